@@ -1,0 +1,16 @@
+//! The laboratory: everything that builds, runs and measures engines from the outside.
+
+pub mod ablation;
+pub mod epd;
+pub mod html;
+pub mod json;
+pub mod openings;
+pub mod pgn;
+pub mod play;
+pub mod player;
+pub mod process;
+pub mod report;
+pub mod stats;
+pub mod suite;
+pub mod tournament;
+pub mod tuning;
