@@ -1,0 +1,134 @@
+//! The squares that each man attacks, and the geometry of lines.
+
+pub use super::sliders::Line;
+use super::{Bitboard, Color, Piece, PieceKind, Square, sliders};
+
+/// What is known of one square on an empty board. It fills one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Reach {
+    pawn: [Bitboard; 2],
+    knight: Bitboard,
+    king: Bitboard,
+    bishop: Bitboard,
+    rook: Bitboard,
+    diagonal: Bitboard,
+    anti_diagonal: Bitboard,
+}
+
+impl Reach {
+    const fn of(from: usize) -> Self {
+        let square = Square::from_index(from).bitboard();
+        let row = square.0 | square.east().0 | square.west().0;
+        let (diagonal, anti) = (Line::Diagonal.walk(from, 0), Line::AntiDiagonal.walk(from, 0));
+        Self {
+            pawn: [square.pawn_attacks(Color::White), square.pawn_attacks(Color::Black)],
+            knight: square.knight_attacks(),
+            king: Bitboard((row | row << 8 | row >> 8) ^ square.0),
+            bishop: Bitboard(diagonal | anti),
+            rook: Bitboard(Line::Rank.walk(from, 0) | Line::File.walk(from, 0)),
+            diagonal: Bitboard(diagonal),
+            anti_diagonal: Bitboard(anti),
+        }
+    }
+}
+
+static REACH: [Reach; 64] = {
+    let mut table = [Reach::of(0); 64];
+    let mut from = 1;
+    while from < 64 {
+        table[from] = Reach::of(from);
+        from += 1;
+    }
+    table
+};
+
+static LINES: [[u64; 64]; 64] = {
+    let mut table = [[0; 64]; 64];
+    let mut pair = 0;
+    while pair < 64 * 4 {
+        let from = pair / 4;
+        let others = Line::ALL[pair % 4].walk(from, 0);
+        let mut left = others;
+        while left != 0 {
+            table[from][left.trailing_zeros() as usize] = others | 1 << from;
+            left &= left - 1;
+        }
+        pair += 1;
+    }
+    table
+};
+
+#[inline(always)]
+pub fn pawn(color: Color, from: Square) -> Bitboard {
+    REACH[from.index()].pawn[color.index()]
+}
+
+#[inline(always)]
+pub fn knight(from: Square) -> Bitboard {
+    REACH[from.index()].knight
+}
+
+#[inline(always)]
+pub fn king(from: Square) -> Bitboard {
+    REACH[from.index()].king
+}
+
+#[inline(always)]
+pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
+    sliders::along(Line::Diagonal, from, occupied)
+        | sliders::along(Line::AntiDiagonal, from, occupied)
+}
+
+#[inline(always)]
+pub fn rook(from: Square, occupied: Bitboard) -> Bitboard {
+    sliders::along(Line::Rank, from, occupied) | sliders::along(Line::File, from, occupied)
+}
+
+#[inline(always)]
+pub fn queen(from: Square, occupied: Bitboard) -> Bitboard {
+    bishop(from, occupied) | rook(from, occupied)
+}
+
+#[inline(always)]
+pub fn of(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
+    match piece.kind() {
+        PieceKind::Pawn => pawn(piece.color(), from),
+        PieceKind::Knight => knight(from),
+        PieceKind::Bishop => bishop(from, occupied),
+        PieceKind::Rook => rook(from, occupied),
+        PieceKind::Queen => queen(from, occupied),
+        PieceKind::King => king(from),
+    }
+}
+
+/// A bishop's attacks on an empty board.
+#[inline(always)]
+pub fn bishop_rays(from: Square) -> Bitboard {
+    REACH[from.index()].bishop
+}
+
+/// A rook's attacks on an empty board.
+#[inline(always)]
+pub fn rook_rays(from: Square) -> Bitboard {
+    REACH[from.index()].rook
+}
+
+/// The a1-h8 and a8-h1 diagonals through a square, without it.
+#[inline(always)]
+pub fn diagonals(from: Square) -> (Bitboard, Bitboard) {
+    (REACH[from.index()].diagonal, REACH[from.index()].anti_diagonal)
+}
+
+/// The whole line through two squares; empty if they are not in line.
+#[inline(always)]
+pub fn line(a: Square, b: Square) -> Bitboard {
+    Bitboard(LINES[a.index()][b.index()])
+}
+
+/// The squares strictly between two that are in line; empty otherwise.
+#[inline(always)]
+pub fn between(a: Square, b: Square) -> Bitboard {
+    let from_lower = line(a, b).0 & (!0 << a as u8 ^ !0 << b as u8);
+    Bitboard(from_lower & from_lower.wrapping_sub(1))
+}

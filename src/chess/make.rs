@@ -1,0 +1,238 @@
+//! Making moves and taking them back.
+
+use super::position::State;
+use super::{
+    Bitboard, Color, Move, MoveKind, Piece, PieceKind, Position, Square, attacks, zobrist,
+};
+use PieceKind::{King, Knight, Pawn, Rook};
+
+/// What `unmake` needs besides the move.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Undo {
+    state: State,
+    captured: Option<Piece>,
+}
+
+impl Position {
+    /// The position after a legal move.
+    #[inline]
+    #[must_use]
+    pub fn after(&self, mv: Move) -> Self {
+        let mut next = *self;
+        next.make(mv);
+        next
+    }
+
+    /// The position after a null move. Out of check it is legal; in check it serves only to count
+    /// the waiting side's moves.
+    #[inline]
+    #[must_use]
+    pub fn passed(&self) -> Self {
+        let mut next = *self;
+        next.pass();
+        next
+    }
+
+    /// Plays a legal move.
+    #[inline(always)]
+    pub fn make(&mut self, mv: Move) -> Undo {
+        let (us, from, to) = (self.side, mv.from(), mv.to());
+        let undo = Undo { state: self.state, captured: self.piece_on(mv.victim_square()) };
+        let piece = self.moved_piece(mv);
+        self.hand_over();
+        if mv.is_castle() {
+            self.castle(mv, us);
+        } else {
+            if let Some(victim) = undo.captured {
+                self.capture(victim, mv.victim_square());
+            }
+            self.slide(piece, from, to);
+            self.state.key ^= zobrist::piece(piece, from) ^ zobrist::piece(piece, to);
+            self.state.halfmove_clock *= u16::from(piece.kind() != Pawn);
+            if let Some(kind) = mv.promotion() {
+                self.promote(piece, Piece::new(us, kind), to);
+            } else if mv.kind() == MoveKind::DOUBLE_STEP {
+                self.allow_en_passant(from.forward(us));
+            }
+        }
+        let king_moved =
+            if piece.kind() == King { Bitboard::rank(from.rank()) } else { Bitboard::EMPTY };
+        let own_rooks = king_moved & Bitboard::rank(7 * us as u8);
+        self.lose_castling(from.bitboard() | to.bitboard() | own_rooks);
+        self.find_checks_and_pins();
+        undo
+    }
+
+    /// Takes back the move that `make` answered with `undo`.
+    #[inline(always)]
+    pub fn unmake(&mut self, mv: Move, undo: &Undo) {
+        let (us, from, to) = (!self.side, mv.from(), mv.to());
+        self.side = us;
+        self.state = undo.state;
+        if mv.is_castle() {
+            let (king_to, rook_to) = mv.castling_targets();
+            self.move_king_and_rook(us, (king_to, from), (rook_to, to));
+            return;
+        }
+        let mut piece = self.piece_on(to).unwrap_or(Piece::WhitePawn);
+        if mv.is_promotion() {
+            self.lift(piece, to);
+            piece = Piece::new(us, Pawn);
+            self.place(piece, to);
+        }
+        self.slide(piece, to, from);
+        if let Some(victim) = undo.captured {
+            self.place(victim, mv.victim_square());
+        }
+    }
+
+    /// Plays a null move.
+    #[inline(always)]
+    pub fn pass(&mut self) -> Undo {
+        let undo = Undo { state: self.state, captured: None };
+        self.hand_over();
+        self.find_checks_and_pins();
+        undo
+    }
+
+    #[inline(always)]
+    pub fn unpass(&mut self, undo: &Undo) {
+        self.side = !self.side;
+        self.state = undo.state;
+    }
+
+    /// The key after a move, unless that move changes a right or promotes. Good for prefetching.
+    #[inline(always)]
+    pub fn likely_key_after(&self, mv: Move) -> u64 {
+        let piece = self.moved_piece(mv);
+        let victim = self.piece_on(mv.to()).map_or(0, |victim| zobrist::piece(victim, mv.to()));
+        self.key()
+            ^ zobrist::BLACK_TO_MOVE
+            ^ zobrist::piece(piece, mv.from())
+            ^ zobrist::piece(piece, mv.to())
+            ^ victim
+    }
+
+    /// What every move does: the turn passes, the counters run, en passant lapses.
+    #[inline(always)]
+    fn hand_over(&mut self) {
+        self.side = !self.side;
+        self.state.key ^= zobrist::BLACK_TO_MOVE;
+        self.state.game_ply = self.state.game_ply.wrapping_add(1);
+        self.state.halfmove_clock = self.state.halfmove_clock.wrapping_add(1);
+        if let Some(target) = self.state.en_passant.take() {
+            self.state.key ^= zobrist::right(target);
+        }
+        self.state.pseudo_en_passant = None;
+    }
+
+    #[inline(always)]
+    fn capture(&mut self, victim: Piece, square: Square) {
+        self.lift(victim, square);
+        self.state.key ^= zobrist::piece(victim, square);
+        self.state.balance -= worth(victim);
+        self.state.halfmove_clock = 0;
+    }
+
+    #[inline]
+    fn promote(&mut self, pawn: Piece, promoted: Piece, square: Square) {
+        self.capture(pawn, square);
+        self.add(promoted, square);
+    }
+
+    #[inline]
+    fn castle(&mut self, mv: Move, us: Color) {
+        let (king_to, rook_to) = mv.castling_targets();
+        self.move_king_and_rook(us, (mv.from(), king_to), (mv.to(), rook_to));
+        let (king, rook) = (Piece::new(us, King), Piece::new(us, Rook));
+        self.state.key ^= zobrist::piece(king, mv.from()) ^ zobrist::piece(king, king_to);
+        self.state.key ^= zobrist::piece(rook, mv.to()) ^ zobrist::piece(rook, rook_to);
+    }
+
+    /// Both leave before either lands: in Chess960 each may take the other's square.
+    #[inline]
+    fn move_king_and_rook(&mut self, us: Color, king: (Square, Square), rook: (Square, Square)) {
+        self.lift(Piece::new(us, King), king.0);
+        self.lift(Piece::new(us, Rook), rook.0);
+        self.place(Piece::new(us, King), king.1);
+        self.place(Piece::new(us, Rook), rook.1);
+    }
+
+    #[inline(always)]
+    fn lose_castling(&mut self, squares: Bitboard) {
+        for rook in self.state.castling & squares {
+            self.state.castling ^= rook.bitboard();
+            self.state.key ^= zobrist::right(rook);
+        }
+    }
+
+    /// Records that the opponent's pawn has just stepped over `target`.
+    #[inline(always)]
+    pub(super) fn allow_en_passant(&mut self, target: Square) {
+        for from in attacks::pawn(!self.side, target) & self.pieces(self.side, Pawn) {
+            self.state.pseudo_en_passant = Some(target);
+            if self.en_passant_is_safe(from, target) {
+                self.state.en_passant = Some(target);
+                self.state.key ^= zobrist::right(target);
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn find_checks_and_pins(&mut self) {
+        let (us, king, occupied) = (self.side, self.king(self.side), self.occupied());
+        let enemies = self.by_color(!us);
+        let leapers = attacks::knight(king) & self.by_kind(Knight)
+            | attacks::pawn(us, king) & self.by_kind(Pawn);
+        let in_line = attacks::bishop_rays(king) & self.diagonal_sliders()
+            | attacks::rook_rays(king) & self.straight_sliders();
+        let (mut checkers, mut pinned) = (leapers & enemies, Bitboard::EMPTY);
+        for slider in in_line & enemies {
+            let blockers = attacks::between(king, slider) & occupied;
+            checkers |= if blockers.is_empty() { slider.bitboard() } else { Bitboard::EMPTY };
+            pinned |= if blockers.several() { Bitboard::EMPTY } else { blockers };
+        }
+        self.state.checkers = checkers;
+        self.state.pinned = pinned & !enemies;
+    }
+
+    /// Puts a new man on an empty square.
+    #[inline(always)]
+    pub(super) fn add(&mut self, piece: Piece, square: Square) {
+        self.place(piece, square);
+        self.state.key ^= zobrist::piece(piece, square);
+        self.state.balance = self.state.balance.wrapping_add(worth(piece));
+    }
+
+    #[inline(always)]
+    fn slide(&mut self, piece: Piece, from: Square, to: Square) {
+        self.toggle(piece, from.bitboard() ^ to.bitboard());
+        self.mailbox[from.index()] = None;
+        self.mailbox[to.index()] = Some(piece);
+    }
+
+    #[inline(always)]
+    fn place(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece, square.bitboard());
+        self.mailbox[square.index()] = Some(piece);
+    }
+
+    #[inline(always)]
+    fn lift(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece, square.bitboard());
+        self.mailbox[square.index()] = None;
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, piece: Piece, squares: Bitboard) {
+        self.kinds[piece.kind().index()] ^= squares;
+        self.colors[piece.color().index()] ^= squares;
+    }
+}
+
+/// A man's share of the material balance.
+#[inline(always)]
+fn worth(piece: Piece) -> i16 {
+    (piece.kind().value() * piece.color().sign()) as i16
+}
