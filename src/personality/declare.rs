@@ -1,0 +1,257 @@
+//! The macros that expand the switch table into types, accessors and a description of itself.
+
+/// Declares enums whose variants have a spelling in TOML and an index that a const parameter can hold.
+macro_rules! choices {
+    ($($name:ident { $($variant:ident = $text:literal),+ })*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $name { $($variant),+ }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+            pub const NAMES: &[&str] = &[$($text),+];
+
+            pub const fn name(self) -> &'static str {
+                Self::NAMES[self as usize]
+            }
+        }
+
+        impl super::schema::Field for $name {
+            fn from_value(value: &super::Value) -> Option<Self> {
+                Self::ALL.iter().copied().find(|choice| choice.to_value() == *value)
+            }
+
+            fn to_value(self) -> super::Value {
+                super::Value::Name(self.name())
+            }
+        }
+    )*};
+}
+
+/// Declares the groups of keys. Each becomes a plain struct, a zero-sized twin in `fixed`, an
+/// accessor of `Personality`, a field of `Values` and a row of `TABLE`.
+macro_rules! switches {
+    ($(
+        $(#[doc = $doc:literal])+
+        $role:ident $table:ident: $name:ident $(, $modifier:ident $arguments:tt)* { $($keys:tt)* }
+    )*) => {
+        $(super::declare::group!($role plain [$table $name $($doc)+] $($keys)*);)*
+
+        /// Each group as a type whose const parameters are its keys, in table order.
+        #[allow(non_upper_case_globals)]
+        pub mod fixed {
+            $(super::super::declare::group!($role fixed [$table $name] $($keys)*);)*
+        }
+
+        /// Every group, in the order of declaration.
+        pub static TABLE: &[super::Group] = &[$(super::Group {
+            name: stringify!($table),
+            doc: concat!($($doc),+).trim_ascii(),
+            keys: $name::KEYS,
+            modifiers: &[$(super::declare::modifier!($modifier $arguments)),*],
+        }),*];
+
+        /// What the search asks about itself. For a `Fixed` personality each answer is a constant.
+        pub trait Personality: Clone + Send + Sync + 'static {
+            fn name(&self) -> &str;
+            fn hash(&self) -> super::Fingerprint;
+            /// The text of the file named by `eval.weights`.
+            fn weights(&self) -> Option<&str>;
+            $(fn $table(&self) -> $name;)*
+        }
+
+        /// A personality that is known at compile time. The forge writes the implementations.
+        pub trait Fixed: Clone + Send + Sync + 'static {
+            const NAME: &str;
+            const HASH: super::Fingerprint;
+            const WEIGHTS: Option<&str>;
+            $(type $name: super::Setting<$name>;)*
+        }
+
+        impl<P: Fixed> Personality for P {
+            fn name(&self) -> &str {
+                P::NAME
+            }
+
+            fn hash(&self) -> super::Fingerprint {
+                P::HASH
+            }
+
+            fn weights(&self) -> Option<&str> {
+                P::WEIGHTS
+            }
+
+            $(#[inline(always)]
+            fn $table(&self) -> $name {
+                <P::$name as super::Setting<$name>>::VALUE
+            })*
+        }
+
+        impl<S: 'static> Personality for super::Live<S> {
+            fn name(&self) -> &str {
+                self.settings().name()
+            }
+
+            fn hash(&self) -> super::Fingerprint {
+                self.settings().hash()
+            }
+
+            fn weights(&self) -> Option<&str> {
+                self.settings().weights()
+            }
+
+            $(#[inline(always)]
+            fn $table(&self) -> $name {
+                self.values().$table
+            })*
+        }
+
+        /// All groups as plain data. The default has every heuristic off.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        pub struct Values { $(pub $table: $name),* }
+
+        impl Values {
+            pub(super) fn read(source: &dyn Fn(&str) -> super::Value) -> Self {
+                Self { $($table: $name::read(source)),* }
+            }
+
+            pub(super) fn write(&self, sink: &mut dyn FnMut(&'static str, super::Value)) {
+                $(self.$table.write(sink);)*
+            }
+        }
+    };
+}
+
+/// Gives a heuristic its `enabled` key.
+macro_rules! group {
+    (choice $output:ident $head:tt $($keys:tt)*) => {
+        $crate::personality::declare::keys!($output $head [] [] $($keys)*);
+    };
+    (heuristic $output:ident $head:tt $($keys:tt)*) => {
+        $crate::personality::declare::keys!($output $head [] []
+            /// Whether the heuristic is compiled in.
+            enabled: bool = false;
+            $($keys)*
+        );
+    };
+}
+
+/// Sorts a group's keys by type into struct fields and table rows, then emits the struct that
+/// `$output` asks for. A field is `(key, type, default, parameter type, value from the parameter)`.
+macro_rules! keys {
+    ($output:ident $head:tt [$($fields:tt)*] [$($rows:tt)*] $(#[doc = $doc:literal])+
+        $key:ident: bool = $default:literal $(, $modifier:ident $arguments:tt)*; $($rest:tt)*
+    ) => {
+        $crate::personality::declare::keys!($output $head
+            [$($fields)* ($key, bool, $default, bool, $key)]
+            [$($rows)* ($key [$($doc)+] [$($modifier $arguments)*]
+                super::Kind::Bool, super::Value::Bool($default))]
+            $($rest)*);
+    };
+    ($output:ident $head:tt [$($fields:tt)*] [$($rows:tt)*] $(#[doc = $doc:literal])+
+        $key:ident: i32 = $default:literal, range($min:literal, $max:literal)
+        $(, $modifier:ident $arguments:tt)*; $($rest:tt)*
+    ) => {
+        $crate::personality::declare::keys!($output $head
+            [$($fields)* ($key, i32, $default, i32, $key)]
+            [$($rows)* ($key [$($doc)+] [$($modifier $arguments)*]
+                super::Kind::Int { min: $min, max: $max }, super::Value::Int($default))]
+            $($rest)*);
+    };
+    ($output:ident $head:tt $fields:tt [$($rows:tt)*] $(#[doc = $doc:literal])+
+        $key:ident: Path = None $(, $modifier:ident $arguments:tt)*; $($rest:tt)*
+    ) => {
+        $crate::personality::declare::keys!($output $head $fields
+            [$($rows)* ($key [$($doc)+] [$($modifier $arguments)*]
+                super::Kind::Path, super::Value::File(None))]
+            $($rest)*);
+    };
+    ($output:ident $head:tt [$($fields:tt)*] [$($rows:tt)*] $(#[doc = $doc:literal])+
+        $key:ident: $choice:ident = $default:ident $(, $modifier:ident $arguments:tt)*; $($rest:tt)*
+    ) => {
+        $crate::personality::declare::keys!($output $head
+            [$($fields)* ($key, $choice, $choice::$default, u8, super::$choice::ALL[$key as usize])]
+            [$($rows)* ($key [$($doc)+] [$($modifier $arguments)*]
+                super::Kind::Choice($choice::NAMES), super::Value::Name($choice::$default.name()))]
+            $($rest)*);
+    };
+    (fixed [$table:ident $name:ident]
+        [$(($key:ident, $type:ty, $default:expr, $parameter:ty, $value:expr))*] $rows:tt
+    ) => {
+        pub struct $name<$(const $key: $parameter),*>;
+
+        impl<$(const $key: $parameter),*> $crate::personality::Setting<super::$name>
+            for $name<$($key),*>
+        {
+            const VALUE: super::$name = super::$name { $($key: $value),* };
+        }
+    };
+    (plain [$table:ident $name:ident $($about:literal)+]
+        [$(($key:ident, $type:ty, $default:expr, $parameter:ty, $value:expr))*]
+        [$(($row:ident [$($doc:literal)+] [$($modifier:ident $arguments:tt)*] $kind:expr, $start:expr))*]
+    ) => {
+        $(#[doc = $about])+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct $name { $(pub $key: $type),* }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($key: $default),* }
+            }
+        }
+
+        impl $name {
+            const KEYS: &[super::Key] = &[$(super::Key {
+                name: concat!(stringify!($table), ".", stringify!($row)),
+                doc: concat!($($doc),+).trim_ascii(),
+                kind: $kind,
+                default: $start,
+                modifiers: &[$(super::declare::modifier!($modifier $arguments)),*],
+            }),*];
+
+            fn read(source: &dyn Fn(&str) -> super::Value) -> Self {
+                Self {$(
+                    $key: super::schema::field(source, concat!(stringify!($table), ".", stringify!($key)))
+                ),*}
+            }
+
+            fn write(self, sink: &mut dyn FnMut(&'static str, super::Value)) {
+                $(sink(
+                    concat!(stringify!($table), ".", stringify!($key)),
+                    super::schema::Field::to_value(self.$key),
+                );)*
+            }
+        }
+    };
+}
+
+macro_rules! modifier {
+    (step($step:literal)) => {
+        super::Modifier::Step($step)
+    };
+    (when($key:literal, $values:expr)) => {
+        super::Modifier::When(super::Condition { key: $key, values: &$values })
+    };
+    (needs($table:literal)) => {
+        super::Modifier::Needs { table: $table, unless: None }
+    };
+    (needs_unless($table:literal, $key:literal, $values:expr)) => {
+        super::Modifier::Needs {
+            table: $table,
+            unless: Some(super::Condition { key: $key, values: &$values }),
+        }
+    };
+    (structural()) => {
+        super::Modifier::Structural
+    };
+    (speed_only()) => {
+        super::Modifier::SpeedOnly
+    };
+    (clock_only()) => {
+        super::Modifier::ClockOnly
+    };
+    (not_ablated()) => {
+        super::Modifier::NotAblated
+    };
+}
+
+pub(super) use {choices, group, keys, modifier, switches};

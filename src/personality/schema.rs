@@ -1,0 +1,215 @@
+//! The switch table's description of itself: groups, keys, and the values that they can hold.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::TABLE;
+
+/// A type that yields the plain values `T` of one group at compile time.
+pub trait Setting<T> {
+    const VALUE: T;
+}
+
+/// One TOML table: a heuristic, whose first key is `enabled`, or a set of choices.
+#[derive(Debug)]
+pub struct Group {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub keys: &'static [Key],
+    pub modifiers: &'static [Modifier],
+}
+
+#[derive(Debug)]
+pub struct Key {
+    /// The full name, `table.key`.
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub kind: Kind,
+    pub default: Value,
+    pub modifiers: &'static [Modifier],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Bool,
+    Int { min: i32, max: i32 },
+    Choice(&'static [&'static str]),
+    Path,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Value {
+    Bool(bool),
+    Int(i32),
+    Name(&'static str),
+    File(Option<Arc<Attachment>>),
+}
+
+/// A file that a key names. Its text, not its place, is part of the personality.
+#[derive(Debug)]
+pub struct Attachment {
+    /// An absolute path, or `shipped:` and a path inside `personalities/`.
+    pub path: PathBuf,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Modifier {
+    /// Ablation tries this step either way.
+    Step(i32),
+    /// Has an effect only while the condition holds.
+    When(Condition),
+    /// Is off whenever that table is, unless the condition holds.
+    Needs {
+        table: &'static str,
+        unless: Option<Condition>,
+    },
+    /// Chooses a type, so that even the live twin cannot change it.
+    Structural,
+    /// Never changes the tree.
+    SpeedOnly,
+    /// Only matters with a clock.
+    ClockOnly,
+    NotAblated,
+}
+
+/// Holds when `key` has one of `values`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Condition {
+    pub key: &'static str,
+    pub values: &'static [&'static str],
+}
+
+impl Group {
+    pub fn find(name: &str) -> Option<&'static Group> {
+        TABLE.iter().find(|group| group.name == name)
+    }
+
+    /// The `enabled` key; a table that only chooses has none.
+    pub fn switch(&self) -> Option<&'static Key> {
+        self.keys.first().filter(|key| key.is_switch())
+    }
+}
+
+impl Key {
+    pub fn all() -> impl Iterator<Item = &'static Key> {
+        TABLE.iter().flat_map(|group| group.keys)
+    }
+
+    pub fn find(name: &str) -> Option<&'static Key> {
+        Group::find(name.split_once('.')?.0)?.keys.iter().find(|key| key.name == name)
+    }
+
+    pub fn group(&self) -> &'static Group {
+        Group::find(self.parts().0).expect("a key's name begins with its table")
+    }
+
+    /// The name within its table.
+    pub fn short_name(&self) -> &'static str {
+        self.parts().1
+    }
+
+    fn parts(&self) -> (&'static str, &'static str) {
+        self.name.split_once('.').expect("a key's name is `table.key`")
+    }
+
+    /// Whether this is a heuristic's `enabled`.
+    pub fn is_switch(&self) -> bool {
+        self.short_name() == "enabled"
+    }
+
+    /// Whether the key or its group carries `modifier`.
+    pub fn has(&self, modifier: Modifier) -> bool {
+        self.modifiers.contains(&modifier) || self.group().modifiers.contains(&modifier)
+    }
+
+    /// Whether changing the key changes a type. A table with a structural key takes no memory when
+    /// it is off, so its `enabled` is structural too.
+    pub fn is_structural(&self) -> bool {
+        let structural = |key: &Key| key.has(Modifier::Structural);
+        structural(self) || (self.is_switch() && self.group().keys.iter().any(structural))
+    }
+
+    pub fn step(&self) -> Option<i32> {
+        self.modifiers.iter().find_map(|modifier| match modifier {
+            Modifier::Step(step) => Some(*step),
+            _ => None,
+        })
+    }
+}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl PartialEq for Attachment {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Eq for Attachment {}
+
+/// As an override spells it.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Value::Bool(value) => value.fmt(f),
+            Value::Int(value) => value.fmt(f),
+            Value::Name(name) => f.pad(name),
+            Value::File(Some(file)) => file.path.display().fmt(f),
+            Value::File(None) => f.pad(""),
+        }
+    }
+}
+
+/// The values that a key accepts, in words.
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Kind::Bool => f.write_str("true or false"),
+            Kind::Int { min, max } => write!(f, "an integer from {min} to {max}"),
+            Kind::Choice(names) => write!(f, "one of {}", names.join(", ")),
+            Kind::Path => f.write_str("a path"),
+        }
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} is {}", self.key, self.values.join(" or "))
+    }
+}
+
+/// The type of a field of a plain struct.
+pub(super) trait Field: Sized {
+    fn from_value(value: &Value) -> Option<Self>;
+    fn to_value(self) -> Value;
+}
+
+pub(super) fn field<T: Field>(source: &dyn Fn(&str) -> Value, name: &str) -> T {
+    T::from_value(&source(name)).expect("values are checked against their key when they are set")
+}
+
+impl Field for bool {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Bool(value) = value { Some(*value) } else { None }
+    }
+
+    fn to_value(self) -> Value {
+        Value::Bool(self)
+    }
+}
+
+impl Field for i32 {
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Int(value) = value { Some(*value) } else { None }
+    }
+
+    fn to_value(self) -> Value {
+        Value::Int(self)
+    }
+}

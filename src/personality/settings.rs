@@ -1,0 +1,132 @@
+//! A resolved personality: what was written, and what of that has an effect.
+
+use std::collections::BTreeMap;
+
+use super::{Condition, Fingerprint, Group, Key, Modifier, TABLE, Value, Values};
+
+/// A named set of values for every key. The default has every heuristic off.
+///
+/// A key that can have no effect reads as its default, and a heuristic whose need is unmet as off.
+/// What was written is remembered, and counts again once the obstacle is gone.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub(super) name: String,
+    pub(super) description: String,
+    pub(super) written: BTreeMap<&'static str, Value>,
+}
+
+impl Settings {
+    pub fn from_values(values: &Values) -> Self {
+        let mut written = BTreeMap::new();
+        values.write(&mut |name, value| drop(written.insert(name, value)));
+        Self { name: "custom".to_owned(), description: String::new(), written }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// The value that the search sees for `table.key`, if there is such a key.
+    pub fn get(&self, name: &str) -> Option<Value> {
+        Key::find(name).map(|key| self.value(key))
+    }
+
+    /// The value that the search sees.
+    pub fn value(&self, key: &Key) -> Value {
+        match self.written.get(key.name) {
+            Some(value) if *value != key.default && self.why_idle(key).is_none() => value.clone(),
+            _ => key.default.clone(),
+        }
+    }
+
+    pub fn values(&self) -> Values {
+        Values::read(&|name| self.get(name).expect("every field is a key of the table"))
+    }
+
+    /// The text of the file named by `eval.weights`.
+    pub fn weights(&self) -> Option<&str> {
+        let key = Key::find("eval.weights").filter(|key| self.why_idle(key).is_none())?;
+        match self.written.get(key.name)? {
+            Value::File(Some(file)) => Some(&file.text),
+            _ => None,
+        }
+    }
+
+    /// Identifies the engine that these settings make. Names, order and keys at their defaults do
+    /// not count, so a release that adds keys changes no hash.
+    pub fn hash(&self) -> Fingerprint {
+        let keys = self.written.keys().filter_map(|name| Key::find(name));
+        keys.fold(Fingerprint::EMPTY, |hash, key| match self.value(key) {
+            value if value == key.default => hash,
+            Value::File(Some(file)) => hash.with(key.name).with(&file.text),
+            value => hash.with(key.name).with(value.to_string()),
+        })
+    }
+
+    pub fn is_on(&self, group: &Group) -> bool {
+        self.is_wanted(group) && self.obstacle(group).is_none()
+    }
+
+    /// Why changing `key` would have no effect; `None` if it would have one.
+    pub fn why_idle(&self, key: &Key) -> Option<String> {
+        let group = key.group();
+        if let Some(obstacle) = self.obstacle(group) {
+            Some(format!("{} {obstacle}", group.name))
+        } else if !key.is_switch() && !self.is_wanted(group) {
+            Some(format!("{} is off", group.name))
+        } else {
+            self.unmet(key.modifiers).map(|unmet| format!("{} {unmet}", key.name))
+        }
+    }
+
+    /// One sentence for each heuristic that was asked for but is off.
+    pub fn notes(&self) -> Vec<String> {
+        let note = |group| Some(format!("{1} is off: it {0}", self.obstacle(group)?, group.name));
+        TABLE.iter().filter(|group| self.is_wanted(group)).filter_map(note).collect()
+    }
+
+    pub(super) fn written(&self, key: &'static Key) -> &Value {
+        self.written.get(key.name).unwrap_or(&key.default)
+    }
+
+    pub(super) fn is_wanted(&self, group: &Group) -> bool {
+        group.switch().is_none_or(|switch| *self.written(switch) == Value::Bool(true))
+    }
+
+    /// What keeps `group` off, whatever its `enabled` says.
+    fn obstacle(&self, group: &Group) -> Option<String> {
+        self.unmet(group.modifiers)
+    }
+
+    fn unmet(&self, modifiers: &[Modifier]) -> Option<String> {
+        modifiers.iter().find_map(|modifier| match *modifier {
+            Modifier::When(condition) => {
+                let value = self.get(condition.key)?;
+                (!accepts(condition, &value)).then(|| format!("applies only when {condition}"))
+            }
+            Modifier::Needs { table, unless } => {
+                // The exception may be a key of the group itself, so it is judged as written.
+                let excused = unless.is_some_and(|condition| {
+                    Key::find(condition.key)
+                        .is_some_and(|key| accepts(condition, self.written(key)))
+                });
+                let met = excused || self.is_on(Group::find(table)?);
+                (!met).then(|| format!("needs {table}, which is off"))
+            }
+            _ => None,
+        })
+    }
+}
+
+fn accepts(condition: Condition, value: &Value) -> bool {
+    condition.values.contains(&value.to_string().as_str())
+}
