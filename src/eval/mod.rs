@@ -1,1 +1,51 @@
+//! Static evaluation: one file or folder per evaluator.
 
+mod material;
+pub mod pioneers;
+pub mod style;
+
+pub use material::Material;
+
+use crate::chess::{Move, Position, Rules, Score};
+use crate::personality::Personality;
+
+/// A static score for the side to move. It is never in the mate range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Estimate {
+    pub score: Score,
+    /// False after a lazy exit, when the score is only a bound that lies outside the window.
+    pub exact: bool,
+}
+
+impl Estimate {
+    #[inline(always)]
+    pub fn exact(centipawns: i32) -> Self {
+        Self { score: Score(centipawns).clamp_to_eval(), exact: true }
+    }
+}
+
+/// Each search thread owns one evaluator, and tells it of every move but null moves.
+pub trait Evaluator: Send + 'static {
+    fn new(p: &impl Personality) -> Self;
+
+    /// Forgets whatever is cached.
+    fn clear(&mut self) {}
+
+    /// Comes before every search, and before evaluating a position that no `make` led to.
+    fn set_root(&mut self, _p: &impl Personality, _root: &Position) {}
+
+    #[inline(always)]
+    fn make(&mut self, _p: &impl Personality, _before: &Position, _mv: Move) {}
+
+    #[inline(always)]
+    fn unmake(&mut self) {}
+
+    /// The score must not depend on the move counters: the transposition table caches it.
+    fn evaluate<R: Rules>(
+        &mut self,
+        p: &impl Personality,
+        position: &Position,
+        alpha: Score,
+        beta: Score,
+    ) -> Estimate;
+}

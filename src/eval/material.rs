@@ -1,0 +1,29 @@
+//! The nominal material balance and nothing else.
+
+use super::style::{Percentages, scaled};
+use super::{Estimate, Evaluator};
+use crate::chess::{Position, Rules, Score};
+use crate::personality::Personality;
+
+pub struct Material(Percentages);
+
+impl Evaluator for Material {
+    fn new(_: &impl Personality) -> Self {
+        Self(Percentages::NEUTRAL)
+    }
+
+    fn set_root(&mut self, p: &impl Personality, root: &Position) {
+        self.0 = Percentages::at_root(p, root);
+    }
+
+    #[inline(always)]
+    fn evaluate<R: Rules>(
+        &mut self,
+        p: &impl Personality,
+        position: &Position,
+        _alpha: Score,
+        _beta: Score,
+    ) -> Estimate {
+        Estimate::exact(scaled(position.material_balance(), self.0.in_force(p).material))
+    }
+}

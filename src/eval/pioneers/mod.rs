@@ -1,0 +1,1 @@
+//! The evaluations of the first chess programs.
