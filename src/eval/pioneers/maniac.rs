@@ -1,0 +1,19 @@
+//! MANIAC I (1956): material and mobility. The weights are our reading.
+
+use super::{Formula, PAWN_UNITS, Percentages, lead, material, mobility};
+use crate::chess::{Position, Rules};
+use crate::personality::Personality;
+
+const MOVES_PER_PAWN: i32 = 8;
+
+pub struct Sum;
+
+impl Formula for Sum {
+    #[inline]
+    fn score<R: Rules>(_: &impl Personality, position: &Position, style: Percentages) -> i32 {
+        let men = lead(position, |color| material(position, color, PAWN_UNITS));
+        let moves = lead(position, |color| mobility::<R>(position, color));
+        // A percentage of a pawn is a centipawn.
+        (MOVES_PER_PAWN * men * style.material + moves * style.mobility) / MOVES_PER_PAWN
+    }
+}

@@ -1,0 +1,23 @@
+//! Turochamp (1948): the ratio of the two sides' material.
+
+use super::{Formula, Percentages, material, ratio};
+use crate::chess::{Position, Rules};
+use crate::eval::style::scaled;
+use crate::personality::Personality;
+
+/// Turing's values of the men, doubled because his bishop is worth 3.5.
+pub const HALF_PAWNS: [i32; 6] = [2, 6, 7, 10, 20, 0];
+/// Keeps the ratio finite.
+const BARE_KING: i32 = 1;
+const PAWNS_AT_START: f64 = 41.0;
+
+pub struct MaterialRatio;
+
+impl Formula for MaterialRatio {
+    #[inline]
+    fn score<R: Rules>(_: &impl Personality, position: &Position, style: Percentages) -> i32 {
+        let total = |color| material(position, color, HALF_PAWNS).max(BARE_KING);
+        let us = position.side_to_move();
+        scaled(ratio::centipawns(total(us), total(!us), PAWNS_AT_START), style.material)
+    }
+}
