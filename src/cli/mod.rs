@@ -1,1 +1,168 @@
+//! The command line: which command was asked for, and how it ended.
 
+mod ablate;
+mod args;
+mod build;
+mod command;
+mod diff;
+mod help;
+mod list;
+mod r#match;
+mod output;
+mod play;
+mod progress;
+mod report;
+mod show;
+mod suite;
+mod switches;
+mod tune;
+
+use std::process::ExitCode;
+
+use args::{Args, Request};
+use command::{Command, Failure, Flag, MANY, Result};
+use output::{note, out};
+use progress::Progress;
+
+static COMMANDS: [&Command; 11] = [
+    &list::COMMAND,
+    &switches::COMMAND,
+    &show::COMMAND,
+    &diff::COMMAND,
+    &build::COMMAND,
+    &r#match::COMMAND,
+    &report::COMMAND,
+    &suite::COMMAND,
+    &ablate::COMMAND,
+    &tune::COMMAND,
+    &play::COMMAND,
+];
+
+/// Words that begin a command of the engine itself, which reads the arguments on its own.
+const ENGINE_COMMANDS: [&str; 12] = [
+    "bench",
+    "genfens",
+    "uci",
+    "isready",
+    "setoption",
+    "ucinewgame",
+    "position",
+    "go",
+    "d",
+    "eval",
+    "spsa",
+    "quit",
+];
+
+/// Runs the command named by the process arguments, or `engine` when they are meant for it.
+pub fn main(engine: impl FnOnce() -> ExitCode) -> ExitCode {
+    let result = match arguments() {
+        Ok(words) if is_for_engine(&words) => return engine(),
+        words => words.and_then(|words| dispatch(&words)),
+    };
+    match result.and_then(|()| output::check()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            note!("error: {}", failure.message());
+            failure.exit_code()
+        }
+    }
+}
+
+fn arguments() -> Result<Vec<String>> {
+    let text = |word: std::ffi::OsString| {
+        word.into_string()
+            .map_err(|word| Failure::usage(format!("the argument {word:?} is not valid UTF-8")))
+    };
+    std::env::args_os().skip(1).map(text).collect()
+}
+
+fn is_for_engine(words: &[String]) -> bool {
+    // OpenBench passes a whole command as one argument.
+    words.first().is_none_or(|first| {
+        is_engine_command(first) && !words.iter().any(|word| args::is_help(word))
+    })
+}
+
+fn is_engine_command(text: &str) -> bool {
+    text.split_whitespace().next().is_some_and(|word| ENGINE_COMMANDS.contains(&word))
+}
+
+fn dispatch(words: &[String]) -> Result {
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    match words[..] {
+        ["--version" | "-V", ..] => out!("darkswitch {}", env!("CARGO_PKG_VERSION")),
+        [first, ..] if is_engine_command(first) => out!("{}", help::ENGINE),
+        ["help", name, ..] if is_engine_command(name) => out!("{}", help::ENGINE),
+        ["help", name, ..] if !args::is_help(name) => out!("{}", help::command(find(name)?)),
+        [] | ["help" | "--help" | "-h", ..] => out!("{}", help::overview(&COMMANDS)),
+        [name, ref rest @ ..] => return run(find(name)?, rest),
+    }
+    Ok(())
+}
+
+fn run(command: &'static Command, words: &[&str]) -> Result {
+    let result = Request::parse(command, words).and_then(|request| match request {
+        Request::Help => {
+            out!("{}", help::command(command));
+            Ok(())
+        }
+        Request::Run(args) => (command.run)(&args),
+    });
+    result.map_err(|failure| failure.pointing_to_help(command))
+}
+
+fn find(name: &str) -> Result<&'static Command> {
+    COMMANDS.into_iter().find(|command| command.name == name).ok_or_else(|| {
+        let known = COMMANDS.iter().map(|command| command.name).chain(ENGINE_COMMANDS);
+        let hint = help::did_you_mean(name, known.chain(["help", "--help", "--version"]));
+        Failure::usage(format!("unknown command `{name}`{hint}\nSee `darkswitch --help`."))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(words: &[&str]) -> Vec<String> {
+        words.iter().map(ToString::to_string).collect()
+    }
+
+    #[test]
+    fn engine_commands_fall_through() {
+        for line in [
+            &[][..],
+            &["bench"],
+            &["bench", "5"],
+            &["genfens 4 seed 1 book None", "quit"],
+            &["go", "perft", "3"],
+        ] {
+            assert!(is_for_engine(&words(line)), "{line:?}");
+        }
+        for line in [&["list"][..], &["bench", "--help"], &["bnech"], &[""]] {
+            assert!(!is_for_engine(&words(line)), "{line:?}");
+        }
+    }
+
+    #[test]
+    fn a_misspelt_command_gets_a_hint() {
+        let failure = find("mtach").map(|command| command.name).unwrap_err();
+        assert!(failure.message().contains("did you mean `match`?"), "{}", failure.message());
+        assert_eq!(failure.exit_code(), ExitCode::from(2));
+    }
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        for command in COMMANDS {
+            assert!(!command.examples.is_empty(), "{} has no example", command.name);
+            for example in command.examples {
+                let line = example.split(['#', '>', '|']).next().unwrap();
+                let words: Vec<&str> = line.split_whitespace().collect();
+                assert_eq!(words[..2], ["darkswitch", command.name], "{example}");
+                if let Err(failure) = Request::parse(command, &words[2..]) {
+                    panic!("{example}: {}", failure.message());
+                }
+            }
+        }
+    }
+}

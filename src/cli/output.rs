@@ -1,0 +1,45 @@
+//! Writing that never panics, unlike `println!`.
+//!
+//! A reader that goes away (`darkswitch switches | head`) is no error, and must not cut short a run
+//! that is still saving its games. Any other failure, such as a full disk, fails the command at its end.
+
+use std::fmt::Arguments;
+use std::io::{self, ErrorKind, Write};
+use std::sync::OnceLock;
+
+use super::Result;
+
+static LOST_OUTPUT: OnceLock<io::Error> = OnceLock::new();
+
+/// Prints a line of results to stdout.
+macro_rules! out {
+    () => { $crate::cli::output::result(format_args!("")) };
+    ($($format:tt)+) => { $crate::cli::output::result(format_args!($($format)+)) };
+}
+
+/// Prints a line about the work to stderr.
+macro_rules! note {
+    ($($format:tt)+) => { $crate::cli::output::status(format_args!("{}\n", format_args!($($format)+))) };
+}
+
+pub(super) use {note, out};
+
+pub fn result(line: Arguments) {
+    if let Err(error) = writeln!(io::stdout().lock(), "{line}")
+        && error.kind() != ErrorKind::BrokenPipe
+    {
+        LOST_OUTPUT.get_or_init(|| error);
+    }
+}
+
+pub fn status(text: Arguments) {
+    // There is nowhere left to report a failure of stderr.
+    let _ = io::stderr().write_all(text.to_string().as_bytes());
+}
+
+/// Fails if any result could not be written.
+pub fn check() -> Result {
+    LOST_OUTPUT
+        .get()
+        .map_or(Ok(()), |error| Err(format!("cannot write to standard output: {error}").into()))
+}
