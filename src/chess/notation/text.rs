@@ -1,0 +1,124 @@
+//! Text files as editors and other programs really save them.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// What Windows-1252 puts where Latin-1 has control codes, from 0x80 on.
+const WINDOWS_1252: &str = "€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
+const EXCERPT_CHARS: usize = 40;
+const SIGNATURES: [(&[u8], &str); 5] = [
+    (b"\x1f\x8b", "gzip"),
+    (b"PK\x03\x04", "zip"),
+    (b"\x28\xb5\x2f\xfd", "zstd"),
+    (b"\xfd7zXZ", "xz"),
+    (b"BZh9", "bzip2"),
+];
+
+/// Reads a whole file as [`decode`] does. The error names the file.
+pub fn read(path: &Path, max_bytes: u64) -> Result<String, String> {
+    decode(&read_bytes(path, max_bytes)?).map_err(|error| format!("{}: {error}", path.display()))
+}
+
+/// Reads a whole file, unless it is larger than `max_bytes`. The error names the file.
+pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, String> {
+    let unreadable = |error| format!("cannot read {}: {error}", path.display());
+    let too_large = || {
+        format!(
+            "{} is larger than the limit of {} MiB",
+            path.display(),
+            max_bytes as f64 / 1_048_576.0
+        )
+    };
+    let file = File::open(path).map_err(unreadable)?;
+    if file.metadata().map_err(unreadable)?.len() > max_bytes {
+        return Err(too_large());
+    }
+    // Pipes and devices have no length to check in advance.
+    let mut bytes = Vec::new();
+    file.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > max_bytes { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Turns UTF-8, UTF-16 or Latin-1 into text whose lines end in `\n`, with no byte-order marks.
+pub fn decode(bytes: &[u8]) -> Result<String, String> {
+    if let Some((_, format)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature))
+    {
+        return Err(format!("the file is compressed with {format}; unpack it first"));
+    }
+    let mut text = match bytes {
+        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => utf8_or_latin1(bytes),
+    };
+    if text.contains('\0') {
+        return Err("the file is binary, not text".to_string());
+    }
+    // Joined files carry their byte-order marks and DOS end-of-file marks in the middle.
+    for (from, to) in
+        [("\u{feff}", ""), ("\x1a", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")]
+    {
+        if text.contains(from) {
+            text = text.replace(from, to);
+        }
+    }
+    Ok(text)
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    String::from_utf16_lossy(
+        &bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>(),
+    )
+}
+
+fn utf8_or_latin1(bytes: &[u8]) -> String {
+    let latin1 =
+        |&byte: &u8| WINDOWS_1252.chars().nth(usize::from(byte ^ 0x80)).unwrap_or(char::from(byte));
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(latin1));
+    }
+    text
+}
+
+/// The start of a user's text, fit to quote in a one-line message.
+pub fn excerpt(text: &str) -> String {
+    let mut chars = text.trim().chars().map(|c| if c.is_control() { '?' } else { c });
+    let start: String = chars.by_ref().take(EXCERPT_CHARS).collect();
+    if chars.next().is_some() { start + "..." } else { start }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let clean = "Réti “1”\nb\n";
+        let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+            text.encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+        };
+        for bytes in [
+            "\u{feff}Réti “1”\r\nb\r\n".as_bytes(),
+            b"R\xe9ti \x931\x94\rb\r\x1a",
+            &wide(clean, u16::to_le_bytes),
+            &wide(&format!("\u{feff}{clean}"), u16::to_le_bytes),
+            &wide(&format!("\u{feff}{clean}"), u16::to_be_bytes),
+        ] {
+            assert_eq!(decode(bytes).as_deref(), Ok(clean));
+        }
+    }
+
+    #[test]
+    fn what_is_not_text_or_too_large_is_refused() {
+        assert!(decode(b"\x1f\x8b\x08\0").unwrap_err().contains("gzip"));
+        assert!(decode(b"abc\0\0\x01").unwrap_err().contains("binary"));
+        assert!(
+            read(Path::new("Cargo.toml"), 10)
+                .unwrap_err()
+                .contains("Cargo.toml is larger than the limit")
+        );
+        assert!(read(Path::new("src"), 1 << 20).unwrap_err().starts_with("cannot read src"));
+    }
+}
