@@ -3,4 +3,13 @@
 mod cli;
 mod lab;
 
-fn main() {}
+use std::process::ExitCode;
+
+// The build script leaves its failure to be reported here, after any mistake in the library.
+const _: () = if let Some(failure) = option_env!("DARKSWITCH_FORGE_FAILURE") {
+    panic!("{}", failure);
+};
+
+fn main() -> ExitCode {
+    cli::main(|| ExitCode::FAILURE)
+}

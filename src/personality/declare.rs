@@ -45,6 +45,7 @@ macro_rules! switches {
         /// Every group, in the order of declaration.
         pub static TABLE: &[super::Group] = &[$(super::Group {
             name: stringify!($table),
+            type_name: stringify!($name),
             doc: concat!($($doc),+).trim_ascii(),
             keys: $name::KEYS,
             modifiers: &[$(super::declare::modifier!($modifier $arguments)),*],
@@ -110,6 +111,10 @@ macro_rules! switches {
         pub struct Values { $(pub $table: $name),* }
 
         impl Values {
+            pub fn of(personality: &impl Personality) -> Self {
+                Self { $($table: personality.$table()),* }
+            }
+
             pub(super) fn read(source: &dyn Fn(&str) -> super::Value) -> Self {
                 Self { $($table: $name::read(source)),* }
             }

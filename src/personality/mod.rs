@@ -2,15 +2,26 @@
 //!
 //! The build script includes this module by path, so it uses nothing but `std`.
 
+mod check;
 mod declare;
+mod error;
 mod fingerprint;
 mod live;
+mod render;
+mod resolve;
 mod schema;
 mod settings;
+mod shelf;
 mod table;
+pub mod toml;
+pub mod weights;
 
+pub use error::{Error, edit_distance, one_line};
 pub use fingerprint::Fingerprint;
 pub use live::Live;
+pub use render::Difference;
+pub use resolve::{MAX_CHAIN, is_toml_path};
 pub use schema::{Attachment, Condition, Group, Key, Kind, Modifier, Setting, Value};
 pub use settings::Settings;
+pub use shelf::Shelf;
 pub use table::*;

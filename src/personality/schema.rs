@@ -15,6 +15,8 @@ pub trait Setting<T> {
 #[derive(Debug)]
 pub struct Group {
     pub name: &'static str,
+    /// The name of its struct, and of its twin in `fixed`.
+    pub type_name: &'static str,
     pub doc: &'static str,
     pub keys: &'static [Key],
     pub modifiers: &'static [Modifier],

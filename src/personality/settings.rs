@@ -1,8 +1,14 @@
 //! A resolved personality: what was written, and what of that has an effect.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::{Condition, Fingerprint, Group, Key, Modifier, TABLE, Value, Values};
+use super::error::one_line;
+use super::{
+    Attachment, Condition, Fingerprint, Group, Key, Modifier, Personality, TABLE, Value, Values,
+};
+
+const WEIGHTS: &str = "eval.weights";
 
 /// A named set of values for every key. The default has every heuristic off.
 ///
@@ -22,6 +28,15 @@ impl Settings {
         Self { name: "custom".to_owned(), description: String::new(), written }
     }
 
+    /// The settings that a personality was made from.
+    pub fn of(personality: &impl Personality) -> Self {
+        let mut settings = Self::from_values(&Values::of(personality)).named(personality.name());
+        let attach = |text: &str| Attachment { path: "<embedded>".into(), text: text.to_owned() };
+        let weights = personality.weights().map(attach).map(Arc::new);
+        settings.written.insert(WEIGHTS, Value::File(weights));
+        settings
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -31,8 +46,8 @@ impl Settings {
     }
 
     #[must_use]
-    pub fn named(self, name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..self }
+    pub fn named(self, name: impl AsRef<str>) -> Self {
+        Self { name: one_line(name.as_ref()), ..self }
     }
 
     /// The value that the search sees for `table.key`, if there is such a key.
@@ -54,7 +69,7 @@ impl Settings {
 
     /// The text of the file named by `eval.weights`.
     pub fn weights(&self) -> Option<&str> {
-        let key = Key::find("eval.weights").filter(|key| self.why_idle(key).is_none())?;
+        let key = Key::find(WEIGHTS).filter(|key| self.why_idle(key).is_none())?;
         match self.written.get(key.name)? {
             Value::File(Some(file)) => Some(&file.text),
             _ => None,

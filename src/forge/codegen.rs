@@ -1,0 +1,123 @@
+//! Settings as Rust source. A user's text appears in it only as escaped string literals.
+
+use crate::personality::{
+    EvalKind, Group, HistoryVariant, Kind, Layout, RulesKind, Settings, TABLE, Value, Values,
+};
+
+/// The whole program of one engine, or of its live twin.
+pub fn main(settings: &Settings, live: bool) -> String {
+    let run = if live {
+        "main_live::<Forged>(personality::Live::new(personality::Settings::of(&Forged)))"
+    } else {
+        "main(Forged)"
+    };
+    let definition = definition(settings);
+    format!(
+        "{definition}\nfn main() -> std::process::ExitCode {{\n    darkswitch::uci::{run}\n}}\n"
+    )
+}
+
+/// Defines `Forged`, the zero-sized type that stands for `settings`.
+pub fn definition(settings: &Settings) -> String {
+    let groups: String = TABLE.iter().map(|group| fixed_type(settings, group)).collect();
+    let structure: String = structure(&settings.values())
+        .map(|(name, choice)| format!("    type {name} = darkswitch::{choice};\n"))
+        .concat();
+    format!(
+        "\
+use darkswitch::personality::{{self, fixed}};
+
+#[derive(Clone, Copy)]
+pub struct Forged;
+
+static_assertions::assert_eq_size!(Forged, ());
+
+impl personality::Fixed for Forged {{
+    const NAME: &str = {name:?};
+    const HASH: personality::Fingerprint = personality::Fingerprint(0x{hash});
+    const WEIGHTS: Option<&str> = {weights:?};
+{groups}}}
+
+impl darkswitch::search::Structure for Forged {{
+{structure}}}
+",
+        name = settings.name(),
+        hash = settings.hash(),
+        weights = settings.weights(),
+    )
+}
+
+fn fixed_type(settings: &Settings, group: &Group) -> String {
+    let arguments = group.keys.iter().filter_map(|key| match (key.kind, settings.value(key)) {
+        (Kind::Path, _) => None,
+        (Kind::Choice(names), Value::Name(name)) => {
+            names.iter().position(|known| *known == name).map(|index| index.to_string())
+        }
+        (_, value) => Some(value.to_string()),
+    });
+    let arguments = arguments.collect::<Vec<_>>().join(", ");
+    format!("    type {0} = fixed::{0}<{arguments}>;\n", group.type_name)
+}
+
+/// The type that each structural key chooses.
+fn structure(values: &Values) -> [(&'static str, &'static str); 5] {
+    let rules = match values.search.rules {
+        RulesKind::Chess => "chess::Standard",
+        RulesKind::LosAlamos => "chess::LosAlamos",
+    };
+    let board = match values.storage.board {
+        Layout::Global => "search::GlobalBoard",
+        Layout::Stacked => "search::StackedBoard",
+    };
+    let lists = match values.storage.move_lists {
+        Layout::Global => "search::GlobalLists",
+        Layout::Stacked => "search::StackedLists",
+    };
+    let history = match values.history.variant {
+        _ if !values.history.enabled => "search::NoHistory",
+        HistoryVariant::PieceTo => "search::PieceTo",
+        HistoryVariant::FromTo => "search::FromTo",
+        HistoryVariant::PieceFromTo => "search::PieceFromTo",
+    };
+    let evaluator = match values.eval.kind {
+        EvalKind::Classical => "eval::Classical",
+        EvalKind::Material => "eval::Material",
+        EvalKind::Shannon => "eval::pioneers::Shannon",
+        EvalKind::Turochamp => "eval::pioneers::Turochamp",
+        EvalKind::Maniac => "eval::pioneers::Maniac",
+        EvalKind::Bernstein => "eval::pioneers::Bernstein",
+    };
+    [
+        ("Rules", rules),
+        ("Board", board),
+        ("MoveLists", lists),
+        ("History", history),
+        ("Evaluator", evaluator),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_become_const_parameters_and_structure_becomes_types() {
+        let text = "tt.read_depth = -3\nsearch.algorithm = 'hybrid'\nstorage.board = 'stacked'";
+        let source = definition(&Settings::from_text(text).unwrap());
+        for expected in [
+            "type Tt = fixed::Tt<true, 4, -3, ",
+            "type Search = fixed::Search<3, 2, ",
+            "type NullMove = fixed::NullMove<false, ",
+            "type Board = darkswitch::search::StackedBoard;",
+            "type History = darkswitch::search::NoHistory;",
+        ] {
+            assert!(source.contains(expected), "{expected}");
+        }
+    }
+
+    #[test]
+    fn a_name_stays_inside_its_literal() {
+        let source = definition(&Settings::default().named("\"; boom!(); \\ \u{202e}"));
+        assert!(source.contains(r#"const NAME: &str = "\"; boom!(); \\ \u{202e}";"#));
+    }
+}

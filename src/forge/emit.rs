@@ -1,0 +1,166 @@
+//! The forge as `cargo build` uses it: which personalities are wanted, and where their binaries go.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::files::{self, cannot};
+use super::{Cache, Forge, Result, Source, Toolchain};
+use crate::personality::Settings;
+
+/// The features that are not the name of a personality.
+const OTHER_FEATURES: [&str; 3] = ["all", "custom", "stats"];
+
+/// What cargo tells the build script about the build.
+pub struct Invocation {
+    pub checkout: PathBuf,
+    pub out_dir: PathBuf,
+    pub target: String,
+    pub is_release: bool,
+    /// The features that are enabled.
+    pub features: Vec<String>,
+}
+
+impl Invocation {
+    /// Those of `names` that the profile and features ask for; `declared` is every feature.
+    pub fn wanted<'a>(&self, names: &[&'a str], declared: &[String]) -> Result<Vec<&'a str>> {
+        let is_own = |feature: &&String| !OTHER_FEATURES.contains(&feature.as_str());
+        let has_own = |features: &[String], name| features.iter().filter(is_own).any(|f| f == name);
+        let mut named = self.features.iter().filter(is_own).peekable();
+        let is_selective = named.peek().is_some() || self.has("custom");
+        if self.has("all") || (self.is_release && !is_selective) {
+            return Ok(names.to_vec());
+        }
+        if let Some(lost) = named.find(|feature| !names.contains(&feature.as_str())) {
+            return Err(format!("the feature `{lost}` needs personalities/{lost}.toml"));
+        }
+        let is_wanted = |name| {
+            has_own(&self.features, name) || (self.has("custom") && !has_own(declared, name))
+        };
+        Ok(names.iter().copied().filter(|name| is_wanted(*name)).collect())
+    }
+
+    fn has(&self, feature: &str) -> bool {
+        self.features.iter().any(|enabled| enabled == feature)
+    }
+
+    /// `cargo install` keeps the `darkswitch` program alone, and builds in a temporary folder.
+    pub fn is_install(&self) -> bool {
+        self.out_dir.iter().any(|part| part.to_string_lossy().starts_with("cargo-install"))
+    }
+
+    /// `target/<profile>`, or its counterpart under `build.build-dir`.
+    pub fn profile_dir(&self) -> &Path {
+        let build = self.out_dir.ancestors().find(|folder| folder.ends_with("build"));
+        build.and_then(Path::parent).unwrap_or(&self.out_dir)
+    }
+
+    /// Puts the binary of each personality into the profile's folder, and returns their paths.
+    pub fn emit(&self, source: Source, personalities: &[&Settings]) -> Result<Vec<PathBuf>> {
+        let forge = Forge {
+            source,
+            toolchain: Toolchain::detect(Some(&self.checkout), Some(&self.target), None)?,
+            cache: Cache::private(self.profile_dir().join("forge"), personalities.len()),
+            stats: self.has("stats"),
+        };
+        let built = forge.build(personalities, false, &mut |_, _| ())?;
+        let mut emitted = Vec::new();
+        for (settings, binary) in personalities.iter().zip(built) {
+            let destination = self.binary(settings.name());
+            files::write(&self.ledger().join(settings.name()), "")?;
+            files::install(&binary, &destination)?;
+            self.backdate(&destination)?;
+            emitted.push(destination);
+        }
+        Ok(emitted)
+    }
+
+    /// Removes the binaries that were emitted for files that are gone.
+    pub fn remove_orphans(&self, names: &[&str]) {
+        for entry in fs::read_dir(self.ledger()).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if !names.contains(&name.as_str()) {
+                drop(fs::remove_file(self.binary(&name)));
+                drop(fs::remove_file(entry.path()));
+            }
+        }
+    }
+
+    /// Holds an empty file for each name that was ever emitted.
+    fn ledger(&self) -> PathBuf {
+        self.profile_dir().join("forge/emitted")
+    }
+
+    fn binary(&self, name: &str) -> PathBuf {
+        let suffix = if self.target.contains("windows") { ".exe" } else { "" };
+        self.profile_dir().join(format!("darkswitch-{name}{suffix}"))
+    }
+
+    /// Cargo runs the script again when a watched file is newer than the start of its last run.
+    /// Dated to that start, a binary is left alone until a build with other flags replaces it.
+    fn backdate(&self, binary: &Path) -> Result {
+        match files::modified(&self.out_dir.with_file_name("invoked.timestamp")) {
+            Ok(start) => files::set_modified(binary, start).map_err(cannot("date", binary)),
+            // Without the stamp the script merely runs more often than it has to.
+            Err(_) => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::forge::Scratch;
+    use crate::personality::Shelf;
+
+    fn invocation(is_release: bool, features: &str) -> Invocation {
+        Invocation {
+            checkout: PathBuf::new(),
+            out_dir: "/build/target/release/build/darkswitch-1/out".into(),
+            target: String::new(),
+            is_release,
+            features: features.split_whitespace().map(str::to_owned).collect(),
+        }
+    }
+
+    #[test]
+    fn profile_and_features_choose_the_binaries() {
+        let declared = invocation(false, "a b gone all custom stats").features;
+        let wanted = |is_release, features| {
+            let names = ["a", "b", "mine", "stats"];
+            invocation(is_release, features).wanted(&names, &declared).map(|names| names.join(" "))
+        };
+        for (is_release, features, expected) in [
+            (true, "", "a b mine stats"),
+            (true, "stats", "a b mine stats"),
+            (false, "", ""),
+            (false, "stats", ""),
+            (false, "all", "a b mine stats"),
+            (true, "b stats", "b"),
+            (false, "a custom", "a mine stats"),
+        ] {
+            assert_eq!(wanted(is_release, features).unwrap(), expected, "{features}");
+        }
+        assert!(wanted(true, "gone").unwrap_err().contains("personalities/gone.toml"));
+    }
+
+    #[test]
+    fn every_feature_has_its_file() {
+        let names = Shelf::EMBEDDED.names();
+        for feature in Source::EMBEDDED.features().unwrap() {
+            let feature = feature.as_str();
+            assert!(names.contains(&feature) || OTHER_FEATURES.contains(&feature), "{feature}");
+        }
+    }
+
+    #[test]
+    fn only_orphans_that_were_emitted_are_removed() {
+        let scratch = Scratch::new("orphans");
+        let out_dir = scratch.0.join("build/darkswitch-1/out");
+        let [kept, gone, foreign] = ["kept", "gone", "foreign"]
+            .map(|name| scratch.write(&format!("darkswitch-{name}"), ""));
+        scratch.write("forge/emitted/kept", "");
+        scratch.write("forge/emitted/gone", "");
+        Invocation { out_dir, ..invocation(true, "") }.remove_orphans(&["kept"]);
+        assert!(kept.exists() && foreign.exists() && !gone.exists());
+    }
+}

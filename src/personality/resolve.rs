@@ -1,0 +1,201 @@
+//! From files and overrides to settings.
+
+use std::path::{Path, PathBuf};
+
+use super::error::{Error, excerpt, nearest, one_line};
+use super::shelf::{Location, Shelf};
+use super::{Group, Key, Settings, TABLE, Value, check, toml};
+
+/// The most files in one chain of `extends`.
+pub const MAX_CHAIN: usize = 32;
+
+impl Settings {
+    /// A personality of `personalities/`, as it was when the program was built.
+    pub fn shipped(name: &str) -> Result<Self, Error> {
+        Shelf::EMBEDDED.load(name)
+    }
+
+    /// The personality in a file, named after it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Shelf::EMBEDDED.load_file(&Location::Disk(path.to_owned()), &name)
+    }
+
+    /// A personality named `custom`. Paths in `text` are relative to the working directory.
+    pub fn from_text(text: &str) -> Result<Self, Error> {
+        let file = Source { location: &Location::text(), bytes: text.as_bytes() };
+        Ok(file.resolve(Shelf::EMBEDDED, &mut Vec::new())?.named("custom"))
+    }
+
+    /// Changes one key and nothing else, as a UCI option does: the value must suit the key, but it
+    /// may have no effect until other keys change.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        let key = check::dotted_key(name).map_err(Error::new)?;
+        self.written.insert(key.name, check::typed_value(key, text).map_err(Error::new)?);
+        Ok(())
+    }
+
+    /// Applies `(table.key, value)` pairs together, as if from a file that extends this one, and
+    /// adds them to the name. An override that can have no effect is an error.
+    pub fn with_overrides(
+        &self,
+        overrides: &[(impl AsRef<str>, impl AsRef<str>)],
+    ) -> Result<Self, Error> {
+        let mut changed = self.clone();
+        let mut applied: Vec<(&Key, String)> = Vec::new();
+        for (name, text) in overrides {
+            let spelling = format!("+{}={}", name.as_ref(), text.as_ref());
+            let refuse = |message| Error::at(excerpt(&spelling), message);
+            let key = check::dotted_key(name.as_ref()).map_err(refuse)?;
+            if applied.iter().any(|(earlier, _)| *earlier == key) {
+                return Err(refuse(format!("{} is overridden twice", key.name)));
+            }
+            let value = check::typed_value(key, text.as_ref()).map_err(refuse)?;
+            changed.mention(key.group());
+            changed.written.insert(key.name, value);
+            changed.name += &one_line(&spelling);
+            applied.push((key, spelling));
+        }
+        for (key, spelling) in applied {
+            changed
+                .check_override(key)
+                .map_err(|message| Error::at(excerpt(&spelling), message))?;
+        }
+        Ok(changed)
+    }
+
+    fn check_override(&self, key: &'static Key) -> Result<(), String> {
+        // Whatever else keeps a heuristic off, asking for it to be off is granted.
+        let turns_off = key.is_switch() && !self.is_wanted(key.group());
+        match self.why_idle(key) {
+            Some(reason) if !turns_off => Err(format!("this override has no effect: {reason}")),
+            _ => check::band(self, key),
+        }
+    }
+
+    /// Naming a table turns it on, unless `enabled` says otherwise.
+    fn mention(&mut self, group: &Group) {
+        if let Some(switch) = group.switch() {
+            self.written.entry(switch.name).or_insert(Value::Bool(true));
+        }
+    }
+}
+
+impl Shelf<'_> {
+    pub fn load(self, name: &str) -> Result<Settings, Error> {
+        self.load_file(&self.locate(name).map_err(Error::new)?, name)
+    }
+
+    fn load_file(self, location: &Location, name: &str) -> Result<Settings, Error> {
+        let bytes = &self.read(location).map_err(Error::new)?;
+        Ok(Source { location, bytes }.resolve(self, &mut Vec::new())?.named(name))
+    }
+}
+
+/// Whether `text` names a personality by its file, not by its shipped name.
+pub fn is_toml_path(text: &str) -> bool {
+    text.to_ascii_lowercase().ends_with(".toml")
+}
+
+struct Source<'a> {
+    location: &'a Location,
+    bytes: &'a [u8],
+}
+
+impl Source<'_> {
+    fn error(&self, line: usize, message: String) -> Error {
+        self.location.error(self.bytes, line, message)
+    }
+
+    /// `chain` holds the files that extend this one.
+    fn resolve(&self, shelf: Shelf, chain: &mut Vec<PathBuf>) -> Result<Settings, Error> {
+        chain.push(self.location.canonical());
+        let root =
+            toml::parse(self.bytes).map_err(|error| self.error(error.line, error.message))?;
+        let entries = root.entries();
+        let mut settings = match entries.iter().find(|(name, _)| *name == "extends") {
+            Some((_, entry)) => self.inherit(entry, shelf, chain)?,
+            None => Settings::default(),
+        };
+        for (name, entry) in entries {
+            match (name, &entry.value) {
+                ("extends", _) => {}
+                ("description", _) => settings.description = self.text(name, entry)?.to_owned(),
+                (_, toml::Value::Table(table)) => {
+                    let group = check::group(name).map_err(|why| self.error(entry.line, why))?;
+                    self.apply(group, table, shelf, &mut settings)?;
+                }
+                (_, value) => return Err(self.error(entry.line, misplaced(name, value))),
+            }
+        }
+        Ok(settings)
+    }
+
+    fn text<'e>(&self, name: &str, entry: &'e toml::Entry) -> Result<&'e str, Error> {
+        entry.value.as_str().ok_or_else(|| {
+            let found = entry.value.type_name();
+            self.error(entry.line, format!("{name} must be a string, not {found}"))
+        })
+    }
+
+    fn inherit(
+        &self,
+        extends: &toml::Entry,
+        shelf: Shelf,
+        chain: &mut Vec<PathBuf>,
+    ) -> Result<Settings, Error> {
+        let refuse = |message| self.error(extends.line, message);
+        let parent = self.text("extends", extends)?;
+        let location = &if is_toml_path(parent) || parent.contains(std::path::is_separator) {
+            self.location.neighbour(parent)
+        } else {
+            shelf.locate(parent).map_err(|why| refuse(why + " (a file's name ends in .toml)"))?
+        };
+        if let Some(start) = chain.iter().position(|file| *file == location.canonical()) {
+            let cycle = chain[start..].iter().chain([&chain[start]]);
+            let names: Vec<_> = cycle.map(|file| file.to_string_lossy()).collect();
+            return Err(refuse(format!("`extends` forms a cycle: {}", names.join(" -> "))));
+        }
+        if chain.len() == MAX_CHAIN {
+            return Err(refuse(format!(
+                "`extends` chains more than the limit of {MAX_CHAIN} files"
+            )));
+        }
+        Source { location, bytes: &shelf.read(location).map_err(refuse)? }.resolve(shelf, chain)
+    }
+
+    fn apply(
+        &self,
+        group: &Group,
+        table: &toml::Table,
+        shelf: Shelf,
+        settings: &mut Settings,
+    ) -> Result<(), Error> {
+        settings.mention(group);
+        let mut keys = Vec::new();
+        for (name, entry) in table.entries() {
+            let refuse = |message| self.error(entry.line, message);
+            let key = check::key(group, name).map_err(refuse)?;
+            let value = check::value(key, &entry.value, self.location, shelf).map_err(refuse)?;
+            settings.written.insert(key.name, value);
+            keys.push((key, entry.line));
+        }
+        keys.into_iter().try_for_each(|(key, line)| {
+            check::band(settings, key).map_err(|why| self.error(line, why))
+        })
+    }
+}
+
+/// Explains a value that stands above the first table.
+fn misplaced(name: &str, value: &toml::Value) -> String {
+    if Group::find(name).is_some() {
+        return format!("`{name}` must be a table, written [{name}], not {}", value.type_name());
+    }
+    if let Some(key) = Key::all().find(|key| key.short_name() == name) {
+        return format!("`{name}` belongs under a table, such as [{}]", key.group().name);
+    }
+    let known = TABLE.iter().map(|group| group.name).chain(Key::all().map(|key| key.name));
+    let near = nearest(name, known.chain(["description", "extends"])).unwrap_or_default();
+    format!("unknown key `{}`; did you mean `{near}`?", excerpt(name))
+}
