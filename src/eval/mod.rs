@@ -1,9 +1,12 @@
 //! Static evaluation: one file or folder per evaluator.
 
+pub mod classical;
 mod material;
 pub mod pioneers;
+pub mod recognizers;
 pub mod style;
 
+pub use classical::Classical;
 pub use material::Material;
 
 use crate::chess::{Move, Position, Rules, Score};

@@ -171,8 +171,8 @@ terms! {
     /// A passed pawn on ranks 4 to 7 whose next square is defended.
     PassedEscort "passed_escort" [1, 4] = |_, step| (3 + 3 * step, 3 + 3 * step * step);
 
-    /// Each king move between a knight and its own king; a bishop.
-    KingGuard "king_guard" [1, 2] = |_, _| (-3, -1);
+    /// A knight three moves from its own king, twice over if further; a bishop.
+    KingGuard "king_guard" [1, 2] = |_, _| (-6, -2);
     /// Danger units: to start with.
     DangerBase "danger_base" [1, 1] = |_, _| (10, 0);
     /// Danger units: a knight, bishop, rook, queen that attacks the king's zone.

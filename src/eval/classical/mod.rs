@@ -1,0 +1,234 @@
+//! The tapered classical evaluation. Each family of terms is a switch, and absent when it is off.
+
+mod danger;
+mod geometry;
+mod pair;
+mod pawn_hash;
+mod pawns;
+mod pieces;
+mod placement;
+mod reach;
+mod tally;
+mod taper;
+#[cfg(test)]
+mod tests;
+mod threats;
+mod trace;
+
+pub use danger::{DANGER_DIVISOR, MAX_DANGER};
+pub use taper::Taper;
+pub use trace::{Trace, Tracer};
+
+use super::style::Percentages;
+use super::{Estimate, Evaluator};
+use crate::chess::{Bitboard, Color, Move, PieceKind, Position, Rules, Score, Variant};
+use crate::personality::Personality;
+use crate::personality::weights::{Term, Weights};
+use pair::Pair;
+use pawn_hash::PawnHash;
+use pawns::PawnFacts;
+use placement::Placement;
+use reach::{Contest, Reach};
+use tally::{PackedWeights, Scales, Tally, white_less_black};
+
+pub struct Classical {
+    weights: PackedWeights,
+    placement: Placement,
+    pawn_hash: Option<PawnHash>,
+    style: Percentages,
+    /// What else the tables were filled for. Only the live twin can change its switches.
+    filled_for: Option<(Variant, [bool; 4])>,
+}
+
+impl Evaluator for Classical {
+    fn new(p: &impl Personality) -> Self {
+        Self {
+            weights: PackedWeights::new(&Weights::from_checked(p.weights())),
+            placement: Placement::EMPTY,
+            pawn_hash: None,
+            style: Percentages::NEUTRAL,
+            filled_for: None,
+        }
+    }
+
+    fn clear(&mut self) {
+        self.pawn_hash.iter_mut().for_each(PawnHash::clear);
+    }
+
+    fn set_root(&mut self, p: &impl Personality, root: &Position) {
+        let (style, variant) = (Percentages::at_root(p, root), root.variant());
+        let switches = [
+            p.eval().piece_squares,
+            p.pawn_structure().enabled,
+            p.passed_pawns().enabled,
+            p.king_shelter().enabled,
+        ];
+        if self.style != style || self.filled_for != Some((variant, switches)) {
+            (self.style, self.filled_for) = (style, Some((variant, switches)));
+            let worth = |piece, at| placement::worth(p, &self.weights, style, variant, piece, at);
+            self.placement.fill(variant, worth);
+            self.clear();
+        }
+        if p.pawn_hash().enabled {
+            self.pawn_hash.get_or_insert_with(PawnHash::new);
+        }
+        self.placement.set_root(root);
+    }
+
+    #[inline(always)]
+    fn make(&mut self, _: &impl Personality, before: &Position, mv: Move) {
+        self.placement.make(before, mv);
+    }
+
+    #[inline(always)]
+    fn unmake(&mut self) {
+        self.placement.unmake();
+    }
+
+    #[inline]
+    fn evaluate<R: Rules>(
+        &mut self,
+        p: &impl Personality,
+        position: &Position,
+        alpha: Score,
+        beta: Score,
+    ) -> Estimate {
+        let lazy = p.lazy_eval();
+        let mut sum = self.placement.sum() + self.terms(p, position).basics();
+        if lazy.enabled
+            && let Some(bound) = lazy_exit(score(p, position, sum), lazy.margin, alpha, beta)
+        {
+            return bound;
+        }
+        let facts = self.pawn_facts::<R>(p, position);
+        sum += facts.score;
+        if lazy.enabled
+            && let Some(bound) =
+                lazy_exit(score(p, position, sum), lazy.positional_margin, alpha, beta)
+        {
+            return bound;
+        }
+        sum += self.terms(p, position).positional::<R>(facts.passed);
+        Estimate::exact(score(p, position, sum))
+    }
+}
+
+impl Classical {
+    #[inline(always)]
+    fn terms<'a, P: Personality>(
+        &'a self,
+        p: &'a P,
+        position: &'a Position,
+    ) -> Terms<'a, P, PackedWeights> {
+        Terms { p, scales: &self.weights, style: self.style.in_force(p), position }
+    }
+
+    #[inline(always)]
+    fn pawn_facts<R: Rules>(&mut self, p: &impl Personality, position: &Position) -> PawnFacts {
+        let compute = || pawns::facts::<R>(p, &self.weights, self.style.in_force(p), position);
+        match &mut self.pawn_hash {
+            Some(hash) if p.pawn_hash().enabled => hash.get_or(position, compute),
+            _ => compute(),
+        }
+    }
+}
+
+/// Centipawns for the side to move, from a sum for White.
+#[inline(always)]
+fn score(p: &impl Personality, position: &Position, sum: Pair) -> i32 {
+    Taper::of(p, position, sum).blend(sum) * position.side_to_move().sign()
+}
+
+/// A bound outside the window, if the terms still to come cannot bring `partial` into it.
+#[inline(always)]
+fn lazy_exit(partial: i32, margin: i32, alpha: Score, beta: Score) -> Option<Estimate> {
+    let bound = |centipawns| Some(Estimate { exact: false, ..Estimate::exact(centipawns) });
+    if partial + margin <= alpha.0 {
+        bound(partial + margin)
+    } else if partial - margin >= beta.0 {
+        bound(partial - margin)
+    } else {
+        None
+    }
+}
+
+/// The terms that are computed afresh for each position, as sums for White.
+struct Terms<'a, P, S> {
+    p: &'a P,
+    scales: &'a S,
+    style: Percentages,
+    position: &'a Position,
+}
+
+impl<P: Personality, S: Scales> Terms<'_, P, S> {
+    /// The bishop pair and the move, which no switch turns off.
+    #[inline(always)]
+    fn basics(&self) -> Pair {
+        let Self { scales, style, position, .. } = *self;
+        let has_pair = |color| position.pieces(color, PieceKind::Bishop).several();
+        let pairs =
+            white_less_black!(scales, |tally| tally.when(Term::BishopPair, 0, has_pair(tally.us)));
+        let mut mover = Tally::new(scales, position.side_to_move());
+        mover.once(Term::Tempo, 0);
+        pairs.percent(style.material) + mover.sum * mover.us.sign()
+    }
+
+    #[inline(always)]
+    fn positional<R: Rules>(&self, passed: Bitboard) -> Pair {
+        let Self { p, scales, style, position } = *self;
+        let (mut sum, mut placement) = (Pair::ZERO, Pair::ZERO);
+        if p.passed_pawns().enabled {
+            let races =
+                white_less_black!(scales, |tally| pieces::pawn_race::<R>(position, passed, tally));
+            sum += races.percent(style.pawns);
+        }
+        if p.outposts().enabled {
+            placement += white_less_black!(scales, |tally| pieces::outposts::<R>(position, tally));
+        }
+        if p.rook_files().enabled {
+            placement +=
+                white_less_black!(scales, |tally| pieces::rook_files::<R>(position, passed, tally));
+        }
+        if p.mobility().enabled || p.threats().enabled || p.king_danger().enabled {
+            sum += self.of_attacks::<R>(passed);
+        }
+        sum + placement.percent(style.placement)
+    }
+
+    /// The families that share one pass over the pieces' attacks.
+    #[inline(always)]
+    fn of_attacks<R: Rules>(&self, passed: Bitboard) -> Pair {
+        let Self { p, scales, style, position } = *self;
+        let (mut white, mut black) =
+            (Tally::new(scales, Color::White), Tally::new(scales, Color::Black));
+        let reach =
+            [Reach::of::<R>(p, position, &mut white), Reach::of::<R>(p, position, &mut black)];
+        let contest = |us| Contest::new(&reach, us);
+        let mut sum = Pair::ZERO;
+        if p.mobility().enabled {
+            let room = white_less_black!(scales, |tally| reach::room::<R>(
+                position,
+                contest(tally.us),
+                tally
+            ));
+            sum += (white.sum - black.sum + room).percent(style.mobility);
+        }
+        if p.threats().enabled {
+            let threats = white_less_black!(scales, |tally| threats::count::<R>(
+                position,
+                contest(tally.us),
+                passed,
+                tally
+            ));
+            sum += threats.percent(style.attack);
+        }
+        if p.king_danger().enabled {
+            sum += white_less_black!(
+                scales,
+                |tally| danger::count::<R>(position, contest(tally.us), tally),
+                |color| style.king(color)
+            );
+        }
+        sum
+    }
+}

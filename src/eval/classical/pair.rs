@@ -1,0 +1,72 @@
+//! A middlegame and an endgame value in one integer, so that one addition sums both.
+
+use crate::eval::style::scaled;
+use std::ops;
+
+/// The halves have 32 bits each, which no weights file or style can overflow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pair(i64);
+
+impl Pair {
+    pub const ZERO: Self = Self(0);
+
+    #[inline(always)]
+    pub const fn new(middlegame: i32, endgame: i32) -> Self {
+        Self(((endgame as i64) << 32) + middlegame as i64)
+    }
+
+    #[inline(always)]
+    pub const fn middlegame(self) -> i32 {
+        self.0 as i32
+    }
+
+    #[inline(always)]
+    pub const fn endgame(self) -> i32 {
+        // A negative lower half has borrowed one from the upper.
+        ((self.0 + (1 << 31)) >> 32) as i32
+    }
+
+    #[inline(always)]
+    pub fn map(self, change: impl Fn(i32) -> i32) -> Self {
+        Self::new(change(self.middlegame()), change(self.endgame()))
+    }
+
+    #[inline(always)]
+    pub fn percent(self, percent: i32) -> Self {
+        if percent == 100 { self } else { self.map(|half| scaled(half, percent)) }
+    }
+}
+
+impl ops::Add for Pair {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl ops::Sub for Pair {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
+impl ops::Mul<i32> for Pair {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, count: i32) -> Self {
+        Self(self.0 * i64::from(count))
+    }
+}
+
+impl ops::AddAssign for Pair {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        self.0 += other.0;
+    }
+}

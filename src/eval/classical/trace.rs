@@ -1,0 +1,53 @@
+//! The evaluation as counts of weights, for the tuner.
+
+use super::pair::Pair;
+use super::tally::{PackedWeights, Scales};
+use super::{Taper, Terms, pawns, placement};
+use crate::chess::{Color, Position, Standard};
+use crate::eval::style::Percentages;
+use crate::personality::Personality;
+use crate::personality::weights::{WEIGHT_COUNT, Weights};
+use std::cell::RefCell;
+
+/// What the evaluation did with one position, with no style and no lazy exit.
+pub struct Trace {
+    /// How often each weight counted, for White and for Black.
+    pub counts: [[i32; 2]; WEIGHT_COUNT],
+    pub taper: Taper,
+    /// Centipawns from White's side.
+    pub score: i32,
+}
+
+pub struct Tracer {
+    weights: PackedWeights,
+    counts: RefCell<[[i32; 2]; WEIGHT_COUNT]>,
+}
+
+impl Scales for Tracer {
+    fn weigh(&self, side: Color, index: usize, count: i32) -> Pair {
+        self.counts.borrow_mut()[index][side.index()] += count;
+        self.weights.weigh(side, index, count)
+    }
+}
+
+impl Tracer {
+    pub fn new(weights: &Weights) -> Self {
+        Self { weights: PackedWeights::new(weights), counts: RefCell::new([[0; 2]; WEIGHT_COUNT]) }
+    }
+
+    pub fn trace(&self, p: &impl Personality, position: &Position) -> Trace {
+        let style = Percentages::NEUTRAL;
+        let terms = Terms { p, scales: self, style, position };
+        let facts = pawns::facts::<Standard>(p, self, style, position);
+        let mut sum = terms.basics() + facts.score + terms.positional::<Standard>(facts.passed);
+        for (piece, square) in placement::men(position) {
+            sum += placement::worth(p, self, style, position.variant(), piece, square);
+        }
+        let taper = Taper::of(p, position, sum);
+        Trace {
+            counts: self.counts.replace([[0; 2]; WEIGHT_COUNT]),
+            taper,
+            score: taper.blend(sum),
+        }
+    }
+}
