@@ -65,12 +65,12 @@ pub fn pawn(color: Color, from: Square) -> Bitboard {
 }
 
 #[inline(always)]
-pub fn knight(from: Square) -> Bitboard {
+pub const fn knight(from: Square) -> Bitboard {
     REACH[from.index()].knight
 }
 
 #[inline(always)]
-pub fn king(from: Square) -> Bitboard {
+pub const fn king(from: Square) -> Bitboard {
     REACH[from.index()].king
 }
 
@@ -104,13 +104,13 @@ pub fn of(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
 
 /// A bishop's attacks on an empty board.
 #[inline(always)]
-pub fn bishop_rays(from: Square) -> Bitboard {
+pub const fn bishop_rays(from: Square) -> Bitboard {
     REACH[from.index()].bishop
 }
 
 /// A rook's attacks on an empty board.
 #[inline(always)]
-pub fn rook_rays(from: Square) -> Bitboard {
+pub const fn rook_rays(from: Square) -> Bitboard {
     REACH[from.index()].rook
 }
 

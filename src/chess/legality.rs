@@ -1,4 +1,4 @@
-//! Questions about one move: is it legal, does it give check, what is it called.
+//! Questions about one move: is it legal, and which one does this text name.
 
 use super::{
     AllMoves, Bitboard, LosAlamos, Move, MoveKind, PieceKind, Position, Rules, Square, Standard,
@@ -76,22 +76,6 @@ impl Position {
         let others = self.occupied() ^ king.bitboard() ^ rook.bitboard();
         // In Chess960 the rook may be all that shields the king.
         (both_paths & others | king_path & danger).is_empty() && !self.pinned().contains(rook)
-    }
-
-    /// Whether a legal move gives check, without making it.
-    #[inline]
-    pub fn gives_check(&self, mv: Move) -> bool {
-        if !mv.is_plain() && mv.kind() != MoveKind::DOUBLE_STEP {
-            return self.after(mv).in_check();
-        }
-        let (from, to, king) = (mv.from(), mv.to(), self.king(!self.side));
-        let rays = attacks::bishop_rays(king) | attacks::rook_rays(king);
-        if !(rays | attacks::knight(king)).contains(to) && !rays.contains(from) {
-            return false;
-        }
-        let occupied = self.occupied() ^ from.bitboard() | to.bitboard();
-        let uncovered = self.sliders_to(king, occupied) & self.by_color(self.side) & occupied;
-        uncovered.any() || attacks::of(self.moved_piece(mv), to, occupied).contains(king)
     }
 
     /// Reads a legal move in coordinate notation; castling may be written in either style.

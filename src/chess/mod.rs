@@ -2,6 +2,7 @@
 
 pub mod attacks;
 mod bitboard;
+mod checks;
 mod exchange;
 mod fen;
 mod game;

@@ -93,6 +93,12 @@ fn move_classes_checks_exchanges_and_names_are_consistent() {
         let (mut noisy, mut quiet) = (Vec::new(), Vec::new());
         position.generate::<Standard, NoisyMoves>(&mut |mv| noisy.push(mv));
         position.generate::<Standard, QuietMoves>(&mut |mv| quiet.push(mv));
+        let mut checks = Vec::new();
+        position.generate_quiet_checks::<Standard>(&mut |mv| checks.push(mv));
+        assert!(
+            checks.iter().eq(quiet.iter().filter(|&&mv| position.gives_check(mv))),
+            "{position:?}"
+        );
         assert_eq!((noisy, quiet), all.iter().partition(|mv| mv.is_noisy()));
         assert_eq!(position.count_moves::<Standard>() as usize, all.len());
         for mv in all {

@@ -29,7 +29,7 @@ static RIGHTS: [u64; 64] = numbers(Piece::COUNT as u64);
 pub const BLACK_TO_MOVE: u64 = Rng::new(1997).next_u64();
 
 #[inline(always)]
-pub fn piece(piece: Piece, square: Square) -> u64 {
+pub const fn piece(piece: Piece, square: Square) -> u64 {
     PIECES[piece.index()][square.index()]
 }
 

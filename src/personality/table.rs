@@ -28,6 +28,8 @@ switches! {
         algorithm: Algorithm = Pvs;
         /// The hybrid uses plain alpha-beta at this depth and below, and PVS above.
         hybrid_depth: i32 = 2, range(1, 16), step(1), when("search.algorithm", ["hybrid"]);
+        /// Checks made at this depth and above are always followed: never pruned, always answered.
+        check_depth: i32 = 1, range(-6, 127), step(1);
         /// Stop at this depth unless `go` names a depth or a mate; 0 for no limit.
         default_depth: i32 = 0, range(0, 127);
         /// The game that is played.
@@ -86,6 +88,8 @@ switches! {
         read_depth: i32 = -1, range(-127, 127), step(1);
         /// Write at this depth and above.
         write_depth: i32 = -1, range(-127, 127), step(1);
+        /// Let a stored bound cut where the window is open too, not only on null windows.
+        cut_on_pv: bool = true;
         /// Replace entries left by earlier searches first.
         ageing: bool = true;
         /// Fetch a child's slots into the cache as soon as its key is known.
@@ -230,12 +234,6 @@ switches! {
         min_depth: i32 = 1, range(1, 127);
         /// The greatest depth at which it applies.
         max_depth: i32 = 127, range(1, 127);
-    }
-
-    /// Always follow checks to a depth: there no check is pruned, and every check is answered.
-    heuristic follow_checks: FollowChecks {
-        /// 1 is the frontier; at 0 and below, quiescence tries quiet checks too.
-        depth: i32 = 1, range(-6, 1), step(1);
     }
 
     /// Extend a capture or promotion that restores the material balance of the root.
@@ -463,7 +461,7 @@ switches! {
     }
 
     /// Search each iteration in a window round the last score.
-    heuristic aspiration: Aspiration {
+    heuristic aspiration: Aspiration, when("search.algorithm", ["alpha-beta", "pvs", "hybrid"]) {
         /// The window reaches this far to either side.
         window: i32 = 50, range(1, 1000), step(25);
         /// The size of each widening, as a percentage of the last.

@@ -1,1 +1,35 @@
+//! The one search. It is generic over a [`Design`], whose switches the compiler folds away.
+//!
+//! Start at `node.rs`: it is the outline, and each of its steps is a function in `heuristics/`.
 
+mod boards;
+mod clock;
+mod engine;
+mod heuristics;
+mod limits;
+mod lists;
+mod move_loop;
+mod node;
+mod perft;
+mod picker;
+pub mod pioneers;
+mod pv;
+mod quiescence;
+mod root;
+mod root_moves;
+mod stats;
+mod structure;
+pub mod table;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+pub use boards::{Board, GlobalBoard, StackedBoard};
+pub use engine::{Engine, STACK_BYTES};
+pub use heuristics::history_tables::{FromTo, NoHistory, PieceFromTo, PieceTo, QuietHistory};
+pub use limits::{Clock, Limits, Line, Outcome, Signals};
+pub use lists::{GlobalLists, MoveLists, StackedLists};
+pub use perft::perft;
+pub use stats::Stats;
+pub use structure::{Design, Shape, Structure};
+pub use table::Bound;

@@ -1,0 +1,78 @@
+//! Finding the moves that give check, without making them.
+
+use super::{
+    Bitboard, Move, MoveKind, MoveSink, PieceKind, Position, QuietMoves, Rules, Square, attacks,
+};
+
+/// Passes on the quiet moves that check, sieving whole sets of targets where it can.
+struct CheckSieve<'a, S> {
+    position: &'a Position,
+    /// For each kind of man, the squares from which it attacks the enemy king.
+    checking_squares: [Bitboard; 6],
+    /// The men that might uncover a check; their moves are tested one by one.
+    screens: Bitboard,
+    sink: &'a mut S,
+}
+
+impl<S: MoveSink> MoveSink for CheckSieve<'_, S> {
+    #[inline]
+    fn one(&mut self, mv: Move) {
+        if self.position.gives_check(mv) {
+            self.sink.one(mv);
+        }
+    }
+
+    #[inline(always)]
+    fn piece(&mut self, from: Square, targets: Bitboard, enemies: Bitboard) {
+        if self.screens.contains(from) {
+            targets.into_iter().for_each(|to| self.one(Move::new(from, to, MoveKind::QUIET)));
+        } else if let Some(piece) = self.position.piece_on(from) {
+            self.sink.piece(from, targets & self.checking_squares[piece.kind().index()], enemies);
+        }
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, targets: Bitboard, step: i32, kind: MoveKind) {
+        let by_screens = Bitboard(self.screens.0.rotate_left(step as u32));
+        for to in targets & (by_screens | self.checking_squares[PieceKind::Pawn.index()]) {
+            self.one(Move::new(to.offset(-step), to, kind));
+        }
+    }
+}
+
+impl Position {
+    /// Whether a legal move gives check, without making it.
+    #[inline]
+    pub fn gives_check(&self, mv: Move) -> bool {
+        if !mv.is_plain() && mv.kind() != MoveKind::DOUBLE_STEP {
+            return self.after(mv).in_check();
+        }
+        let (from, to, king) = (mv.from(), mv.to(), self.king(!self.side));
+        let rays = attacks::bishop_rays(king) | attacks::rook_rays(king);
+        if !(rays | attacks::knight(king)).contains(to) && !rays.contains(from) {
+            return false;
+        }
+        let occupied = self.occupied() ^ from.bitboard() | to.bitboard();
+        let uncovered = self.sliders_to(king, occupied) & self.by_color(self.side) & occupied;
+        uncovered.any() || attacks::of(self.moved_piece(mv), to, occupied).contains(king)
+    }
+
+    #[inline(always)]
+    pub fn generate_quiet_checks<R: Rules>(&self, sink: &mut impl MoveSink) {
+        let (us, king, occupied) = (self.side, self.king(!self.side), self.occupied());
+        let (bishop, rook) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let nearest = (bishop | rook) & self.by_color(us);
+        let mut screens = Bitboard::EMPTY;
+        for slider in self.sliders_to(king, occupied ^ nearest) & self.by_color(us) {
+            screens |= attacks::between(king, slider) & nearest;
+        }
+        let (pawn, knight) = (attacks::pawn(!us, king), attacks::knight(king));
+        let checking_squares = [pawn, knight, bishop, rook, bishop | rook, Bitboard::EMPTY];
+        self.generate::<R, QuietMoves>(&mut CheckSieve {
+            position: self,
+            checking_squares,
+            screens,
+            sink,
+        });
+    }
+}

@@ -1,0 +1,147 @@
+//! How long a move may take.
+
+use super::{Clock, Limits, Signals};
+use crate::personality::{SoftTime, TimeExtension};
+use std::time::{Duration, Instant};
+
+/// The moves that a clock is assumed to have to last, without `soft_time`.
+const CLASSIC_MOVES: u32 = 25;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Budget {
+    /// No iteration starts after this.
+    soft: Duration,
+    /// The search is cut off here.
+    hard: Duration,
+    /// Takes the place of `hard` while the root is unsettled.
+    extended: Duration,
+}
+
+impl Budget {
+    fn of(clock: Clock, overhead: Duration, soft_time: SoftTime, extension: TimeExtension) -> Self {
+        let left = clock.remaining.saturating_sub(overhead);
+        let share = |moves: u32, increment_percent| {
+            let moves = clock.moves_to_go.map_or(moves, |to_go| to_go.clamp(1, moves));
+            (left / moves).saturating_add(percent(clock.increment, increment_percent))
+        };
+        let (soft, hard) = if soft_time.enabled {
+            let soft = share(soft_time.moves as u32, soft_time.increment_percent);
+            (soft, percent(soft, soft_time.hard_percent))
+        } else {
+            // An iteration that starts late in the normal time seldom gets past its first move.
+            let normal = share(CLASSIC_MOVES, 100);
+            (percent(normal, 70), normal)
+        };
+        let extended =
+            if extension.enabled { percent(hard, extension.limit_percent) } else { hard };
+        let ceiling = percent(left, 70);
+        Self { soft: soft.min(ceiling), hard: hard.min(ceiling), extended: extended.min(ceiling) }
+    }
+}
+
+fn percent(time: Duration, percent: i32) -> Duration {
+    (time / 100).saturating_mul(percent as u32)
+}
+
+pub struct Timer {
+    start: Instant,
+    signals: Signals,
+    budget: Option<Budget>,
+    movetime: Option<Duration>,
+    /// Whether the root has earned the time extension.
+    pub unsettled: bool,
+}
+
+impl Timer {
+    pub fn untimed(signals: &Signals) -> Self {
+        let (start, signals) = (Instant::now(), signals.clone());
+        Self { start, signals, budget: None, movetime: None, unsettled: false }
+    }
+
+    pub fn new(
+        limits: &Limits,
+        signals: &Signals,
+        soft: SoftTime,
+        extension: TimeExtension,
+    ) -> Self {
+        Self {
+            budget: limits.clock.map(|clock| Budget::of(clock, limits.overhead, soft, extension)),
+            movetime: limits.movetime.map(|time| time - limits.overhead.min(time / 2)),
+            ..Self::untimed(signals)
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    /// Whether time not spent now is saved for later moves.
+    pub fn is_on_the_clock(&self) -> bool {
+        self.budget.is_some() && !self.signals.is_pondering()
+    }
+
+    pub fn must_abort(&self) -> bool {
+        let hard = self.budget.map(|b| if self.unsettled { b.extended } else { b.hard });
+        self.signals.is_stopped() || self.has_used(hard) || self.has_used(self.movetime)
+    }
+
+    /// Whether another iteration may start, with the soft limit scaled by `scale_percent`.
+    pub fn may_deepen(&self, scale_percent: i32) -> bool {
+        let extension =
+            |budget: Budget| (budget.extended - budget.hard) / 2 * self.unsettled.into();
+        let soft = self.budget.map(|b| percent(b.soft, scale_percent).saturating_add(extension(b)));
+        !self.has_used(soft) && !self.must_abort()
+    }
+
+    fn has_used(&self, limit: Option<Duration>) -> bool {
+        let clock_start = self.signals.clock_start(self.start);
+        limit.zip(clock_start).is_some_and(|(limit, start)| start.elapsed() >= limit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::personality::Values;
+
+    fn budget_ms(values: Values, remaining: u64, moves_to_go: Option<u32>) -> [u128; 3] {
+        let remaining = Duration::from_millis(remaining);
+        let clock = Clock { remaining, increment: Duration::from_millis(100), moves_to_go };
+        let overhead = Duration::from_millis(10);
+        let budget = Budget::of(clock, overhead, values.soft_time, values.time_extension);
+        [budget.soft, budget.hard, budget.extended].map(|time| time.as_millis())
+    }
+
+    #[test]
+    fn the_time_extension_triples_the_normal_time() {
+        let mut values = Values::default();
+        assert_eq!(budget_ms(values, 10_010, None), [350, 500, 500]);
+        values.time_extension.enabled = true;
+        assert_eq!(budget_ms(values, 10_010, None), [350, 500, 1500]);
+    }
+
+    #[test]
+    fn soft_time_aborts_long_after_it_stops_deepening() {
+        let mut values = Values::default();
+        values.soft_time.enabled = true;
+        assert_eq!(budget_ms(values, 22_010, None), [1075, 4300, 4300]);
+    }
+
+    #[test]
+    fn no_budget_spends_the_whole_clock() {
+        let mut values = Values::default();
+        values.time_extension.enabled = true;
+        assert_eq!(budget_ms(values, 1010, Some(1)), [700; 3]);
+        assert_eq!(budget_ms(values, 0, None), [0; 3]);
+    }
+
+    #[test]
+    fn the_clock_stands_still_until_a_ponder_hit() {
+        let (values, signals) = (Values::default(), Signals::new(true));
+        let limits = Limits { clock: Some(Clock::default()), ..Limits::default() };
+        let timer = Timer::new(&limits, &signals, values.soft_time, values.time_extension);
+        assert!(timer.may_deepen(100));
+        signals.ponder_hit();
+        assert!(timer.must_abort());
+    }
+}

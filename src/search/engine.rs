@@ -1,0 +1,204 @@
+//! The engine as its users see it: a table, and one worker per thread (Lazy SMP).
+
+use super::clock::Timer;
+use super::heuristics::voting;
+use super::root_moves::RootMove;
+use super::table::Table;
+use super::worker::Worker;
+use super::{Board, Bound, Design, Limits, Line, Outcome, Signals, Stats, perft};
+use crate::chess::{Depth, Game, Move, Ply, Position, Score};
+use crate::eval::Evaluator;
+use crate::eval::style::Percentages;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread;
+use std::time::Duration;
+
+/// The stack that a searching thread needs; only what is touched takes memory.
+pub const STACK_BYTES: usize = 16 << 20;
+
+const DEFAULT_HASH_MB: usize = 16;
+
+pub struct Engine<P: Design> {
+    main: Box<Worker<P>>,
+    helpers: Vec<Box<Worker<P>>>,
+    hash_mb: usize,
+    team_nodes: Arc<AtomicU64>,
+    /// The style under which the table's scores were found; `None` while the table is empty.
+    table_style: Option<Percentages>,
+}
+
+impl<P: Design> Engine<P> {
+    pub fn new(p: P) -> Self {
+        Self::with_hash(p, DEFAULT_HASH_MB).expect("the default table fits in memory")
+    }
+
+    pub fn with_hash(p: P, megabytes: usize) -> Result<Self, String> {
+        let (table, team_nodes) = (table_for(&p, megabytes)?, Arc::new(AtomicU64::new(0)));
+        let main = Worker::new(p, table, Arc::clone(&team_nodes));
+        Ok(Self { main, helpers: Vec::new(), hash_mb: megabytes, team_nodes, table_style: None })
+    }
+
+    pub fn personality(&self) -> &P {
+        &self.main.p
+    }
+
+    /// Gives the live twin new values. It starts afresh, as after `new_game`.
+    pub fn set_personality(&mut self, p: P) {
+        let threads = self.helpers.len() + 1;
+        let resized = p.tt().enabled != self.main.p.tt().enabled;
+        let table = resized.then(|| table_for(&p, self.hash_mb).ok()).flatten();
+        let table = table.unwrap_or_else(|| self.main.table.clone());
+        self.main = Worker::new(p, table, Arc::clone(&self.team_nodes));
+        self.set_threads(threads);
+        self.clear_table();
+    }
+
+    /// On failure the old table stays.
+    pub fn set_hash(&mut self, megabytes: usize) -> Result<(), String> {
+        if megabytes != self.hash_mb {
+            let table = table_for(&self.main.p, megabytes)?;
+            self.workers().for_each(|worker| worker.table = table.clone());
+            (self.hash_mb, self.table_style) = (megabytes, None);
+        }
+        Ok(())
+    }
+
+    pub fn set_threads(&mut self, threads: usize) {
+        let main = &self.main;
+        let helper =
+            |_| Worker::new(main.p.clone(), main.table.clone(), Arc::clone(&self.team_nodes));
+        self.helpers = (1..threads).map(helper).collect();
+    }
+
+    pub fn new_game(&mut self) {
+        self.clear_table();
+        self.workers().for_each(Worker::new_game);
+    }
+
+    /// The main thread's counters, since the engine was made.
+    pub fn stats(&self) -> &Stats {
+        &self.main.stats
+    }
+
+    /// The static score for the side to move.
+    pub fn evaluate(&mut self, position: &Position) -> Score {
+        self.main.board.reset(position);
+        self.main.evaluator.set_root(&self.main.p, position);
+        self.main.evaluate()
+    }
+
+    /// The lines of `depth` plies that begin with each legal move.
+    pub fn perft(&mut self, position: &Position, depth: u32) -> Vec<(Move, u64)> {
+        let count = |mv| {
+            self.main.board.reset(&position.after(mv));
+            (mv, perft::<P::Rules, _>(&mut self.main.board, depth.saturating_sub(1)))
+        };
+        position.legal_moves().into_iter().map(count).collect()
+    }
+
+    /// Searches the game's last position. The last line reported is that of the move to play.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        signals: &Signals,
+        mut report: impl FnMut(&Line),
+    ) -> Outcome {
+        let p = &self.main.p;
+        let timer = Timer::new(limits, signals, p.soft_time(), p.time_extension());
+        self.prepare_table(game.position());
+        self.team_nodes.store(0, Relaxed);
+        let table = self.main.table.clone();
+        self.main.begin(game, &table, timer, limits.nodes);
+
+        // The nodes at the last report, if that report ended with the move to play.
+        let mut reported_at = None;
+        let choice = self.deepen_together(game, limits, |worker, choice, lines| {
+            for (root_move, number) in lines.iter().zip(1..) {
+                let shown = if lines.len() == 1 { choice } else { root_move };
+                report(&worker.line(shown, number));
+            }
+            reported_at =
+                (lines.len() == 1 || lines[0].mv() == choice.mv()).then(|| worker.team_nodes());
+        });
+        let nodes = self.main.team_nodes();
+        let Some(choice) = choice else {
+            let score =
+                if game.position().in_check() { Score::mated_in(Ply::ROOT) } else { Score::DRAW };
+            report(&no_move_line(score));
+            return Outcome { best: None, ponder: None, score, depth: Depth(0), nodes };
+        };
+        if reported_at != Some(nodes) {
+            report(&self.main.line(&choice, 1));
+        }
+        let (best, ponder) = (Some(choice.mv()), choice.pv.get(1).copied());
+        Outcome { best, ponder, score: choice.score, depth: choice.depth, nodes }
+    }
+
+    /// Helpers run the same search until the main thread is done; they help through the table.
+    fn deepen_together(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        report: impl FnMut(&mut Worker<P>, &RootMove, &[RootMove]),
+    ) -> Option<RootMove> {
+        let main = &mut self.main;
+        if self.helpers.is_empty() {
+            return main.deepen(limits, report);
+        }
+        let done = Signals::default();
+        thread::scope(|scope| {
+            let start = |helper: &'_ mut Box<Worker<P>>| {
+                helper.begin(game, &main.table, Timer::untimed(&done), limits.nodes);
+            };
+            self.helpers.iter_mut().for_each(start);
+            // A thread that the system refuses only means less help.
+            let spawned = self.helpers.iter_mut().filter_map(|helper| {
+                let work = move || (helper.deepen(limits, |_, _, _| ()), helper.team_nodes()).0;
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok()
+            });
+            let running: Vec<_> = spawned.collect();
+            let own = main.deepen(limits, report);
+            done.stop();
+            let others =
+                running.into_iter().map(|thread| thread.join().expect("a search never panics"));
+            let choices: Vec<RootMove> = own.into_iter().chain(others.flatten()).collect();
+            let votes =
+                main.p.thread_vote().enabled && limits.multi_pv <= 1 && !main.varies_its_choice();
+            if votes { voting::winner(&choices) } else { choices.first() }.cloned()
+        })
+    }
+
+    /// Scores found in another style are void, and the rest grow a search older.
+    fn prepare_table(&mut self, root: &Position) {
+        let style = Percentages::at_root(&self.main.p, root);
+        if self.table_style.as_ref().is_some_and(|old| *old != style) {
+            self.clear_table();
+        }
+        self.table_style = Some(style);
+        if self.main.p.tt().ageing {
+            self.main.table.grow_older();
+        }
+    }
+
+    fn clear_table(&mut self) {
+        if self.table_style.take().is_some() {
+            self.main.table.clear();
+        }
+    }
+
+    fn workers(&mut self) -> impl Iterator<Item = &mut Worker<P>> {
+        std::iter::once(&mut self.main).chain(&mut self.helpers).map(AsMut::as_mut)
+    }
+}
+
+fn table_for(p: &impl Design, megabytes: usize) -> Result<Table, String> {
+    Table::new(if p.tt().enabled { megabytes } else { 0 })
+}
+
+fn no_move_line(score: Score) -> Line<'static> {
+    let (depth, seldepth, time) = (Depth(0), Ply::ROOT, Duration::ZERO);
+    let bound = Bound::Exact;
+    Line { depth, seldepth, multi_pv: 1, score, bound, nodes: 0, time, hashfull: 0, pv: &[] }
+}

@@ -1,0 +1,98 @@
+//! Correction history: the static score's usual error, learnt per feature of the position.
+
+use super::history_tables::{gravitate, zeroed};
+use crate::chess::{Color, PieceKind, Position, Score};
+use crate::search::node::Node;
+use crate::search::stats::Event;
+use crate::search::worker::Worker;
+use crate::search::{Board, Bound, Design};
+
+const SLOTS: usize = 1 << 14;
+/// Entries per centipawn; a full entry is worth about a pawn and a quarter.
+const GRAIN: i32 = 128;
+const MAX_UPDATE: i32 = 4096;
+
+/// Pawns, White's pieces, Black's pieces, and the material count.
+const FEATURES: usize = 4;
+
+/// Indexed by feature, slot and side to move.
+pub struct Corrections(Option<Box<[[[i16; 2]; SLOTS]; FEATURES]>>);
+
+impl Corrections {
+    pub fn new(enabled: bool) -> Self {
+        Self(enabled.then(zeroed))
+    }
+
+    pub fn clear(&mut self) {
+        self.0.iter_mut().for_each(|tables| tables.as_flattened_mut().fill([0; 2]));
+    }
+}
+
+/// Hashing the bitboards when asked is cheaper than keeping four more keys up to date.
+#[inline(always)]
+fn slots(position: &Position) -> [usize; FEATURES] {
+    let (white, pawns) = (position.by_color(Color::White), position.by_kind(PieceKind::Pawn));
+    let pieces = |color| {
+        let men = position.by_color(color) & !pawns;
+        mix(men.0, (men & position.straight_sliders()).0)
+    };
+    let census = |color| {
+        let count = |kind| position.pieces(color, kind).count() as u64;
+        PieceKind::ALL[..5].iter().fold(0, |census, &kind| census << 4 | count(kind))
+    };
+    [
+        mix((pawns & white).0, (pawns & !white).0),
+        pieces(Color::White),
+        pieces(Color::Black),
+        mix(census(Color::White), census(Color::Black)),
+    ]
+}
+
+#[inline(always)]
+fn mix(a: u64, b: u64) -> usize {
+    let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xbf58_476d_1ce4_e5b9);
+    ((product >> 64) as u64 ^ product as u64) as usize >> 24 & (SLOTS - 1)
+}
+
+impl<P: Design> Worker<P> {
+    #[inline(always)]
+    pub fn corrected(&self, raw: Score) -> Score {
+        let settings = self.p.correction_history();
+        let Some(tables) = self.corrections.0.as_ref().filter(|_| settings.enabled) else {
+            return raw;
+        };
+        let (slots, side) = (slots(self.position()), self.position().side_to_move().index());
+        let error = |feature: usize| i32::from(tables[feature][slots[feature]][side]);
+        let weighted = error(0) * settings.pawn_percent
+            + (error(1) + error(2)) * settings.piece_percent
+            + error(3) * settings.material_percent;
+        (raw + weighted / (100 * GRAIN)).clamp_to_eval()
+    }
+
+    /// Learns from a finished node, unless a capture or a bound explains the difference.
+    #[inline(always)]
+    pub fn learn_correction(&mut self, node: &Node) {
+        if !self.p.correction_history().enabled || node.excluded.is_some() {
+            return;
+        }
+        let Some(eval) = self.frame().eval else { return };
+        let error = node.best_score.0 - eval.0;
+        let is_informative = match Bound::of(node.best_score, node.first_alpha, node.window.beta) {
+            Bound::Exact => true,
+            Bound::Lower => error > 0,
+            Bound::Upper => error < 0,
+        };
+        if !is_informative || node.best_move.is_some_and(|mv| mv.is_noisy()) {
+            return;
+        }
+        let nearer = |raw: Score| error.abs() < (node.best_score.0 - raw.0).abs();
+        self.stats.count(Event::Correction, node.raw_eval.is_some_and(nearer));
+        let position = self.board.position();
+        let update = (2 * error * node.depth.0).clamp(-MAX_UPDATE, MAX_UPDATE);
+        for (table, slot) in
+            self.corrections.0.iter_mut().flat_map(|t| t.iter_mut()).zip(slots(position))
+        {
+            gravitate(&mut table[slot][position.side_to_move().index()], update);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Heinz's futility pruning, extended futility pruning and limited razoring. All three judge by
+//! material alone, so they need no evaluation.
+
+use crate::chess::{Depth, Move, Score};
+use crate::search::Design;
+use crate::search::node::Node;
+use crate::search::picker::{Picker, Quiets};
+use crate::search::stats::Event;
+use crate::search::worker::Worker;
+
+impl<P: Design> Worker<P> {
+    #[inline(always)]
+    pub fn flag_futile(&mut self, node: &mut Node) {
+        let (futility, extended) = (self.p.futility(), self.p.extended_futility());
+        if node.in_check || node.recognized || node.window.alpha.is_mate() {
+            return;
+        }
+        self.razor(node);
+        let (event, margin) = if futility.enabled && node.depth == 1 {
+            (Event::Futility, futility.margin)
+        } else if extended.enabled && node.depth == 2 && !self.frame().extended {
+            (Event::ExtendedFutility, extended.margin)
+        } else {
+            return;
+        };
+        let hope = self.material_plus(margin);
+        if self.stats.count(event, hope <= node.window.alpha) {
+            node.futile = Some(hope);
+            node.settle_for(hope);
+        }
+    }
+
+    /// Turns a hopeless node of depth 3 into one of depth 2, where extended futility takes over.
+    #[inline(always)]
+    fn razor(&mut self, node: &mut Node) {
+        let razoring = self.p.razoring();
+        if razoring.enabled && node.depth == 3 && !self.frame().extended {
+            let opponent = self.position().officers(!self.position().side_to_move());
+            let hopeless = self.material_plus(razoring.margin) <= node.window.alpha;
+            if self
+                .stats
+                .count(Event::Razoring, hopeless && opponent.count() >= razoring.min_pieces)
+            {
+                node.depth = Depth(2);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn material_plus(&self, margin: i32) -> Score {
+        Score(self.position().material_balance() + margin)
+    }
+
+    #[inline(always)]
+    pub fn narrow_if_futile(&self, node: &Node, picker: &mut Picker<P>) {
+        if node.futile.is_some() {
+            picker.quiets = self.quiets_never_pruned(node);
+        }
+    }
+
+    /// At a futile node, a move must win enough material or give check.
+    #[inline(always)]
+    pub fn is_futile_move(&self, node: &mut Node, mv: Move) -> bool {
+        let Some(futile) = node.futile else { return false };
+        let hope = futile + self.position().gain(mv);
+        let skipped = hope <= node.window.alpha && !self.is_followed_check(node, mv);
+        if skipped {
+            node.settle_for(hope);
+        }
+        skipped
+    }
+
+    #[inline(always)]
+    pub fn follows_checks(&self, depth: Depth) -> bool {
+        depth >= self.p.search().check_depth
+    }
+
+    #[inline(always)]
+    pub fn is_followed_check(&self, node: &Node, mv: Move) -> bool {
+        self.follows_checks(node.depth) && self.position().gives_check(mv)
+    }
+
+    #[inline(always)]
+    pub fn quiets_never_pruned(&self, node: &Node) -> Quiets {
+        if self.follows_checks(node.depth) { Quiets::Checks } else { Quiets::None }
+    }
+}

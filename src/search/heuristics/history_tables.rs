@@ -1,0 +1,169 @@
+//! The tables that remember which moves caused cutoffs. One that is switched off is not allocated.
+
+use crate::chess::{Move, Piece, PieceKind, Ply, Position};
+use crate::personality::Personality;
+use crate::search::worker::Frames;
+
+/// No entry grows beyond this, either way.
+pub const HISTORY_LIMIT: i32 = 16_384;
+
+/// How far back the moves lie that `continuation_history.moves` counts.
+pub const CONTINUATION_PLIES: [u8; 3] = [1, 2, 4];
+
+/// Adds `bonus`, less in proportion as the entry nears the limit.
+#[inline(always)]
+pub fn gravitate(entry: &mut i16, bonus: i32) {
+    let old = i32::from(*entry);
+    *entry = (old + bonus - old * bonus.abs() / HISTORY_LIMIT) as i16;
+}
+
+/// An array of zeros, made on the heap without passing through the stack.
+pub fn zeroed<const A: usize, const B: usize, const C: usize>() -> Box<[[[i16; C]; B]; A]> {
+    vec![[[0; C]; B]; A].try_into().expect("the length is A")
+}
+
+/// A layout of the main history table: a row for each way of telling movers apart.
+pub trait QuietHistory: Send + 'static {
+    type Rows: AsRef<[[i16; 64]]> + AsMut<[[i16; 64]]> + Send;
+    const EMPTY: Self::Rows;
+
+    fn row(piece: Piece, mv: Move) -> usize;
+}
+
+macro_rules! layout {
+    ($(#[$doc:meta])* $name:ident, $rows:expr, |$piece:pat_param, $mv:pat_param| $row:expr) => {
+        $(#[$doc])*
+        pub struct $name;
+
+        impl QuietHistory for $name {
+            type Rows = [[i16; 64]; $rows];
+            const EMPTY: Self::Rows = [[0; 64]; $rows];
+
+            #[inline(always)]
+            fn row($piece: Piece, $mv: Move) -> usize {
+                $row
+            }
+        }
+    };
+}
+
+layout!(NoHistory, 0, |_, _| 0);
+layout!(
+    /// DarkThought's: by man and target square.
+    PieceTo, Piece::COUNT, |piece, _| piece.index()
+);
+layout!(
+    /// The butterfly table: by side, origin and target.
+    FromTo, 2 * 64, |piece, mv| piece.color().index() * 64 + mv.from().index()
+);
+layout!(
+    /// By man, origin and target.
+    PieceFromTo, Piece::COUNT * 64, |piece, mv| piece.index() * 64 + mv.from().index()
+);
+
+type ByPieceTo = [[i16; 64]; Piece::COUNT];
+
+static NO_CONTINUATION: ByPieceTo = [[0; 64]; Piece::COUNT];
+
+pub struct Histories<H: QuietHistory> {
+    quiet: H::Rows,
+    /// By an earlier move's man and target, then by this move's.
+    continuation: Option<Box<[ByPieceTo; Piece::COUNT * 64]>>,
+    /// By victim, then by man and target.
+    capture: Option<Box<[ByPieceTo; PieceKind::ALL.len()]>>,
+}
+
+#[inline(always)]
+fn continuation_row((piece, mv): (Piece, Move)) -> usize {
+    piece.index() * 64 + mv.to().index()
+}
+
+/// A promotion that takes nothing is filed under the king, who is never a victim.
+#[inline(always)]
+fn victim_row(position: &Position, mv: Move) -> usize {
+    position.captured_kind(mv).unwrap_or(PieceKind::King).index()
+}
+
+impl<H: QuietHistory> Histories<H> {
+    pub fn new(p: &impl Personality) -> Self {
+        Self {
+            quiet: H::EMPTY,
+            continuation: p.continuation_history().enabled.then(zeroed),
+            capture: p.capture_history().enabled.then(zeroed),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.clear_main();
+        self.continuation.iter_mut().for_each(|table| table.fill(NO_CONTINUATION));
+        self.capture.iter_mut().for_each(|table| table.fill(NO_CONTINUATION));
+    }
+
+    pub fn clear_main(&mut self) {
+        self.quiet.as_mut().fill([0; 64]);
+    }
+
+    #[cold]
+    pub fn halve_main(&mut self) {
+        self.quiet.as_mut().as_flattened_mut().iter_mut().for_each(|entry| *entry /= 2);
+    }
+
+    /// The summed history of quiet moves at `ply`, with the tables looked up once.
+    #[inline(always)]
+    pub fn of_quiets(
+        &self,
+        p: &impl Personality,
+        frames: &Frames,
+        ply: Ply,
+    ) -> impl Fn(Piece, Move) -> i32 {
+        let (main, continuation) = (p.history().enabled, p.continuation_history());
+        let count = if continuation.enabled { continuation.moves as usize } else { 0 };
+        let mut tables = [&NO_CONTINUATION; CONTINUATION_PLIES.len()];
+        for (table, &plies) in tables.iter_mut().zip(&CONTINUATION_PLIES[..count]) {
+            if let Some((all, earlier)) =
+                self.continuation.as_ref().zip(frames.before(ply, plies).arrival)
+            {
+                *table = &all[continuation_row(earlier)];
+            }
+        }
+        #[inline(always)]
+        move |piece, mv| {
+            let row = self.quiet.as_ref().get(H::row(piece, mv)).filter(|_| main);
+            let rows =
+                row.into_iter().chain(tables[..count].iter().map(|table| &table[piece.index()]));
+            rows.map(|row| i32::from(row[mv.to().index()])).sum()
+        }
+    }
+
+    #[inline(always)]
+    pub fn of_capture(&self, p: &impl Personality, position: &Position, mv: Move) -> i32 {
+        let Some(table) = self.capture.as_ref().filter(|_| p.capture_history().enabled) else {
+            return 0;
+        };
+        table[victim_row(position, mv)][position.moved_piece(mv).index()][mv.to().index()].into()
+    }
+
+    #[inline(always)]
+    pub fn main_entry(&mut self, piece: Piece, mv: Move) -> Option<&mut i16> {
+        Some(&mut self.quiet.as_mut().get_mut(H::row(piece, mv))?[mv.to().index()])
+    }
+
+    #[inline(always)]
+    pub fn continuation_entry(
+        &mut self,
+        earlier: (Piece, Move),
+        piece: Piece,
+        mv: Move,
+    ) -> Option<&mut i16> {
+        Some(
+            &mut self.continuation.as_mut()?[continuation_row(earlier)][piece.index()]
+                [mv.to().index()],
+        )
+    }
+
+    #[inline(always)]
+    pub fn capture_entry(&mut self, position: &Position, mv: Move) -> Option<&mut i16> {
+        let by_piece = &mut self.capture.as_mut()?[victim_row(position, mv)];
+        Some(&mut by_piece[position.moved_piece(mv).index()][mv.to().index()])
+    }
+}

@@ -1,0 +1,52 @@
+//! Killer moves: the quiet moves that last caused a cutoff at a ply, newest first.
+
+use crate::chess::Move;
+use crate::personality;
+
+const MAX_SLOTS: usize = 4;
+
+#[derive(Clone, Copy)]
+pub struct Killers([Move; MAX_SLOTS]);
+
+impl Default for Killers {
+    #[inline(always)]
+    fn default() -> Self {
+        Self([Move::PLACEHOLDER; MAX_SLOTS])
+    }
+}
+
+impl Killers {
+    /// Each is different from the others, or a placeholder; none is known to be legal.
+    #[inline(always)]
+    pub fn moves(&self, settings: personality::Killers) -> &[Move] {
+        &self.0[..if settings.enabled { settings.slots as usize } else { 0 }]
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, settings: personality::Killers, mv: Move) {
+        let slots = self.moves(settings).len();
+        let mut displaced = mv;
+        for slot in &mut self.0[..slots] {
+            displaced = std::mem::replace(slot, displaced);
+            if displaced == mv {
+                break;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_newest_killer_comes_first_and_only_once() {
+        let settings = personality::Killers { enabled: true, slots: 3 };
+        let mv = |bits| Move::from_bits(bits).unwrap();
+        let mut killers = Killers::default();
+        for bits in [1, 2, 3, 2, 2, 4] {
+            killers.add(settings, mv(bits));
+        }
+        assert_eq!(killers.moves(settings), [4, 2, 3].map(mv));
+    }
+}

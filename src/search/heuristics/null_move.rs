@@ -1,0 +1,106 @@
+//! Null-move pruning: if passing still fails high, a real move almost surely would.
+
+use crate::chess::{Color, Depth, Ply, Score};
+use crate::search::Design;
+use crate::search::node::{Node, Window};
+use crate::search::stats::Event;
+use crate::search::worker::{Step, Worker};
+use std::ops::ControlFlow::{Break, Continue};
+
+/// Adaptive R uses its endgame depth once both sides have fewer pieces than this.
+const ENDGAME_PIECES: i32 = 3;
+
+impl<P: Design> Worker<P> {
+    #[inline(always)]
+    pub fn try_null_move(&mut self, node: &mut Node) -> Step {
+        if !self.may_pass(node) {
+            return Continue(());
+        }
+        let depth = node.depth - 1 - self.null_reduction(node);
+        let window = self.null_window(node);
+        let score = self.null_search(window, depth)?;
+        if !self.stats.count(Event::NullMove, score >= node.window.beta) {
+            return self.extend_for_threats(node, score, depth);
+        }
+        if self.p.null_move().prune && self.verify_null_cutoff(node, depth)? {
+            // A mate found after an illegal pass is not proven.
+            node.best_score = if score.is_win() { node.window.beta } else { score };
+            if !self.p.dynamic_null_move().enabled {
+                self.write_table(node);
+            }
+            return Break(node.best_score);
+        }
+        Continue(())
+    }
+
+    #[inline(always)]
+    fn may_pass(&self, node: &Node) -> bool {
+        let null_move = self.p.null_move();
+        let has_pieces = |color| self.position().officers(color).count() >= null_move.min_pieces;
+        null_move.enabled
+            && node.depth.within(null_move.min_depth, null_move.max_depth)
+            && !node.in_check
+            && node.futile.is_none()
+            && node.excluded.is_none()
+            && !node.window.beta.is_mate()
+            && self.frame().arrival.is_some()
+            && self.ply >= self.first_null_ply
+            && Color::ALL.into_iter().all(has_pieces)
+            && (!self.p.dynamic_null_move().enabled
+                || node.prunable_eval().is_some_and(|eval| eval >= node.window.beta))
+    }
+
+    #[inline(always)]
+    fn null_reduction(&self, node: &Node) -> i32 {
+        let (null_move, dynamic) = (self.p.null_move(), self.p.dynamic_null_move());
+        let mut reduction = null_move.reduction;
+        if null_move.adaptive {
+            let is_bare = |color| self.position().officers(color).count() < ENDGAME_PIECES;
+            let endgame = Color::ALL.into_iter().all(is_bare);
+            let boundary =
+                if endgame { null_move.adaptive_endgame_depth } else { null_move.adaptive_depth };
+            reduction += i32::from(node.depth > boundary);
+        }
+        if let Some(eval) = node.eval.filter(|_| dynamic.enabled) {
+            let lead = (eval.0 - node.window.beta.0) / dynamic.eval_divisor;
+            reduction += node.depth.0 / dynamic.depth_divisor + lead.min(dynamic.eval_cap);
+        }
+        reduction
+    }
+
+    /// Passes and searches. Out of line, so that its absence from a binary can be seen.
+    #[inline(never)]
+    pub fn null_search(&mut self, window: Window, depth: Depth) -> Step<Score> {
+        let barred_until =
+            if self.p.null_move().recursive { self.first_null_ply } else { Ply::MAX };
+        self.without_null_moves_before(barred_until, |worker| {
+            worker.with_pass(|worker| -worker.search(window.flipped(), depth, false))
+        })
+    }
+
+    /// Guards against zugzwang: the same reduced search must fail high with a real move.
+    #[inline(always)]
+    fn verify_null_cutoff(&mut self, node: &Node, depth: Depth) -> Step<bool> {
+        let verification = self.p.null_verification();
+        if !verification.enabled
+            || !node.depth.within(verification.min_depth, verification.max_depth)
+        {
+            return Continue(true);
+        }
+        let depth = depth.max(Depth(1));
+        let barred_until = Ply(self.ply.0 + 1 + (3 * depth.0 / 4) as u8);
+        let score = self.without_null_moves_before(barred_until, |worker| {
+            worker.search(Window::at_least(node.window.beta), depth, false)
+        });
+        let confirmed = self.stats.count(Event::NullVerification, score >= node.window.beta);
+        self.unless_aborted(confirmed)
+    }
+
+    #[inline(always)]
+    fn without_null_moves_before<T>(&mut self, ply: Ply, search: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.first_null_ply, ply);
+        let result = search(self);
+        self.first_null_ply = outer;
+        result
+    }
+}

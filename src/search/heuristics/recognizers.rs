@@ -1,0 +1,33 @@
+//! Interior-node recognizers in the search: a known ending is treated like a table hit.
+
+use crate::eval::recognizers::{Verdict, might_apply, recognize};
+use crate::search::Design;
+use crate::search::node::Node;
+use crate::search::stats::Event;
+use crate::search::worker::{Step, Worker};
+use std::ops::ControlFlow::{Break, Continue};
+
+impl<P: Design> Worker<P> {
+    /// A won ending cuts on its bound. Short of that, its score stands in for the evaluator's, and
+    /// leads the search on to the mate.
+    #[inline(always)]
+    pub fn recognize(&mut self, node: &mut Node) -> Step {
+        let recognizers = self.p.recognizers();
+        if !recognizers.enabled || !might_apply(self.position()) || node.excluded.is_some() {
+            return Continue(());
+        }
+        let verdict = recognize(recognizers, self.position());
+        self.stats.count(Event::Recognizer, verdict.is_some());
+        let Some(verdict) = verdict else { return Continue(()) };
+        let (least, most) = verdict.bounds();
+        if verdict == Verdict::Draw {
+            return Break(self.draw_score());
+        } else if least >= node.window.beta {
+            return Break(least);
+        } else if most <= node.window.alpha {
+            return Break(most);
+        }
+        (node.raw_eval, node.recognized) = (Some(verdict.score()), true);
+        Continue(())
+    }
+}

@@ -1,0 +1,92 @@
+//! Late move reductions: a move that the ordering puts late gets a shallower first look.
+
+use crate::chess::{MAX_MOVES, Move};
+use crate::search::Design;
+use crate::search::node::Node;
+use crate::search::worker::Worker;
+
+const LN_UNIT: i32 = 256;
+
+/// Natural logarithms in 256ths, summed from ln(n + 1) - ln(n) = 2 artanh(1 / (2n + 1)). Constant
+/// evaluation has no `ln`, and this way every CPU gets the same table.
+static LN: [i16; MAX_MOVES] = {
+    let mut table = [0; MAX_MOVES];
+    let (mut n, mut ln) = (1, 0.0);
+    while n + 1 < MAX_MOVES {
+        let x = 1.0 / (2 * n + 1) as f64;
+        ln += 2.0 * x * (1.0 + x * x * (1.0 / 3.0 + x * x * (1.0 / 5.0 + x * x / 7.0)));
+        n += 1;
+        table[n] = (ln * LN_UNIT as f64 + 0.5) as i16;
+    }
+    table
+};
+
+#[inline(always)]
+fn ln(n: i32) -> u32 {
+    LN[n as usize % MAX_MOVES] as u32
+}
+
+impl<P: Design> Worker<P> {
+    /// The reduction of the node's current move in hundredths of a ply, before any adjustment.
+    #[inline(always)]
+    pub fn base_reduction_percent(&self, node: &Node) -> i32 {
+        let lmr = self.p.late_move_reductions();
+        let product = ln(node.depth.0) * ln(node.moves_seen) * lmr.scale_percent as u32;
+        if lmr.enabled {
+            lmr.base_percent + (product / (LN_UNIT * LN_UNIT) as u32) as i32
+        } else {
+            0
+        }
+    }
+
+    /// History is looked up before the move is made.
+    #[inline(always)]
+    pub fn history_for_reductions(&self, node: &Node, mv: Move) -> i32 {
+        if self.p.lmr_adjustments().enabled && self.reduces_at(node) {
+            self.history_of(mv)
+        } else {
+            0
+        }
+    }
+
+    /// The plies by which `mv`, which is on the board, is reduced. At least one ply is left.
+    #[inline(always)]
+    pub fn reduction(&self, node: &Node, mv: Move, history: i32) -> i32 {
+        if !self.reduces_at(node) {
+            return 0;
+        }
+        let mut percent = self.base_reduction_percent(node);
+        if mv.is_noisy() {
+            percent /= 2;
+        }
+        percent += 100 * i32::from(self.p.improving().enabled && !node.improving);
+        let adjust = self.p.lmr_adjustments();
+        if adjust.enabled {
+            percent += adjust.cut_node_percent * i32::from(node.expects_cut);
+            percent += adjust.tt_capture_percent
+                * i32::from(!mv.is_noisy() && node.hint.is_some_and(Move::is_noisy));
+            percent -= adjust.pv_percent * i32::from(node.is_pv);
+            percent -= adjust.check_percent * i32::from(self.position().in_check());
+            percent -= 100 * history / adjust.history_divisor;
+        }
+        (percent / 100).min(node.depth.0 - 2).max(0)
+    }
+
+    #[inline(always)]
+    fn reduces_at(&self, node: &Node) -> bool {
+        let lmr = self.p.late_move_reductions();
+        lmr.enabled
+            && node.depth.within(lmr.min_depth, lmr.max_depth)
+            && node.moves_seen > lmr.full_moves + i32::from(node.is_pv)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_table_holds_logarithms() {
+        for n in 1..256 {
+            assert!((f64::from(super::ln(n)) - 256.0 * f64::from(n).ln()).abs() < 0.51, "{n}");
+        }
+    }
+}

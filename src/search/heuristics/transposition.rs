@@ -1,0 +1,78 @@
+//! When a node reads and writes the transposition table, and what it makes of an entry.
+
+use crate::chess::{Depth, Move};
+use crate::search::node::Node;
+use crate::search::stats::Event;
+use crate::search::table::Entry;
+use crate::search::worker::{Step, Worker};
+use crate::search::{Bound, Design};
+use std::ops::ControlFlow::{Break, Continue};
+
+/// The key leaves out the fifty-move count, so stored scores are not trusted this close to a draw.
+const LAST_TRUSTED_HALFMOVE: u16 = 89;
+
+impl<P: Design> Worker<P> {
+    /// Only a bound outside the window cuts. A score inside it is searched again, so that the
+    /// principal variation is always whole.
+    #[inline(always)]
+    pub fn read_table(&mut self, node: &mut Node) -> Step {
+        let tt = self.p.tt();
+        if !self.reads_table_at(node.depth) || node.excluded.is_some() {
+            return Continue(());
+        }
+        let entry = self.table.probe(self.position().key(), tt.probes as usize);
+        (node.entry, node.hint, node.raw_eval) =
+            (entry, entry.mv(), node.raw_eval.or(entry.eval()));
+        if !self.stats.count(Event::TableProbe, entry.is_hit()) {
+            return Continue(());
+        }
+        let score = entry.score(self.ply);
+        let outside = if score >= node.window.beta {
+            entry.is_floor()
+        } else {
+            score <= node.window.alpha && entry.is_ceiling()
+        };
+        let cuts = outside
+            && entry.depth() >= self.draft(node.depth)
+            && (tt.cut_on_pv || !node.is_pv)
+            && self.position().halfmove_clock() <= LAST_TRUSTED_HALFMOVE;
+        if self.stats.count(Event::TableCutoff, cuts) { Break(score) } else { Continue(()) }
+    }
+
+    #[inline(always)]
+    pub fn write_table(&mut self, node: &Node) {
+        let tt = self.p.tt();
+        if tt.enabled && node.depth >= tt.write_depth && node.excluded.is_none() {
+            let bound = Bound::of(node.best_score, node.first_alpha, node.window.beta);
+            let draft = self.draft(node.depth);
+            let entry = Entry::new(node.best_move, node.best_score, bound, draft, self.ply);
+            self.table.store(
+                self.position().key(),
+                tt.probes as usize,
+                entry.with_eval(node.raw_eval),
+            );
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_child(&self, mv: Move, depth: Depth) {
+        let tt = self.p.tt();
+        if tt.prefetch && self.reads_table_at(depth) {
+            self.table.prefetch(self.position().likely_key_after(mv), tt.probes as usize);
+        }
+    }
+
+    #[inline(always)]
+    fn reads_table_at(&self, depth: Depth) -> bool {
+        self.p.tt().enabled && depth >= self.p.tt().read_depth
+    }
+
+    /// The depth as the table records it. Below the last depth that treats checks specially, all
+    /// quiescence searches are alike, and can stand in for each other.
+    #[inline(always)]
+    fn draft(&self, depth: Depth) -> Depth {
+        let last_quiet_checks = self.p.search().check_depth.min(1);
+        let answers_them = i32::from(!self.p.quiescence().evasions);
+        depth.max(Depth(last_quiet_checks - 1 - answers_them))
+    }
+}

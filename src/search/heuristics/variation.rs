@@ -1,0 +1,50 @@
+//! Choosing among root moves that score alike: at random (Shannon), or by position play (Turing).
+
+use crate::chess::{MAX_MOVES, Rng, Score};
+use crate::search::node::Window;
+use crate::search::root_moves::RootMove;
+use crate::search::worker::{Step, Worker};
+use crate::search::{Bound, Design, pioneers};
+use arrayvec::ArrayVec;
+use std::ops::ControlFlow::Continue;
+
+impl<P: Design> Worker<P> {
+    #[inline(always)]
+    pub fn varies_its_choice(&self) -> bool {
+        self.p.random_choice().enabled || self.p.position_play().enabled
+    }
+
+    /// Goes through the moves in order of taste, and takes the first that scores close enough to
+    /// the best, `moves[0]`. A shuffled order makes that a fair draw among all that do.
+    pub fn vary_choice(&mut self, moves: &[RootMove], seed: u64) -> Step<RootMove> {
+        self.unless_aborted(())?;
+        let (best, random) = (&moves[0], self.p.random_choice());
+        let margin = if random.enabled && !best.score.is_mate() { random.margin } else { 0 };
+        let floor = best.score - margin;
+        let mut tastes: ArrayVec<(i32, u64, usize), MAX_MOVES> = ArrayVec::new();
+        for (index, root_move) in moves.iter().enumerate() {
+            let (position, mv) = (self.position(), root_move.mv());
+            let play = self
+                .p
+                .position_play()
+                .enabled
+                .then(|| pioneers::position_play::<P::Rules>(position, mv));
+            let luck = random
+                .enabled
+                .then(|| Rng::stream(seed ^ position.key(), mv.bits().into()).next_u64());
+            tastes.push((-play.unwrap_or(0), luck.unwrap_or(0), index));
+        }
+        tastes.sort_unstable();
+
+        let node = self.root_node(Window { alpha: floor - 1, beta: Score::INFINITE });
+        for &(_, _, index) in tastes.iter().take_while(|&&(_, _, index)| index != 0) {
+            let mut candidate = moves[index].clone();
+            let score = self.resolve_root_move(&node, &mut candidate)?;
+            if score >= floor {
+                self.describe(&mut candidate, score, Bound::Exact);
+                return Continue(candidate);
+            }
+        }
+        Continue(best.clone())
+    }
+}

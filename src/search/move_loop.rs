@@ -1,0 +1,145 @@
+//! The move loop of a node, and the windows that the four algorithms give each move.
+
+use super::heuristics::history::Tried;
+use super::node::{Node, Window};
+use super::picker::Picker;
+use super::stats::Event;
+use super::worker::{Step, Worker};
+use super::{Design, pioneers};
+use crate::chess::{Depth, Move, Score};
+use crate::personality::Algorithm;
+use std::ops::ControlFlow::Continue;
+
+/// How deep one move is to be searched.
+#[derive(Clone, Copy)]
+pub struct Plan {
+    pub depth: Depth,
+    /// Plies off the first attempt, for a late move.
+    pub reduction: i32,
+}
+
+impl<P: Design> Worker<P> {
+    #[inline(always)]
+    pub fn search_moves(&mut self, node: &mut Node) -> Step {
+        let mut picker = Picker::new(self, node.hint);
+        if pioneers::selects(&self.p) {
+            let selection = pioneers::select::<P, P::Rules>(&self.p, self.position(), self.ply);
+            self.adopt_selection(node, &mut picker, &selection);
+        }
+        self.narrow_if_futile(node, &mut picker);
+        let outcome = self.try_each_move(node, &mut picker);
+        picker.close(self);
+        outcome?;
+        if node.best_score == -Score::INFINITE {
+            // In a singular test, having no other move is a fail low, not the end of the game.
+            let no_move = self.no_move_score();
+            node.best_score = if node.excluded.is_some() { node.window.alpha } else { no_move };
+        }
+        Continue(())
+    }
+
+    #[inline(always)]
+    fn try_each_move(&mut self, node: &mut Node, picker: &mut Picker<P>) -> Step {
+        let mut tried = Tried::new();
+        while !node.failed_high() {
+            let Some(mv) = picker.next(self) else { break };
+            if Some(mv) == node.excluded {
+                continue;
+            }
+            node.moves_seen += 1;
+            if self.is_futile_move(node, mv) || self.prunes_move(node, mv, picker) {
+                continue;
+            }
+            let singular = self.test_singularity(node, mv)?;
+            let score = self.search_move(node, mv, singular)?;
+            self.record(node, mv, score);
+            if self.p.killers().enabled && picker.gave_killer() {
+                self.stats.count(Event::Killer, node.failed_high());
+            }
+            if node.failed_high() {
+                self.stats.count(Event::FirstMove, node.moves_seen == 1);
+                self.learn_from_cutoff(node, mv, &tried);
+            } else {
+                self.remember_failure(mv, &mut tried);
+            }
+        }
+        Continue(())
+    }
+
+    /// Plays one move, and searches it as the algorithm and the heuristics say.
+    #[inline(always)]
+    fn search_move(&mut self, node: &Node, mv: Move, singular: i32) -> Step<Score> {
+        let history = self.history_for_reductions(node, mv);
+        self.prefetch_child(mv, node.depth - 1);
+        self.with_move(
+            mv,
+            #[inline(always)]
+            |worker| {
+                let extension = worker.extension(node, mv, singular);
+                let reduction = worker.reduction(node, mv, history);
+                let plan = Plan { depth: node.depth - 1 + extension, reduction };
+                let double = i32::from(worker.p.double_extension().enabled && extension > 1);
+                worker.double_extensions += double;
+                let score = match worker.scout(node, plan) {
+                    Some(score) if score <= node.window.alpha || score >= node.window.beta => score,
+                    _ => worker.resolve(node, plan),
+                };
+                worker.double_extensions -= double;
+                score
+            },
+        )
+    }
+
+    /// Asks by null windows, first reduced and then not, whether the move on the board beats alpha.
+    /// `None` means that only the whole window can tell.
+    #[inline(always)]
+    pub fn scout(&mut self, node: &Node, plan: Plan) -> Option<Score> {
+        let alpha = node.window.alpha;
+        let above_alpha = Window::at_least(alpha + 1).flipped();
+        if plan.reduction > 0 {
+            let score = -self.search(above_alpha, plan.depth - plan.reduction, true);
+            if self.stats.count(Event::Reduction, score <= alpha) {
+                return Some(score);
+            }
+        }
+        if !self.scouts_at_full_depth(node) {
+            return None;
+        }
+        let score = -self.search(above_alpha, plan.depth, true);
+        self.stats.count(Event::Scout, score <= alpha);
+        Some(score)
+    }
+
+    /// Searches the move on the board with the node's whole window.
+    #[inline(always)]
+    pub fn resolve(&mut self, node: &Node, plan: Plan) -> Score {
+        let minimax = self.p.search().algorithm == Algorithm::Minimax;
+        let window = if minimax { Window::FULL } else { node.window.flipped() };
+        -self.search(window, plan.depth, !node.is_pv && !node.expects_cut)
+    }
+
+    /// What sets PVS apart from alpha-beta. In a null window the two are the same.
+    #[inline(always)]
+    pub fn scouts_at_full_depth(&self, node: &Node) -> bool {
+        let search = self.p.search();
+        let pvs = match search.algorithm {
+            Algorithm::Pvs => true,
+            Algorithm::Hybrid => node.depth > search.hybrid_depth,
+            Algorithm::Minimax | Algorithm::AlphaBeta => false,
+        };
+        pvs && node.is_pv && node.moves_seen > 1
+    }
+
+    /// Limits a node to a selector's moves, with the static score standing for those left out.
+    pub fn adopt_selection(
+        &mut self,
+        node: &mut Node,
+        picker: &mut Picker<P>,
+        selection: &pioneers::Selection,
+    ) {
+        picker.offer_only(self, &selection.moves);
+        if selection.may_stand && self.count_moves() > 0 {
+            node.settle_for(self.evaluate());
+        }
+    }
+}

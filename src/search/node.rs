@@ -1,0 +1,189 @@
+//! A node of the search, as an outline. Each step does nothing unless its switch is on.
+
+use super::Design;
+use super::table::Entry;
+use super::worker::{Step, Worker};
+use crate::chess::{Depth, Move, Ply, Score};
+use std::ops::ControlFlow::{Break, Continue};
+
+/// The scores that the caller can tell apart: those strictly between alpha and beta.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Window {
+    pub alpha: Score,
+    pub beta: Score,
+}
+
+impl Window {
+    pub const FULL: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
+
+    /// The null window that asks whether a score is at least `beta`.
+    #[inline(always)]
+    pub fn at_least(beta: Score) -> Self {
+        Self { alpha: beta - 1, beta }
+    }
+
+    /// The same window from the opponent's side.
+    #[inline(always)]
+    pub fn flipped(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+
+    #[inline(always)]
+    pub fn is_open(self) -> bool {
+        self.beta > self.alpha + 1
+    }
+}
+
+/// What the steps of one node know and tell each other.
+pub struct Node {
+    /// Alpha rises as moves are searched.
+    pub window: Window,
+    pub first_alpha: Score,
+    pub depth: Depth,
+    /// Whether the node was entered with an open window, and so may lie on the PV.
+    pub is_pv: bool,
+    /// Whether the node is expected to fail high.
+    pub expects_cut: bool,
+    pub in_check: bool,
+    /// The move that a singular test leaves out.
+    pub excluded: Option<Move>,
+    pub entry: Entry,
+    /// The move to try first, from the table or a shallower search; not yet known to be legal.
+    pub hint: Option<Move>,
+    /// The evaluator's own score, as the table caches it.
+    pub raw_eval: Option<Score>,
+    /// The best static guess at the score, for the heuristics that prune on it.
+    pub eval: Option<Score>,
+    pub improving: bool,
+    /// At a futile node, the most that a move which wins no material can score.
+    pub futile: Option<Score>,
+    /// Whether passing showed a threat, for which every move is extended.
+    pub threatened: bool,
+    pub has_single_reply: bool,
+    /// Whether a recognizer gave `raw_eval`, which says more than the material does.
+    pub recognized: bool,
+    pub best_score: Score,
+    pub best_move: Option<Move>,
+    pub moves_seen: i32,
+}
+
+impl Node {
+    #[inline(always)]
+    pub fn new(window: Window, depth: Depth, in_check: bool) -> Self {
+        Self {
+            window,
+            first_alpha: window.alpha,
+            depth,
+            is_pv: window.is_open(),
+            expects_cut: false,
+            in_check,
+            excluded: None,
+            entry: Entry::NOTHING,
+            hint: None,
+            raw_eval: None,
+            eval: None,
+            improving: false,
+            futile: None,
+            threatened: false,
+            has_single_reply: false,
+            recognized: false,
+            best_score: -Score::INFINITE,
+            best_move: None,
+            moves_seen: 0,
+        }
+    }
+
+    /// The static score, at the nodes where today's engines dare to cut on it.
+    #[inline(always)]
+    pub fn prunable_eval(&self) -> Option<Score> {
+        self.eval.filter(|_| !self.is_pv && self.excluded.is_none())
+    }
+
+    /// Takes a score as reached without a move.
+    #[inline(always)]
+    pub fn settle_for(&mut self, score: Score) {
+        self.best_score = self.best_score.max(score);
+        self.window.alpha = self.window.alpha.max(score);
+    }
+
+    #[inline(always)]
+    pub fn failed_high(&self) -> bool {
+        self.best_score >= self.window.beta
+    }
+}
+
+impl<P: Design> Worker<P> {
+    /// The fail-soft score of the current position.
+    #[inline(always)]
+    pub fn search(&mut self, window: Window, depth: Depth, expects_cut: bool) -> Score {
+        if depth <= 0 {
+            self.quiesce(window, Depth::HORIZON)
+        } else {
+            self.search_without(None, window, depth, expects_cut)
+        }
+    }
+
+    #[inline(never)]
+    pub fn search_without(
+        &mut self,
+        excluded: Option<Move>,
+        window: Window,
+        depth: Depth,
+        expects_cut: bool,
+    ) -> Score {
+        let mut node = Node::new(window, depth.min(Depth::MAX), self.position().in_check());
+        node.expects_cut = expects_cut;
+        node.excluded = excluded.filter(|_| self.p.singular_extension().enabled);
+        let (Break(score) | Continue(score)) = self.visit(&mut node);
+        score
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, node: &mut Node) -> Step<Score> {
+        self.enter()?;
+        self.prune_by_mate_distance(node)?;
+        self.claim_upcoming_repetition(node)?;
+        self.recognize(node)?;
+        self.flag_futile(node);
+        self.read_table(node)?;
+        self.assess(node);
+
+        self.prune_by_reverse_futility(node)?;
+        self.razor_by_eval(node)?;
+        self.try_null_move(node)?;
+        self.look_for_mate_in_one(node);
+        self.look_for_single_reply(node);
+        self.try_probcut(node)?;
+        self.deepen_internally(node)?;
+        self.reduce_internally(node);
+
+        self.search_moves(node)?;
+
+        self.learn_correction(node);
+        self.leave_best_move(node);
+        self.write_table(node);
+        Continue(node.best_score)
+    }
+
+    /// What every node does first: it ends at an abort, a draw by rule, or the greatest ply.
+    #[inline(always)]
+    pub fn enter(&mut self) -> Step {
+        self.unless_aborted(())?;
+        self.variations.clear(self.ply);
+        self.end_by_draw_rules()?;
+        if self.ply >= Ply::MAX { Break(self.evaluate()) } else { Continue(()) }
+    }
+
+    /// Takes in the score of a move that was just searched.
+    #[inline(always)]
+    pub fn record(&mut self, node: &mut Node, mv: Move, score: Score) {
+        node.best_score = node.best_score.max(score);
+        if score > node.window.alpha {
+            node.best_move = Some(mv);
+            if score < node.window.beta {
+                node.window.alpha = score;
+                self.variations.extend(self.ply, mv);
+            }
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! Hands out a node's moves, best first: the hint, captures, killers, quiet moves, losing captures.
+
+use super::heuristics::killers::Killers;
+use super::lists::Ranked;
+use super::worker::Worker;
+use super::{Board, Design, MoveLists};
+use crate::chess::{Move, NoisyMoves, QuietMoves};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Hint,
+    GenerateNoisy,
+    Noisy,
+    Killers,
+    Quiet,
+    Losing,
+    /// A selector has filled the list.
+    Selected,
+}
+
+/// Which quiet moves a node still wants.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quiets {
+    All,
+    Checks,
+    None,
+}
+
+/// The list holds the noisy moves, then the quiet ones. Losing captures gather at its front.
+pub struct Picker<P: Design> {
+    list: <P::MoveLists as MoveLists>::List,
+    stage: Stage,
+    hint: Option<Move>,
+    killers: Killers,
+    pub quiets: Quiets,
+    /// Whether losing captures wait until after the quiet moves.
+    pub defers_losers: bool,
+    next: usize,
+    noisy_end: usize,
+    losing_end: usize,
+}
+
+impl<P: Design> Picker<P> {
+    #[inline(always)]
+    pub fn new(worker: &Worker<P>, hint: Option<Move>) -> Self {
+        Self {
+            list: worker.lists.open(),
+            stage: Stage::Hint,
+            hint,
+            killers: Killers::default(),
+            quiets: Quiets::All,
+            defers_losers: true,
+            next: 0,
+            noisy_end: 0,
+            losing_end: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn close(&self, worker: &mut Worker<P>) {
+        worker.lists.close(&self.list);
+    }
+
+    /// Offers just these moves, in their order but for the hint.
+    pub fn offer_only(&mut self, worker: &mut Worker<P>, moves: &[Move]) {
+        for (place, &mv) in (0..).zip(moves) {
+            let priority = if Some(mv) == self.hint { 1 } else { -place };
+            worker.lists.push(&mut self.list, Ranked::new(mv, priority));
+        }
+        self.stage = Stage::Selected;
+    }
+
+    pub fn gave_killer(&self) -> bool {
+        self.stage == Stage::Killers
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, worker: &mut Worker<P>) -> Option<Move> {
+        if self.stage == Stage::Hint {
+            self.stage = Stage::GenerateNoisy;
+            if !worker.p.staged_generation().enabled {
+                self.generate_noisy(worker);
+                self.generate_quiet(worker);
+            }
+            let legal = self.hint.filter(|&mv| worker.position().is_legal::<P::Rules>(mv));
+            if let Some(mv) = legal.filter(|&mv| mv.is_noisy() || self.wants_quiet(worker, mv)) {
+                return Some(mv);
+            }
+        }
+        if self.stage == Stage::GenerateNoisy {
+            self.stage = Stage::Noisy;
+            if worker.p.staged_generation().enabled {
+                self.generate_noisy(worker);
+            }
+        }
+        if self.stage == Stage::Noisy {
+            if let Some(mv) = self.next_noisy(worker) {
+                return Some(mv);
+            }
+            (self.stage, self.next) = (Stage::Killers, 0);
+            self.killers = worker.frame().killers;
+        }
+        if self.stage == Stage::Killers {
+            if let Some(mv) = self.next_killer(worker) {
+                return Some(mv);
+            }
+            (self.stage, self.next) = (Stage::Quiet, self.noisy_end);
+            if worker.p.staged_generation().enabled {
+                self.generate_quiet(worker);
+            }
+        }
+        if self.stage == Stage::Quiet {
+            if let Some(mv) = self.next_quiet(worker) {
+                return Some(mv);
+            }
+            (self.stage, self.next) = (Stage::Losing, 0);
+        }
+        let selected = self.stage == Stage::Selected;
+        let end =
+            if selected { worker.lists.entries(&mut self.list).len() } else { self.losing_end };
+        self.take_best(worker, end)
+    }
+
+    #[inline(always)]
+    fn next_noisy(&mut self, worker: &mut Worker<P>) -> Option<Move> {
+        loop {
+            let mv = self.take_best(worker, self.noisy_end)?;
+            if Some(mv) == self.hint {
+                continue;
+            }
+            if !(self.defers_losers && worker.is_losing_capture(mv)) {
+                return Some(mv);
+            }
+            worker.lists.entries(&mut self.list).swap(self.losing_end, self.next - 1);
+            self.losing_end += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn next_killer(&mut self, worker: &Worker<P>) -> Option<Move> {
+        while self.quiets != Quiets::None {
+            let mv = *self.killers.moves(worker.p.killers()).get(self.next)?;
+            self.next += 1;
+            let legal = Some(mv) != self.hint && worker.position().is_legal::<P::Rules>(mv);
+            if legal && self.wants_quiet(worker, mv) {
+                return Some(mv);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn next_quiet(&mut self, worker: &mut Worker<P>) -> Option<Move> {
+        while self.quiets != Quiets::None {
+            let end = worker.lists.entries(&mut self.list).len();
+            let mv = self.take_best(worker, end)?;
+            let given =
+                Some(mv) == self.hint || self.killers.moves(worker.p.killers()).contains(&mv);
+            if !given && self.wants_quiet(worker, mv) {
+                return Some(mv);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn wants_quiet(&self, worker: &Worker<P>, mv: Move) -> bool {
+        match self.quiets {
+            Quiets::All => true,
+            Quiets::Checks => worker.position().gives_check(mv),
+            Quiets::None => false,
+        }
+    }
+
+    #[inline(always)]
+    fn take_best(&mut self, worker: &mut Worker<P>, end: usize) -> Option<Move> {
+        let entries = worker.lists.entries(&mut self.list).get_mut(self.next..end)?;
+        let best = Ranked::select_best(entries)?;
+        self.next += 1;
+        Some(best.mv())
+    }
+
+    #[inline(always)]
+    fn generate_noisy(&mut self, worker: &mut Worker<P>) {
+        self.noisy_end = worker.list_noisy_moves(&mut self.list);
+    }
+
+    #[inline(always)]
+    fn generate_quiet(&mut self, worker: &mut Worker<P>) {
+        if self.quiets != Quiets::None {
+            worker.list_quiet_moves(&mut self.list, self.quiets);
+        }
+    }
+}
+
+impl<P: Design> Worker<P> {
+    /// Fills an empty list, and returns its length.
+    #[inline(never)]
+    fn list_noisy_moves(&mut self, list: &mut <P::MoveLists as MoveLists>::List) -> usize {
+        let position = self.board.position();
+        position
+            .generate::<P::Rules, NoisyMoves>(&mut |mv| self.lists.push(list, Ranked::new(mv, 0)));
+        let entries = self.lists.entries(list);
+        for entry in entries.iter_mut() {
+            let priority = self.histories.noisy_priority(&self.p, position, entry.mv());
+            *entry = Ranked::new(entry.mv(), priority);
+        }
+        entries.len()
+    }
+
+    #[inline(never)]
+    fn list_quiet_moves(&mut self, list: &mut <P::MoveLists as MoveLists>::List, quiets: Quiets) {
+        let (position, first) = (self.board.position(), self.lists.entries(list).len());
+        let mut push = |mv| self.lists.push(list, Ranked::new(mv, 0));
+        if quiets == Quiets::Checks {
+            position.generate_quiet_checks::<P::Rules>(&mut push);
+        } else {
+            position.generate::<P::Rules, QuietMoves>(&mut push);
+        }
+        let history = self.histories.of_quiets(&self.p, &self.frames, self.ply);
+        for entry in &mut self.lists.entries(list)[first..] {
+            // The sum of four tables needs two more bits than a priority has.
+            let priority = history(position.moved_piece(entry.mv()), entry.mv()) >> 2;
+            *entry = Ranked::new(entry.mv(), priority);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The horizon and beyond: stand pat, or follow the moves that keep the position from being quiet.
+
+use super::node::{Node, Window};
+use super::picker::{Picker, Quiets};
+use super::stats::Event;
+use super::worker::{Step, Worker};
+use super::{Design, pioneers};
+use crate::chess::{Depth, Move, PieceKind, Score};
+use crate::personality::QuiescenceRule;
+use std::ops::ControlFlow::{Break, Continue};
+
+impl<P: Design> Worker<P> {
+    #[inline(never)]
+    pub fn quiesce(&mut self, window: Window, depth: Depth) -> Score {
+        let mut node = Node::new(window, depth, self.position().in_check());
+        let (Break(score) | Continue(score)) = self.visit_horizon(&mut node);
+        score
+    }
+
+    #[inline(always)]
+    fn visit_horizon(&mut self, node: &mut Node) -> Step<Score> {
+        self.enter()?;
+        self.recognize(node)?;
+        let quiescence = self.p.quiescence();
+        let goes_on = quiescence.enabled && self.ply.get() < quiescence.max_ply;
+        if goes_on && quiescence.rule != QuiescenceRule::Captures {
+            return self.follow_pioneer_rule(node);
+        }
+        self.read_table(node)?;
+
+        let answers_check = quiescence.evasions || self.follows_checks(node.depth + 1);
+        let evades = goes_on && node.in_check && answers_check;
+        if !evades {
+            self.stand_pat(node)?;
+        }
+        if goes_on && !node.failed_high() {
+            let mut picker = Picker::new(self, node.hint);
+            picker.defers_losers = false;
+            picker.quiets = if evades { Quiets::All } else { self.quiets_never_pruned(node) };
+            self.follow_moves(node, &mut picker)?;
+        }
+
+        self.write_table(node);
+        Continue(node.best_score)
+    }
+
+    /// The side to move may decline to capture, unless it is mated.
+    #[inline(always)]
+    fn stand_pat(&mut self, node: &mut Node) -> Step {
+        if node.in_check && self.count_moves() == 0 {
+            return Break(self.no_move_score());
+        }
+        let score = self.horizon_eval(node);
+        node.eval = Some(score);
+        node.settle_for(score);
+        self.stats.count(Event::StandPat, node.failed_high());
+        Continue(())
+    }
+
+    /// Turing's and Shannon's rules look at the last move and the ply, so the table is not used.
+    fn follow_pioneer_rule(&mut self, node: &mut Node) -> Step<Score> {
+        let last_capture =
+            self.frame().arrival.filter(|(_, mv)| mv.is_capture()).map(|(_, mv)| mv.to());
+        let selection = pioneers::beyond_horizon::<P, P::Rules>(
+            &self.p,
+            self.position(),
+            node.depth,
+            last_capture,
+        );
+        let mut picker = Picker::new(self, None);
+        self.adopt_selection(node, &mut picker, &selection);
+        self.follow_moves(node, &mut picker)?;
+        Continue(node.best_score)
+    }
+
+    #[inline(always)]
+    fn follow_moves(&mut self, node: &mut Node, picker: &mut Picker<P>) -> Step {
+        while !node.failed_high() {
+            let Some(mv) = picker.next(self) else { break };
+            if self.skips_at_horizon(node, mv) {
+                continue;
+            }
+            let (window, depth) = (node.window.flipped(), node.depth - 1);
+            self.prefetch_child(mv, depth);
+            let Continue(score) = self.with_move(mv, |worker| -worker.quiesce(window, depth))
+            else {
+                break;
+            };
+            self.record(node, mv, score);
+            if self.p.quiescence_see().enabled && node.in_check && !node.best_score.is_loss() {
+                // One escape is known, and a quiet one gains nothing.
+                picker.quiets = Quiets::None;
+            }
+        }
+        picker.close(self);
+        if node.best_score == -Score::INFINITE {
+            node.best_score = self.no_move_score();
+        }
+        self.unless_aborted(())
+    }
+
+    #[inline(always)]
+    fn skips_at_horizon(&mut self, node: &mut Node, mv: Move) -> bool {
+        let quiescence = self.p.quiescence();
+        if quiescence.rule != QuiescenceRule::Captures || node.best_score.is_loss() {
+            return false;
+        }
+        let unwanted = mv.promotion().is_some_and(|kind| {
+            kind != PieceKind::Queen || !(quiescence.promotions || mv.is_capture())
+        });
+        (unwanted || self.prunes_by_delta(node, mv) || self.loses_exchange_at_horizon(mv))
+            && !self.is_followed_check(node, mv)
+    }
+
+    #[inline(always)]
+    fn prunes_by_delta(&mut self, node: &mut Node, mv: Move) -> bool {
+        let delta = self.p.delta_pruning();
+        let Some(stand_pat) = node.eval.filter(|_| delta.enabled) else { return false };
+        let hope = (stand_pat + self.position().gain(mv) + delta.margin).clamp_to_eval();
+        if self.stats.count(Event::Delta, hope <= node.window.alpha) {
+            node.best_score = node.best_score.max(hope);
+        }
+        hope <= node.window.alpha
+    }
+
+    #[inline(always)]
+    fn loses_exchange_at_horizon(&mut self, mv: Move) -> bool {
+        let see = self.p.quiescence_see();
+        see.enabled && {
+            let loses = !self.position().see_at_least(mv, -see.margin);
+            self.stats.count(Event::QuiescenceSee, loses)
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Iterative deepening: what one thread does from `go` to its best move.
+
+use super::heuristics::timing::Progress;
+use super::node::Window;
+use super::root_moves::{RootMove, RootMoves};
+use super::stats::Event;
+use super::worker::{Step, Worker};
+use super::{Bound, Design, Limits, Line};
+use crate::chess::{Depth, Score};
+use std::ops::ControlFlow::Continue;
+
+/// Plies that a search for a mate in N goes on beyond the 2N - 1 that it needs without pruning.
+const MATE_SEARCH_SLACK: i32 = 9;
+
+impl<P: Design> Worker<P> {
+    /// Searches until a limit is met, and returns the move to play if there is one. `report` gets
+    /// the worker and the lines of each finished iteration.
+    pub fn deepen(
+        &mut self,
+        limits: &Limits,
+        mut report: impl FnMut(&mut Self, &RootMove, &[RootMove]),
+    ) -> Option<RootMove> {
+        let mut moves = RootMoves::new();
+        self.list_root_moves(&limits.root_moves, &mut moves);
+        let mut choice = moves.first()?.clone();
+        let lines = limits.multi_pv.clamp(1, moves.len());
+        let last_depth = self.last_depth(limits);
+        let mut progress = Progress::default();
+
+        for depth in (1..=last_depth.0).map(Depth) {
+            (self.iteration, self.seldepth) = (depth, self.ply);
+            // Bounds will do only while a later iteration can make them exact.
+            let lazy = self.p.lazy_alpha().enabled && lines == 1 && !self.varies_its_choice();
+            let lazy = lazy && depth > 1 && depth < last_depth;
+            let finished = self.search_lines(&mut moves, lines, lazy).is_continue();
+            if self.varies_its_choice() {
+                let Continue(varied) = self.vary_choice(&moves, limits.seed) else { break };
+                choice = varied;
+            } else if finished || lines == 1 {
+                choice = moves[0].clone();
+            }
+            if !finished {
+                break;
+            }
+            report(self, &choice, &moves[..lines]);
+            if self.has_done_enough(limits, &moves)
+                || !self.has_time_to_deepen(&moves[0], &mut progress)
+            {
+                break;
+            }
+        }
+        self.previous_score = Some(choice.score);
+        Some(choice)
+    }
+
+    fn last_depth(&self, limits: &Limits) -> Depth {
+        let for_mate =
+            limits.mate.map(|moves| Depth(2 * moves.min(64) as i32 - 1 + MATE_SEARCH_SLACK));
+        let historical = Some(Depth(self.p.search().default_depth)).filter(|&depth| depth > 0);
+        limits.depth.or(for_mate).or(historical).unwrap_or(Depth::MAX).clamp(Depth(1), Depth::MAX)
+    }
+
+    fn has_done_enough(&mut self, limits: &Limits, moves: &[RootMove]) -> bool {
+        let best = &moves[0];
+        let mate_moves = best.score.mate_moves().and_then(|moves| u32::try_from(moves).ok());
+        let found_mate = mate_moves.zip(limits.mate).is_some_and(|(found, wanted)| found <= wanted);
+        let mate_is_settled =
+            best.score.mate_plies().is_some_and(|plies| self.iteration > 2 * plies);
+        let move_is_forced = moves.len() == 1 && self.iteration >= 4;
+        found_mate
+            || limits.soft_nodes.is_some_and(|nodes| self.team_nodes() >= nodes)
+            || self.timer.is_on_the_clock() && (mate_is_settled || move_is_forced)
+    }
+
+    /// One iteration: finds the best `lines` moves, and leaves them first and in order.
+    fn search_lines(&mut self, moves: &mut [RootMove], lines: usize, lazy: bool) -> Step {
+        for line in 0..lines {
+            self.aspire(&mut moves[line..], lazy)?;
+            let place = moves[..line].partition_point(|better| better.score >= moves[line].score);
+            moves[place..=line].rotate_right(1);
+        }
+        Continue(())
+    }
+
+    /// Searches in a window round the last score, and widens the side that fails.
+    fn aspire(&mut self, moves: &mut [RootMove], lazy: bool) -> Step {
+        let aspiration = self.p.aspiration();
+        let (guess, mut reach) = (moves[0].score, aspiration.window);
+        let narrow = aspiration.enabled
+            && self.iteration.within(aspiration.min_depth, aspiration.max_depth)
+            && !guess.is_mate();
+        let mut window = if narrow {
+            Window { alpha: guess - reach, beta: guess + reach }
+        } else {
+            Window::FULL
+        };
+        loop {
+            let score = self.search_root(moves, window, lazy)?;
+            let bound = Bound::of(score, window.alpha, window.beta);
+            if narrow {
+                self.stats.count(Event::Aspiration, bound == Bound::Exact);
+            }
+            reach = (reach * aspiration.growth_percent / 100 + 1).min(Score::INFINITE.0);
+            let open = |edge: Score| if edge.is_mate() { Score::INFINITE } else { edge };
+            match bound {
+                Bound::Exact => return Continue(()),
+                Bound::Lower if lazy && !score.is_mate() => return Continue(()),
+                Bound::Lower => window.beta = open(score + reach),
+                Bound::Upper => {
+                    window.alpha = -open(-score + reach);
+                    self.extend_time_if(true);
+                }
+            }
+        }
+    }
+
+    pub fn line<'a>(&mut self, root_move: &'a RootMove, multi_pv: usize) -> Line<'a> {
+        Line {
+            depth: root_move.depth,
+            seldepth: self.seldepth,
+            multi_pv,
+            score: root_move.score,
+            bound: root_move.bound,
+            nodes: self.team_nodes(),
+            time: self.timer.elapsed(),
+            hashfull: self.table.fullness(),
+            pv: &root_move.pv,
+        }
+    }
+}

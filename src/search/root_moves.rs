@@ -1,0 +1,156 @@
+//! One pass over the root's moves.
+
+use super::move_loop::Plan;
+use super::node::{Node, Window};
+use super::picker::Picker;
+use super::pv::Variation;
+use super::stats::Event;
+use super::worker::{Step, Worker};
+use super::{Bound, Design, pioneers};
+use crate::chess::{Depth, MAX_MOVES, Move, Ply, Score};
+use arrayvec::ArrayVec;
+use std::ops::ControlFlow::Continue;
+
+/// A root move, and what was last learnt of it.
+#[derive(Clone)]
+pub struct RootMove {
+    /// The move itself, then the expected play.
+    pub pv: Variation,
+    pub score: Score,
+    pub bound: Bound,
+    /// The iteration that gave the score; 0 before the first.
+    pub depth: Depth,
+    /// Nodes spent below it in all iterations.
+    pub nodes: u64,
+}
+
+impl RootMove {
+    pub fn mv(&self) -> Move {
+        self.pv[0]
+    }
+}
+
+pub type RootMoves = ArrayVec<RootMove, MAX_MOVES>;
+
+impl<P: Design> Worker<P> {
+    /// The moves to search, in the picker's order: those of `only` if any is legal, else the
+    /// selector's, else all.
+    pub fn list_root_moves(&mut self, only: &[Move], moves: &mut RootMoves) {
+        let mut node = Node::new(Window::FULL, Depth::MAX, self.position().in_check());
+        let _ = self.read_table(&mut node);
+        let is_limited = only.iter().any(|&mv| self.position().is_legal::<P::Rules>(mv));
+        let mut picker = Picker::new(self, node.hint);
+        if pioneers::selects(&self.p) && !is_limited {
+            let selection = pioneers::select::<P, P::Rules>(&self.p, self.position(), Ply::ROOT);
+            picker.offer_only(self, &selection.moves);
+        }
+        let score = self.evaluate();
+        while let Some(mv) = picker.next(self) {
+            if !is_limited || only.contains(&mv) {
+                let pv = Variation::from_iter([mv]);
+                moves.push(RootMove { pv, score, bound: Bound::Exact, depth: Depth(0), nodes: 0 });
+            }
+        }
+        picker.close(self);
+    }
+
+    pub fn root_node(&mut self, window: Window) -> Node {
+        let mut node = Node::new(window, self.iteration, self.position().in_check());
+        self.assess(&mut node);
+        node
+    }
+
+    /// Searches `moves` in a window, and brings each new best move to the front as it is found.
+    ///
+    /// With `lazy`, a move that beats the best on a null window takes its place with only that
+    /// lower bound. Its score is resolved only if another move beats the bound too.
+    pub fn search_root(
+        &mut self,
+        moves: &mut [RootMove],
+        window: Window,
+        lazy: bool,
+    ) -> Step<Score> {
+        let mut node = self.root_node(window);
+        let mut unresolved = false;
+        for index in 0..moves.len() {
+            node.moves_seen += 1;
+            let (mut score, mut bound) = self.try_root_move(&node, &mut moves[index], lazy)?;
+            if unresolved && bound != Bound::Upper {
+                node.window = window;
+                let resolved = self.resolve_root_move(&node, &mut moves[0])?;
+                let resolved_bound = Bound::of(resolved, window.alpha, window.beta);
+                self.promote(&mut node, &mut moves[..1], resolved, resolved_bound);
+                if node.failed_high() {
+                    break;
+                }
+                (score, bound) = self.try_root_move(&node, &mut moves[index], lazy)?;
+                unresolved = false;
+            }
+            node.best_score = node.best_score.max(score);
+            if bound != Bound::Upper {
+                self.promote(&mut node, &mut moves[..=index], score, bound);
+                unresolved = lazy && self.stats.count(Event::LazyAlpha, bound == Bound::Lower);
+            }
+            if node.failed_high() {
+                break;
+            }
+        }
+        Continue(node.best_score)
+    }
+
+    /// Gives the last of `moves`, which was just searched, its score, and makes it the first.
+    fn promote(&mut self, node: &mut Node, moves: &mut [RootMove], score: Score, bound: Bound) {
+        moves.rotate_right(1);
+        self.describe(&mut moves[0], score, bound);
+        node.best_score = score;
+        node.window.alpha = node.window.alpha.max(score);
+        self.extend_time_if(moves.len() > 1);
+    }
+
+    /// Writes down the result of the search that a root move has just had.
+    pub fn describe(&self, root_move: &mut RootMove, score: Score, bound: Bound) {
+        (root_move.score, root_move.bound, root_move.depth) = (score, bound, self.iteration);
+        root_move.pv.truncate(1);
+        if bound == Bound::Exact {
+            root_move.pv.extend(self.variations.from(Ply(1)).iter().copied());
+        }
+    }
+
+    fn try_root_move(
+        &mut self,
+        node: &Node,
+        root_move: &mut RootMove,
+        lazy: bool,
+    ) -> Step<(Score, Bound)> {
+        let Window { alpha, beta } = node.window;
+        self.with_root_move(node, root_move, |worker, plan| match worker.scout(node, plan) {
+            Some(score) if score <= alpha => (score, Bound::Upper),
+            Some(score) if lazy && !score.is_mate() => (score, Bound::Lower),
+            _ => {
+                let score = worker.resolve(node, plan);
+                (score, Bound::of(score, alpha, beta))
+            }
+        })
+    }
+
+    pub fn resolve_root_move(&mut self, node: &Node, root_move: &mut RootMove) -> Step<Score> {
+        self.with_root_move(node, root_move, |worker, plan| worker.resolve(node, plan))
+    }
+
+    fn with_root_move<T>(
+        &mut self,
+        node: &Node,
+        root_move: &mut RootMove,
+        search: impl FnOnce(&mut Self, Plan) -> T,
+    ) -> Step<T> {
+        let (mv, nodes_before) = (root_move.mv(), self.nodes);
+        let history = self.history_for_reductions(node, mv);
+        let score = self.with_move(mv, |worker| {
+            let depth = node.depth - 1 + worker.extension(node, mv, 0);
+            let reduction = worker.reduction(node, mv, history);
+            search(worker, Plan { depth, reduction })
+        });
+        root_move.nodes += self.nodes - nodes_before;
+        score
+    }
+}

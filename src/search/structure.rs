@@ -1,0 +1,41 @@
+//! The structural switches: choices of type, so that a structure that is not used does not exist.
+
+use super::{Board, MoveLists, QuietHistory};
+use crate::chess::Rules;
+use crate::eval::Evaluator;
+use crate::personality::{Live, Personality};
+use std::marker::PhantomData;
+
+pub trait Structure: 'static {
+    type Rules: Rules;
+    type Board: Board;
+    type MoveLists: MoveLists;
+    type History: QuietHistory;
+    type Evaluator: Evaluator;
+}
+
+/// A structure spelt out in place, for the live twin.
+pub struct Shape<R, B, M, H, E>(PhantomData<(R, B, M, H, E)>);
+
+impl<R: Rules, B: Board, M: MoveLists, H: QuietHistory, E: Evaluator> Structure
+    for Shape<R, B, M, H, E>
+{
+    type Rules = R;
+    type Board = B;
+    type MoveLists = M;
+    type History = H;
+    type Evaluator = E;
+}
+
+impl<S: Structure> Structure for Live<S> {
+    type Rules = S::Rules;
+    type Board = S::Board;
+    type MoveLists = S::MoveLists;
+    type History = S::History;
+    type Evaluator = S::Evaluator;
+}
+
+/// Everything that the search is compiled for.
+pub trait Design: Personality + Structure {}
+
+impl<P: Personality + Structure> Design for P {}
