@@ -99,7 +99,7 @@ mod tests {
     #[test]
     fn any_name_makes_a_plain_file_name() {
         let name = |name: &str| file_name(&Settings::default().named(name));
-        assert!(name("../é $(x)+a.b=1").starts_with("darkswitch-..______x_+a.b=1"));
+        assert!(name("../é $(x)+a.b=1").starts_with("darkswitch-.._____x_+a.b=1"));
         assert!(name(&"x".repeat(1000)).len() < 200);
     }
 }

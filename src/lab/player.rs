@@ -109,7 +109,7 @@ pub fn build_all_reporting(
 }
 
 /// Splits at each `+table.key=`, so that any other `+` can be part of a path or a number.
-fn split_overrides(text: &str) -> (&str, Vec<(&str, &str)>) {
+pub fn split_overrides(text: &str) -> (&str, Vec<(&str, &str)>) {
     let mut base = text;
     let mut overrides = Vec::new();
     for (plus, _) in text.rmatch_indices('+') {

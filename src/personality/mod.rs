@@ -13,6 +13,8 @@ mod schema;
 mod settings;
 mod shelf;
 mod table;
+#[cfg(test)]
+mod tests;
 pub mod toml;
 pub mod weights;
 

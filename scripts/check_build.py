@@ -1,0 +1,240 @@
+#!/usr/bin/env python3
+"""Drive cargo over a copy of the checkout, to check what no unit test can.
+
+Usage: check_build.py [emission] [install] [openbench]    (default: all three)
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from figure import ROOT
+
+# Every compilation passes through this wrapper, which notes the crate's name.
+WRAPPER = '#!/bin/sh\necho "$CARGO_CRATE_NAME" >> "$COMPILED"\nexec "$@"\n'
+# With no heuristic and the least evaluation, an engine compiles fastest.
+TINY = "eval.kind = 'material'\n"
+# `cargo check` runs the build script just as `cargo build` does, and spares compiling the program.
+CHECK = ("cargo", "check")
+CUSTOM = (*CHECK, "--features", "custom")
+
+
+def require(condition: object, claim: str) -> None:
+    if not condition:
+        raise SystemExit(f"FAILED: {claim}")
+    print(f"ok: {claim}", flush=True)
+
+
+class Sandbox:
+    """A copy of the checkout, with a cache of its own."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.checkout = folder / "check out"
+        listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+        for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
+            if (ROOT / name).is_file():
+                (self.checkout / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(ROOT / name, self.checkout / name)
+        self.compiled = folder / "compiled"
+        wrapper = folder / "wrapper"
+        wrapper.write_text(WRAPPER)
+        wrapper.chmod(0o755)
+        foreign = {"CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR", "RUSTFLAGS"}
+        self.env = {key: value for key, value in os.environ.items() if key not in foreign} | {
+            "RUSTC_WRAPPER": str(wrapper),
+            "COMPILED": str(self.compiled),
+            "DARKSWITCH_CACHE": str(folder / "cache"),
+            "CARGO_PROFILE_DEV_OPT_LEVEL": "0",
+        }
+
+    def run(
+        self, *command: str | Path, cwd: Path | None = None, ok: bool = True, **env: str
+    ) -> str:
+        """Return stdout and stderr together; stop if success is not as `ok` expects."""
+        self.compiled.write_text("")
+        done = subprocess.run(
+            command,
+            cwd=cwd or self.checkout,
+            env=self.env | env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=False,
+        )
+        if (done.returncode == 0) != ok:
+            raise SystemExit(f"FAILED: {command} exited with {done.returncode}:\n{done.stdout}")
+        return done.stdout
+
+    def engines_compiled(self) -> int:
+        """How many engines the last command compiled."""
+        return self.compiled.read_text().count("engine_")
+
+    def emitted(self, profile: str = "debug") -> dict[str, Path]:
+        binaries = (self.checkout / "target" / profile).glob("darkswitch-*")
+        return {binary.name.removeprefix("darkswitch-"): binary for binary in binaries}
+
+    def append(self, name: str, text: str) -> Callable[[], object]:
+        """Add text to a file, and return the way to undo that."""
+        path = self.checkout / name
+        original = path.read_text()
+        path.write_text(original + text)
+        return lambda: path.write_text(original)
+
+
+def check_selection(box: Sandbox) -> None:
+    files = box.checkout / "personalities"
+    for path in files.glob("*.toml"):
+        path.unlink()
+    for name in ("maniac.toml", "mine.toml"):
+        (files / name).write_text(TINY)
+    for name in ("README.md", ".hidden.toml", "mine.toml~", "#mine.toml#"):
+        (files / name).write_text("not TOML")
+
+    box.run(*CHECK)
+    require(not box.emitted(), "the debug profile emits nothing, and litter is ignored")
+    box.run("cargo", "clippy", "--features", "all")
+    require(not box.emitted(), "clippy emits nothing")
+    box.run(*CUSTOM)
+    require(set(box.emitted()) == {"mine"}, "`custom` emits the files without a feature")
+    require("id name" in box.run(box.emitted()["mine"], "uci"), "an emitted binary speaks UCI")
+    box.run(*CHECK, "--features", "maniac")
+    require("maniac" in box.emitted() and box.engines_compiled() == 1, "a feature emits its file")
+    (files / "maniac.toml").unlink()
+    box.run(*CUSTOM)
+    require(set(box.emitted()) == {"mine"}, "the binary of a deleted file goes")
+    box.run(*CHECK, "--release")
+    require(set(box.emitted("release")) == {"mine"}, "the release profile emits every file")
+
+
+def check_freshness(box: Sandbox) -> None:
+    binary = box.emitted()["mine"]
+    native = binary.read_bytes()
+    require("Compiling" not in box.run(*CUSTOM), "a second build does nothing")
+    box.append("src/lab/player.rs", "// edited\n")
+    box.append("src/cli/list.rs", "// edited\n")
+    box.run(*CUSTOM)
+    require(box.engines_compiled() == 0, "editing the laboratory compiles no engine")
+    binary.unlink()
+    box.run(*CUSTOM)
+    require(binary.exists(), "a deleted binary comes back")
+    box.run(*CUSTOM, RUSTFLAGS="-Ctarget-cpu=generic")
+    require(binary.read_bytes() != native, "other flags give another binary")
+    box.run(*CUSTOM)
+    require(binary.read_bytes() == native, "the first flags bring the first binary back")
+
+
+def check_failures(box: Sandbox) -> None:
+    undo = box.append("personalities/mine.toml", "[nul_move]\n")
+    output = box.run(*CHECK, ok=False)
+    require("mine.toml:2" in output and "`null_move`" in output, "a bad file is explained")
+    undo()
+    odd = box.checkout / "personalities" / "two words.toml"
+    odd.write_text(TINY)
+    require("cannot name a binary" in box.run(*CHECK, ok=False), "an odd name is refused")
+    odd.unlink()
+
+    undo = box.append("src/chess/rng.rs", "const BROKEN: u8 = missing;\n")
+    output = box.run(*CUSTOM, ok=False)
+    require("E0425" in output and "custom build" not in output, "rustc reports a mistake in src/")
+    undo()
+    # Only a forged engine is compiled without the `embedded` cfg.
+    undo = box.append("src/lib.rs", '#[cfg(not(embedded))]\ncompile_error!("forged");\n')
+    require("forge.log" in box.run(*CUSTOM, ok=False), "a failure of the forge alone is reported")
+    undo()
+
+
+def check_elsewhere(box: Sandbox) -> None:
+    dependent = box.folder / "dependent"
+    box.run("cargo", "new", "--vcs", "none", dependent)
+    with (dependent / "Cargo.toml").open("a") as manifest:
+        manifest.write(f"darkswitch = {{ path = '{box.checkout}', features = ['all'] }}\n")
+    box.run(*CHECK, cwd=dependent)
+    require(box.engines_compiled() == 0, "a dependent crate forges nothing")
+    output = box.run(*CUSTOM, CARGO_BUILD_BUILD_DIR=str(box.folder / "build"))
+    where = box.folder / "build" / "debug"
+    said = f"the engines are in {where}" in output
+    require(said and (where / "darkswitch-mine").exists(), "with a build-dir, it says where")
+    require("the engines are in" not in box.run(*CUSTOM), "without one, it says nothing")
+
+
+def emission(box: Sandbox) -> None:
+    for check in (check_selection, check_freshness, check_failures, check_elsewhere):
+        check(box)
+
+
+def install(box: Sandbox) -> None:
+    box.run("git", "init")
+    box.run("git", "add", ".")
+    box.run("git", "-c", "user.name=check", "-c", "user.email=", "commit", "-m", "Check")
+    box.run("cargo", "package", "--no-verify")
+    box.run("tar", "xf", next(box.checkout.glob("target/package/*.crate")), cwd=box.folder)
+    package = next(box.folder.glob("darkswitch-*"))
+    sources = {
+        "package": ("--path", str(package)),
+        "git": ("--git", box.checkout.as_uri(), "--features", "all"),
+    }
+    for name, source in sources.items():
+        box.run("cargo", "install", "--debug", "--locked", "--root", box.folder / name, *source)
+        require(box.engines_compiled() == 0, f"installing from {name} forges nothing")
+    shutil.rmtree(package)
+    shutil.rmtree(box.checkout)
+
+    players = ("darkthought", "darkthought+null_move.enabled=false")
+
+    def build(_: int) -> str:
+        program = box.folder / "git" / "bin" / "darkswitch"
+        return box.run(program, "build", *players, cwd=box.folder).splitlines()[-1]
+
+    paths = set(ThreadPoolExecutor().map(build, range(3)))
+    require(len(paths) == 1 and box.engines_compiled() == 2, "three programs share one build")
+    for name in sources:
+        program = box.folder / name / "bin" / "darkswitch"
+        limits = ("--nodes", "2000", "--games", "4")
+        output = box.run(program, "match", *players, *limits, cwd=box.folder / name)
+        require("Elo" in output, f"installed from {name}, the program plays a match")
+
+
+def openbench(box: Sandbox) -> None:
+    folder = box.checkout / "scripts" / "openbench"
+    weights = box.folder / "some weights.txt"
+    weights.write_text("format = 1\n")
+    box.run("make", "-j", "EXE=engine-1", f"EVALFILE={weights}", cwd=folder)
+    weights.unlink()
+    engine = shutil.move(folder / "engine-1", box.folder / "engine-1")
+    shutil.rmtree(box.checkout)
+
+    def run(*commands: str) -> str:
+        return box.run(engine, *commands, cwd=box.folder)
+
+    require(re.search(r"^\d+ nodes \d+ nps\n\Z", run("bench"), re.MULTILINE), "bench ends right")
+    options = run("uci")
+    require("name Threads" in options and "name Hash" in options, "Threads and Hash are options")
+    fens = run("genfens 3 seed 1 book None", "quit")
+    require(fens.count("info string genfens ") == 3, "genfens prints its positions")
+
+
+def main() -> None:
+    suites = {suite.__name__: suite for suite in (emission, install, openbench)}
+    chosen = sys.argv[1:] or list(suites)
+    if not set(chosen) <= set(suites):
+        raise SystemExit(__doc__)
+    for name in chosen:
+        start = time.monotonic()
+        with tempfile.TemporaryDirectory() as folder:
+            suites[name](Sandbox(Path(folder).resolve()))
+        print(f"{name}: passed in {time.monotonic() - start:.0f} s")
+
+
+if __name__ == "__main__":
+    main()
