@@ -1,0 +1,194 @@
+//! The life of a child process, and a line-by-line conversation with it.
+
+use super::protocol::first_word;
+use super::{EngineError, channel};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+use std::process::{self, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::{Duration, Instant};
+
+const MAX_LINE_BYTES: usize = 64 << 10;
+const MAX_ANSWER_BYTES: usize = 16 << 20;
+/// How much of the end of its standard error is kept, to explain a crash.
+const LAST_WORDS_BYTES: usize = 240;
+/// How long a process that is on its way out may take.
+const EXIT_GRACE: Duration = Duration::from_millis(200);
+
+pub struct Child {
+    process: process::Child,
+    input: channel::Input,
+    output: channel::Output,
+    /// Output that is read but not yet used lies in `buffer[start..end]`.
+    buffer: Box<[u8]>,
+    start: usize,
+    end: usize,
+    answer: String,
+    last_words: Receiver<String>,
+    _reaper: Option<Reaper>,
+}
+
+/// A shell that leads the engine's process group, and kills the whole group when its input closes.
+/// The system closes that input however this program ends, so not even `kill -9` leaves an engine
+/// behind, nor whatever a wrapper script has started.
+struct Reaper(process::Child);
+
+impl Reaper {
+    #[cfg(unix)]
+    fn watch(engine: &mut Command) -> io::Result<Option<Self>> {
+        use std::os::unix::process::CommandExt;
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]).process_group(0);
+        let shell =
+            shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        engine.process_group(shell.id().cast_signed());
+        Ok(Some(Self(shell)))
+    }
+
+    #[cfg(not(unix))]
+    fn watch(_: &mut Command) -> io::Result<Option<Self>> {
+        Ok(None)
+    }
+}
+
+impl Drop for Reaper {
+    fn drop(&mut self) {
+        // Waiting closes its input first.
+        let _ = self.0.wait();
+    }
+}
+
+fn is_retry(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted)
+}
+
+/// Drains a stream, and returns how it ended as one line.
+fn tail(mut stream: impl Read) -> String {
+    let (mut kept, mut chunk) = (Vec::new(), [0; 4096]);
+    while let Ok(length @ 1..) = stream.read(&mut chunk) {
+        kept.extend_from_slice(&chunk[..length]);
+        kept.drain(..kept.len().saturating_sub(LAST_WORDS_BYTES));
+    }
+    String::from_utf8_lossy(&kept).replace(char::is_control, " ").trim().to_owned()
+}
+
+impl Child {
+    pub fn spawn(program: &Path) -> Result<Self, EngineError> {
+        Self::try_spawn(program)
+            .map_err(|error| EngineError::Start(format!("{}: {error}", program.display())))
+    }
+
+    fn try_spawn(program: &Path) -> io::Result<Self> {
+        let (errors, stderr) = io::pipe()?;
+        let (sender, last_words) = mpsc::channel();
+        thread::Builder::new().stack_size(64 << 10).spawn(move || sender.send(tail(errors)))?;
+        let mut command = Command::new(program);
+        command.stderr(stderr);
+        let _reaper = Reaper::watch(&mut command)?;
+        let (process, input, output) = channel::spawn(command)?;
+        let (buffer, answer) = (vec![0; MAX_LINE_BYTES].into(), String::new());
+        Ok(Self { process, input, output, buffer, start: 0, end: 0, answer, last_words, _reaper })
+    }
+
+    pub fn send(&mut self, text: &str, timeout: Duration) -> Result<(), EngineError> {
+        let (mut rest, started) = (text.as_bytes(), Instant::now());
+        while !rest.is_empty() {
+            match self.input.write(rest) {
+                Ok(length @ 1..) => rest = &rest[length..],
+                Err(error) if is_retry(&error) && started.elapsed() < timeout => {}
+                Err(error) if is_retry(&error) => {
+                    return Err(EngineError::Timeout { awaited: "sign of life", after: timeout });
+                }
+                _ => return Err(self.obituary()),
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends `text`, and returns the rest of the first line that begins with the word `awaited`.
+    /// The lines before it go to `on_line`, as their first word and the rest.
+    pub fn ask(
+        &mut self,
+        text: &str,
+        awaited: &'static str,
+        timeout: Duration,
+        mut on_line: impl FnMut(&str, &str),
+    ) -> Result<&str, EngineError> {
+        self.send(text, timeout)?;
+        let (started, mut received, mut late) = (Instant::now(), 0, false);
+        loop {
+            while let Some(length) =
+                self.buffer[self.start..self.end].iter().position(|&byte| byte == b'\n')
+            {
+                let bytes = &self.buffer[self.start..][..length];
+                let line = str::from_utf8(bytes)
+                    .map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
+                self.start += length + 1;
+                let (word, rest) = first_word(&line);
+                if word == awaited {
+                    rest.clone_into(&mut self.answer);
+                    return Ok(&self.answer);
+                }
+                on_line(word, rest);
+            }
+            if received > MAX_ANSWER_BYTES {
+                return Err(EngineError::Flood("over 16 MiB in answer to one command"));
+            } else if late {
+                return Err(EngineError::Timeout { awaited, after: timeout });
+            }
+            // One more read follows the deadline, in case it was this program that was held up.
+            late = started.elapsed() >= timeout;
+            received += self.fill()?;
+        }
+    }
+
+    /// Reads what output there is, waiting a moment for some, and returns its length.
+    fn fill(&mut self) -> Result<usize, EngineError> {
+        self.buffer.copy_within(self.start..self.end, 0);
+        (self.start, self.end) = (0, self.end - self.start);
+        if self.end == self.buffer.len() {
+            return Err(EngineError::Flood("a line of over 64 KiB"));
+        }
+        match self.output.read(&mut self.buffer[self.end..]) {
+            Ok(length @ 1..) => {
+                self.end += length;
+                Ok(length)
+            }
+            // Something that the engine started may hold its output open after it has gone.
+            Err(error) if is_retry(&error) && matches!(self.process.try_wait(), Ok(None)) => Ok(0),
+            _ => Err(self.obituary()),
+        }
+    }
+
+    fn obituary(&mut self) -> EngineError {
+        let status = self.await_exit().map_or("closed its output".into(), |end| end.to_string());
+        EngineError::Died(match self.last_words.recv_timeout(EXIT_GRACE) {
+            Ok(words) if !words.is_empty() => format!("{status}; it said: {words}"),
+            _ => status,
+        })
+    }
+
+    fn await_exit(&mut self) -> Option<ExitStatus> {
+        let started = Instant::now();
+        loop {
+            match self.process.try_wait() {
+                Ok(None) if started.elapsed() < EXIT_GRACE => {
+                    thread::sleep(Duration::from_micros(500));
+                }
+                status => return status.ok().flatten(),
+            }
+        }
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        if self.input.write_all(b"quit\n").is_ok() {
+            self.await_exit();
+        }
+        // Either fails only if the process has already gone.
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}

@@ -1,0 +1,147 @@
+//! The options that an engine advertises, and what may be said to each.
+
+use std::ops::RangeInclusive;
+
+#[derive(Debug, PartialEq)]
+enum Kind {
+    Check,
+    Spin(RangeInclusive<i64>),
+    Combo(Vec<String>),
+    Button,
+    Text,
+}
+
+#[derive(Debug, PartialEq)]
+struct UciOption {
+    name: String,
+    kind: Kind,
+    value: String,
+}
+
+impl UciOption {
+    /// Reads what follows the word `option`.
+    fn parse(text: &str) -> Option<Self> {
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let split = words.iter().position(|&word| word == "type")?;
+        let (name, rest) = (words[..split].strip_prefix(&["name"])?, &words[split + 1..]);
+        let is_key = |word: &&str| ["default", "min", "max", "var"].contains(word);
+        let fields = |key: &'static str| {
+            let fields = rest.chunk_by(|_, next| !is_key(next));
+            fields.filter(move |field| field[0] == key).map(|field| field[1..].join(" "))
+        };
+        let number = |key| fields(key).next()?.parse().ok();
+        let kind = match *rest.first()? {
+            "check" => Kind::Check,
+            "spin" => {
+                Kind::Spin(number("min").unwrap_or(i64::MIN)..=number("max").unwrap_or(i64::MAX))
+            }
+            "combo" => Kind::Combo(fields("var").collect()),
+            "button" => Kind::Button,
+            _ => Kind::Text,
+        };
+        Some(Self {
+            name: name.join(" "),
+            kind,
+            value: fields("default").next().unwrap_or_default(),
+        })
+    }
+
+    /// The value as the engine spells it, or what it takes instead.
+    fn accept(&self, value: &str) -> Result<String, String> {
+        match &self.kind {
+            _ if value.contains(char::is_control) => Err("one line of text".into()),
+            Kind::Check => Some(value.to_ascii_lowercase())
+                .filter(|value| value == "true" || value == "false")
+                .ok_or_else(|| "true or false".into()),
+            Kind::Spin(range) => match value.parse() {
+                Ok(number) if range.contains(&number) => Ok(number.to_string()),
+                _ => Err(format!("an integer from {} to {}", range.start(), range.end())),
+            },
+            Kind::Combo(choices) => {
+                let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
+                choice.cloned().ok_or_else(|| format!("one of {}", choices.join(", ")))
+            }
+            Kind::Button if !value.is_empty() => Err("no value".into()),
+            Kind::Button | Kind::Text => Ok(value.into()),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Advertised(Vec<UciOption>);
+
+impl Advertised {
+    pub fn add(&mut self, declaration: &str) {
+        self.0.extend(UciOption::parse(declaration));
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        self.0.iter().position(|option| option.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn value(&self, name: &str) -> Option<&str> {
+        Some(&self.0[self.find(name)?].value)
+    }
+
+    /// Notes a new value and returns the command that sets it, or a complaint.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<String, String> {
+        let Some(index) = self.find(name) else {
+            let names: Vec<&str> = self.0.iter().map(|option| option.name.as_str()).collect();
+            let names = if names.is_empty() { "none".into() } else { names.join(", ") };
+            return Err(format!("has no option {name:?}; it has {names}"));
+        };
+        let option = &mut self.0[index];
+        option.value = option
+            .accept(value)
+            .map_err(|wanted| format!("takes {wanted} for {}, not {value:?}", option.name))?;
+        Ok(match option.kind {
+            Kind::Button => format!("setoption name {}\n", option.name),
+            _ => format!("setoption name {} value {}\n", option.name, option.value),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn advertised() -> Advertised {
+        let mut options = Advertised::default();
+        options.add("name Move  Overhead type spin default 10 min 0 max 5000");
+        options.add("name Style type combo default Very Solid var Very Solid var Risky");
+        options.add("name Ponder type check default false");
+        options.add("name Clear Hash type button");
+        options.add("name Book type string default <empty>");
+        options.add("nonsense type");
+        options
+    }
+
+    #[test]
+    fn values_are_sent_as_the_engine_spells_them() {
+        let mut options = advertised();
+        assert_eq!(options.value("style"), Some("Very Solid"));
+        for (name, value, command) in [
+            ("move overhead", "+30", "setoption name Move Overhead value 30\n"),
+            ("Style", "risky", "setoption name Style value Risky\n"),
+            ("Ponder", "True", "setoption name Ponder value true\n"),
+            ("Clear Hash", "", "setoption name Clear Hash\n"),
+            ("Book", "my book.bin", "setoption name Book value my book.bin\n"),
+        ] {
+            assert_eq!(options.set(name, value).as_deref(), Ok(command));
+        }
+        assert_eq!(options.value("Style"), Some("Risky"));
+    }
+
+    #[test]
+    fn a_refusal_says_what_would_do() {
+        for (name, value, complaint) in [
+            ("Hash", "16", "it has Move Overhead, Style"),
+            ("Move Overhead", "5001", "from 0 to 5000"),
+            ("Style", "Wild", "one of Very Solid, Risky"),
+            ("Ponder", "1", "true or false"),
+            ("Book", "a\nquit", "one line"),
+        ] {
+            assert!(advertised().set(name, value).unwrap_err().contains(complaint), "{name}");
+        }
+    }
+}
