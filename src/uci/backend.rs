@@ -1,0 +1,129 @@
+//! The engine behind one pointer. Calls cross it once a command, never inside the search.
+
+use super::keys;
+use super::options::{Declaration, Options};
+use crate::chess::{Game, Move, Position, Rules, Score, Variant};
+use crate::personality::{Fingerprint, Live, one_line};
+use crate::search::{Design, Engine, Limits, Line, Outcome, Signals, Structure};
+
+pub trait Backend {
+    fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        signals: &Signals,
+        report: &mut dyn FnMut(&Line),
+    ) -> Outcome;
+    fn perft(&mut self, position: &Position, depth: u32) -> Vec<(Move, u64)>;
+    fn evaluate(&mut self, position: &Position) -> Score;
+    fn new_game(&mut self);
+    fn set_hash(&mut self, megabytes: usize) -> Result<(), String>;
+    fn set_threads(&mut self, count: usize);
+    fn set_key(&mut self, name: &str, value: &str) -> Result<(), String>;
+    fn default_depth(&self) -> i32;
+    /// The counters of the `stats` feature, if it is on.
+    fn stats(&self) -> Option<String>;
+}
+
+/// What a session must know of a personality, and the way to make its engine on another thread.
+pub struct Blueprint {
+    pub name: String,
+    pub variant: Variant,
+    pub has_default_depth: bool,
+    pub options: Options,
+    /// Lines for OpenBench's tuner. Only the live twin has any.
+    pub spsa: Vec<String>,
+    pub build: Box<dyn FnOnce() -> Box<dyn Backend> + Send>,
+}
+
+type SetKey<P> = fn(&mut Engine<P>, &str, &str) -> Result<(), String>;
+
+impl Blueprint {
+    pub fn fixed<P: Design>(personality: P) -> Blueprint {
+        Blueprint::new(personality, Vec::new(), |_, name, _| {
+            Err(format!("{name} is fixed in this build"))
+        })
+    }
+
+    pub fn live<S: Structure>(personality: Live<S>) -> Blueprint {
+        let (keys, spsa) =
+            (keys::declarations(personality.settings()), keys::spsa(personality.settings()));
+        let set_key: SetKey<Live<S>> = |engine, name, value| {
+            let mut settings = engine.personality().settings().clone();
+            settings.set(name, value).map_err(|error| error.to_string())?;
+            engine.set_personality(Live::new(settings));
+            Ok(())
+        };
+        Blueprint { spsa, ..Blueprint::new(personality, keys, set_key) }
+    }
+
+    fn new<P: Design>(personality: P, keys: Vec<Declaration>, set_key: SetKey<P>) -> Blueprint {
+        let variant = P::Rules::VARIANT;
+        Blueprint {
+            name: full_name(personality.name(), personality.hash()),
+            variant,
+            has_default_depth: personality.search().default_depth > 0,
+            options: Options::new(variant, personality.book(), personality.random_choice(), keys),
+            spsa: Vec::new(),
+            build: Box::new(move || {
+                Box::new(Adapter { engine: Engine::new(personality), set_key })
+            }),
+        }
+    }
+}
+
+fn full_name(personality: &str, hash: Fingerprint) -> String {
+    format!("darkswitch {} {} {hash}", env!("CARGO_PKG_VERSION"), one_line(personality))
+}
+
+struct Adapter<P: Design> {
+    engine: Engine<P>,
+    set_key: SetKey<P>,
+}
+
+impl<P: Design> Backend for Adapter<P> {
+    fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        signals: &Signals,
+        report: &mut dyn FnMut(&Line),
+    ) -> Outcome {
+        self.engine.search(game, limits, signals, report)
+    }
+
+    fn perft(&mut self, position: &Position, depth: u32) -> Vec<(Move, u64)> {
+        self.engine.perft(position, depth)
+    }
+
+    fn evaluate(&mut self, position: &Position) -> Score {
+        self.engine.evaluate(position)
+    }
+
+    fn new_game(&mut self) {
+        self.engine.new_game();
+    }
+
+    fn set_hash(&mut self, megabytes: usize) -> Result<(), String> {
+        self.engine.set_hash(megabytes)
+    }
+
+    fn set_threads(&mut self, count: usize) {
+        self.engine.set_threads(count);
+    }
+
+    fn set_key(&mut self, name: &str, value: &str) -> Result<(), String> {
+        (self.set_key)(&mut self.engine, name, value)
+    }
+
+    fn default_depth(&self) -> i32 {
+        self.engine.personality().search().default_depth
+    }
+
+    fn stats(&self) -> Option<String> {
+        #[cfg(feature = "stats")]
+        return Some(self.engine.stats().to_string());
+        #[cfg(not(feature = "stats"))]
+        None
+    }
+}

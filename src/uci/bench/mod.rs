@@ -1,0 +1,58 @@
+//! The command `bench`. Its node count is the signature of a search: if that is unchanged, the
+//! search almost surely is too.
+
+mod positions;
+
+use std::time::{Duration, Instant};
+
+use super::backend::Backend;
+use super::output::{Output, per_second};
+use crate::chess::{Depth, Game, Position, Variant};
+use crate::search::{Limits, Signals};
+
+const DEFAULT_DEPTH: i32 = 8;
+
+fn positions(variant: Variant) -> Vec<Position> {
+    let fens = match variant {
+        Variant::Chess => positions::CHESS,
+        Variant::LosAlamos => positions::LOS_ALAMOS,
+    };
+    fens.iter().map(|fen| Position::from_fen(fen).expect("the bench positions are valid")).collect()
+}
+
+pub fn run(
+    engine: &mut dyn Backend,
+    variant: Variant,
+    depth: Option<i32>,
+    signals: &Signals,
+    output: &Output,
+) {
+    let own_depth = Some(engine.default_depth()).filter(|&depth| depth > 0);
+    let limits = Limits {
+        depth: Some(Depth(depth.or(own_depth).unwrap_or(DEFAULT_DEPTH))),
+        ..Limits::default()
+    };
+    let positions = positions(variant);
+    let (mut nodes, mut time) = (0, Duration::ZERO);
+    engine.new_game();
+    for (number, position) in (1..).zip(&positions) {
+        let start = Instant::now();
+        let outcome = engine.search(&Game::new(*position), &limits, signals, &mut |_| {});
+        time += start.elapsed();
+        if signals.is_stopped() || output.is_closed() {
+            return output.send("info string bench stopped");
+        }
+        nodes += outcome.nodes;
+        let best = outcome.best.map(|mv| mv.uci(false).to_string()).unwrap_or_default();
+        let (count, score) = (positions.len(), outcome.score.to_string());
+        output.send(format_args!(
+            "{number:2}/{count} {:10} {best:5} {score:8} {}",
+            outcome.nodes,
+            position.fen()
+        ));
+    }
+    if let Some(stats) = engine.stats() {
+        output.send(format_args!("\n{stats}\n"));
+    }
+    output.send(format_args!("{nodes} nodes {} nps", per_second(nodes, time)));
+}

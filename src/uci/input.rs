@@ -1,0 +1,106 @@
+//! From bytes and process arguments to commands and their words.
+
+use std::fmt::Display;
+use std::io::{BufRead, Read};
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use crate::chess::notation::text::{self, excerpt};
+
+pub const MAX_LINE_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verb {
+    Uci,
+    IsReady,
+    SetOption,
+    NewGame,
+    Position,
+    Go,
+    Stop,
+    PonderHit,
+    Quit,
+    Ignored,
+    Display,
+    Eval,
+    Bench,
+    GenFens,
+    Spsa,
+}
+
+impl Verb {
+    fn of(word: &str) -> Option<Verb> {
+        Some(match word {
+            "uci" => Verb::Uci,
+            "isready" => Verb::IsReady,
+            "setoption" => Verb::SetOption,
+            "ucinewgame" => Verb::NewGame,
+            "position" => Verb::Position,
+            "go" => Verb::Go,
+            "stop" => Verb::Stop,
+            "ponderhit" => Verb::PonderHit,
+            "quit" => Verb::Quit,
+            "debug" | "register" => Verb::Ignored,
+            "d" => Verb::Display,
+            "eval" => Verb::Eval,
+            "bench" => Verb::Bench,
+            "genfens" => Verb::GenFens,
+            "spsa" => Verb::Spsa,
+            _ => return None,
+        })
+    }
+
+    /// The first command in a line, and its arguments. Words before it are skipped, as UCI asks.
+    pub fn find(mut line: &str) -> Option<(Verb, &str)> {
+        loop {
+            let (word, rest) = split_word(line)?;
+            if let Some(verb) = Verb::of(word) {
+                return Some((verb, rest));
+            }
+            line = rest;
+        }
+    }
+}
+
+/// Whether the text begins with a command of the engine.
+pub fn is_command(text: &str) -> bool {
+    split_word(text).is_some_and(|(word, _)| Verb::of(word).is_some())
+}
+
+/// The first word, and what follows it.
+pub fn split_word(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start();
+    (!text.is_empty()).then(|| text.split_once(char::is_whitespace).unwrap_or((text, "")))
+}
+
+/// Process arguments as command lines: each that begins with a command starts a new line.
+pub fn commands(arguments: &[String]) -> Vec<String> {
+    arguments.chunk_by(|_, next| !is_command(next)).map(|words| words.join(" ")).collect()
+}
+
+/// The next line, or why it cannot be read. `None` at the end of input.
+pub fn read_line(input: &mut impl BufRead) -> Option<Result<String, String>> {
+    let mut bytes = Vec::new();
+    if input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes).ok()? == 0 {
+        return None;
+    }
+    if bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
+        input.skip_until(b'\n').ok()?;
+        return Some(Err(format!("a line is longer than the limit of {MAX_LINE_BYTES} bytes")));
+    }
+    Some(text::decode(&bytes).map_err(|_| "a line is not text".to_string()))
+}
+
+pub fn number<T>(name: &str, text: &str, range: RangeInclusive<T>) -> Result<T, String>
+where
+    T: FromStr + PartialOrd + Display,
+{
+    text.parse().ok().filter(|value| range.contains(value)).ok_or_else(|| {
+        format!(
+            "{name} must be a whole number from {} to {}, not `{}`",
+            range.start(),
+            range.end(),
+            excerpt(text)
+        )
+    })
+}

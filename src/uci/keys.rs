@@ -1,0 +1,39 @@
+//! The live twin's keys, as options and as parameters for a tuner.
+
+use super::options::{Declaration, Effect, Type};
+use crate::personality::{Key, Kind, Settings, Value};
+
+/// The customary final learning rate of SPSA.
+const R_END: f64 = 0.002;
+
+/// Keys that can change at run time and have no conventional option of their own.
+fn changeable() -> impl Iterator<Item = &'static Key> {
+    Key::all().filter(|key| {
+        !key.is_structural() && key.group().name != "book" && key.name != "random_choice.seed"
+    })
+}
+
+pub fn declarations(settings: &Settings) -> Vec<Declaration> {
+    let declare = |key: &'static Key| {
+        let kind = match (key.kind, settings.value(key)) {
+            (Kind::Bool, Value::Bool(default)) => Type::Check(default),
+            (Kind::Int { min, max }, Value::Int(default)) => {
+                Type::spin(default.into(), min.into()..=max.into())
+            }
+            (Kind::Choice(choices), Value::Name(default)) => Type::Combo { default, choices },
+            _ => return None,
+        };
+        Some(Declaration { name: key.name, kind, effect: Effect::Key })
+    };
+    changeable().filter_map(declare).collect()
+}
+
+/// `name, int, start, min, max, c_end, r_end` for each number that has an effect and a step.
+pub fn spsa(settings: &Settings) -> Vec<String> {
+    let line = |key: &Key| {
+        let Kind::Int { min, max } = key.kind else { return None };
+        let c_end = f64::from(key.step()?) / 2.0;
+        Some(format!("{}, int, {}, {min}, {max}, {c_end}, {R_END}", key.name, settings.value(key)))
+    };
+    changeable().filter(|key| settings.why_idle(key).is_none()).filter_map(line).collect()
+}

@@ -1,0 +1,199 @@
+//! The options that an engine offers, and the checking of their values.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::time::Duration;
+
+use super::book::Book;
+use super::input::{number, split_word};
+use crate::chess::notation::text::excerpt;
+use crate::chess::{MAX_MOVES, Variant};
+use crate::personality::{self, RandomChoice};
+
+const DEFAULT_HASH_MB: i64 = 16;
+const MAX_HASH_MB: i64 = 1 << 20;
+const MAX_THREADS: i64 = 1024;
+const DEFAULT_OVERHEAD_MS: i64 = 10;
+const NO_TEXT: &str = "<empty>";
+
+pub enum Type {
+    Check(bool),
+    Spin { default: i64, range: RangeInclusive<i64> },
+    Combo { default: &'static str, choices: &'static [&'static str] },
+    Button,
+    Text,
+}
+
+#[derive(Clone, Copy)]
+pub enum Effect {
+    Hash,
+    Threads,
+    ClearHash,
+    MultiPv,
+    Overhead,
+    Chess960,
+    Seed,
+    OwnBook,
+    BookFile,
+    Key,
+    /// The option only tells the GUI what the engine can do.
+    None,
+}
+
+pub struct Declaration {
+    pub name: &'static str,
+    pub kind: Type,
+    pub effect: Effect,
+}
+
+/// What an option asks of the engine, as opposed to the session.
+pub enum Change {
+    Hash(usize),
+    Threads(usize),
+    Clear,
+    Key(&'static str, String),
+}
+
+/// The options on offer, and the values of those that shape each `go`.
+pub struct Options {
+    pub declarations: Vec<Declaration>,
+    pub multi_pv: usize,
+    pub overhead: Duration,
+    pub chess960: bool,
+    pub seed: u64,
+    own_book: bool,
+    book_plies: i32,
+    /// Loaded when first needed, unless `BookFile` names one.
+    book: Option<Book>,
+}
+
+impl Options {
+    pub fn new(
+        variant: Variant,
+        book: personality::Book,
+        random: RandomChoice,
+        keys: Vec<Declaration>,
+    ) -> Options {
+        let chess = variant == Variant::Chess;
+        let seeded = random.enabled || book.enabled || !keys.is_empty();
+        let variants = Type::Combo { default: "losalamos", choices: &["losalamos"] };
+        let conventional = [
+            (true, "Hash", Type::spin(DEFAULT_HASH_MB, 1..=MAX_HASH_MB), Effect::Hash),
+            (true, "Threads", Type::spin(1, 1..=MAX_THREADS), Effect::Threads),
+            (true, "Clear Hash", Type::Button, Effect::ClearHash),
+            (true, "MultiPV", Type::spin(1, 1..=MAX_MOVES as i64), Effect::MultiPv),
+            (true, "Move Overhead", Type::spin(DEFAULT_OVERHEAD_MS, 0..=5000), Effect::Overhead),
+            (true, "Ponder", Type::Check(false), Effect::None),
+            (chess, "UCI_Chess960", Type::Check(false), Effect::Chess960),
+            (!chess, "UCI_Variant", variants, Effect::None),
+            (chess, "OwnBook", Type::Check(book.enabled), Effect::OwnBook),
+            (chess, "BookFile", Type::Text, Effect::BookFile),
+            (seeded, "Seed", Type::spin(random.seed.into(), 0..=i32::MAX.into()), Effect::Seed),
+        ];
+        let offered = conventional.into_iter().filter(|&(offered, ..)| offered);
+        Options {
+            declarations: offered
+                .map(|(_, name, kind, effect)| Declaration { name, kind, effect })
+                .chain(keys)
+                .collect(),
+            multi_pv: 1,
+            overhead: Duration::from_millis(DEFAULT_OVERHEAD_MS as u64),
+            chess960: false,
+            seed: random.seed as u64,
+            own_book: book.enabled,
+            book_plies: book.max_ply,
+            book: None,
+        }
+    }
+
+    /// Obeys the arguments of `setoption`. A refused value leaves the old one in place.
+    pub fn set(&mut self, arguments: &str) -> Result<Option<Change>, String> {
+        let (name, text) = name_and_value(arguments)?;
+        let found = self.declarations.iter().find(|option| option.name.eq_ignore_ascii_case(&name));
+        let option = found.ok_or_else(|| format!("there is no option `{}`", excerpt(&name)))?;
+        let value = option.kind.read(option.name, text)?;
+        match option.effect {
+            Effect::Hash => return Ok(Some(Change::Hash(value as usize))),
+            Effect::Threads => return Ok(Some(Change::Threads(value as usize))),
+            Effect::ClearHash => return Ok(Some(Change::Clear)),
+            Effect::Key => return Ok(Some(Change::Key(option.name, text.to_ascii_lowercase()))),
+            Effect::MultiPv => self.multi_pv = value as usize,
+            Effect::Overhead => self.overhead = Duration::from_millis(value as u64),
+            Effect::Chess960 => self.chess960 = value != 0,
+            Effect::Seed => self.seed = value as u64,
+            Effect::OwnBook => self.own_book = value != 0,
+            Effect::BookFile => self.book = open_book(text)?,
+            Effect::None => {}
+        }
+        Ok(None)
+    }
+
+    /// The book, if it is to be used at this ply of the game.
+    pub fn book_at(&mut self, ply: u16) -> Option<&Book> {
+        (self.own_book && i32::from(ply) < self.book_plies)
+            .then(|| &*self.book.get_or_insert_with(Book::built_in))
+    }
+}
+
+fn open_book(path: &str) -> Result<Option<Book>, String> {
+    match path.trim_matches('"') {
+        "" | NO_TEXT => Ok(None),
+        path => Book::open(Path::new(path)).map(Some).map_err(|error| error.to_string()),
+    }
+}
+
+/// Both may hold blanks. Those in a value are kept as they are, since it may be a path.
+fn name_and_value(arguments: &str) -> Result<(String, &str), String> {
+    let Some(("name", mut rest)) = split_word(arguments) else {
+        return Err("expected `setoption name NAME [value VALUE]`".to_string());
+    };
+    let mut name = Vec::new();
+    while let Some((word, after)) = split_word(rest) {
+        rest = after;
+        if word == "value" {
+            break;
+        }
+        name.push(word);
+    }
+    Ok((name.join(" "), rest.trim()))
+}
+
+impl Type {
+    pub fn spin(default: i64, range: RangeInclusive<i64>) -> Type {
+        Type::Spin { default, range }
+    }
+
+    /// Checks a value, and gives the number that a spin or a check box stands for.
+    fn read(&self, name: &str, text: &str) -> Result<i64, String> {
+        let one_of = |choices: &[&str]| {
+            let index = choices.iter().position(|choice| choice.eq_ignore_ascii_case(text));
+            let refusal =
+                || format!("{name} must be {}, not `{}`", choices.join(" or "), excerpt(text));
+            index.map(|index| index as i64).ok_or_else(refusal)
+        };
+        match self {
+            Type::Check(_) => one_of(&["false", "true"]),
+            Type::Spin { range, .. } => number(name, text, range.clone()),
+            Type::Combo { choices, .. } => one_of(choices),
+            Type::Button | Type::Text => Ok(0),
+        }
+    }
+}
+
+impl fmt::Display for Declaration {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "option name {} type ", self.name)?;
+        match &self.kind {
+            Type::Check(default) => write!(f, "check default {default}"),
+            Type::Spin { default, range } => {
+                write!(f, "spin default {default} min {} max {}", range.start(), range.end())
+            }
+            Type::Combo { default, choices } => {
+                write!(f, "combo default {default} var {}", choices.join(" var "))
+            }
+            Type::Button => f.write_str("button"),
+            Type::Text => write!(f, "string default {NO_TEXT}"),
+        }
+    }
+}
