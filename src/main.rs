@@ -2,6 +2,9 @@
 
 mod cli;
 mod lab;
+mod strongest {
+    include!(concat!(env!("OUT_DIR"), "/strongest.rs"));
+}
 
 use std::process::ExitCode;
 
@@ -11,5 +14,5 @@ const _: () = if let Some(failure) = option_env!("DARKSWITCH_FORGE_FAILURE") {
 };
 
 fn main() -> ExitCode {
-    cli::main(|| ExitCode::FAILURE)
+    cli::main(|| darkswitch::uci::main(strongest::Forged))
 }
