@@ -1,0 +1,13 @@
+//! Tuning: evaluation weights from self-play, and search values by SPSA.
+
+mod fit;
+mod journal;
+mod original;
+mod record;
+mod samples;
+mod selfplay;
+pub mod weights;
+mod workers;
+
+pub use fit::Method;
+pub use original::Original;

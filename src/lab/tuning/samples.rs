@@ -1,0 +1,205 @@
+//! Quiet positions as sparse counts of weights, and the evaluation as a function of the weights.
+
+use super::record::Record;
+use darkswitch::chess::{Move, Position, Score};
+use darkswitch::eval::classical::{DANGER_DIVISOR, MAX_DANGER, Taper, Trace, Tracer};
+use darkswitch::eval::recognizers::recognize;
+use darkswitch::personality::weights::{Term, Weights};
+use darkswitch::personality::{Live, Personality, Settings};
+
+/// Scores beyond this say little about the weights.
+const MAX_SCORE: i32 = 1000;
+/// Long manoeuvres would fill the data with near copies of one position.
+const MAX_IDLE_PLIES: u16 = 30;
+
+/// A middlegame and an endgame number.
+pub type Halves = [f32; 2];
+
+#[derive(Clone, Copy)]
+struct Count {
+    weight: u16,
+    times: i16,
+}
+
+/// One position. All its numbers are from White's side.
+pub struct Sample {
+    /// The linear terms, then the danger units of White's king, then of Black's.
+    counts: Box<[Count]>,
+    danger_starts: [u16; 2],
+    /// The share of each half in the score.
+    taper: Halves,
+    /// The game's result: 0, 0.5 or 1.
+    pub result: f32,
+    /// What the search made of the position, in centipawns.
+    pub search_score: f32,
+}
+
+/// A sample's score under some weights, and how steeply it depends on each group of counts.
+pub struct Prediction {
+    pub score: f32,
+    slopes: [Halves; 3],
+}
+
+impl Sample {
+    fn new(trace: &Trace, result: f32, search_score: f32) -> Self {
+        let mut counts = Vec::with_capacity(256);
+        let mut gather = |danger: bool, times: fn([i32; 2]) -> i32| {
+            for weight in Term::ALL
+                .iter()
+                .filter(|term| term.is_danger() == danger)
+                .flat_map(|term| term.range())
+            {
+                let times = times(trace.counts[weight]) as i16;
+                counts.extend((times != 0).then_some(Count { weight: weight as u16, times }));
+            }
+            counts.len() as u16
+        };
+        let danger_starts =
+            [gather(false, |[white, black]| white - black), gather(true, |[white, _]| white)];
+        gather(true, |[_, black]| black);
+        let taper = [trace.taper.middlegame, trace.taper.endgame]
+            .map(|share| share as f32 / Taper::WHOLE as f32);
+        Self { counts: counts.as_slice().into(), danger_starts, taper, result, search_score }
+    }
+
+    fn groups(&self) -> [&[Count]; 3] {
+        let [white, black] = self.danger_starts.map(usize::from);
+        [&self.counts[..white], &self.counts[white..black], &self.counts[black..]]
+    }
+
+    pub fn predict(&self, weights: &[Halves]) -> Prediction {
+        let [linear, white, black] = self.groups().map(|counts| {
+            counts.iter().fold([0.0; 2], |sum: Halves, count| {
+                let (weight, times) = (weights[usize::from(count.weight)], f32::from(count.times));
+                [sum[0] + weight[0] * times, sum[1] + weight[1] * times]
+            })
+        });
+        let mut prediction = Prediction { score: 0.0, slopes: [self.taper; 3] };
+        for (half, share) in self.taper.into_iter().enumerate() {
+            let (white, black) = (penalty(white[half]), penalty(black[half]));
+            prediction.score += share * (linear[half] - white.0 + black.0);
+            prediction.slopes[1][half] *= -white.1;
+            prediction.slopes[2][half] *= black.1;
+        }
+        prediction
+    }
+
+    /// Adds `factor` times the gradient of the predicted score.
+    pub fn add_gradient(&self, prediction: &Prediction, factor: f32, gradient: &mut [Halves]) {
+        for (counts, slope) in self.groups().into_iter().zip(prediction.slopes) {
+            let slope = slope.map(|slope| slope * factor);
+            for count in counts {
+                let (sum, times) =
+                    (&mut gradient[usize::from(count.weight)], f32::from(count.times));
+                *sum = [sum[0] + slope[0] * times, sum[1] + slope[1] * times];
+            }
+        }
+    }
+}
+
+/// The penalty for some danger units, and its slope.
+fn penalty(units: f32) -> (f32, f32) {
+    let (counted, divisor) = (units.clamp(0.0, MAX_DANGER as f32), DANGER_DIVISOR as f32);
+    (counted * counted / divisor, if counted == units { 2.0 * units / divisor } else { 0.0 })
+}
+
+pub fn to_halves(weights: &Weights) -> Vec<Halves> {
+    weights.0.iter().map(|&(middlegame, endgame)| [middlegame as f32, endgame as f32]).collect()
+}
+
+/// Turns games into samples of one personality's evaluation.
+pub struct Sampler {
+    personality: Live,
+    tracer: Tracer,
+}
+
+impl Sampler {
+    pub fn new(settings: &Settings) -> Self {
+        let tracer = Tracer::new(&Weights::from_checked(settings.weights()));
+        Self { personality: Live::new(settings.clone()), tracer }
+    }
+
+    pub fn sample(&self, record: &Record, samples: &mut Vec<Sample>) {
+        let result = f32::from(record.white_half_points) / 2.0;
+        for (position, &(mv, score)) in record.game().positions().iter().zip(&record.moves) {
+            if let Some(score) = score.filter(|&score| self.is_useful(position, mv, score)) {
+                let trace = self.tracer.trace(&self.personality, position);
+                samples.push(Sample::new(
+                    &trace,
+                    result,
+                    (score.0 * position.side_to_move().sign()) as f32,
+                ));
+            }
+        }
+    }
+
+    /// Whether the position is quiet, undecided, and one that the weights will be asked about.
+    fn is_useful(&self, position: &Position, best: Move, score: Score) -> bool {
+        let recognizers = self.personality.recognizers();
+        !position.in_check()
+            && !best.is_noisy()
+            && score.0.abs() < MAX_SCORE
+            && position.halfmove_clock() <= MAX_IDLE_PLIES
+            && !(recognizers.enabled && recognize(recognizers, position).is_some())
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+    use darkswitch::chess::{Rng, Variant};
+
+    /// Positions of random games, with the scores that `weights` give them.
+    pub fn samples_scored_by(weights: &Weights, games: usize) -> Vec<Sample> {
+        let families = "[pawn_structure]\n[passed_pawns]\n[king_shelter]\n[mobility]\n[king_danger]\n\
+                        [threats]\n[outposts]\n[rook_files]\n[endgame_scaling]";
+        let personality: Live = Live::new(Settings::from_text(families).unwrap());
+        let (tracer, mut rng, mut samples) = (Tracer::new(weights), Rng::new(1), Vec::new());
+        for _ in 0..games {
+            let mut position = Position::start(Variant::Chess);
+            for _ in 0..80 {
+                let Some(mv) = rng.pick(&position.legal_moves()) else { break };
+                position = position.after(mv);
+                let trace = tracer.trace(&personality, &position);
+                samples.push(Sample::new(&trace, 0.5, trace.score as f32));
+            }
+        }
+        samples
+    }
+
+    #[test]
+    fn the_model_equals_the_evaluation_but_for_rounding() {
+        let weights = to_halves(&Weights::built_in());
+        for sample in samples_scored_by(&Weights::built_in(), 20) {
+            assert!((sample.predict(&weights).score - sample.search_score).abs() < 2.0);
+        }
+    }
+
+    #[test]
+    fn the_gradient_equals_finite_differences() {
+        let weights = to_halves(&Weights::built_in());
+        for sample in samples_scored_by(&Weights::built_in(), 2).iter().step_by(9) {
+            let mut gradient = vec![[0.0; 2]; weights.len()];
+            sample.add_gradient(&sample.predict(&weights), 1.0, &mut gradient);
+            for (weight, half) in (0..weights.len()).flat_map(|weight| [(weight, 0), (weight, 1)]) {
+                let nudged = |by: f32| {
+                    let mut weights = weights.clone();
+                    weights[weight][half] += by;
+                    sample.predict(&weights).score
+                };
+                let slope = (nudged(0.125) - nudged(-0.125)) * 4.0;
+                assert!((slope - gradient[weight][half]).abs() < 0.05, "weight {weight}");
+            }
+        }
+    }
+
+    #[test]
+    fn only_quiet_scored_positions_are_kept() {
+        let record = Record::parse("0 e2e4 d7d5:-30 e4d5:30 e7e5:2000 f1b5:50 c7c6:0").unwrap();
+        let mut samples = Vec::new();
+        Sampler::new(&Settings::default()).sample(&record, &mut samples);
+        let kept: Vec<_> =
+            samples.iter().map(|sample| (sample.search_score, sample.result)).collect();
+        assert_eq!(kept, [(30.0, 0.0), (50.0, 0.0)]);
+    }
+}

@@ -1,0 +1,39 @@
+//! The evaluation at work in a search, and the tuner as a user runs it.
+
+use darkswitch::chess::{Color, Ending, Game, Position, Standard};
+use darkswitch::eval::Classical;
+use darkswitch::personality::{Live, Settings};
+use darkswitch::search::{
+    Engine, GlobalBoard, GlobalLists, Limits, PieceTo, STACK_BYTES, Shape, Signals,
+};
+
+type Twin = Live<Shape<Standard, GlobalBoard, GlobalLists, PieceTo, Classical>>;
+
+/// Plays a position out, with the same engine on both sides.
+fn play_out(name: &str, fen: &str, nodes: u64) -> Game {
+    let mut engine = Engine::with_hash(Twin::new(Settings::shipped(name).unwrap()), 1).unwrap();
+    let mut game = Game::new(Position::from_fen(fen).unwrap());
+    let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+    while game.ending().is_none() {
+        game.push(engine.search(&game, &limits, &Signals::new(false), |_| ()).best.unwrap());
+    }
+    game
+}
+
+#[test]
+fn the_recognizers_lead_a_short_search_to_mate() {
+    let check = || {
+        for (name, fen, nodes) in [
+            ("darkthought", "8/8/8/4k3/8/8/8/KQ6 w - -", 5_000),
+            ("darkthought", "8/8/8/4k3/8/8/8/KR6 w - -", 5_000),
+            ("darkthought", "8/8/8/4k3/8/8/8/KBB5 w - -", 20_000),
+            ("darkthought", "4k3/8/8/8/8/8/4P3/4K3 w - -", 5_000),
+            ("darkthought", "k7/8/8/8/8/8/8/1NB4K w - -", 100_000),
+            ("flagship", "8/8/8/4k3/8/8/8/KBN5 w - -", 100_000),
+        ] {
+            let ending = play_out(name, fen, nodes).ending();
+            assert_eq!(ending, Some(Ending::Checkmate { winner: Color::White }), "{name}: {fen}");
+        }
+    };
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(check).unwrap().join().unwrap();
+}
