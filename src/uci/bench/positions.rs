@@ -26,7 +26,7 @@ pub const CHESS: &[&str] = &[
     "2rn1k2/1pr2p2/p3p1p1/3P3p/P3P1B1/2q3P1/5PP1/2RQ1RK1 b - - 1 30",
     "5q1k/4p3/7p/4n3/3b2BP/2NP3Q/1PP3P1/2BK4 b - - 0 30",
     // Mates and threats of mate
-    "1r4k1/p4pbp/2N1p1p1/8/1Qq5/P6P/1P1n1PP1/1B1R2K1 w - - 9 24",
+    "5r1k/1p3p1p/p4N2/8/8/8/r4PRP/6RK w - - 0 1",
     "r2r2k1/pp4pp/8/6N1/8/8/PP2Q1PP/2q2B1K w - - 0 1",
     "r1b2rk1/pp3p1p/2n2PpQ/q7/8/2P2R2/P5PP/R5K1 b - - 0 1",
     // Endgames
