@@ -16,10 +16,13 @@ pub const MAX_DANGER: i32 = 1500;
 #[inline(always)]
 pub fn count<R: Rules>(position: &Position, contest: Contest, tally: &mut Tally<impl Scales>) {
     let Contest { ours, theirs } = contest;
-    let weak = theirs.any & !ours.twice & (!ours.any | ours.by(King) | ours.by(Queen));
-    pressure::<R>(position, contest, weak, tally);
-    checks(position, contest, weak, tally);
-    tally.sum = tally.sum.map(|units| -(units.clamp(0, MAX_DANGER).pow(2) / DANGER_DIVISOR));
+    // One piece without the queen is no danger, which spares most endings all this work.
+    if position.pieces(!tally.us, Queen).any() || theirs.zone_attackers.iter().sum::<i32>() > 1 {
+        let weak = theirs.any & !ours.twice & (!ours.any | ours.by(King) | ours.by(Queen));
+        pressure::<R>(position, contest, weak, tally);
+        checks(position, contest, weak, tally);
+        tally.sum = tally.sum.map(|units| -(units.clamp(0, MAX_DANGER).pow(2) / DANGER_DIVISOR));
+    }
     guards(position, tally);
 }
 

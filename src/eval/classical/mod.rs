@@ -21,7 +21,8 @@ pub use trace::{Trace, Tracer};
 
 use super::style::Percentages;
 use super::{Estimate, Evaluator};
-use crate::chess::{Bitboard, Color, Move, PieceKind, Position, Rules, Score, Variant};
+use crate::chess::PieceKind::{Bishop, Knight, Rook};
+use crate::chess::{Bitboard, Color, Move, Position, Rules, Score, Variant};
 use crate::personality::Personality;
 use crate::personality::weights::{Term, Weights};
 use pair::Pair;
@@ -125,7 +126,7 @@ impl Classical {
 
     #[inline(always)]
     fn pawn_facts<R: Rules>(&mut self, p: &impl Personality, position: &Position) -> PawnFacts {
-        let compute = || pawns::facts::<R>(p, &self.weights, self.style.in_force(p), position);
+        let compute = || pawns::facts::<R>(p, &self.weights, self.style, position);
         match &mut self.pawn_hash {
             Some(hash) if p.pawn_hash().enabled => hash.get_or(position, compute),
             _ => compute(),
@@ -165,7 +166,7 @@ impl<P: Personality, S: Scales> Terms<'_, P, S> {
     #[inline(always)]
     fn basics(&self) -> Pair {
         let Self { scales, style, position, .. } = *self;
-        let has_pair = |color| position.pieces(color, PieceKind::Bishop).several();
+        let has_pair = |color| position.pieces(color, Bishop).several();
         let pairs =
             white_less_black!(scales, |tally| tally.when(Term::BishopPair, 0, has_pair(tally.us)));
         let mut mover = Tally::new(scales, position.side_to_move());
@@ -182,10 +183,10 @@ impl<P: Personality, S: Scales> Terms<'_, P, S> {
                 white_less_black!(scales, |tally| pieces::pawn_race::<R>(position, passed, tally));
             sum += races.percent(style.pawns);
         }
-        if p.outposts().enabled {
+        if p.outposts().enabled && (position.by_kind(Knight) | position.by_kind(Bishop)).any() {
             placement += white_less_black!(scales, |tally| pieces::outposts::<R>(position, tally));
         }
-        if p.rook_files().enabled {
+        if p.rook_files().enabled && position.by_kind(Rook).any() {
             placement +=
                 white_less_black!(scales, |tally| pieces::rook_files::<R>(position, passed, tally));
         }

@@ -18,13 +18,15 @@ pub struct PawnFacts {
     pub passed: Bitboard,
 }
 
-#[inline(always)]
+/// Out of line: behind the pawn hash it seldom runs, and it would double the hot code.
+#[inline(never)]
 pub fn facts<R: Rules>(
     p: &impl Personality,
     scales: &impl Scales,
     style: Percentages,
     position: &Position,
 ) -> PawnFacts {
+    let style = style.in_force(p);
     let views = [View::of::<R>(position, White), View::of::<R>(position, Black)];
     let mut score = Pair::ZERO;
     if p.pawn_structure().enabled {

@@ -131,8 +131,8 @@ fn terms_count_what_their_names_say() {
         ("4k3/8/8/8/8/8/P5PP/R4K1R", Term::RookShutIn, 0, 1),
         ("4k3/8/8/2n1b3/3P4/2P5/8/4K3", Term::PawnThreat, 0, 2),
         ("4k3/8/8/n7/8/8/8/R3K3", Term::Hanging, 1, 1),
-        ("1r2k3/8/8/8/8/8/5PPP/6K1", Term::DangerSafeCheck, 2, 1),
-        ("1r2k3/8/8/8/8/8/5PPP/R5K1", Term::DangerSafeCheck, 2, 0),
+        ("1r2k2q/8/8/8/8/8/5PPP/6K1", Term::DangerSafeCheck, 2, 1),
+        ("1r2k2q/8/8/8/8/8/5PPP/R5K1", Term::DangerSafeCheck, 2, 0),
     ] {
         let trace = tracer.trace(&p, &position(&format!("{board} w - -")));
         assert_eq!(trace.counts[term.range()][entry][0], count, "{term:?} in {board}");
