@@ -1,7 +1,7 @@
 //! The engine behind one pointer. Calls cross it once a command, never inside the search.
 
-use super::keys;
 use super::options::{Declaration, Options};
+use super::{bench, keys};
 use crate::chess::{Game, Move, Position, Rules, Score, Variant};
 use crate::personality::{Fingerprint, Live, one_line};
 use crate::search::{Design, Engine, Limits, Line, Outcome, Signals, Structure};
@@ -20,7 +20,7 @@ pub trait Backend {
     fn set_hash(&mut self, megabytes: usize) -> Result<(), String>;
     fn set_threads(&mut self, count: usize);
     fn set_key(&mut self, name: &str, value: &str) -> Result<(), String>;
-    fn default_depth(&self) -> i32;
+    fn bench_depth(&self) -> i32;
     /// The counters of the `stats` feature, if it is on.
     fn stats(&self) -> Option<String>;
 }
@@ -116,8 +116,8 @@ impl<P: Design> Backend for Adapter<P> {
         (self.set_key)(&mut self.engine, name, value)
     }
 
-    fn default_depth(&self) -> i32 {
-        self.engine.personality().search().default_depth
+    fn bench_depth(&self) -> i32 {
+        bench::default_depth(self.engine.personality())
     }
 
     fn stats(&self) -> Option<String> {

@@ -26,6 +26,7 @@ use std::process::ExitCode;
 use crate::personality::Live;
 use crate::search::{Design, Structure};
 use backend::Blueprint;
+pub use bench::positions as bench_positions;
 pub use input::is_command;
 use output::Output;
 use session::{Fault, Session};

@@ -8,11 +8,20 @@ use std::time::{Duration, Instant};
 use super::backend::Backend;
 use super::output::{Output, per_second};
 use crate::chess::{Depth, Game, Position, Variant};
+use crate::personality::Personality;
 use crate::search::{Limits, Signals};
 
-const DEFAULT_DEPTH: i32 = 8;
+/// Deeper for more selective searches, so that a bench takes a second or two.
+pub fn default_depth(p: &impl Personality) -> i32 {
+    match p.search().default_depth {
+        own @ 1.. => own,
+        _ if p.late_move_reductions().enabled => 12,
+        _ if p.null_move().enabled && p.null_move().prune => 7,
+        _ => 5,
+    }
+}
 
-fn positions(variant: Variant) -> Vec<Position> {
+pub fn positions(variant: Variant) -> Vec<Position> {
     let fens = match variant {
         Variant::Chess => positions::CHESS,
         Variant::LosAlamos => positions::LOS_ALAMOS,
@@ -27,11 +36,8 @@ pub fn run(
     signals: &Signals,
     output: &Output,
 ) {
-    let own_depth = Some(engine.default_depth()).filter(|&depth| depth > 0);
-    let limits = Limits {
-        depth: Some(Depth(depth.or(own_depth).unwrap_or(DEFAULT_DEPTH))),
-        ..Limits::default()
-    };
+    let limits =
+        Limits { depth: Some(Depth(depth.unwrap_or(engine.bench_depth()))), ..Limits::default() };
     let positions = positions(variant);
     let (mut nodes, mut time) = (0, Duration::ZERO);
     engine.new_game();

@@ -121,13 +121,13 @@ mod tests {
     fn only_a_king_castles_and_only_legal_weighted_moves_count() {
         let castles = "6k1/8/8/8/8/8/8/R3K3 w Q -";
         assert_eq!(
-            book_moves("6k1/8/8/8/8/8/6K1/4R3 w - -", 0x96cb87ba14f1a8d1_0100_0001_00000000),
+            book_moves("6k1/8/8/8/8/8/6K1/4R3 w - -", 0x96cb_87ba_14f1_a8d1_0100_0001_0000_0000),
             ["e1a1"]
         );
-        assert_eq!(book_moves(castles, 0x529b93a7e6a76d7b_0100_0001_00000000), ["e1c1"]);
-        assert_eq!(book_moves(castles, 0x529b93a7e6a76d7b_0102_0001_00000000), ["e1c1"]);
-        assert!(book_moves(castles, 0x529b93a7e6a76d7b_0100_0000_00000000).is_empty());
-        assert!(book_moves(castles, 0x529b93a7e6a76d7b_031c_0001_00000000).is_empty());
+        assert_eq!(book_moves(castles, 0x529b_93a7_e6a7_6d7b_0100_0001_0000_0000), ["e1c1"]);
+        assert_eq!(book_moves(castles, 0x529b_93a7_e6a7_6d7b_0102_0001_0000_0000), ["e1c1"]);
+        assert!(book_moves(castles, 0x529b_93a7_e6a7_6d7b_0100_0000_0000_0000).is_empty());
+        assert!(book_moves(castles, 0x529b_93a7_e6a7_6d7b_031c_0001_0000_0000).is_empty());
     }
 
     #[test]
