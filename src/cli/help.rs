@@ -1,5 +1,7 @@
 //! Help pages, made from the commands' declarations.
 
+use darkswitch::personality::edit_distance;
+
 use super::{Command, Flag};
 
 pub const ENGINE: &str = "\
@@ -66,21 +68,7 @@ fn indented(lines: impl Iterator<Item = impl std::fmt::Display>) -> String {
 
 /// The tail of an error message that offers the nearest spelling, if any is near.
 pub fn did_you_mean<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> String {
-    nearest(word, known).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
-}
-
-fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let distance = |other: &str| {
-        let mut row: Vec<usize> = (0..=other.len()).collect();
-        for a in word.bytes() {
-            let mut diagonal = row[0];
-            row[0] += 1;
-            for (j, b) in other.bytes().enumerate() {
-                let best = (diagonal + usize::from(a != b)).min(row[j] + 1).min(row[j + 1] + 1);
-                diagonal = std::mem::replace(&mut row[j + 1], best);
-            }
-        }
-        row[other.len()]
-    };
-    known.min_by_key(|other| distance(other)).filter(|other| distance(other) <= 2)
+    let nearest = known.map(|other| (edit_distance(word, other), other)).min();
+    let near = nearest.filter(|&(distance, _)| distance <= 2);
+    near.map(|(_, other)| format!("; did you mean `{other}`?")).unwrap_or_default()
 }

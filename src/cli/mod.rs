@@ -19,6 +19,8 @@ mod tune;
 
 use std::process::ExitCode;
 
+use darkswitch::uci;
+
 use args::{Args, Request};
 use command::{Command, Failure, Flag, MANY, Result};
 use output::{note, out};
@@ -36,22 +38,6 @@ static COMMANDS: [&Command; 11] = [
     &ablate::COMMAND,
     &tune::COMMAND,
     &play::COMMAND,
-];
-
-/// Words that begin a command of the engine itself, which reads the arguments on its own.
-const ENGINE_COMMANDS: [&str; 12] = [
-    "bench",
-    "genfens",
-    "uci",
-    "isready",
-    "setoption",
-    "ucinewgame",
-    "position",
-    "go",
-    "d",
-    "eval",
-    "spsa",
-    "quit",
 ];
 
 /// Runs the command named by the process arguments, or `engine` when they are meant for it.
@@ -80,20 +66,16 @@ fn arguments() -> Result<Vec<String>> {
 fn is_for_engine(words: &[String]) -> bool {
     // OpenBench passes a whole command as one argument.
     words.first().is_none_or(|first| {
-        is_engine_command(first) && !words.iter().any(|word| args::is_help(word))
+        uci::is_command(first) && !words.iter().any(|word| args::is_help(word))
     })
-}
-
-fn is_engine_command(text: &str) -> bool {
-    text.split_whitespace().next().is_some_and(|word| ENGINE_COMMANDS.contains(&word))
 }
 
 fn dispatch(words: &[String]) -> Result {
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     match words[..] {
         ["--version" | "-V", ..] => out!("darkswitch {}", env!("CARGO_PKG_VERSION")),
-        [first, ..] if is_engine_command(first) => out!("{}", help::ENGINE),
-        ["help", name, ..] if is_engine_command(name) => out!("{}", help::ENGINE),
+        [first, ..] if uci::is_command(first) => out!("{}", help::ENGINE),
+        ["help", name, ..] if uci::is_command(name) => out!("{}", help::ENGINE),
         ["help", name, ..] if !args::is_help(name) => out!("{}", help::command(find(name)?)),
         [] | ["help" | "--help" | "-h", ..] => out!("{}", help::overview(&COMMANDS)),
         [name, ref rest @ ..] => return run(find(name)?, rest),
@@ -114,8 +96,8 @@ fn run(command: &'static Command, words: &[&str]) -> Result {
 
 fn find(name: &str) -> Result<&'static Command> {
     COMMANDS.into_iter().find(|command| command.name == name).ok_or_else(|| {
-        let known = COMMANDS.iter().map(|command| command.name).chain(ENGINE_COMMANDS);
-        let hint = help::did_you_mean(name, known.chain(["help", "--help", "--version"]));
+        let known = COMMANDS.iter().map(|command| command.name);
+        let hint = help::did_you_mean(name, known.chain(["bench", "genfens", "help", "--help", "--version"]));
         Failure::usage(format!("unknown command `{name}`{hint}\nSee `darkswitch --help`."))
     })
 }

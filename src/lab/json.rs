@@ -125,7 +125,8 @@ macro_rules! convert {
 convert!(bool => |value| Json::Bool(value));
 convert!(u8, u16, u32, u64, usize, i16, i32, i64 => |value| Json::Integer(value as i128));
 convert!(f64 => |value| Json::Number(value));
-convert!(&str, &String, String => |value| Json::Text(value.into()));
+convert!(&str, &String => |value| Json::Text(value.into()));
+convert!(String => |value| Json::Text(value));
 
 impl<T: Into<Json>> From<Option<T>> for Json {
     fn from(value: Option<T>) -> Json {
