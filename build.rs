@@ -88,8 +88,9 @@ fn emit(build: &Invocation, source: Source, personalities: &[&Settings]) -> Resu
         Ok(binaries) => binaries.iter().for_each(|binary| watch(binary)),
         Err(failure) => return defer(build, &failure),
     }
-    // Cargo locks the folder of final artifacts by this name, wherever it builds them.
-    if !build.profile_dir().join(".cargo-lock").exists() {
+    // A build script learns only where cargo builds, which `build.build-dir` moves out of `target`.
+    let target = build.checkout.join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
+    if !build.profile_dir().starts_with(target) {
         println!("cargo::warning=the engines are in {}", build.profile_dir().display());
     }
     Ok(())

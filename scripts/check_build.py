@@ -128,7 +128,7 @@ def check_freshness(box: Sandbox) -> None:
     binary.unlink()
     box.run(*CUSTOM)
     require(binary.exists(), "a deleted binary comes back")
-    box.run(*CUSTOM, RUSTFLAGS="-Ctarget-cpu=generic")
+    box.run(*CUSTOM, RUSTFLAGS=box.env["RUSTFLAGS"] + " -Ctarget-cpu=generic")
     require(binary.read_bytes() != native, "other flags give another binary")
     box.run(*CUSTOM)
     require(binary.read_bytes() == native, "the first flags bring the first binary back")
@@ -169,6 +169,8 @@ def check_elsewhere(box: Sandbox) -> None:
 
 
 def emission(box: Sandbox) -> None:
+    # These engines never search, so they need not be fast.
+    box.env["RUSTFLAGS"] = "-Copt-level=0"
     for check in (check_selection, check_freshness, check_failures, check_elsewhere):
         check(box)
 

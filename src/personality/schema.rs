@@ -192,6 +192,8 @@ pub(super) trait Field: Sized {
     fn to_value(self) -> Value;
 }
 
+/// Not inlined: a copy for every key would only slow the compiler down.
+#[inline(never)]
 pub(super) fn field<T: Field>(source: &dyn Fn(&str) -> Value, name: &str) -> T {
     T::from_value(&source(name)).expect("values are checked against their key when they are set")
 }

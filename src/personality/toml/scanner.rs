@@ -78,6 +78,8 @@ impl<'a> Scanner<'a> {
             _ if self.rest.starts_with('\n') || self.rest.starts_with("\r\n") => {
                 "the end of the line".to_owned()
             }
+            Some('\r') => "a bare carriage return; lines must end in LF or CRLF".to_owned(),
+            Some('\u{a0}') => "a no-break space".to_owned(),
             Some(quote @ ('“' | '”' | '‘' | '’')) => {
                 format!("the typographic quote {quote}")
             }

@@ -53,7 +53,7 @@ fn a_byte_order_mark_and_crlf_change_nothing() {
 
 #[test]
 fn errors_name_the_line_and_the_cause() {
-    let cases: [(&[u8], _, _); 9] = [
+    let cases: [(&[u8], _, _); 11] = [
         (b"a = 1\n\na = 2", 3, "`a` conflicts"),
         (b"[a]\n[a]", 2, "`a` conflicts"),
         (b"a = pvs", 1, "text goes in quotes"),
@@ -61,6 +61,8 @@ fn errors_name_the_line_and_the_cause() {
         (b"a = \"C:\\path\"", 1, "invalid escape"),
         (b"\na = '''\n\n", 2, "never closed"),
         ("a = “pvs”".as_bytes(), 1, "typographic quote"),
+        (b"# old\ra = 1", 1, "carriage return"),
+        (b"a =\xc2\xa01", 1, "no-break space"),
         (b"\n# caf\xe9", 2, "not valid UTF-8"),
         (b"\xff\xfea\0", 1, "UTF-16"),
     ];
