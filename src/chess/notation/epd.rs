@@ -9,6 +9,8 @@ pub const MAX_FILE_BYTES: u64 = 256 << 20;
 const MAX_LINE_BYTES: usize = 64 << 10;
 const COMMENT_MARKS: [&str; 4] = ["#", "//", ";", "%"];
 const QUOTES: [char; 3] = ['"', '“', '”'];
+/// What word processors and web pages make of a lone hyphen.
+const TYPESET_DASHES: [char; 3] = ['–', '—', '−'];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
@@ -53,7 +55,7 @@ impl Record {
                 }
             }
         }
-        let position = Position::from_fen(&fields.join(" "))
+        let position = Position::from_fen(&fields.join(" ").replace(TYPESET_DASHES, "-"))
             .map_err(|error| format!("line {line}: {error}, in `{}`", text::excerpt(text)))?;
         Ok(Record { line, position, operations })
     }
@@ -148,6 +150,7 @@ mod tests {
         {
             assert_eq!(record(rest).position.fen(), format!("{BOARD} 3 40"), "{rest}");
         }
+        assert_eq!(parse(&BOARD.replace('-', "–")), Ok(vec![record("")]));
         assert_eq!(record(";").position.fen(), format!("{BOARD} 0 1"));
     }
 
