@@ -1,0 +1,96 @@
+//! The rules and limits as the search must honour them.
+
+use super::*;
+use crate::chess::{Ply, Variant};
+use std::time::Duration;
+
+const MATE_IN_TWO: &str = "k7/8/2K5/8/8/8/8/7R w - - 0 1";
+
+fn both() -> [Settings; 2] {
+    [shipped("darkthought"), shipped("flagship")]
+}
+
+#[test]
+fn mate_on_the_hundredth_half_move_wins() {
+    for settings in both() {
+        let run = run(&settings, "7k/8/6K1/8/8/8/8/R7 w - - 99 120", 3);
+        assert_eq!((run.best().as_str(), run.outcome.score), ("a1a8", Score::mate_in(Ply(1))));
+        let too_late = super::run(&settings, "k7/8/2K5/8/8/8/8/7R w - - 98 120", 6);
+        assert_eq!(too_late.outcome.score, Score::DRAW);
+    }
+}
+
+#[test]
+fn a_mating_line_is_whole_on_a_warm_table() {
+    for settings in both() {
+        let (mut engine, game) = (engine::<Usual>(&settings), game(MATE_IN_TWO, ""));
+        for _ in 0..2 {
+            let run = run_on(&mut engine, &game, &to_depth(8));
+            assert_eq!(run.outcome.score, Score::mate_in(Ply(3)));
+            assert_sound(&run, &game, MATE_IN_TWO);
+        }
+    }
+}
+
+#[test]
+fn the_smallest_limits_still_give_a_legal_move() {
+    let limits = [
+        Limits { nodes: Some(0), ..Limits::default() },
+        Limits { nodes: Some(1), ..Limits::default() },
+        Limits { movetime: Some(Duration::ZERO), ..Limits::default() },
+        Limits { clock: Some(Clock::default()), ..Limits::default() },
+        to_depth(0),
+    ];
+    for (settings, limits) in both().iter().flat_map(|s| limits.iter().map(move |l| (s, l))) {
+        for game in [game("7k/8/8/8/8/8/6q1/7K w - -", ""), game(KIWIPETE, "")] {
+            let run = run_on(&mut engine::<Usual>(settings), &game, limits);
+            assert!(run.outcome.best.is_some() && run.outcome.nodes < 5000);
+            assert_sound(&run, &game, "a tiny limit");
+        }
+    }
+}
+
+#[test]
+fn a_lost_side_takes_a_third_repetition_but_not_a_second() {
+    let fen = "6nk/8/8/8/8/8/Q7/KR4N1 b - -";
+    for settings in both() {
+        let score = |moves| {
+            run_on(&mut engine::<Usual>(&settings), &game(fen, moves), &to_depth(2)).outcome.score
+        };
+        assert!(score("g8f6 g1f3 f6g8 f3g1") < Score(-500));
+        assert_eq!(score("g8f6 g1f3 f6g8 f3g1 g8f6 g1f3 f6g8 f3g1"), Score::DRAW);
+    }
+}
+
+#[test]
+fn multi_pv_ranks_distinct_moves_and_searchmoves_limits_them() {
+    let game = game(Variant::Chess.start_fen(), "");
+    let root_moves =
+        ["a2a3", "e2e4", "g1h3"].map(|text| game.position().parse_uci(text).unwrap()).to_vec();
+    let limits = Limits { multi_pv: 5, root_moves: root_moves.clone(), ..to_depth(4) };
+    let run = run_on(&mut engine::<Usual>(&shipped("darkthought")), &game, &limits);
+    assert_eq!(run.lines.len(), 4 * 3);
+    let last = &run.lines[9..];
+    assert!(last.is_sorted_by(|a, b| a.1 >= b.1));
+    assert!(root_moves.iter().all(|&mv| last.iter().any(|line| line.3[0] == mv)));
+    assert_eq!(run.best(), "e2e4");
+}
+
+#[test]
+fn a_search_for_mate_ends_whether_or_not_there_is_one() {
+    let mut engine = engine::<Usual>(&shipped("flagship"));
+    let limits = Limits { mate: Some(2), ..Limits::default() };
+    assert_eq!(
+        run_on(&mut engine, &game(MATE_IN_TWO, ""), &limits).outcome.score.mate_moves(),
+        Some(2)
+    );
+    assert!(!run_on(&mut engine, &game(MIDDLEGAMES[3], ""), &limits).outcome.score.is_mate());
+}
+
+#[test]
+fn the_default_depth_yields_to_an_explicit_one() {
+    let mut engine = engine::<Usual>(&toml("search.default_depth = 2"));
+    let game = game(KIWIPETE, "");
+    assert_eq!(run_on(&mut engine, &game, &Limits::default()).outcome.depth, Depth(2));
+    assert_eq!(run_on(&mut engine, &game, &to_depth(3)).outcome.depth, Depth(3));
+}
