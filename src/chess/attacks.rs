@@ -43,21 +43,65 @@ static REACH: [Reach; 64] = {
     table
 };
 
-static LINES: [[u64; 64]; 64] = {
-    let mut table = [[0; 64]; 64];
+/// For each pair of squares in line: the whole line, and the squares between them.
+static PAIRS: [[[u64; 64]; 64]; 2] = {
+    let (mut lines, mut betweens) = ([[0; 64]; 64], [[0; 64]; 64]);
     let mut pair = 0;
     while pair < 64 * 4 {
         let from = pair / 4;
         let others = Line::ALL[pair % 4].walk(from, 0);
         let mut left = others;
         while left != 0 {
-            table[from][left.trailing_zeros() as usize] = others | 1 << from;
+            let to = left.trailing_zeros() as usize;
+            lines[from][to] = others | 1 << from;
+            betweens[from][to] = others & (!0 << from ^ !0 << to) & !(1 << to);
             left &= left - 1;
         }
         pair += 1;
     }
+    [lines, betweens]
+};
+
+/// The squares from which a slider could reach some square of a zone, on an empty board.
+#[derive(Clone, Copy)]
+pub struct Approaches {
+    pub diagonal: Bitboard,
+    pub straight: Bitboard,
+}
+
+impl Approaches {
+    pub const EVERYWHERE: Self = Self { diagonal: Bitboard::ALL, straight: Bitboard::ALL };
+
+    const fn to(mut zone: u64) -> Self {
+        let (mut diagonal, mut straight) = (0, 0);
+        while zone != 0 {
+            diagonal |= REACH[zone.trailing_zeros() as usize].bishop.0;
+            straight |= REACH[zone.trailing_zeros() as usize].rook.0;
+            zone &= zone - 1;
+        }
+        Self { diagonal: Bitboard(diagonal), straight: Bitboard(straight) }
+    }
+}
+
+/// For a king that can only step, and for one that may also castle.
+static KING_APPROACHES: [[Approaches; 2]; 64] = {
+    const FILES_C_TO_G: u64 = 0x7c7c_7c7c_7c7c_7c7c;
+    let mut table = [[Approaches::EVERYWHERE; 2]; 64];
+    let mut king = 0;
+    while king < 64 {
+        let steps = REACH[king].king.0 | 1 << king;
+        let route = FILES_C_TO_G & Bitboard::rank(king as u8 / 8).0;
+        table[king] = [Approaches::to(steps), Approaches::to(steps | route)];
+        king += 1;
+    }
     table
 };
+
+/// Where a slider must stand to have a say in the king's moves.
+#[inline(always)]
+pub fn king_approaches(king: Square, may_castle: bool) -> Approaches {
+    KING_APPROACHES[king.index()][usize::from(may_castle)]
+}
 
 #[inline(always)]
 pub fn pawn(color: Color, from: Square) -> Bitboard {
@@ -123,12 +167,11 @@ pub fn diagonals(from: Square) -> (Bitboard, Bitboard) {
 /// The whole line through two squares; empty if they are not in line.
 #[inline(always)]
 pub fn line(a: Square, b: Square) -> Bitboard {
-    Bitboard(LINES[a.index()][b.index()])
+    Bitboard(PAIRS[0][a.index()][b.index()])
 }
 
 /// The squares strictly between two that are in line; empty otherwise.
 #[inline(always)]
 pub fn between(a: Square, b: Square) -> Bitboard {
-    let from_lower = line(a, b).0 & (!0 << a as u8 ^ !0 << b as u8);
-    Bitboard(from_lower & from_lower.wrapping_sub(1))
+    Bitboard(PAIRS[1][a.index()][b.index()])
 }

@@ -181,11 +181,13 @@ impl Position {
         if (steps | rooks & attacks::king(king)).is_empty() {
             return;
         }
-        let danger = self.attacked_by(!us, self.occupied() ^ king.bitboard());
+        let near = attacks::king_approaches(king, rooks.any());
+        let danger = self.attacked_from(!us, self.occupied() ^ king.bitboard(), near);
         sink.piece(king, steps & !danger, self.by_color(!us));
         for rook in rooks {
             let mv = Move::new(king, rook, MoveKind::CASTLE);
-            if self.castling_is_legal(mv, danger) {
+            let is_clear = (attacks::between(king, rook) & self.occupied()).is_empty();
+            if is_clear && self.castling_is_legal(mv, danger) {
                 sink.one(mv);
             }
         }

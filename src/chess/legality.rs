@@ -66,13 +66,13 @@ impl Position {
         (attackers & self.by_color(!self.side) & !victim).is_empty()
     }
 
-    /// Given the right, and the squares that the opponent attacks.
+    /// Given the right, a clear way from king to rook, and the squares that the opponent attacks.
     #[inline(always)]
     pub(super) fn castling_is_legal(&self, mv: Move, danger: Bitboard) -> bool {
         let (king, rook) = (mv.from(), mv.to());
         let (king_to, rook_to) = mv.castling_targets();
         let king_path = attacks::between(king, king_to) | king.bitboard() | king_to.bitboard();
-        let both_paths = king_path | attacks::between(king, rook) | rook_to.bitboard();
+        let both_paths = king_path | rook_to.bitboard();
         let others = self.occupied() ^ king.bitboard() ^ rook.bitboard();
         // In Chess960 the rook may be all that shields the king.
         (both_paths & others | king_path & danger).is_empty() && !self.pinned().contains(rook)

@@ -2,7 +2,7 @@
 
 use super::position::State;
 use super::{
-    Bitboard, Color, Move, MoveKind, Piece, PieceKind, Position, Square, attacks, zobrist,
+    Bitboard, Color, Move, MoveKind, Piece, PieceKind, Position, Square, Variant, attacks, zobrist,
 };
 use PieceKind::{King, Knight, Pawn, Rook};
 
@@ -10,6 +10,8 @@ use PieceKind::{King, Knight, Pawn, Rook};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Undo {
     state: State,
+    moved: Option<Piece>,
+    /// What stood on the target square.
     captured: Option<Piece>,
 }
 
@@ -36,60 +38,68 @@ impl Position {
     /// Plays a legal move.
     #[inline(always)]
     pub fn make(&mut self, mv: Move) -> Undo {
-        let (us, from, to) = (self.side, mv.from(), mv.to());
-        let undo = Undo { state: self.state, captured: self.piece_on(mv.victim_square()) };
-        let piece = self.moved_piece(mv);
+        let (from, to, moved) = (mv.from(), mv.to(), self.moved_piece(mv));
+        let undo = Undo { state: self.state, moved: Some(moved), captured: self.piece_on(to) };
         self.hand_over();
         if mv.is_castle() {
-            self.castle(mv, us);
+            self.castle(mv, moved.color());
         } else {
             if let Some(victim) = undo.captured {
-                self.capture(victim, mv.victim_square());
+                self.capture(victim, to);
             }
-            self.slide(piece, from, to);
-            self.state.key ^= zobrist::piece(piece, from) ^ zobrist::piece(piece, to);
-            self.state.halfmove_clock *= u16::from(piece.kind() != Pawn);
-            if let Some(kind) = mv.promotion() {
-                self.promote(piece, Piece::new(us, kind), to);
-            } else if mv.kind() == MoveKind::DOUBLE_STEP {
-                self.allow_en_passant(from.forward(us));
+            self.slide(moved, from, to);
+            self.state.key ^= zobrist::piece(moved, from) ^ zobrist::piece(moved, to);
+            self.state.halfmove_clock *= u16::from(moved.kind() != Pawn);
+            if !mv.is_plain() {
+                self.finish_pawn_move(mv, moved);
             }
         }
-        let king_moved =
-            if piece.kind() == King { Bitboard::rank(from.rank()) } else { Bitboard::EMPTY };
-        let own_rooks = king_moved & Bitboard::rank(7 * us as u8);
-        self.lose_castling(from.bitboard() | to.bitboard() | own_rooks);
+        let touched = if moved.kind() == King {
+            Variant::Chess.back_rank(moved.color())
+        } else {
+            from.bitboard()
+        };
+        self.lose_castling(touched | to.bitboard());
         self.find_checks_and_pins();
         undo
+    }
+
+    #[inline(always)]
+    fn finish_pawn_move(&mut self, mv: Move, pawn: Piece) {
+        if mv.kind() == MoveKind::DOUBLE_STEP {
+            self.allow_en_passant(mv.from().forward(pawn.color()));
+        } else if let Some(kind) = mv.promotion() {
+            self.promote(pawn, Piece::new(pawn.color(), kind), mv.to());
+        } else {
+            self.capture(Piece::new(self.side, Pawn), mv.victim_square());
+        }
     }
 
     /// Takes back the move that `make` answered with `undo`.
     #[inline(always)]
     pub fn unmake(&mut self, mv: Move, undo: &Undo) {
-        let (us, from, to) = (!self.side, mv.from(), mv.to());
-        self.side = us;
-        self.state = undo.state;
+        let (from, to, moved) = (mv.from(), mv.to(), undo.moved.unwrap_or(Piece::WhitePawn));
+        self.unpass(undo);
         if mv.is_castle() {
             let (king_to, rook_to) = mv.castling_targets();
-            self.move_king_and_rook(us, (king_to, from), (rook_to, to));
-            return;
+            return self.move_king_and_rook(moved.color(), (king_to, from), (rook_to, to));
         }
-        let mut piece = self.piece_on(to).unwrap_or(Piece::WhitePawn);
-        if mv.is_promotion() {
-            self.lift(piece, to);
-            piece = Piece::new(us, Pawn);
-            self.place(piece, to);
+        if let Some(kind) = mv.promotion() {
+            self.lift(Piece::new(moved.color(), kind), to);
+            self.place(moved, to);
+        } else if mv.is_en_passant() {
+            self.place(Piece::new(!moved.color(), Pawn), mv.victim_square());
         }
-        self.slide(piece, to, from);
+        self.slide(moved, to, from);
         if let Some(victim) = undo.captured {
-            self.place(victim, mv.victim_square());
+            self.place(victim, to);
         }
     }
 
     /// Plays a null move.
     #[inline(always)]
     pub fn pass(&mut self) -> Undo {
-        let undo = Undo { state: self.state, captured: None };
+        let undo = Undo { state: self.state, moved: None, captured: None };
         self.hand_over();
         self.find_checks_and_pins();
         undo

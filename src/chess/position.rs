@@ -1,5 +1,6 @@
 //! A legal position, and the questions that can be asked of it.
 
+use super::attacks::Approaches;
 use super::{Bitboard, Color, Move, Piece, PieceKind, Square, Variant, attacks};
 use PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use std::fmt;
@@ -193,13 +194,24 @@ impl Position {
     /// Every square that `color` attacks when `occupied` blocks the sliders.
     #[inline(always)]
     pub fn attacked_by(&self, color: Color, occupied: Bitboard) -> Bitboard {
+        self.attacked_from(color, occupied, Approaches::EVERYWHERE)
+    }
+
+    /// The same, leaving out the sliders that stand elsewhere.
+    #[inline(always)]
+    pub(super) fn attacked_from(
+        &self,
+        color: Color,
+        occupied: Bitboard,
+        near: Approaches,
+    ) -> Bitboard {
         let mut attacked = self.pieces(color, Pawn).pawn_attacks(color)
             | self.pieces(color, Knight).knight_attacks()
             | attacks::king(self.king(color));
-        for from in self.diagonal_sliders() & self.by_color(color) {
+        for from in self.diagonal_sliders() & self.by_color(color) & near.diagonal {
             attacked |= attacks::bishop(from, occupied);
         }
-        for from in self.straight_sliders() & self.by_color(color) {
+        for from in self.straight_sliders() & self.by_color(color) & near.straight {
             attacked |= attacks::rook(from, occupied);
         }
         attacked

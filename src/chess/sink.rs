@@ -21,7 +21,9 @@ pub trait MoveSink {
         }
     }
 
-    #[inline(always)]
+    /// Rare, and twelve loops if inlined.
+    #[cold]
+    #[inline(never)]
     fn promotions(&mut self, targets: Bitboard, step: i32, kind: MoveKind, choices: &[PieceKind]) {
         for &choice in choices {
             self.pawns(targets, step, kind.promoting(choice));
@@ -52,5 +54,10 @@ impl MoveSink for Counter {
     #[inline(always)]
     fn pawns(&mut self, targets: Bitboard, _: i32, _: MoveKind) {
         self.0 += targets.count();
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self, targets: Bitboard, _: i32, _: MoveKind, choices: &[PieceKind]) {
+        self.0 += targets.count() * choices.len() as i32;
     }
 }

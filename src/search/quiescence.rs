@@ -6,6 +6,7 @@ use super::stats::Event;
 use super::worker::{Step, Worker};
 use super::{Design, pioneers};
 use crate::chess::{Depth, Move, PieceKind, Score};
+use crate::eval::Estimate;
 use crate::personality::QuiescenceRule;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -26,12 +27,13 @@ impl<P: Design> Worker<P> {
         if goes_on && quiescence.rule != QuiescenceRule::Captures {
             return self.follow_pioneer_rule(node);
         }
+        let lazy_eval = self.stand_pat_lazily(node)?;
         self.read_table(node)?;
 
         let answers_check = quiescence.evasions || self.follows_checks(node.depth + 1);
         let evades = goes_on && node.in_check && answers_check;
         if !evades {
-            self.stand_pat(node)?;
+            self.stand_pat(node, lazy_eval)?;
         }
         if goes_on && !node.failed_high() {
             let mut picker = Picker::new(self, node.hint);
@@ -44,13 +46,29 @@ impl<P: Design> Worker<P> {
         Continue(node.best_score)
     }
 
+    /// A lazy evaluation is cheaper than waiting for the table, so it goes first; if it exits above
+    /// beta, the table is not needed at all.
+    #[inline(always)]
+    fn stand_pat_lazily(&mut self, node: &mut Node) -> Step<Option<Score>> {
+        if !self.p.lazy_eval().enabled || node.in_check || node.raw_eval.is_some() {
+            return Continue(None);
+        }
+        let Estimate { score, exact } = self.estimate(node.window.alpha, node.window.beta);
+        node.raw_eval = exact.then_some(score);
+        if !exact && score >= node.window.beta {
+            self.stats.count(Event::StandPat, true);
+            return Break(score);
+        }
+        Continue(Some(score))
+    }
+
     /// The side to move may decline to capture, unless it is mated.
     #[inline(always)]
-    fn stand_pat(&mut self, node: &mut Node) -> Step {
+    fn stand_pat(&mut self, node: &mut Node, lazy_eval: Option<Score>) -> Step {
         if node.in_check && self.count_moves() == 0 {
             return Break(self.no_move_score());
         }
-        let score = self.horizon_eval(node);
+        let score = self.horizon_eval(node, lazy_eval);
         node.eval = Some(score);
         node.settle_for(score);
         self.stats.count(Event::StandPat, node.failed_high());
@@ -82,8 +100,11 @@ impl<P: Design> Worker<P> {
             }
             let (window, depth) = (node.window.flipped(), node.depth - 1);
             self.prefetch_child(mv, depth);
-            let Continue(score) = self.with_move(mv, |worker| -worker.quiesce(window, depth))
-            else {
+            let Continue(score) = self.with_move(
+                mv,
+                #[inline(always)]
+                |worker| -worker.quiesce(window, depth),
+            ) else {
                 break;
             };
             self.record(node, mv, score);

@@ -36,16 +36,21 @@ fn slots(position: &Position) -> [usize; FEATURES] {
         let men = position.by_color(color) & !pawns;
         mix(men.0, (men & position.straight_sliders()).0)
     };
-    let census = |color| {
-        let count = |kind| position.pieces(color, kind).count() as u64;
-        PieceKind::ALL[..5].iter().fold(0, |census, &kind| census << 4 | count(kind))
-    };
     [
         mix((pawns & white).0, (pawns & !white).0),
         pieces(Color::White),
         pieces(Color::Black),
-        mix(census(Color::White), census(Color::Black)),
+        mix(census(position, Color::White), census(position, Color::Black)),
     ]
+}
+
+#[inline(always)]
+fn census(position: &Position, color: Color) -> u64 {
+    let mut census = 0;
+    for kind in &PieceKind::ALL[..5] {
+        census = census << 4 | position.pieces(color, *kind).count() as u64;
+    }
+    census
 }
 
 #[inline(always)]
@@ -62,10 +67,13 @@ impl<P: Design> Worker<P> {
             return raw;
         };
         let (slots, side) = (slots(self.position()), self.position().side_to_move().index());
-        let error = |feature: usize| i32::from(tables[feature][slots[feature]][side]);
-        let weighted = error(0) * settings.pawn_percent
-            + (error(1) + error(2)) * settings.piece_percent
-            + error(3) * settings.material_percent;
+        let [pawns, white, black, material] = [0, 1, 2, 3].map(
+            #[inline(always)]
+            |feature| i32::from(tables[feature][slots[feature]][side]),
+        );
+        let weighted = pawns * settings.pawn_percent
+            + (white + black) * settings.piece_percent
+            + material * settings.material_percent;
         (raw + weighted / (100 * GRAIN)).clamp_to_eval()
     }
 

@@ -129,9 +129,11 @@ impl<H: QuietHistory> Histories<H> {
         #[inline(always)]
         move |piece, mv| {
             let row = self.quiet.as_ref().get(H::row(piece, mv)).filter(|_| main);
-            let rows =
-                row.into_iter().chain(tables[..count].iter().map(|table| &table[piece.index()]));
-            rows.map(|row| i32::from(row[mv.to().index()])).sum()
+            let mut sum = row.map_or(0, |row| i32::from(row[mv.to().index()]));
+            for table in &tables[..count] {
+                sum += i32::from(table[piece.index()][mv.to().index()]);
+            }
+            sum
         }
     }
 

@@ -47,15 +47,11 @@ impl<P: Design> Worker<P> {
 
     /// The stand-pat score, for which a lazy bound will do.
     #[inline(always)]
-    pub fn horizon_eval(&mut self, node: &mut Node) -> Score {
-        let raw = node.raw_eval.unwrap_or_else(
-            #[inline(always)]
-            || {
-                let estimate = self.estimate(node.window.alpha, node.window.beta);
-                node.raw_eval = estimate.exact.then_some(estimate.score);
-                estimate.score
-            },
-        );
+    pub fn horizon_eval(&mut self, node: &mut Node, lazy_eval: Option<Score>) -> Score {
+        let raw = match node.raw_eval.or(lazy_eval) {
+            Some(known) => known,
+            None => self.raw_eval(node),
+        };
         let corrected = self.corrected(raw);
         self.refined_by_table(node, corrected)
     }
