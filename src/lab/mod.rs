@@ -14,3 +14,4 @@ pub mod stats;
 pub mod suite;
 pub mod tournament;
 pub mod tuning;
+pub mod workers;

@@ -7,7 +7,6 @@ mod record;
 mod samples;
 mod selfplay;
 pub mod weights;
-mod workers;
 
 pub use fit::Method;
 pub use original::Original;
