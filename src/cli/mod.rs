@@ -65,9 +65,9 @@ fn arguments() -> Result<Vec<String>> {
 
 fn is_for_engine(words: &[String]) -> bool {
     // OpenBench passes a whole command as one argument.
-    words.first().is_none_or(|first| {
-        uci::is_command(first) && !words.iter().any(|word| args::is_help(word))
-    })
+    words
+        .first()
+        .is_none_or(|first| uci::is_command(first) && !words.iter().any(|word| args::is_help(word)))
 }
 
 fn dispatch(words: &[String]) -> Result {
@@ -97,7 +97,10 @@ fn run(command: &'static Command, words: &[&str]) -> Result {
 fn find(name: &str) -> Result<&'static Command> {
     COMMANDS.into_iter().find(|command| command.name == name).ok_or_else(|| {
         let known = COMMANDS.iter().map(|command| command.name);
-        let hint = help::did_you_mean(name, known.chain(["bench", "genfens", "help", "--help", "--version"]));
+        let hint = help::did_you_mean(
+            name,
+            known.chain(["bench", "genfens", "help", "--help", "--version"]),
+        );
         Failure::usage(format!("unknown command `{name}`{hint}\nSee `darkswitch --help`."))
     })
 }

@@ -144,6 +144,24 @@ switches! {
         moves: i32 = 2, range(1, 3), step(1);
     }
 
+    /// History of each quiet move by whether its origin and its target are attacked.
+    heuristic attack_history: AttackHistory {}
+
+    /// Try early the quiet moves that escape a cheaper attacker, and late those that walk into one.
+    heuristic attack_ordering: AttackOrdering {
+        /// The bonus and the penalty, in units of history.
+        bonus: i32 = 16000, range(1, 40000);
+    }
+
+    /// When a node fails low against expectation, reward the quiet move that led to it.
+    heuristic fail_low_bonus: FailLowBonus, needs("history") {
+        /// The reward, as a percentage of that for a cutoff.
+        percent: i32 = 100, range(1, 400);
+    }
+
+    /// Before each iteration, order the root moves behind the best as any node would order them.
+    heuristic root_ordering: RootOrdering {}
+
     /// Learn the static evaluation's error for each pawn structure and piece placement.
     heuristic correction_history: CorrectionHistory {
         /// Weight of the error learnt for the pawn structure.
@@ -152,6 +170,8 @@ switches! {
         piece_percent: i32 = 40, range(0, 200);
         /// Weight of the error learnt for the material on the board.
         material_percent: i32 = 30, range(0, 200);
+        /// Weight of the error learnt for the last two moves.
+        continuation_percent: i32 = 0, range(0, 200);
     }
 
     /// Pass; if the opponent still cannot reach beta in a reduced search, cut.
@@ -421,6 +441,22 @@ switches! {
         tt_capture_percent: i32 = 100, range(0, 300);
     }
 
+    /// When a reduced move beats alpha, search it again a ply deeper or shallower, by how well it did.
+    heuristic adaptive_research: AdaptiveResearch, needs("late_move_reductions") {
+        /// Deeper if it beat the best score by more than this.
+        deeper_margin: i32 = 45, range(0, 500);
+        /// Shallower if it beat the best score by less than this.
+        shallower_margin: i32 = 8, range(0, 100);
+    }
+
+    /// Correct a reduction once the static score shows what the move did.
+    heuristic hindsight: Hindsight, needs("late_move_reductions") {
+        /// Give a ply back if the move gained, and was reduced by this many plies or more.
+        min_reduction: i32 = 3, range(1, 8);
+        /// Take one more if the move lost more than this.
+        margin: i32 = 60, range(0, 500);
+    }
+
     /// With the static score above that of two plies ago, cut sooner, and prune and reduce moves less.
     heuristic improving: Improving {}
 
@@ -470,6 +506,8 @@ switches! {
         min_depth: i32 = 2, range(2, 127);
         /// The last iteration that uses it.
         max_depth: i32 = 127, range(2, 127);
+        /// Each fail high in a row takes a ply off the next attempt, up to this many.
+        fail_high_reduction: i32 = 0, range(0, 8);
     }
 
     /// At the root, leave a new best move's exact score to the next iteration.

@@ -77,10 +77,10 @@ impl<P: Design> Worker<P> {
             |worker| {
                 let extension = worker.extension(node, mv, singular);
                 let reduction = worker.reduction(node, mv, history);
-                let plan = Plan { depth: node.depth - 1 + extension, reduction };
+                let mut plan = Plan { depth: node.depth - 1 + extension, reduction };
                 let double = i32::from(worker.p.double_extension().enabled && extension > 1);
                 worker.double_extensions += double;
-                let score = match worker.scout(node, plan) {
+                let score = match worker.scout(node, &mut plan) {
                     Some(score) if score <= node.window.alpha || score >= node.window.beta => score,
                     _ => worker.resolve(node, plan),
                 };
@@ -93,14 +93,15 @@ impl<P: Design> Worker<P> {
     /// Asks by null windows, first reduced and then not, whether the move on the board beats alpha.
     /// `None` means that only the whole window can tell.
     #[inline(always)]
-    pub fn scout(&mut self, node: &Node, plan: Plan) -> Option<Score> {
+    pub fn scout(&mut self, node: &Node, plan: &mut Plan) -> Option<Score> {
         let alpha = node.window.alpha;
         let above_alpha = Window::at_least(alpha + 1).flipped();
         if plan.reduction > 0 {
-            let score = -self.search(above_alpha, plan.depth - plan.reduction, true);
+            let score = -self.search_reduced(above_alpha, *plan);
             if self.stats.count(Event::Reduction, score <= alpha) {
                 return Some(score);
             }
+            plan.depth = plan.depth + self.research_adjustment(node, score);
         }
         if !self.scouts_at_full_depth(node) {
             return None;

@@ -147,6 +147,7 @@ impl<P: Design> Worker<P> {
         self.flag_futile(node);
         self.read_table(node)?;
         self.assess(node);
+        self.reconsider_reduction(node);
 
         self.prune_by_reverse_futility(node)?;
         self.razor_by_eval(node)?;
@@ -157,8 +158,10 @@ impl<P: Design> Worker<P> {
         self.deepen_internally(node)?;
         self.reduce_internally(node);
 
+        self.survey_attacks();
         self.search_moves(node)?;
 
+        self.learn_from_fail_low(node);
         self.learn_correction(node);
         self.leave_best_move(node);
         self.write_table(node);

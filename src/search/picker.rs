@@ -218,10 +218,12 @@ impl<P: Design> Worker<P> {
             position.generate::<P::Rules, QuietMoves>(&mut push);
         }
         let history = self.histories.of_quiets(&self.p, &self.frames, self.ply);
+        let (attacked, ordering) = (self.frames.attacked(self.ply), self.p.attack_ordering());
         for entry in &mut self.lists.entries(list)[first..] {
-            // The sum of four tables needs two more bits than a priority has.
-            let priority = history(position.moved_piece(entry.mv()), entry.mv()) >> 2;
-            *entry = Ranked::new(entry.mv(), priority);
+            let (mv, piece) = (entry.mv(), position.moved_piece(entry.mv()));
+            // Five tables and a bonus need two more bits than a priority has.
+            let priority = (history(piece, mv) + attacked.bonus(ordering, piece.kind(), mv)) >> 2;
+            *entry = Ranked::new(mv, priority);
         }
     }
 }

@@ -32,7 +32,9 @@ impl<P: Design> Worker<P> {
 
         let answers_check = quiescence.evasions || self.follows_checks(node.depth + 1);
         let evades = goes_on && node.in_check && answers_check;
-        if !evades {
+        if evades {
+            self.survey_attacks();
+        } else {
             self.stand_pat(node, lazy_eval)?;
         }
         if goes_on && !node.failed_high() {

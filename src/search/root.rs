@@ -32,6 +32,7 @@ impl<P: Design> Worker<P> {
             // Bounds will do only while a later iteration can make them exact.
             let lazy = self.p.lazy_alpha().enabled && lines == 1 && !self.varies_its_choice();
             let lazy = lazy && depth > 1 && depth < last_depth;
+            self.reorder_root_moves(&mut moves[lines..]);
             let finished = self.search_lines(&mut moves, lines, lazy).is_continue();
             if self.varies_its_choice() {
                 let Continue(varied) = self.vary_choice(&moves, limits.seed) else { break };
@@ -94,12 +95,16 @@ impl<P: Design> Worker<P> {
         } else {
             Window::FULL
         };
+        let mut fail_highs = 0;
         loop {
-            let score = self.search_root(moves, window, lazy)?;
+            let depth =
+                (self.iteration - fail_highs.min(aspiration.fail_high_reduction)).max(Depth(1));
+            let score = self.search_root(moves, window, depth, lazy)?;
             let bound = Bound::of(score, window.alpha, window.beta);
             if narrow {
                 self.stats.count(Event::Aspiration, bound == Bound::Exact);
             }
+            fail_highs = if bound == Bound::Lower && !score.is_mate() { fail_highs + 1 } else { 0 };
             reach = (reach * aspiration.growth_percent / 100 + 1).min(Score::INFINITE.0);
             let open = |edge: Score| if edge.is_mate() { Score::INFINITE } else { edge };
             match bound {

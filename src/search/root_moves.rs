@@ -39,6 +39,7 @@ impl<P: Design> Worker<P> {
         let mut node = Node::new(Window::FULL, Depth::MAX, self.position().in_check());
         let _ = self.read_table(&mut node);
         let is_limited = only.iter().any(|&mv| self.position().is_legal::<P::Rules>(mv));
+        self.survey_attacks();
         let mut picker = Picker::new(self, node.hint);
         if pioneers::selects(&self.p) && !is_limited {
             let selection = pioneers::select::<P, P::Rules>(&self.p, self.position(), Ply::ROOT);
@@ -49,6 +50,21 @@ impl<P: Design> Worker<P> {
             if !is_limited || only.contains(&mv) {
                 let pv = Variation::from_iter([mv]);
                 moves.push(RootMove { pv, score, bound: Bound::Exact, depth: Depth(0), nodes: 0 });
+            }
+        }
+        picker.close(self);
+    }
+
+    /// Puts `moves` in the order that the picker now gives them.
+    pub fn reorder_root_moves(&mut self, moves: &mut [RootMove]) {
+        if !self.p.root_ordering().enabled {
+            return;
+        }
+        let (mut picker, mut placed) = (Picker::new(self, None), 0);
+        while let Some(mv) = picker.next(self) {
+            if let Some(offset) = moves[placed..].iter().position(|other| other.mv() == mv) {
+                moves.swap(placed, placed + offset);
+                placed += 1;
             }
         }
         picker.close(self);
@@ -68,9 +84,10 @@ impl<P: Design> Worker<P> {
         &mut self,
         moves: &mut [RootMove],
         window: Window,
+        depth: Depth,
         lazy: bool,
     ) -> Step<Score> {
-        let mut node = self.root_node(window);
+        let mut node = Node { depth, ..self.root_node(window) };
         let mut unresolved = false;
         for index in 0..moves.len() {
             node.moves_seen += 1;
@@ -123,12 +140,14 @@ impl<P: Design> Worker<P> {
         lazy: bool,
     ) -> Step<(Score, Bound)> {
         let Window { alpha, beta } = node.window;
-        self.with_root_move(node, root_move, |worker, plan| match worker.scout(node, plan) {
-            Some(score) if score <= alpha => (score, Bound::Upper),
-            Some(score) if lazy && !score.is_mate() => (score, Bound::Lower),
-            _ => {
-                let score = worker.resolve(node, plan);
-                (score, Bound::of(score, alpha, beta))
+        self.with_root_move(node, root_move, |worker, mut plan| {
+            match worker.scout(node, &mut plan) {
+                Some(score) if score <= alpha => (score, Bound::Upper),
+                Some(score) if lazy && !score.is_mate() => (score, Bound::Lower),
+                _ => {
+                    let score = worker.resolve(node, plan);
+                    (score, Bound::of(score, alpha, beta))
+                }
             }
         })
     }

@@ -1,6 +1,7 @@
 //! One thread's state, and its elementary acts: playing a move, evaluating, watching the limits.
 
 use super::clock::Timer;
+use super::heuristics::attacked_squares::AttackedSquares;
 use super::heuristics::correction::Corrections;
 use super::heuristics::history_tables::Histories;
 use super::heuristics::killers::Killers;
@@ -35,30 +36,56 @@ pub struct Frame {
     pub reversible_plies: u8,
     /// Whether the move that led here was extended.
     pub extended: bool,
+    /// The plies by which that move is reduced, until the node has taken note.
+    pub reduction: u8,
 }
 
 /// The path's frames. Indices wrap, so the game before the root lies at the far end.
-pub struct Frames([Frame; 256]);
+pub struct Frames {
+    path: [Frame; 256],
+    /// Apart from the rest, which the search for repetitions walks through.
+    attacked: [AttackedSquares; 256],
+}
 
 impl Frames {
+    fn new() -> Self {
+        Self { path: [Frame::default(); 256], attacked: [AttackedSquares::default(); 256] }
+    }
+
+    #[inline(always)]
+    pub fn attacked(&self, ply: Ply) -> &AttackedSquares {
+        &self.attacked[ply.index()]
+    }
+
+    #[inline(always)]
+    pub fn attacked_at(&mut self, ply: Ply) -> &mut AttackedSquares {
+        &mut self.attacked[ply.index()]
+    }
+
     #[inline(always)]
     pub fn at(&mut self, ply: Ply) -> &mut Frame {
-        &mut self.0[ply.index()]
+        &mut self.path[ply.index()]
     }
 
     #[inline(always)]
     pub fn before(&self, ply: Ply, plies: u8) -> &Frame {
-        &self.0[usize::from(ply.0.wrapping_sub(plies))]
+        &self.path[usize::from(ply.0.wrapping_sub(plies))]
+    }
+
+    /// The move played `plies` before the one now to be chosen: 1 is the opponent's last.
+    #[inline(always)]
+    pub fn move_before(&self, ply: Ply, plies: u8) -> Option<(Piece, Move)> {
+        self.before(ply, plies - 1).arrival
     }
 
     fn begin(&mut self, game: &Game) {
-        self.0.fill(Frame::default());
+        self.path.fill(Frame::default());
         let reversible =
             usize::from(game.position().halfmove_clock()).min(game.moves().len()).min(100);
         for (back, position) in game.positions().iter().rev().take(reversible + 1).enumerate() {
-            self.0[(256 - back) % 256].key = position.key();
+            self.path[(256 - back) % 256].key = position.key();
         }
-        self.0[0].reversible_plies = reversible as u8;
+        self.path[0].reversible_plies = reversible as u8;
     }
 }
 
@@ -102,7 +129,7 @@ impl<P: Design> Worker<P> {
             table,
             histories: Histories::new(&p),
             corrections: Corrections::new(p.correction_history().enabled),
-            frames: Frames([Frame::default(); 256]),
+            frames: Frames::new(),
             variations: Variations::new(),
             stats: Stats::default(),
             timer: Timer::untimed(&Signals::default()),

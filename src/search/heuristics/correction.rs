@@ -1,10 +1,10 @@
 //! Correction history: the static score's usual error, learnt per feature of the position.
 
 use super::history_tables::{gravitate, zeroed};
-use crate::chess::{Color, PieceKind, Position, Score};
+use crate::chess::{Color, PieceKind, Ply, Position, Score};
 use crate::search::node::Node;
 use crate::search::stats::Event;
-use crate::search::worker::Worker;
+use crate::search::worker::{Frames, Worker};
 use crate::search::{Board, Bound, Design};
 
 const SLOTS: usize = 1 << 14;
@@ -12,8 +12,8 @@ const SLOTS: usize = 1 << 14;
 const GRAIN: i32 = 128;
 const MAX_UPDATE: i32 = 4096;
 
-/// Pawns, White's pieces, Black's pieces, and the material count.
-const FEATURES: usize = 4;
+/// Pawns, White's pieces, Black's pieces, the material count, and the last two moves.
+const FEATURES: usize = 5;
 
 /// Indexed by feature, slot and side to move.
 pub struct Corrections(Option<Box<[[[i16; 2]; SLOTS]; FEATURES]>>);
@@ -30,17 +30,22 @@ impl Corrections {
 
 /// Hashing the bitboards when asked is cheaper than keeping four more keys up to date.
 #[inline(always)]
-fn slots(position: &Position) -> [usize; FEATURES] {
+fn slots(position: &Position, frames: &Frames, ply: Ply) -> [usize; FEATURES] {
     let (white, pawns) = (position.by_color(Color::White), position.by_kind(PieceKind::Pawn));
     let pieces = |color| {
         let men = position.by_color(color) & !pawns;
         mix(men.0, (men & position.straight_sliders()).0)
+    };
+    let arrival = |plies| {
+        let arrival = frames.move_before(ply, plies);
+        arrival.map_or(0, |(piece, mv)| (64 * piece.index() + mv.to().index() + 1) as u64)
     };
     [
         mix((pawns & white).0, (pawns & !white).0),
         pieces(Color::White),
         pieces(Color::Black),
         mix(census(position, Color::White), census(position, Color::Black)),
+        mix(arrival(1), arrival(2)),
     ]
 }
 
@@ -66,14 +71,16 @@ impl<P: Design> Worker<P> {
         let Some(tables) = self.corrections.0.as_ref().filter(|_| settings.enabled) else {
             return raw;
         };
-        let (slots, side) = (slots(self.position()), self.position().side_to_move().index());
-        let [pawns, white, black, material] = [0, 1, 2, 3].map(
+        let slots = slots(self.position(), &self.frames, self.ply);
+        let side = self.position().side_to_move().index();
+        let [pawns, white, black, material, moves] = [0, 1, 2, 3, 4].map(
             #[inline(always)]
             |feature| i32::from(tables[feature][slots[feature]][side]),
         );
         let weighted = pawns * settings.pawn_percent
             + (white + black) * settings.piece_percent
-            + material * settings.material_percent;
+            + material * settings.material_percent
+            + moves * settings.continuation_percent;
         (raw + weighted / (100 * GRAIN)).clamp_to_eval()
     }
 
@@ -97,9 +104,8 @@ impl<P: Design> Worker<P> {
         self.stats.count(Event::Correction, node.raw_eval.is_some_and(nearer));
         let position = self.board.position();
         let update = (2 * error * node.depth.0).clamp(-MAX_UPDATE, MAX_UPDATE);
-        for (table, slot) in
-            self.corrections.0.iter_mut().flat_map(|t| t.iter_mut()).zip(slots(position))
-        {
+        let slots = slots(position, &self.frames, self.ply);
+        for (table, slot) in self.corrections.0.iter_mut().flat_map(|t| t.iter_mut()).zip(slots) {
             gravitate(&mut table[slot][position.side_to_move().index()], update);
         }
     }

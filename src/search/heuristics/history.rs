@@ -1,7 +1,7 @@
 //! What a cutoff teaches the killers and the history tables.
 
 use super::history_tables::{CONTINUATION_PLIES, HISTORY_LIMIT, gravitate};
-use crate::chess::{Depth, Move};
+use crate::chess::{Depth, Move, Piece, Ply};
 use crate::search::node::Node;
 use crate::search::stats::Event;
 use crate::search::worker::Worker;
@@ -37,6 +37,21 @@ impl<P: Design> Worker<P> {
             } else if !mv.is_noisy() && self.penalises_quiets() {
                 self.update_quiet_history(failed, -bonus);
             }
+        }
+    }
+
+    #[inline(always)]
+    pub fn learn_from_fail_low(&mut self, node: &Node) {
+        let reward = self.p.fail_low_bonus();
+        if reward.enabled
+            && (node.is_pv || node.expects_cut)
+            && node.excluded.is_none()
+            && let Some((piece, mv)) = self.frame().arrival.filter(|(_, mv)| !mv.is_noisy())
+            && self.stats.count(Event::FailLowBonus, node.best_score <= node.first_alpha)
+        {
+            let bonus = self.history_bonus(node.depth) * reward.percent / 100;
+            let bonus = bonus.min(HISTORY_LIMIT / 2);
+            self.update_quiet_history_at(Ply(self.ply.0 - 1), piece, mv, bonus);
         }
     }
 
@@ -77,7 +92,26 @@ impl<P: Design> Worker<P> {
 
     #[inline(always)]
     fn update_quiet_history(&mut self, mv: Move, bonus: i32) {
-        let piece = self.position().moved_piece(mv);
+        self.update_quiet_history_at(self.ply, self.position().moved_piece(mv), mv, bonus);
+    }
+
+    #[inline(always)]
+    fn update_quiet_history_at(&mut self, ply: Ply, piece: Piece, mv: Move, bonus: i32) {
+        self.update_main_history(piece, mv, bonus);
+        self.update_continuation_history(ply, piece, mv, bonus);
+        if self.p.attack_history().enabled
+            && let Some(entry) =
+                self.histories.attack_entry(self.frames.attacked(ply).class(mv), piece, mv)
+        {
+            if bonus > 0 {
+                self.stats.count(Event::AttackHistory, *entry > 0);
+            }
+            gravitate(entry, bonus);
+        }
+    }
+
+    #[inline(always)]
+    fn update_main_history(&mut self, piece: Piece, mv: Move, bonus: i32) {
         if let Some(entry) =
             self.histories.main_entry(piece, mv).filter(|_| self.p.history().enabled)
         {
@@ -93,10 +127,14 @@ impl<P: Design> Worker<P> {
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn update_continuation_history(&mut self, ply: Ply, piece: Piece, mv: Move, bonus: i32) {
         let continuation = self.p.continuation_history();
         let count = if continuation.enabled { continuation.moves as usize } else { 0 };
         for &plies in &CONTINUATION_PLIES[..count] {
-            let Some(earlier) = self.frames.before(self.ply, plies).arrival else { continue };
+            let Some(earlier) = self.frames.move_before(ply, plies) else { continue };
             if let Some(entry) = self.histories.continuation_entry(earlier, piece, mv) {
                 if bonus > 0 {
                     self.stats.count(Event::ContinuationHistory, *entry > 0);

@@ -1,5 +1,6 @@
 //! The tables that remember which moves caused cutoffs. One that is switched off is not allocated.
 
+use super::attacked_squares::AttackedSquares;
 use crate::chess::{Move, Piece, PieceKind, Ply, Position};
 use crate::personality::Personality;
 use crate::search::worker::Frames;
@@ -69,6 +70,8 @@ pub struct Histories<H: QuietHistory> {
     quiet: H::Rows,
     /// By an earlier move's man and target, then by this move's.
     continuation: Option<Box<[ByPieceTo; Piece::COUNT * 64]>>,
+    /// By which of the move's squares are attacked, then by man and target.
+    attack: Option<Box<[ByPieceTo; AttackedSquares::CLASSES]>>,
     /// By victim, then by man and target.
     capture: Option<Box<[ByPieceTo; PieceKind::ALL.len()]>>,
 }
@@ -89,6 +92,7 @@ impl<H: QuietHistory> Histories<H> {
         Self {
             quiet: H::EMPTY,
             continuation: p.continuation_history().enabled.then(zeroed),
+            attack: p.attack_history().enabled.then(zeroed),
             capture: p.capture_history().enabled.then(zeroed),
         }
     }
@@ -96,6 +100,7 @@ impl<H: QuietHistory> Histories<H> {
     pub fn clear(&mut self) {
         self.clear_main();
         self.continuation.iter_mut().for_each(|table| table.fill(NO_CONTINUATION));
+        self.attack.iter_mut().for_each(|table| table.fill(NO_CONTINUATION));
         self.capture.iter_mut().for_each(|table| table.fill(NO_CONTINUATION));
     }
 
@@ -121,17 +126,22 @@ impl<H: QuietHistory> Histories<H> {
         let mut tables = [&NO_CONTINUATION; CONTINUATION_PLIES.len()];
         for (table, &plies) in tables.iter_mut().zip(&CONTINUATION_PLIES[..count]) {
             if let Some((all, earlier)) =
-                self.continuation.as_ref().zip(frames.before(ply, plies).arrival)
+                self.continuation.as_ref().zip(frames.move_before(ply, plies))
             {
                 *table = &all[continuation_row(earlier)];
             }
         }
+        let attack = self.attack.as_ref().filter(|_| p.attack_history().enabled);
+        let attacked = frames.attacked(ply);
         #[inline(always)]
         move |piece, mv| {
             let row = self.quiet.as_ref().get(H::row(piece, mv)).filter(|_| main);
             let mut sum = row.map_or(0, |row| i32::from(row[mv.to().index()]));
             for table in &tables[..count] {
                 sum += i32::from(table[piece.index()][mv.to().index()]);
+            }
+            if let Some(attack) = attack {
+                sum += i32::from(attack[attacked.class(mv)][piece.index()][mv.to().index()]);
             }
             sum
         }
@@ -161,6 +171,11 @@ impl<H: QuietHistory> Histories<H> {
             &mut self.continuation.as_mut()?[continuation_row(earlier)][piece.index()]
                 [mv.to().index()],
         )
+    }
+
+    #[inline(always)]
+    pub fn attack_entry(&mut self, class: usize, piece: Piece, mv: Move) -> Option<&mut i16> {
+        Some(&mut self.attack.as_mut()?[class][piece.index()][mv.to().index()])
     }
 
     #[inline(always)]

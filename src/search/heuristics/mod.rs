@@ -1,5 +1,6 @@
 //! The heuristics, one file per family. Each is a method of the worker that reads its own switch.
 
+pub mod attacked_squares;
 pub mod correction;
 mod draws;
 mod extensions;

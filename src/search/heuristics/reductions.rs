@@ -1,8 +1,10 @@
 //! Late move reductions: a move that the ordering puts late gets a shallower first look.
 
-use crate::chess::{MAX_MOVES, Move};
+use crate::chess::{Depth, MAX_MOVES, Move, Score};
 use crate::search::Design;
-use crate::search::node::Node;
+use crate::search::move_loop::Plan;
+use crate::search::node::{Node, Window};
+use crate::search::stats::Event;
 use crate::search::worker::Worker;
 
 const LN_UNIT: i32 = 256;
@@ -70,6 +72,55 @@ impl<P: Design> Worker<P> {
             percent -= 100 * history / adjust.history_divisor;
         }
         (percent / 100).min(node.depth.0 - 2).max(0)
+    }
+
+    /// The first look at the move on the board, from the opponent's side.
+    #[inline(always)]
+    pub fn search_reduced(&mut self, window: Window, plan: Plan) -> Score {
+        self.note_reduction(plan.reduction);
+        let score = self.search(window, plan.depth - plan.reduction, true);
+        self.note_reduction(0);
+        score
+    }
+
+    #[inline(always)]
+    fn note_reduction(&mut self, plies: i32) {
+        if self.p.hindsight().enabled {
+            self.frames.at(self.ply).reduction = plies as u8;
+        }
+    }
+
+    /// A move is reduced before it is evaluated; the static scores on either side of it say more.
+    #[inline(always)]
+    pub fn reconsider_reduction(&mut self, node: &mut Node) {
+        let (hindsight, reduction) = (self.p.hindsight(), i32::from(self.frame().reduction));
+        if !hindsight.enabled || reduction == 0 {
+            return;
+        }
+        self.note_reduction(0);
+        let Some((before, after)) = self.frames.before(self.ply, 1).eval.zip(self.frame().eval)
+        else {
+            return;
+        };
+        let loss = before.0 + after.0;
+        let change = i32::from(reduction >= hindsight.min_reduction && loss < 0)
+            - i32::from(loss > hindsight.margin);
+        self.stats.count(Event::Hindsight, change != 0);
+        node.depth = (node.depth + change).clamp(Depth(1), Depth::MAX);
+    }
+
+    /// The plies to add to the second search of a move that scored `score` when reduced.
+    #[inline(always)]
+    pub fn research_adjustment(&mut self, node: &Node, score: Score) -> i32 {
+        let research = self.p.adaptive_research();
+        if !research.enabled {
+            return 0;
+        }
+        let lead = score.0 - node.best_score.0;
+        let change = i32::from(lead > research.deeper_margin && self.is_early_in_path())
+            - i32::from(lead < research.shallower_margin);
+        self.stats.count(Event::AdaptiveResearch, change != 0);
+        change
     }
 
     #[inline(always)]

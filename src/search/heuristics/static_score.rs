@@ -36,6 +36,7 @@ impl<P: Design> Worker<P> {
             || p.dynamic_null_move().enabled
             || p.probcut().enabled
             || p.improving().enabled
+            || p.hindsight().enabled
             || p.correction_history().enabled
     }
 

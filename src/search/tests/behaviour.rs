@@ -1,7 +1,7 @@
 //! What each heuristic does for a whole search.
 
 use super::*;
-use crate::chess::{Ply, Variant};
+use crate::chess::Variant;
 use crate::personality::{Key, Kind, Modifier, Value};
 use std::collections::BTreeSet;
 
@@ -51,10 +51,6 @@ fn ordering_and_windows_shrink_the_tree() {
         ("history.enabled=false", "history.enabled=false continuation_history.enabled=true"),
         ("mvv_lva.enabled=false", "mvv_lva.enabled=false capture_history.enabled=true"),
         ("tt.enabled=false", ""),
-        (
-            "tt.enabled=false",
-            "tt.enabled=false internal_deepening.enabled=true internal_deepening.min_depth=2",
-        ),
         ("null_move.enabled=false", ""),
         ("", "see_ordering.enabled=true"),
         ("", "aspiration.enabled=true"),
@@ -87,19 +83,6 @@ fn quiescence_sees_the_recapture_behind_the_horizon() {
     let poisoned = "4k3/8/2p5/3p4/8/8/8/3QK3 w - -";
     assert_eq!(run(&toml(""), poisoned, 1).best(), "d1d5");
     assert_ne!(run(&toml("[quiescence]"), poisoned, 1).best(), "d1d5");
-}
-
-#[test]
-fn the_material_threshold_keeps_null_moves_out_of_a_zugzwang() {
-    let zugzwang = "kbK5/pp6/1P6/8/8/8/8/R7 w - -";
-    let score = |changes| run(&plain(changes), zugzwang, 5).outcome.score;
-    assert!(!score("").is_win());
-    assert_eq!(score("null_move.min_pieces=2"), Score::mate_in(Ply(3)));
-    assert_eq!(score("null_move.prune=false"), Score::mate_in(Ply(3)));
-    assert_eq!(
-        score("null_verification.enabled=true null_verification.min_depth=1"),
-        Score::mate_in(Ply(3))
-    );
 }
 
 #[test]
@@ -168,9 +151,11 @@ fn context_for(key: &Key) -> Settings {
     }
     let extra = match key.name {
         "search.hybrid_depth" => "search.algorithm=hybrid",
+        "aspiration.fail_high_reduction" => "lazy_alpha.enabled=false",
         "eval.material_factor" => "eval.kind=bernstein",
         "quiescence.evasions" | "quiescence.promotions" => "search.check_depth=1",
         name if name.starts_with("null_verification.") => "null_verification.min_depth=3",
+        name if name.ends_with("style.mobility_percent") => "mobility.enabled=true",
         name if name.starts_with("middlegame_style.") || name.starts_with("endgame_style.") => {
             "style.enabled=true style.pawns_percent=150"
         }

@@ -74,7 +74,7 @@ fn heinzs_three_prunings_each_act_at_their_own_depth() {
 #[test]
 fn a_futile_node_still_tries_checks_and_big_captures() {
     at_node("[futility]", "qq2k3/7p/8/8/8/8/R6r/4K3 b - -", "h7h6", |worker| {
-        let mut node = node(worker, -500, 1);
+        let mut node = node(worker, -800, 1);
         worker.flag_futile(&mut node);
         let skipped = ["a2a3", "a2h2", "a2e2", "a2a8"]
             .map(|text| worker.is_futile_move(&mut node, mv(worker, text)));
@@ -107,11 +107,29 @@ fn a_larger_or_adaptive_r_makes_the_null_search_cheaper() {
             worker.nodes
         })
     };
-    assert!(cost("reduction = 3", 6) < cost("", 6));
-    assert_eq!(cost("adaptive = true\nadaptive_depth = 5", 5), cost("", 5));
-    assert!(cost("adaptive = true\nadaptive_depth = 5", 6) < cost("", 6));
-    assert!(cost("[dynamic_null_move]", 6) < cost("reduction = 3", 6));
+    assert!(cost("reduction = 3", 8) < cost("", 8));
+    assert_eq!(cost("adaptive = true\nadaptive_depth = 8", 8), cost("", 8));
+    assert!(cost("adaptive = true\nadaptive_depth = 7", 8) < cost("", 8));
+    assert!(cost("[dynamic_null_move]", 8) < cost("reduction = 3", 8));
     assert_ne!(cost("recursive = false", 7), cost("", 7));
+}
+
+#[test]
+fn a_material_threshold_or_a_verification_keeps_the_null_move_from_cutting_in_zugzwang() {
+    // After Morphy's Ra6, every black move allows mate, and a pass does not.
+    let cuts = |text: &str| {
+        at_node(
+            &format!("[null_move]\n{text}"),
+            "kbK5/pp6/1P6/8/8/8/8/R7 w - -",
+            "a1a6",
+            |worker| {
+                let mut node = node(worker, -2000, 6);
+                worker.try_null_move(&mut node).is_break()
+            },
+        )
+    };
+    let guards = ["", "min_pieces = 2", "prune = false", "[null_verification]\nmin_depth = 1"];
+    assert_eq!(guards.map(cuts), [true, false, false, false]);
 }
 
 #[test]
@@ -313,6 +331,83 @@ fn reductions_grow_with_depth_and_lateness_and_shrink_with_history() {
             [plies(10, 20, 0, false), plies(10, 20, 16_384, false), plies(10, 20, 0, true)],
             [3, 1, 5]
         );
+    });
+}
+
+#[test]
+fn hindsight_deepens_after_a_move_that_gained_and_reduces_after_one_that_lost() {
+    at_node("[late_move_reductions]\n[hindsight]", QUEEN_UP, "h7h6", |worker| {
+        let mut depth = |reduction, loss| {
+            let mut node = node(worker, 0, 5);
+            worker.frames.at(Ply(0)).eval = node.eval.map(|eval| -eval + loss);
+            worker.frames.at(Ply(1)).reduction = reduction;
+            worker.reconsider_reduction(&mut node);
+            node.depth.0
+        };
+        assert_eq!([depth(3, -1), depth(2, -1), depth(1, 100), depth(0, 100)], [6, 5, 4, 5]);
+    });
+}
+
+#[test]
+fn a_second_search_is_deeper_after_a_large_lead_and_shallower_after_a_slight_one() {
+    at_node("[late_move_reductions]\n[adaptive_research]", QUEEN_UP, "h7h6", |worker| {
+        let node = Node { best_score: Score::DRAW, ..node(worker, 1, 8) };
+        assert_eq!([100, 20, 1].map(|n| worker.research_adjustment(&node, Score(n))), [1, 0, -1]);
+    });
+}
+
+#[test]
+fn an_attacked_piece_flees_first_and_walks_into_attack_last() {
+    at_node("[attack_ordering]", "4k3/8/1p6/2p5/8/1N6/8/4K3 b - -", "c5c4", |worker| {
+        worker.survey_attacks();
+        assert!(picked(worker)[..4].iter().all(|mv| mv.starts_with("b3")));
+    });
+    at_node("[attack_ordering]", "4k3/8/8/2p5/8/1N6/8/4K3 b - -", "e8e7", |worker| {
+        worker.survey_attacks();
+        assert_eq!(picked(worker).last().unwrap(), "b3d4");
+    });
+}
+
+#[test]
+fn attack_history_tells_a_flight_from_the_same_move_made_at_leisure() {
+    at_node("[attack_history]", "4k3/8/8/2p5/8/1N6/8/4K3 b - -", "", |worker| {
+        let mut history_after = |name, learns| {
+            let step = worker.with_move(mv(worker, name), |worker| {
+                let (node, flight) = (node(worker, 0, 5), mv(worker, "b3d2"));
+                worker.survey_attacks();
+                if learns {
+                    worker.learn_from_cutoff(&node, flight, &Default::default());
+                }
+                worker.history_of(flight)
+            });
+            step.continue_value().unwrap()
+        };
+        assert_eq!([history_after("c5c4", true), history_after("e8e7", false)], [25, 0]);
+    });
+}
+
+#[test]
+fn an_unexpected_fail_low_rewards_the_move_before() {
+    at_node("[history]\n[fail_low_bonus]", QUEEN_UP, "h7h6", |worker| {
+        let (pawn, push) = worker.frame().arrival.unwrap();
+        let rewards = [false, true].map(|expects_cut| {
+            let node = Node { expects_cut, ..node(worker, 0, 5) };
+            worker.learn_from_fail_low(&node);
+            *worker.histories.main_entry(pawn, push).unwrap()
+        });
+        assert_eq!(rewards, [0, 25]);
+    });
+}
+
+#[test]
+fn root_moves_follow_what_the_history_has_learnt() {
+    at_node("[history]\n[root_ordering]", Variant::Chess.start_fen(), "", |worker| {
+        let mut moves = crate::search::root_moves::RootMoves::new();
+        worker.list_root_moves(&[], &mut moves);
+        let (node, last) = (node(worker, 0, 5), moves[19].mv());
+        worker.learn_from_cutoff(&node, last, &Default::default());
+        worker.reorder_root_moves(&mut moves);
+        assert_eq!(moves[0].mv(), last);
     });
 }
 

@@ -1,0 +1,62 @@
+//! The squares that the opponent attacks, by which quiet moves are ordered and their history is filed.
+
+use crate::chess::{Bitboard, Move, PieceKind, Position, attacks};
+use crate::personality::AttackOrdering;
+use crate::search::Design;
+use crate::search::worker::Worker;
+
+#[derive(Clone, Copy, Default)]
+pub struct AttackedSquares {
+    /// For each kind of man, the squares that a cheaper enemy attacks.
+    by_cheaper: [Bitboard; 6],
+    by_any: Bitboard,
+}
+
+impl AttackedSquares {
+    /// One for each answer to: is the origin attacked, and is the target?
+    pub const CLASSES: usize = 4;
+
+    #[inline(always)]
+    fn of(position: &Position) -> Self {
+        let (them, occupied) = (!position.side_to_move(), position.occupied());
+        let men = |kind| position.pieces(them, kind);
+        let pawns = men(PieceKind::Pawn).pawn_attacks(them);
+        let mut minors = pawns | men(PieceKind::Knight).knight_attacks();
+        for from in men(PieceKind::Bishop) {
+            minors |= attacks::bishop(from, occupied);
+        }
+        let mut rooks = minors;
+        for from in men(PieceKind::Rook) {
+            rooks |= attacks::rook(from, occupied);
+        }
+        let mut by_any = rooks | attacks::king(position.king(them));
+        for from in men(PieceKind::Queen) {
+            by_any |= attacks::queen(from, occupied);
+        }
+        Self { by_cheaper: [Bitboard::EMPTY, pawns, pawns, minors, rooks, Bitboard::EMPTY], by_any }
+    }
+
+    #[inline(always)]
+    pub fn class(&self, mv: Move) -> usize {
+        2 * usize::from(self.by_any.contains(mv.from()))
+            + usize::from(self.by_any.contains(mv.to()))
+    }
+
+    /// A bonus for escaping a cheaper attacker, and as large a penalty for walking into one.
+    #[inline(always)]
+    pub fn bonus(&self, ordering: AttackOrdering, kind: PieceKind, mv: Move) -> i32 {
+        let danger = self.by_cheaper[kind.index()];
+        let escapes = i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
+        if ordering.enabled { ordering.bonus * escapes } else { 0 }
+    }
+}
+
+impl<P: Design> Worker<P> {
+    /// Comes before a node's quiet moves are ordered or judged.
+    #[inline(always)]
+    pub fn survey_attacks(&mut self) {
+        if self.p.attack_history().enabled || self.p.attack_ordering().enabled {
+            *self.frames.attacked_at(self.ply) = AttackedSquares::of(self.position());
+        }
+    }
+}
