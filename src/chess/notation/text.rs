@@ -42,15 +42,9 @@ pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, String> {
 
 /// Turns UTF-8, UTF-16 or Latin-1 into text whose lines end in `\n`, with no byte-order marks.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    if let Some((_, format)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature))
-    {
-        return Err(format!("the file is compressed with {format}; unpack it first"));
-    }
-    let mut text = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => utf8_or_latin1(bytes),
-    };
+    refuse_compressed(bytes)?;
+    let mut text =
+        utf16_unit(bytes).map_or_else(|| utf8_or_latin1(bytes), |unit| utf16(bytes, unit));
     if text.contains('\0') {
         return Err("the file is binary, not text".to_string());
     }
@@ -65,13 +59,35 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
     Ok(text)
 }
 
+/// Looks at the first bytes of a file.
+pub fn refuse_compressed(head: &[u8]) -> Result<(), String> {
+    match SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)) {
+        Some((_, format)) => Err(format!("the file is compressed with {format}; unpack it first")),
+        None => Ok(()),
+    }
+}
+
+/// Looks at the first bytes of a file.
+pub fn is_utf16(head: &[u8]) -> bool {
+    utf16_unit(head).is_some()
+}
+
+fn utf16_unit(head: &[u8]) -> Option<fn([u8; 2]) -> u16> {
+    match head {
+        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => Some(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => Some(u16::from_be_bytes),
+        _ => None,
+    }
+}
+
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     String::from_utf16_lossy(
         &bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>(),
     )
 }
 
-fn utf8_or_latin1(bytes: &[u8]) -> String {
+/// Reads as UTF-8 what is valid as such, and every other byte as Latin-1.
+pub fn utf8_or_latin1(bytes: &[u8]) -> String {
     let latin1 =
         |&byte: &u8| WINDOWS_1252.chars().nth(usize::from(byte ^ 0x80)).unwrap_or(char::from(byte));
     let mut text = String::with_capacity(bytes.len());

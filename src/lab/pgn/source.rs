@@ -1,0 +1,126 @@
+//! The bytes of a PGN file, with their offset and line.
+
+use darkswitch::chess::notation::text;
+use std::io::{Cursor, ErrorKind, Read};
+
+const BUFFER_BYTES: usize = 64 << 10;
+const SIGNATURE_BYTES: u64 = 6;
+/// It counts from the end of the game before, so that endless input of any kind is refused.
+pub const MAX_GAME_BYTES: u64 = 16 << 20;
+/// UTF-16 is converted in one piece, not streamed.
+const MAX_UTF16_BYTES: u64 = 256 << 20;
+
+pub struct Source {
+    input: Box<dyn Read>,
+    buffer: Vec<u8>,
+    next: usize,
+    filled: usize,
+    /// The offset of the buffer in the file.
+    base: u64,
+    game_start: u64,
+    line: usize,
+    previous: u8,
+    /// Why the input ended early, if it did.
+    failure: Option<String>,
+}
+
+impl Source {
+    pub fn new(mut input: impl Read + 'static) -> Result<Self, String> {
+        let mut head = Vec::new();
+        let mut read_more = |head: &mut Vec<u8>, bytes| {
+            input.by_ref().take(bytes).read_to_end(head).map_err(|error| error.to_string())
+        };
+        read_more(&mut head, SIGNATURE_BYTES)?;
+        text::refuse_compressed(&head)?;
+        if text::is_utf16(&head) {
+            if read_more(&mut head, MAX_UTF16_BYTES)? as u64 == MAX_UTF16_BYTES {
+                let limit = MAX_UTF16_BYTES >> 20;
+                return Err(format!("the limit for UTF-16 is {limit} MiB; save it as UTF-8"));
+            }
+            head = text::decode(&head)?.into_bytes();
+        }
+        Ok(Self {
+            input: Box::new(Cursor::new(head).chain(input)),
+            buffer: vec![0; BUFFER_BYTES],
+            next: 0,
+            filled: 0,
+            base: 0,
+            game_start: 0,
+            line: 1,
+            previous: b'\n',
+            failure: None,
+        })
+    }
+
+    pub fn offset(&self) -> u64 {
+        self.base + self.next as u64
+    }
+
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    pub fn at_line_start(&self) -> bool {
+        is_line_end(self.previous)
+    }
+
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.as_deref()
+    }
+
+    pub fn begin_game(&mut self) {
+        self.game_start = self.offset();
+    }
+
+    /// `None` at the end of the input, and after a failure.
+    #[inline]
+    pub fn peek(&mut self) -> Option<u8> {
+        if self.next == self.filled {
+            self.refill();
+        }
+        self.buffer[..self.filled].get(self.next).copied()
+    }
+
+    #[inline]
+    pub fn next_if(&mut self, wanted: impl Fn(u8) -> bool) -> Option<u8> {
+        let byte = self.peek().filter(|&byte| wanted(byte))?;
+        // CR, LF, CRLF and the CRCRLF of a file converted twice each end one line.
+        if is_line_end(byte) && self.previous != b'\r' {
+            self.line += 1;
+        }
+        self.next += 1;
+        if byte == b'\r' && self.previous == b'\r' && self.peek() != Some(b'\n') {
+            self.line += 1;
+        }
+        self.previous = byte;
+        Some(byte)
+    }
+
+    pub fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) {
+        while self.next_if(&wanted).is_some() {}
+    }
+
+    pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> Vec<u8> {
+        std::iter::from_fn(|| self.next_if(&wanted)).collect()
+    }
+
+    #[cold]
+    fn refill(&mut self) {
+        (self.base, self.next, self.filled) = (self.offset(), 0, 0);
+        if self.base - self.game_start > MAX_GAME_BYTES {
+            let limit = MAX_GAME_BYTES >> 20;
+            self.failure = Some(format!("a game is longer than the limit of {limit} MiB"));
+        }
+        while self.failure.is_none() {
+            match self.input.read(&mut self.buffer) {
+                Ok(count) => return self.filled = count,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => self.failure = Some(error.to_string()),
+            }
+        }
+    }
+}
+
+pub fn is_line_end(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}

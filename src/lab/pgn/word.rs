@@ -1,0 +1,66 @@
+//! What a word of movetext is.
+
+use super::Outcome;
+
+const NULL_MOVES: [&str; 3] = ["--", "Z0", "0000"];
+const ANNOTATIONS: [&str; 5] = ["e.p.", "e.p", "ep", "N", "TN"];
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Word<'a> {
+    Result(Outcome),
+    /// It has the shape of a move; the rules are not consulted.
+    Move(&'a str),
+    /// A move number or an annotation.
+    Ornament,
+    Unknown,
+}
+
+impl<'a> Word<'a> {
+    pub fn classify(text: &'a str) -> Self {
+        if text.starts_with(['0', '1', '½', '*'])
+            && !text.ends_with('.')
+            && let Some(outcome) = Outcome::parse(text)
+        {
+            return Self::Result(outcome);
+        }
+        let text = without_number(text);
+        if is_move(text) {
+            Self::Move(text)
+        } else if is_ornament(text) {
+            Self::Ornament
+        } else {
+            Self::Unknown
+        }
+    }
+}
+
+/// Whether the word numbers White's first move.
+pub fn is_first_number(text: &str) -> bool {
+    text.strip_prefix("1.").is_some_and(|rest| !rest.starts_with(['.', '…']))
+}
+
+fn without_number(text: &str) -> &str {
+    let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let after_dots = after_digits.trim_start_matches(['.', '…']);
+    if after_dots.len() < after_digits.len() { after_dots } else { text }
+}
+
+fn is_move(text: &str) -> bool {
+    let text = text.trim_end_matches(['+', '#', '!', '?']);
+    let is_square = |pair: &[u8]| matches!(pair, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
+    let is_castling = || {
+        let marks = text.chars().filter(|c| c.is_alphanumeric());
+        (2..=3).contains(&marks.clone().count()) && marks.clone().all(|c| "Oo0".contains(c))
+    };
+    let is_short = text.chars().filter(|c| c.is_alphanumeric()).count() <= "Qa1xb2ep".len();
+    is_short && text.as_bytes().windows(2).any(is_square)
+        || is_castling()
+        || NULL_MOVES.contains(&text)
+}
+
+fn is_ornament(text: &str) -> bool {
+    let digits = text.strip_prefix('$').unwrap_or(text);
+    digits.bytes().all(|byte| byte.is_ascii_digit())
+        || !text.contains(|c: char| c.is_ascii_alphanumeric() || c == '}')
+        || ANNOTATIONS.contains(&text.trim_end_matches(['+', '#', '!', '?']))
+}
