@@ -19,6 +19,13 @@ impl Model {
         }
     }
 
+    pub fn unit(self) -> &'static str {
+        match self {
+            Self::Normalized => "nElo",
+            Self::Logistic => "Elo",
+        }
+    }
+
     pub fn from_name(name: &str) -> Option<Self> {
         [Self::Normalized, Self::Logistic].into_iter().find(|model| model.name() == name)
     }

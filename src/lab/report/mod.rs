@@ -1,0 +1,16 @@
+//! From games to conclusions. A running match and `report` feed the same records to the same tally.
+
+mod findings;
+mod json;
+mod pairing;
+mod played;
+mod repeats;
+mod standing;
+mod tables;
+mod tally;
+mod text;
+mod trace;
+
+pub use json::json;
+pub use tally::{Setup, Tally};
+pub use text::{block, forecast, text};

@@ -1,0 +1,132 @@
+//! Results for the terminal. The block keeps the lines that scripts written for fastchess read.
+
+use super::standing::Standing;
+use super::trace::Trace;
+use super::{Tally, tables};
+use crate::lab::stats::{Estimate, Sprt, Verdict, tidy};
+use crate::lab::suite::render::table;
+
+const RULE: &str = "--------------------------------------------------";
+
+/// The figures so far, between two rules.
+pub fn block(tally: &Tally) -> String {
+    let conditions = match tally.setup.conditions.as_str() {
+        "" => String::new(),
+        conditions => format!(" ({conditions})"),
+    };
+    let mut lines = vec![RULE.to_string(), format!("Results of {}{conditions}:", title(tally))];
+    if tally.is_tournament() {
+        let ranking = tally.ranking();
+        lines.push(table(&tables::ratings(tally, &ranking), 2));
+        lines.push(format!("\n{}", table(&tables::cross(tally, &ranking), 2)));
+    } else {
+        lines.extend(match_lines(&tally.standing(0, 1)));
+        lines.extend(tally.trace().into_iter().flat_map(test_lines));
+    }
+    lines.push(RULE.into());
+    printable(&lines.join("\n"))
+}
+
+/// The block, the test's outcome, the players' searches and endings, and what to make of it all.
+pub fn text(tally: &Tally) -> String {
+    let outcome = tally.trace().and_then(|trace| outcome_line(tally, &trace.sprt));
+    let mut sections = vec![block(tally) + &outcome.unwrap_or_default()];
+    sections.extend(tables::efforts(tally).map(|rows| table(&rows, 1)));
+    if tally.games() > 0 {
+        sections.push(table(&tables::endings(tally), 3));
+    }
+    let warnings = tally.warnings().into_iter().map(|warning| format!("Warning: {warning}"));
+    let findings: Vec<_> =
+        tally.conclusion().into_iter().chain(warnings).chain(tally.notes()).collect();
+    sections.push(findings.join("\n"));
+    printable(sections.join("\n\n").trim_end())
+}
+
+/// What a test is, and what it may cost.
+pub fn forecast(sprt: &Sprt) -> String {
+    let (on_a_bound, midway) = sprt.expected_games();
+    let rounded = |games: u64| {
+        let unit = 10u64.pow(games.max(10).ilog10() - 1);
+        ((games + unit / 2) / unit * unit).max(2)
+    };
+    format!(
+        "SPRT {} ({}): expect about {} games if the truth is on a bound, {} if it is midway, \
+         fewer if it is far outside",
+        bounds(sprt),
+        terms(sprt),
+        rounded(on_a_bound),
+        rounded(midway)
+    )
+}
+
+pub(super) fn title(tally: &Tally) -> String {
+    match tally.players() {
+        [first, second] => format!("{first} vs {second}"),
+        players => format!("{} players", players.len()),
+    }
+}
+
+pub(super) fn bounds(sprt: &Sprt) -> String {
+    format!("[{:.2}, {:.2}]", sprt.elo0, sprt.elo1)
+}
+
+pub(super) fn terms(sprt: &Sprt) -> String {
+    let Sprt { model, alpha, beta, .. } = sprt;
+    format!("{} model, bounds in {}, alpha {alpha}, beta {beta}", model.name(), model.unit())
+}
+
+/// A name from someone's file must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "?")
+}
+
+fn quotient(above: u64, below: u64, scale: f64) -> String {
+    if below == 0 { "n/a".into() } else { format!("{:.2}", scale * above as f64 / below as f64) }
+}
+
+fn match_lines(standing: &Standing) -> Vec<String> {
+    let Estimate { elo, error, nelo, los, .. } = standing.estimate();
+    let nelo = nelo.map_or("n/a".into(), |(it, error)| format!("{:.2} +/- {error:.2}", tidy(it, 2)));
+    let ([losses, draws, wins], games) = (standing.games.0, standing.games.games());
+    let [ll, ld, level, wd, ww] = standing.pairs.0;
+    let ratios = if standing.is_paired() {
+        let level_share = quotient(level, (games / 2).max(1), 100.0);
+        format!("{level_share} %, PairsRatio: {}", quotient(wd + ww, ll + ld, 1.0))
+    } else {
+        format!("{} %", quotient(draws, games, 100.0))
+    };
+    let mut lines = vec![
+        format!("Elo: {:.2} +/- {error:.2}, nElo: {nelo}", tidy(elo, 2)),
+        format!("LOS: {:.2} %, DrawRatio: {ratios}", 100.0 * los),
+        format!(
+            "Games: {games}, Wins: {wins}, Losses: {losses}, Draws: {draws}, Points: {:.1} ({:.2} %)",
+            standing.games.points(),
+            standing.percent()
+        ),
+    ];
+    if standing.is_paired() {
+        let drawn_twice = (draws - ld - wd) / 2;
+        let ratio = quotient(level - drawn_twice, drawn_twice, 1.0);
+        lines.push(format!("Ptnml(0-2): {:?}, WL/DD Ratio: {ratio}", standing.pairs.0));
+    }
+    lines
+}
+
+fn test_lines(trace: &Trace) -> [String; 2] {
+    let (llr, (lower, upper)) = (trace.latest.1, trace.sprt.limits());
+    let progress = 100.0 * llr / if llr < 0.0 { -lower } else { upper };
+    let (llr, progress, bounds) = (tidy(llr, 2), tidy(progress, 1), bounds(&trace.sprt));
+    [
+        format!("LLR: {llr:.2} ({progress:.1}%) ({lower:.2}, {upper:.2}) {bounds}"),
+        format!("Test: {}", terms(&trace.sprt)),
+    ]
+}
+
+fn outcome_line(tally: &Tally, sprt: &Sprt) -> Option<String> {
+    let outcome = match tally.verdict() {
+        Some(Verdict::H0) => "completed - H0 was accepted",
+        Some(Verdict::H1) => "completed - H1 was accepted",
+        None => tally.is_out_of_games().then_some("stopped - out of games")?,
+    };
+    Some(format!("\nSPRT ({}) {outcome}", bounds(sprt)))
+}
