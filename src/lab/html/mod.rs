@@ -1,0 +1,139 @@
+//! Self-contained pages: no scripts, no outside files, light and dark.
+//!
+//! Every string that these functions take is plain text. Only [`Html`] is markup.
+
+mod axis;
+mod curves;
+mod marks;
+#[cfg(test)]
+mod tests;
+
+pub use curves::{Plot, Point, Series, curves};
+pub use marks::{Bar, Interval, bars, intervals};
+
+const STYLE: &str = include_str!("style.css");
+
+/// A finished piece of markup.
+pub struct Html(String);
+
+impl Html {
+    /// A drawing made elsewhere, whose text is already escaped.
+    pub fn image(svg: String) -> Html {
+        Html(format!("<div class=\"scroll image\">{svg}</div>"))
+    }
+}
+
+/// Text as it may stand in an element or a quoted attribute, of HTML or XML.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '"' => escaped.push_str("&quot;"),
+            '\'' => escaped.push_str("&#39;"),
+            _ if c.is_control() && !matches!(c, '\n' | '\t') => escaped.push('\u{fffd}'),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// The markup of each item, one after another.
+fn each<T>(items: impl IntoIterator<Item = T>, markup: impl FnMut(T) -> String) -> String {
+    items.into_iter().map(markup).collect()
+}
+
+pub struct Page(String);
+
+impl Page {
+    pub fn new(title: &str, subtitle: &str) -> Page {
+        let (title, subtitle) = (escape(title), escape(subtitle));
+        Page(format!(
+            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <title>{title}</title>\n<style>\n{STYLE}</style>\n<main>\n\
+             <header><h1>{title}</h1><p>{subtitle}</p></header>\n"
+        ))
+    }
+
+    /// The one sentence that a reader should take away.
+    pub fn conclusion(&mut self, text: &str) {
+        self.paragraph("conclusion", text);
+    }
+
+    pub fn warning(&mut self, text: &str) {
+        self.paragraph("warning", text);
+    }
+
+    pub fn note(&mut self, text: &str) {
+        self.paragraph("note", text);
+    }
+
+    fn paragraph(&mut self, class: &str, text: &str) {
+        self.add(Html(format!("<p class=\"{class}\">{}</p>", escape(text))));
+    }
+
+    pub fn add(&mut self, Html(markup): Html) {
+        self.0 += &markup;
+        self.0.push('\n');
+    }
+
+    pub fn section(&mut self, heading: &str, caption: &str, Html(body): Html) {
+        let (heading, caption) = (escape(heading), escape(caption));
+        self.add(Html(format!("<section><h2>{heading}</h2><p>{caption}</p>\n{body}</section>")));
+    }
+
+    pub fn finish(self) -> String {
+        let version = env!("CARGO_PKG_VERSION");
+        format!("{}<footer>darkswitch {version}</footer>\n</main>\n</html>\n", self.0)
+    }
+}
+
+/// A headline figure.
+pub struct Tile {
+    pub label: String,
+    pub value: String,
+    pub note: String,
+}
+
+pub fn tiles(tiles: &[Tile]) -> Html {
+    let tiles = each(tiles, |Tile { label, value, note }| {
+        let [label, value, note] = [label, value, note].map(|text| escape(text));
+        format!("<div><span>{label}</span><b>{value}</b><span>{note}</span></div>")
+    });
+    Html(format!("<div class=\"tiles\">{tiles}</div>"))
+}
+
+/// The first row is the header. The first `left` columns are text, the others figures.
+pub fn table(rows: &[Vec<String>], left: usize) -> Html {
+    shaded_table(rows, left, |_, _| 0.0)
+}
+
+/// A table whose cells are tinted by `shade(row, column)`, from -1 (bad) to 1 (good).
+/// Rows count from the first below the header, and columns from the first of figures.
+pub fn shaded_table(
+    rows: &[Vec<String>],
+    left: usize,
+    shade: impl Fn(usize, usize) -> f64,
+) -> Html {
+    let cell = |row: usize, column: usize, text: &str| {
+        let tag = if row == 0 { "th" } else { "td" };
+        let figure = row.checked_sub(1).zip(column.checked_sub(left));
+        let attributes = match figure.map_or(0.0, |(row, column)| shade(row, column)) {
+            _ if column < left => " class=\"text\"".to_string(),
+            0.0 => String::new(),
+            shade => {
+                let (tone, tint) = (if shade > 0.0 { "good" } else { "bad" }, 45.0 * shade.abs());
+                format!(" class=\"{tone}\" style=\"--tint:{tint:.0}%\"")
+            }
+        };
+        format!("<{tag}{attributes}>{}</{tag}>", escape(text))
+    };
+    let rows = each(rows.iter().enumerate(), |(row, cells)| {
+        let cells = each(cells.iter().enumerate(), |(column, text)| cell(row, column, text));
+        format!("<tr>{cells}</tr>\n")
+    });
+    Html(format!("<div class=\"scroll\"><table>\n{rows}</table></div>"))
+}
