@@ -15,7 +15,8 @@ pub struct Axis {
 impl Axis {
     /// Spans the values that can be drawn, and `margin` times that span more at each end.
     pub fn over(values: impl IntoIterator<Item = f64>, logarithmic: bool, margin: f64) -> Self {
-        let scaled = values.into_iter().map(|value| if logarithmic { value.log10() } else { value });
+        let scaled =
+            values.into_iter().map(|value| if logarithmic { value.log10() } else { value });
         let ends = scaled.filter(|value| value.is_finite()).map(|value| (value, value));
         let (low, high) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
         let room = if high - low > 1e-9 * high.abs().max(1.0) {

@@ -119,7 +119,9 @@ impl Frame {
             let x = self.x.place(point.x);
             let bar = each(point.range, |(low, high)| {
                 let (low, high) = (self.depth(low), self.depth(high));
-                format!("<line class=\"span\" x1=\"{x}%\" x2=\"{x}%\" y1=\"{low}%\" y2=\"{high}%\"/>")
+                format!(
+                    "<line class=\"span\" x1=\"{x}%\" x2=\"{x}%\" y1=\"{low}%\" y2=\"{high}%\"/>"
+                )
             });
             format!("{bar}<circle cx=\"{x}%\" cy=\"{}%\" r=\"4\"/>", self.depth(point.y))
         });

@@ -57,6 +57,7 @@ impl Tally {
         warnings.extend(self.unbounded_ratings());
         warnings.extend(self.repeats());
         warnings.extend(self.forfeits());
+        warnings.extend(self.doubts.iter().cloned());
         warnings
     }
 
@@ -173,8 +174,9 @@ impl Tally {
             let total = forfeits.iter().map(|(_, number)| number).sum();
             let causes: Vec<_> =
                 forfeits.iter().map(|(cause, n)| format!("{}: {n}", cause.name())).collect();
-            (total > 0)
-                .then(|| format!("{name} forfeited {} ({}).", count(total, "game"), causes.join(", ")))
+            (total > 0).then(|| {
+                format!("{name} forfeited {} ({}).", count(total, "game"), causes.join(", "))
+            })
         })
     }
 }

@@ -2,6 +2,7 @@
 
 mod findings;
 mod json;
+mod page;
 mod pairing;
 mod played;
 mod repeats;
@@ -12,5 +13,6 @@ mod text;
 mod trace;
 
 pub use json::json;
+pub use page::page;
 pub use tally::{Setup, Tally};
 pub use text::{block, forecast, text};

@@ -73,9 +73,11 @@ impl Cause {
             TELLTALES.iter().find(|(word, _)| text.contains(word)).map(|&(_, cause)| cause)
         };
         let mated = last.is_some_and(|token| token.text.ends_with('#'));
-        told(closing)
-            .or_else(|| record.tag("Termination").and_then(told))
-            .unwrap_or(if mated { Self::Checkmate } else { Self::Unstated })
+        told(closing).or_else(|| record.tag("Termination").and_then(told)).unwrap_or(if mated {
+            Self::Checkmate
+        } else {
+            Self::Unstated
+        })
     }
 }
 

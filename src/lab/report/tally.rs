@@ -62,6 +62,8 @@ pub struct Tally {
     pub(super) nameless: u64,
     pub(super) openings: Repeats,
     pub(super) lines: Repeats,
+    /// Warnings about the files that the games came from.
+    pub(super) doubts: Vec<String>,
     pair_trace: Option<Trace>,
     game_trace: Option<Trace>,
 }

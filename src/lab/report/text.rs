@@ -86,7 +86,8 @@ fn quotient(above: u64, below: u64, scale: f64) -> String {
 
 fn match_lines(standing: &Standing) -> Vec<String> {
     let Estimate { elo, error, nelo, los, .. } = standing.estimate();
-    let nelo = nelo.map_or("n/a".into(), |(it, error)| format!("{:.2} +/- {error:.2}", tidy(it, 2)));
+    let nelo =
+        nelo.map_or("n/a".into(), |(it, error)| format!("{:.2} +/- {error:.2}", tidy(it, 2)));
     let ([losses, draws, wins], games) = (standing.games.0, standing.games.games());
     let [ll, ld, level, wd, ww] = standing.pairs.0;
     let ratios = if standing.is_paired() {
