@@ -9,6 +9,8 @@ mod repeats;
 mod standing;
 mod tables;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod text;
 mod trace;
 

@@ -24,7 +24,7 @@ pub enum Cause {
     Unstated,
 }
 
-/// Forfeits come first: their reasons may quote an engine, or mention the material left.
+/// The earliest of these in a reason decides: what follows may quote an engine.
 const TELLTALES: [(&str, Cause); 15] = [
     ("illegal", Cause::IllegalMove),
     ("disconnect", Cause::Disconnection),
@@ -70,7 +70,9 @@ impl Cause {
         let closing = last.map_or(&record.comment, |token| &token.comment);
         let told = |text: &str| {
             let text = text.to_ascii_lowercase();
-            TELLTALES.iter().find(|(word, _)| text.contains(word)).map(|&(_, cause)| cause)
+            let found =
+                TELLTALES.iter().filter_map(|&(word, cause)| Some((text.find(word)?, cause)));
+            found.min().map(|(_, cause)| cause)
         };
         let mated = last.is_some_and(|token| token.text.ends_with('#'));
         told(closing).or_else(|| record.tag("Termination").and_then(told)).unwrap_or(if mated {

@@ -1,0 +1,253 @@
+use std::io::Cursor;
+
+use darkswitch::chess::Rng;
+
+use super::played::Cause;
+use super::repeats::Repeats;
+use super::*;
+use crate::lab::pgn::Reader;
+use crate::lab::stats::{Counts, Model, Sprt, Verdict};
+
+/// Results by White's half points.
+const RESULTS: [&str; 3] = ["0-1", "1/2-1/2", "1-0"];
+
+fn game([white, black]: [&str; 2], round: usize, moves: &str, half_points: usize) -> String {
+    let result = RESULTS[half_points];
+    format!("[White \"{white}\"]\n[Black \"{black}\"]\n[Round \"{round}\"]\n\n{moves} {result}\n\n")
+}
+
+/// The tally replays nothing, so any distinct words make distinct openings and games.
+fn word(number: usize) -> String {
+    number.to_string().bytes().map(|digit| char::from(digit - b'0' + b'a')).collect()
+}
+
+/// Both games of a pair, in which `a` scores these half points.
+fn pair([a, b]: [&str; 2], round: usize, [first, second]: [usize; 2]) -> [String; 2] {
+    let moves = |reply| format!("1. N{} {{book}} {reply} {{+0.10/5 0.010s}}", word(round));
+    [game([a, b], round, &moves("e5"), first), game([b, a], round, &moves("c5"), 2 - second)]
+}
+
+/// Pairs by their kind: LL, LD, DD, WL, WD and WW.
+fn pairs(players: [&str; 2], counts: [usize; 6]) -> Vec<String> {
+    let kinds = [[0, 0], [0, 1], [1, 1], [2, 0], [2, 1], [2, 2]].into_iter().zip(counts);
+    let mut results: Vec<_> = kinds.flat_map(|(kind, count)| vec![kind; count]).collect();
+    Rng::new(1).shuffle(&mut results);
+    results.into_iter().zip(1..).flat_map(|(kind, round)| pair(players, round, kind)).collect()
+}
+
+fn setup(players: &[&str], bounds: Option<[f64; 2]>) -> Setup {
+    Setup {
+        players: players.iter().map(ToString::to_string).collect(),
+        sprt: bounds.map(|bounds| Sprt::new(bounds, 0.05, 0.05, Model::Normalized).unwrap()),
+        ..Setup::default()
+    }
+}
+
+fn fill(mut tally: Tally, games: &[String]) -> Tally {
+    for record in Reader::new("test", Cursor::new(games.concat())).unwrap() {
+        tally.add(&record.unwrap()).unwrap();
+    }
+    tally.end_file();
+    tally
+}
+
+fn ours(games: &[String]) -> Tally {
+    fill(Tally::new(Setup::default()), games)
+}
+
+fn theirs(games: &[String]) -> Tally {
+    fill(Tally::foreign(Setup::default()), games)
+}
+
+#[track_caller]
+fn assert_has(text: &str, wanted: &str) {
+    assert!(text.contains(wanted), "no `{wanted}` in:\n{text}");
+}
+
+#[test]
+fn the_block_has_the_lines_that_scripts_read_whatever_the_order_of_games() {
+    let mut games = pairs(["dev", "base"], [120, 950, 1500, 600, 1080, 150]);
+    Rng::new(2).shuffle(&mut games);
+    let conditions = "8+0.08, 1t, 16MB, book.epd".into();
+    let setup = Setup { conditions, ..setup(&["dev", "base"], Some([0.0, 5.0])) };
+    let tally = fill(Tally::new(setup), &games);
+    let expected = "\
+--------------------------------------------------
+Results of dev vs base (8+0.08, 1t, 16MB, book.epd):
+Elo: 7.50 +/- 4.31, nElo: 12.64 +/- 7.26
+LOS: 99.97 %, DrawRatio: 47.73 %, PairsRatio: 1.15
+Games: 8800, Wins: 1980, Losses: 1790, Draws: 5030, Points: 4495.0 (51.08 %)
+Ptnml(0-2): [120, 950, 2100, 1080, 150], WL/DD Ratio: 0.40
+LLR: 3.69 (125.3%) (-2.94, 2.94) [0.00, 5.00]
+Test: normalized model, bounds in nElo, alpha 0.05, beta 0.05
+--------------------------------------------------
+SPRT ([0.00, 5.00]) completed - H1 was accepted
+";
+    assert_has(&text(&tally), expected);
+    assert_eq!(tally.warnings(), [""; 0]);
+    assert_eq!(tally.status(), "+7.5 +/- 4.3 Elo, LLR 3.69");
+    assert_has(&json(&tally).to_string(), r#""pentanomial": [120, 950, 2100, 1080, 150]"#);
+    let path = tally.trace().unwrap().path();
+    assert!((256..=515).contains(&path.len()), "{}", path.len());
+    assert_eq!((path[0], path[path.len() - 1].0), ((0, 0.0), 8800));
+}
+
+#[test]
+fn a_verdict_stands_and_a_test_can_run_out_of_games() {
+    let setup = Setup { planned_games: Some(4), ..setup(&["a", "b"], Some([0.0, 100.0])) };
+    let [wins, losses] = [[0, 0, 0, 0, 0, 20], [40, 0, 0, 0, 0, 0]].map(|it| pairs(["a", "b"], it));
+    let tally = fill(fill(Tally::new(setup.clone()), &wins), &losses);
+    assert!(tally.llr().unwrap() < -3.0);
+    assert_eq!(tally.verdict(), Some(Verdict::H1));
+    assert_has(&text(&fill(Tally::new(setup.clone()), &wins[..2])), "not decided yet");
+    assert_has(&text(&fill(Tally::new(setup), &wins[..4])), "stopped - out of games");
+}
+
+#[test]
+fn only_whole_pairs_count_in_a_run() {
+    let mut games = pairs(["a", "b"], [0, 0, 0, 0, 2, 0]);
+    games[3] = games[3].replace("1/2-1/2", "*");
+    games.push(game(["a", "a"], 9, "1. e4", 2));
+    let text = text(&ours(&games));
+    assert_has(&text, "Games: 2, Wins: 1, Losses: 0, Draws: 1");
+    for why in ["from unfinished pairs", "without a result", "without two different"] {
+        assert_has(&text, &format!("Left out: 1 game {why}"));
+    }
+}
+
+#[test]
+fn other_runners_may_number_every_game_or_play_no_pairs() {
+    let played = |index: usize, opening: usize| {
+        let players = if index.is_multiple_of(2) { ["a", "b"] } else { ["b", "a"] };
+        game(players, index, &format!("1. N{} {{book}} e5", word(opening)), 2)
+    };
+    let repeated: Vec<_> = (0..10_000).map(|index| played(index, index / 2)).collect();
+    assert_eq!(theirs(&repeated).pairs(0, 1), Counts([0, 0, 5000, 0, 0]));
+    let single: Vec<_> = (0..100).map(|index| played(index, index)).collect();
+    let text = text(&fill(Tally::foreign(setup(&[], Some([0.0, 5.0]))), &single));
+    assert_has(&text, "Games: 100, Wins: 50, Losses: 50, Draws: 0, Points: 50.0 (50.00 %)\nLLR");
+    assert_has(&text, "not in pairs");
+}
+
+#[test]
+fn comments_give_each_player_its_effort() {
+    let moves = "1... e5 {Book} 2. Nf3 {+0.31/14 0.200s, n=1000} Nc6 {-0.20/8 0.000s, n=50, nps=100000} \
+                 3. Bb5 {+M5/245 0.4s, n=2000, White wins by adjudication}";
+    let fen = "[FEN \"rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1\"]\n";
+    let tally = theirs(&[fen.to_string() + &game(["a", "b"], 1, moves, 2)]);
+    let rows = tables::efforts(&tally).unwrap();
+    assert_eq!(
+        rows[1..],
+        [["a", "14.00", "1500", "300.0", "5"], ["b", "8.00", "50", "0.0", "100"]]
+    );
+    assert_eq!(tables::efforts(&theirs(&[game(["a", "b"], 1, "1. e4 {a/b is good}", 2)])), None);
+}
+
+#[test]
+fn every_reason_is_recognised() {
+    for (reason, cause) in [
+        ("White mates", Cause::Checkmate),
+        ("Draw by adjudication", Cause::Adjudication),
+        ("Black resigns", Cause::Resignation),
+        ("Draw by 3-fold repetition", Cause::Repetition),
+        ("Draw by fifty moves rule", Cause::FiftyMoves),
+        ("Draw by stalemate", Cause::Stalemate),
+        ("Draw by insufficient mating material", Cause::InsufficientMaterial),
+        ("Black loses on time (12ms overrun)", Cause::Time),
+        ("Black makes an illegal move: stall", Cause::IllegalMove),
+        ("Black disconnects (illegal instruction)", Cause::Disconnection),
+        ("Black's connection stalls", Cause::Stall),
+        ("a fine move", Cause::Unstated),
+    ] {
+        for moves in [format!("1. e4 {{0.00/1 0s, {reason}}}"), format!("{{{reason}}}")] {
+            let tally = theirs(&[game(["a", "b"], 1, &moves, 2)]);
+            assert_eq!(tally.profiles[1].endings[&cause], Counts([1, 0, 0]), "{reason}");
+            assert_eq!(text(&tally).contains("b forfeited 1 game"), cause.is_forfeit(), "{reason}");
+        }
+    }
+}
+
+#[test]
+fn identical_players_are_noticed() {
+    let mirrored = |nodes: [u32; 2]| {
+        let one = |index: usize| {
+            let (round, players) = (index / 2, [["a", "b"], ["b", "a"]][index % 2]);
+            let comment = format!("+0.10/5 0.001s, n={}", nodes[index % 2]);
+            game(players, round, &format!("1. N{} {{book}} e5 {{{comment}}}", word(round)), 2)
+        };
+        ours(&(0..20).map(one).collect::<Vec<_>>())
+    };
+    assert!(mirrored([70, 70]).identical());
+    assert_has(&text(&mirrored([70, 70])), "identical trees");
+    assert_has(&text(&mirrored([70, 80])), "In 10 of 10 pairs both games have the same moves");
+    assert!(!ours(&pairs(["a", "b"], [0, 0, 60, 0, 0, 0])).identical());
+}
+
+#[test]
+fn small_samples_sweeps_and_repeats_are_flagged() {
+    let warnings = |games: &[String]| ours(games).warnings().join("\n");
+    assert_has(&warnings(&pairs(["a", "b"], [0, 0, 1, 0, 3, 0])), "only 4 pairs");
+    assert_has(&warnings(&pairs(["a", "b"], [0, 0, 0, 0, 0, 50])), "scored nothing");
+    let games = pairs(["a", "b"], [0, 20, 20, 0, 20, 0]);
+    assert_eq!(warnings(&games), "");
+    let twice = [games.concat(), games.concat()];
+    assert_has(&warnings(&twice), "50% of the games repeat an earlier one move for move");
+    let varied = [games.concat(), games.concat().replace("e5", "e6").replace("c5", "c6")];
+    assert_has(&warnings(&varied), "50% of the games repeat an opening");
+}
+
+#[test]
+fn repeats_are_estimated_from_a_sample() {
+    let mut repeats = Repeats::default();
+    (0..100_000).for_each(|index| repeats.add(index % 75_000, [0, 1]));
+    assert!(!repeats.is_exact() && (repeats.share() - 0.25).abs() < 0.02, "{}", repeats.share());
+}
+
+#[test]
+fn a_tournament_is_ranked() {
+    let mut games = pairs(["weak", "middle"], [20, 30, 10, 0, 0, 0]);
+    games.extend(pairs(["best", "middle"], [0, 0, 10, 0, 30, 20]));
+    let expected = "\
+#  Player     Elo   +/-  Games  Won  Drawn  Lost  Score
+1  best    +231.9  31.8    120   70     50     0  79.2%
+2  middle    +0.0  20.1    240   70    100    70  50.0%
+3  weak    -231.9  31.8    120    0     50    70  20.8%
+
+#  Player       1       2       3
+1  best         -  95/120       -
+2  middle  25/120       -  95/120
+3  weak         -  25/120       -
+";
+    assert_has(&block(&ours(&games)), expected);
+    assert_has(&page(&ours(&games)), "Cross table");
+    games.extend(pairs(["far", "away"], [0, 0, 1, 0, 0, 0]));
+    assert_has(&text(&ours(&games)), "there are no ratings");
+}
+
+#[test]
+fn no_output_holds_a_non_number_or_a_name_as_markup() {
+    let (mut rng, names) = (Rng::new(4), ["<script>", "b\u{1b}[2J", "c"]);
+    for _ in 0..200 {
+        let size = rng.below(4);
+        let mut games = Vec::new();
+        for opponent in 1..size {
+            let counts = std::array::from_fn(|_| rng.pick(&[0, 0, 0, 1, 9]).unwrap());
+            games.extend(pairs([names[0], names[opponent]], counts));
+        }
+        let setup = setup(&names[..size], (size == 2).then_some([0.0, 5.0]));
+        let tally = fill(Tally::new(setup), &games);
+        let (page, json) = (page(&tally), json(&tally).to_string());
+        assert!(!page.contains("<script") && !json.contains("<script"));
+        for output in [text(&tally), page, json] {
+            let mut words = output.split(|c: char| !c.is_ascii_alphabetic());
+            assert!(!words.any(|word| matches!(word, "NaN" | "inf")), "{output}");
+            assert!(!output.contains('\u{1b}'), "{output}");
+        }
+    }
+}
+
+#[test]
+fn the_forecast_is_rounded() {
+    let forecast = forecast(&setup(&[], Some([0.0, 5.0])).sprt.unwrap());
+    assert_has(&forecast, "about 26000 games if the truth is on a bound, 42000 if it is midway");
+}
