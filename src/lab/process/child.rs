@@ -1,7 +1,7 @@
 //! The life of a child process, and a line-by-line conversation with it.
 
 use super::protocol::first_word;
-use super::{EngineError, channel};
+use super::{EngineError, channel, interrupt};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 use std::process::{self, Command, ExitStatus, Stdio};
@@ -132,7 +132,9 @@ impl Child {
                 }
                 on_line(word, rest);
             }
-            if received > MAX_ANSWER_BYTES {
+            if interrupt::requested() {
+                return Err(EngineError::Interrupted);
+            } else if received > MAX_ANSWER_BYTES {
                 return Err(EngineError::Flood("over 16 MiB in answer to one command"));
             } else if late {
                 return Err(EngineError::Timeout { awaited, after: timeout });

@@ -2,6 +2,7 @@
 
 mod channel;
 mod child;
+pub mod interrupt;
 mod options;
 mod protocol;
 
@@ -31,6 +32,8 @@ pub enum EngineError {
     Flood(&'static str),
     IllegalMove(String),
     Option(String),
+    /// The user asked this program to stop.
+    Interrupted,
 }
 
 impl fmt::Display for EngineError {
@@ -44,6 +47,7 @@ impl fmt::Display for EngineError {
             Self::Flood(what) => write!(f, "flooded its output with {what}"),
             Self::IllegalMove(text) => write!(f, "played the illegal move {text:?}"),
             Self::Option(complaint) => f.write_str(complaint),
+            Self::Interrupted => f.write_str("was interrupted"),
         }
     }
 }

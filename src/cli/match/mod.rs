@@ -1,0 +1,149 @@
+//! `darkswitch match`.
+
+mod conditions;
+mod players;
+
+use std::path::{Path, PathBuf};
+
+pub(super) use conditions::{BOOK, SEED, seed};
+pub(super) use players::{DEPTH, MOVETIME, NODES, OPTION, TC, limits, options};
+
+use super::{Args, Command, Flag, Progress, Result, note, out};
+use crate::lab::process::interrupt;
+use crate::lab::report::{self, Tally};
+use crate::lab::tournament::{Event, Manifest, Run};
+
+const MAX_PLAYERS: usize = 64;
+const MAX_FOLDER_NAME: usize = 100;
+
+pub static COMMAND: Command = Command {
+    name: "match",
+    summary: "Play a match or tournament and measure Elo",
+    operands: "PLAYER PLAYER...",
+    operand_count: 2..=MAX_PLAYERS,
+    details: "Each opening is played with both colours, and results are seen from the first player. With no\n\
+              limit the clock is 10+0.1. The same command resumes a run, and a larger --games extends it.\n\
+              In --for, WHO is a player's number or name, and KEY is tc, movetime, nodes, depth, name or\n\
+              option.NAME.",
+    flags: &[
+        Flag::value("games", "N", "Games for each pairing (default: 100; no limit with --sprt)"),
+        TC,
+        MOVETIME,
+        NODES,
+        DEPTH,
+        OPTION,
+        Flag::repeated("for", "WHO:KEY=VALUE", "A limit, option or name for one player"),
+        Flag::value("sprt", "ELO0,ELO1", "Stop as soon as one of the two is accepted"),
+        Flag::value("sprt-model", "MODEL", "The bounds' unit: normalized (default) or logistic"),
+        Flag::value("alpha", "P", "The chance of accepting ELO1 wrongly (default: 0.05)"),
+        Flag::value("beta", "P", "The chance of accepting ELO0 wrongly (default: 0.05)"),
+        Flag::switch("gauntlet", "The first player meets the others, who do not meet"),
+        BOOK,
+        Flag::value("order", "ORDER", "Of the book: random (default) or sequential"),
+        Flag::value("plies", "N", "The length of generated, PGN and Polyglot openings"),
+        Flag::switch("chess960", "Play Chess960"),
+        SEED,
+        Flag::switch("adjudicate", "Use the draw and resign rules shown below"),
+        Flag::value("draw", "RULE", "Such as movenumber=40,movecount=8,score=10"),
+        Flag::value("resign", "RULE", "Such as movecount=3,score=400,twosided=true"),
+        Flag::value("max-moves", "N", "A draw after N moves, not counting the opening"),
+        Flag::value("time-margin", "MS", "Forgive this overrun (default: 0; 1000 with --movetime)"),
+        Flag::value("timeout", "SECONDS", "With no time limit, an engine this slow has hung"),
+        Flag::value("jobs", "N", "Games played at once (default: one per processor)"),
+        Flag::value("shard", "I/N", "Play only part I of N, for `report` to merge"),
+        Flag::value("out", "DIR", "The run folder (default: one under runs/)"),
+        Flag::switch("verbose", "Print a line for each game"),
+        Flag::value("interim", "N", "Print the results so far after every N games"),
+        Flag::JSON,
+    ],
+    examples: &[
+        "darkswitch match darkthought darkthought+null_move.enabled=false --nodes 20000 --games 200",
+        "darkswitch match mine.toml flagship --tc 8+0.08 --sprt 0,5 --book uho.epd --adjudicate",
+        "darkswitch match flagship ./stockfish --nodes 50000 --for 2:nodes=5000 --option Hash=16",
+        "darkswitch match turochamp shannon-a bernstein --depth 2 --games 40",
+    ],
+    run,
+};
+
+fn run(args: &Args) -> Result {
+    args.exclusive(&["json", "verbose"])?;
+    args.exclusive(&["json", "interim"])?;
+    let (jobs, interim) = (args.jobs()?, args.number("interim", 1..=u32::MAX.into())?);
+    // Compiling comes last, so that a mistyped flag is reported at once.
+    let mut plan = conditions::plan(args)?;
+    plan.entrants = players::entrants(args)?;
+    let is_timed = plan.entrants.iter().any(|entrant| entrant.limits.is_timed());
+    let run = Run::prepare(plan)?;
+    let folder = args.path("out").map_or_else(|| default_folder(run.manifest()), Path::to_owned);
+    announce(&run, &folder, is_timed.then_some(jobs));
+    interrupt::catch();
+    let mut display = Display { progress: None, verbose: args.has("verbose"), interim };
+    let tally = run.play(&folder, jobs, &mut |tally, event| display.show(&run, tally, event))?;
+    drop(display);
+    if args.has("json") {
+        out!("{:#}", report::json(&tally).with("folder", folder.display().to_string()));
+    } else {
+        out!("{}", report::text(&tally).trim_end());
+    }
+    if interrupt::requested() {
+        let games = tally.games();
+        return Err(format!("interrupted after {games} games; the same command resumes").into());
+    } else if !args.has("json") {
+        out!("Finished match");
+    }
+    Ok(())
+}
+
+/// Named after what decides the games, so that the same command finds it and another does not.
+fn default_folder(manifest: &Manifest) -> PathBuf {
+    let is_unsafe = |next: char| !next.is_ascii_alphanumeric() && !"-_.+=".contains(next);
+    let mut name = manifest.setup.players.join("-vs-").replace(is_unsafe, "_");
+    name.truncate(MAX_FOLDER_NAME);
+    let shard = manifest.shard.map(|shard| format!("-{}of{}", shard.index, shard.count));
+    Path::new("runs").join(format!("{name}-{:.8}{}", manifest.id, shard.unwrap_or_default()))
+}
+
+fn announce(run: &Run, folder: &Path, timed_jobs: Option<usize>) {
+    let setup = &run.manifest().setup;
+    note!("{} ({})", setup.players.join(" vs "), setup.conditions);
+    note!("Games are kept in {}", folder.display());
+    if let Some(sprt) = &setup.sprt {
+        note!("{}", report::forecast(sprt));
+    }
+    run.warnings().iter().for_each(|warning| note!("warning: {warning}"));
+    if let (Some(jobs), Ok(processors)) = (timed_jobs, std::thread::available_parallelism())
+        && jobs > processors.get()
+    {
+        note!("warning: {jobs} jobs on {processors} processors make timed games unreliable");
+    }
+}
+
+struct Display {
+    progress: Option<Progress>,
+    verbose: bool,
+    interim: Option<u64>,
+}
+
+impl Display {
+    fn show(&mut self, run: &Run, tally: &Tally, event: Event) {
+        let games = tally.games();
+        let start = || Progress::new("games", run.games()).resumed_at(games);
+        let progress = self.progress.get_or_insert_with(start);
+        match event {
+            Event::Opened if games > 0 => progress.note(&format!("Resuming after {games} games")),
+            Event::Opened => {}
+            Event::Warning(warning) => progress.note(&format!("warning: {warning}")),
+            Event::Game(summary) => {
+                if self.verbose {
+                    progress.erase();
+                    out!("Finished game {summary}");
+                }
+                if self.interim.is_some_and(|interval| games.is_multiple_of(interval)) {
+                    progress.erase();
+                    out!("{}", report::block(tally).trim_end());
+                }
+            }
+        }
+        progress.update(games, &tally.status());
+    }
+}

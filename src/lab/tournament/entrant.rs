@@ -1,0 +1,83 @@
+//! A player as a run knows it: a binary with a name, limits and options.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use darkswitch::personality::{Fingerprint, Settings};
+
+use super::Limits;
+use crate::lab::player::Player;
+use crate::lab::process::{Engine, READY_TIMEOUT};
+
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    pub name: String,
+    pub limits: Limits,
+    pub options: Vec<(String, String)>,
+    /// Of a personality's settings, or of an executable's bytes.
+    pub(super) hash: Fingerprint,
+    pub(super) settings: Option<Settings>,
+    binary: PathBuf,
+    /// When an executable was written.
+    modified: Option<SystemTime>,
+}
+
+impl Entrant {
+    pub fn new(player: &Player, binary: PathBuf, limits: Limits) -> Result<Self, String> {
+        let settings = player.settings().cloned();
+        let (hash, modified) = match &settings {
+            Some(settings) => (settings.hash(), None),
+            None => {
+                let unreadable = |error| format!("cannot read {}: {error}", binary.display());
+                (hash_file(&binary).map_err(unreadable)?, modified(&binary))
+            }
+        };
+        let (name, options) = (player.name().to_owned(), Vec::new());
+        Ok(Self { name, limits, options, hash, settings, binary, modified })
+    }
+
+    /// Replaces any earlier value of the option, whose name may be in either case.
+    pub fn set_option(&mut self, name: &str, value: &str) {
+        self.options.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
+        self.options.push((name.to_owned(), value.to_owned()));
+    }
+
+    pub(super) fn plays_as(&self, other: &Self) -> bool {
+        (self.hash, self.limits, &self.options) == (other.hash, other.limits, &other.options)
+    }
+
+    pub(super) fn start(&self, timeout: Option<Duration>) -> Result<Engine, String> {
+        if self.modified.is_some() && self.modified != modified(&self.binary) {
+            return Err(format!("{} has changed since the run began", self.binary.display()));
+        }
+        Engine::start_within(&self.binary, &self.options, timeout.unwrap_or(READY_TIMEOUT))
+            .map_err(|error| format!("{} {error}", self.name))
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|file| file.modified()).ok()
+}
+
+fn hash_file(path: &Path) -> io::Result<Fingerprint> {
+    let (mut file, mut hash, mut chunk) = (File::open(path)?, Fingerprint::EMPTY, Vec::new());
+    while file.by_ref().take(1 << 16).read_to_end(&mut chunk)? > 0 {
+        hash = hash.with(&chunk);
+        chunk.clear();
+    }
+    Ok(hash)
+}
+
+/// Makes each name one word with no colon, as scripts expect, and numbers namesakes.
+pub fn tidy_names(entrants: &mut [Entrant]) {
+    let mut taken: Vec<String> = Vec::new();
+    for entrant in entrants {
+        let splits = |next: char| next == ':' || next.is_whitespace() || next.is_control();
+        let word = entrant.name.replace(splits, "_");
+        let mut names = std::iter::once(word.clone()).chain((2..).map(|n| format!("{word}#{n}")));
+        entrant.name = names.find(|name| !taken.contains(name)).expect("the numbers do not end");
+        taken.push(entrant.name.clone());
+    }
+}

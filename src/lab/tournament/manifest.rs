@@ -1,0 +1,213 @@
+//! `run.toml`: everything that decides the games of a run.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::Path;
+
+use darkswitch::chess::notation::text::{excerpt, read_bytes};
+use darkswitch::forge::Source;
+use darkswitch::personality::Fingerprint;
+use darkswitch::personality::toml::{self, Table, Value, quote};
+
+use super::{Entrant, Plan, Shard};
+use crate::lab::openings::{Openings, Order};
+use crate::lab::report::Setup;
+use crate::lab::stats::{Model, Sprt};
+
+pub const FILE: &str = "run.toml";
+const FORMAT: i64 = 1;
+/// Keys that describe a run, or say how much of it there is, without changing any game.
+const INCIDENTAL: [&str; 6] = ["id", "games", "total_games", "conditions", "book", "settings"];
+
+#[derive(Clone, Debug)]
+pub struct Manifest {
+    /// Equal for the shards of one run, and for longer or shorter copies of it.
+    pub id: String,
+    pub shard: Option<Shard>,
+    pub seed: u64,
+    /// Of each player.
+    pub hashes: Vec<String>,
+    pub setup: Setup,
+    pub(super) text: String,
+    /// Each decisive value, by its dotted key.
+    decisive: BTreeMap<String, String>,
+}
+
+fn text(value: impl Display) -> Option<String> {
+    Some(quote(&value.to_string()))
+}
+
+fn bare(value: impl Display) -> Option<String> {
+    Some(value.to_string())
+}
+
+fn float(value: f64) -> Option<String> {
+    Some(format!("{value:?}"))
+}
+
+/// The keys that have values, under a header; nothing if none has.
+fn section<K: Display>(header: &str, keys: impl IntoIterator<Item = (K, Option<String>)>) -> String {
+    let line = |(key, value): (K, Option<String>)| Some(format!("{key} = {}\n", value?));
+    let lines: String = keys.into_iter().filter_map(line).collect();
+    if lines.is_empty() { lines } else { format!("{header}{lines}") }
+}
+
+fn run_section(plan: &Plan, conditions: &str) -> String {
+    let keys = [
+        ("conditions", text(conditions)),
+        ("schedule", text(if plan.gauntlet { "gauntlet" } else { "round-robin" })),
+        ("games", plan.games.and_then(bare)),
+        ("total_games", plan.schedule().games_in_all_shards().and_then(bare)),
+        ("shard", plan.shard.and_then(text)),
+        ("seed", bare(plan.seed.cast_signed())),
+    ];
+    section("", keys)
+}
+
+fn openings_section(plan: &Plan, openings: &Openings) -> String {
+    let order = if plan.order == Order::Random { "random" } else { "sequential" };
+    let keys = [
+        ("book", text(openings.name())),
+        ("order", plan.book.as_ref().and(text(order))),
+        ("plies", plan.plies.and_then(bare)),
+        ("chess960", bare(openings.is_chess960())),
+        ("hash", text(openings.hash())),
+    ];
+    section("\n[openings]\n", keys)
+}
+
+fn referee_section(Plan { referee, .. }: &Plan) -> String {
+    let keys = [
+        ("draw", referee.draw.and_then(text)),
+        ("resign", referee.resign.and_then(text)),
+        ("max_moves", referee.max_moves.and_then(bare)),
+        ("time_margin", referee.time_margin.and_then(|margin| bare(margin.as_millis()))),
+    ];
+    section("\n[referee]\n", keys)
+}
+
+fn sprt_section(Sprt { elo0, elo1, alpha, beta, model, .. }: Sprt) -> String {
+    let numbers = [("elo0", elo0), ("elo1", elo1), ("alpha", alpha), ("beta", beta)];
+    let numbers = numbers.map(|(key, number)| (key, float(number)));
+    section("\n[sprt]\n", numbers.into_iter().chain([("model", text(model.name()))]))
+}
+
+fn player_section(entrant: &Entrant) -> String {
+    let code = Source::EMBEDDED.0.iter().filter(|(path, _)| path.ends_with(".rs"));
+    let engine_source = || code.fold(Fingerprint::EMPTY, |hash, (_, bytes)| hash.with(bytes));
+    let settings = entrant.settings.as_ref();
+    let keys = [
+        ("name", text(&entrant.name)),
+        ("hash", text(entrant.hash)),
+        ("engine_source", settings.map(|_| engine_source()).and_then(text)),
+        ("limits", text(entrant.limits)),
+        ("settings", settings.map(|settings| literal(&settings.to_toml()))),
+    ];
+    // The last value of an option is the one that counts.
+    let options: BTreeMap<_, _> = (entrant.options.iter())
+        .map(|(name, value)| (name.to_ascii_lowercase(), (quote(name), text(value))))
+        .collect();
+    section("\n[[players]]\n", keys) + &section("\n[players.options]\n", options.into_values())
+}
+
+/// Text that keeps its lines, where TOML allows that.
+fn literal(text: &str) -> String {
+    let is_plain = !text.contains("'''") && !text.contains(|c: char| c.is_control() && c != '\n');
+    if is_plain { format!("'''\n{text}'''") } else { quote(text) }
+}
+
+fn flatten(prefix: &str, table: &Table, values: &mut BTreeMap<String, String>) {
+    let holds_options = prefix.ends_with(".options.");
+    for (key, entry) in table.entries() {
+        let path = format!("{prefix}{}", key.to_ascii_lowercase());
+        let shown = match &entry.value {
+            _ if INCIDENTAL.contains(&key) && !holds_options => continue,
+            Value::Table(table) => {
+                flatten(&format!("{path}."), table, values);
+                continue;
+            }
+            Value::Array(tables) => {
+                for (number, table) in (1..).zip(tables.iter().filter_map(Value::as_table)) {
+                    flatten(&format!("{path}.{number}."), table, values);
+                }
+                continue;
+            }
+            Value::String(text) | Value::Datetime(text) => text.clone(),
+            Value::Integer(number) => number.to_string(),
+            Value::Float(number) => number.to_string(),
+            Value::Boolean(truth) => truth.to_string(),
+        };
+        values.insert(path, shown);
+    }
+}
+
+impl Manifest {
+    pub(super) fn new(plan: &Plan, openings: &Openings, conditions: &str) -> Result<Self, String> {
+        let mut body = run_section(plan, conditions);
+        body += &(openings_section(plan, openings) + &referee_section(plan));
+        body.extend(plan.sprt.map(sprt_section));
+        body.extend(plan.entrants.iter().map(player_section));
+        let with_id = |id: Fingerprint| {
+            Self::parse(format!("format = {FORMAT}\nid = \"{id}\"\n{body}").as_bytes())
+                .map_err(|error| format!("cannot describe the run in {FILE}: {error}"))
+        };
+        let shared = with_id(Fingerprint::EMPTY)?.decisive.into_iter().filter(|(k, _)| k != "shard");
+        with_id(shared.fold(Fingerprint::EMPTY, |id, (key, value)| id.with(key).with(value)))
+    }
+
+    /// Reads the manifest of a run folder.
+    pub fn read(folder: &Path) -> Result<Self, String> {
+        let path = folder.join(FILE);
+        Self::parse(&read_bytes(&path, toml::MAX_BYTES as u64)?)
+            .map_err(|error| format!("{}: {error}", path.display()))
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let table = toml::parse(bytes).map_err(|error| error.to_string())?;
+        let integer = |key| table.get(key).and_then(Value::as_integer);
+        match integer("format") {
+            Some(FORMAT) => {}
+            Some(other) => return Err(format!("format {other} needs another release to read it")),
+            None => return Err("it has no `format`, so it describes no run".into()),
+        }
+        let mut decisive = BTreeMap::new();
+        flatten("", &table, &mut decisive);
+        let string = |key| table.get(key).and_then(Value::as_str);
+        let of_players = |key: &str| -> Vec<String> {
+            (1..).map_while(|n| decisive.get(&format!("players.{n}.{key}")).cloned()).collect()
+        };
+        let setup = Setup {
+            players: of_players("name"),
+            conditions: string("conditions").unwrap_or_default().to_owned(),
+            sprt: table.get("sprt").map(|_| read_sprt(&decisive)).transpose()?,
+            planned_games: integer("total_games").and_then(|games| games.try_into().ok()),
+        };
+        Ok(Self {
+            id: string("id").ok_or("`id` is missing")?.to_owned(),
+            shard: string("shard").map(str::parse).transpose()?,
+            seed: integer("seed").ok_or("`seed` is missing")?.cast_unsigned(),
+            hashes: of_players("hash"),
+            setup,
+            text: String::from_utf8_lossy(bytes).into_owned(),
+            decisive,
+        })
+    }
+
+    /// One line for each reason why `wanted` is not this run.
+    pub fn differences(&self, wanted: &Self) -> Vec<String> {
+        let only_wanted = wanted.decisive.keys().filter(|key| !self.decisive.contains_key(*key));
+        let difference = |key: &String| {
+            let [old, new] = [self, wanted].map(|manifest| manifest.decisive.get(key));
+            let show = |value: Option<&String>| value.map_or("not set".into(), |v| excerpt(v));
+            (old != new).then(|| format!("{key} was {}, and is now {}", show(old), show(new)))
+        };
+        self.decisive.keys().chain(only_wanted).filter_map(difference).collect()
+    }
+}
+
+fn read_sprt(values: &BTreeMap<String, String>) -> Result<Sprt, String> {
+    let value = |key: &str| values.get(&format!("sprt.{key}")).map_or("", String::as_str);
+    let number = |key| value(key).parse().map_err(|_| format!("`sprt.{key}` is not a number"));
+    let model = Model::from_name(value("model")).ok_or("`sprt.model` names no model")?;
+    Sprt::new([number("elo0")?, number("elo1")?], number("alpha")?, number("beta")?, model)
+}

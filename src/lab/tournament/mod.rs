@@ -1,0 +1,21 @@
+//! Matches and tournaments: who plays whom under which limits, and the folder that keeps the games.
+
+mod adjudication;
+mod entrant;
+mod folder;
+mod limits;
+mod manifest;
+mod plan;
+mod referee;
+mod roster;
+mod run;
+mod scoresheet;
+
+pub use adjudication::{DrawRule, ResignRule};
+pub use entrant::Entrant;
+pub use folder::GAMES_FILE;
+pub use limits::{Limits, TimeControl};
+pub use manifest::Manifest;
+pub use plan::{Plan, Shard};
+pub use referee::Referee;
+pub use run::{Event, Run};

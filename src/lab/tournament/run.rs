@@ -1,0 +1,263 @@
+//! A plan, checked and then played. Games are saved in the order of the schedule, so the file and
+//! the point at which a test stops do not depend on the number of jobs.
+
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::SystemTime;
+
+use darkswitch::chess::Variant;
+
+use super::folder::Folder;
+use super::plan::{Fixture, Schedule};
+use super::roster::Roster;
+use super::scoresheet::{Conclusion, Scoresheet};
+use super::{GAMES_FILE, Manifest, Plan, entrant};
+use crate::lab::openings::{Openings, Spec};
+use crate::lab::pgn::{self, Record};
+use crate::lab::process::{Engine, interrupt};
+use crate::lab::report::Tally;
+use crate::lab::workers;
+
+/// A test with no limit on games gives up on players that are still twins after this many.
+const TWIN_GAMES: u64 = 200;
+
+pub enum Event<'a> {
+    /// The folder is open, and the tally holds the games that were in it.
+    Opened,
+    /// A game is saved: `3 (dev vs base): 1-0 {White mates}`.
+    Game(&'a str),
+    Warning(&'a str),
+}
+
+pub struct Run {
+    plan: Plan,
+    schedule: Schedule,
+    openings: Openings,
+    manifest: Manifest,
+}
+
+struct Finished {
+    pgn: String,
+    summary: String,
+    warnings: Vec<String>,
+    /// With the player who gave each.
+    bad_lines: Vec<(usize, String)>,
+}
+
+impl Run {
+    /// Finds whatever is wrong with the engines, their options or the book.
+    pub fn prepare(mut plan: Plan) -> Result<Self, String> {
+        entrant::tidy_names(&mut plan.entrants);
+        let (variant, resources) = audition(&plan)?;
+        let Plan { chess960, order, plies, seed, .. } = plan;
+        let book = plan.book.clone();
+        let openings = Openings::load(&Spec { book, variant, chess960, order, plies, seed })?;
+        if openings.is_chess960() {
+            for entrant in &mut plan.entrants {
+                entrant.set_option("UCI_Chess960", "true");
+                entrant.start(plan.referee.timeout).map_err(|e| format!("for Chess960, {e}"))?;
+            }
+        }
+        let limits = plan.entrants.iter().map(|entrant| entrant.limits.to_string()).collect();
+        let book = plan.book.as_ref().map_or("generated openings", |_| openings.name());
+        let parts = [limits].into_iter().chain(resources).map(in_common).chain([book.to_owned()]);
+        let conditions = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
+        let manifest = Manifest::new(&plan, &openings, &conditions)?;
+        Ok(Self { schedule: plan.schedule(), plan, openings, manifest })
+    }
+
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// Covers the players and the conditions, but neither the number of games nor the shard.
+    pub fn id(&self) -> &str {
+        &self.manifest.id
+    }
+
+    /// `8+0.08, 1t, 16MB, book.epd`.
+    pub fn conditions(&self) -> String {
+        self.manifest.setup.conditions.clone()
+    }
+
+    /// The games of this shard, unless only a test limits them.
+    pub fn games(&self) -> Option<u64> {
+        self.schedule.games()
+    }
+
+    /// What can be seen to be amiss before any game.
+    pub fn warnings(&self) -> Vec<String> {
+        let distinct = self.openings.distinct();
+        let repeats = self.schedule.rounds.filter(|&rounds| rounds > distinct).map(|rounds| {
+            format!("{rounds} pairs need more openings than the {distinct} there are: some repeat")
+        });
+        let entrants = &self.plan.entrants;
+        let twins = entrants.iter().enumerate().filter_map(|(index, later)| {
+            let earlier = entrants[..index].iter().find(|earlier| earlier.plays_as(later))?;
+            Some(format!("{} and {} are the same player", earlier.name, later.name))
+        });
+        repeats.into_iter().chain(twins).collect()
+    }
+
+    /// Plays the games that the folder lacks, until they are done, the test is decided, or the user
+    /// interrupts.
+    pub fn play(
+        &self,
+        folder: &Path,
+        jobs: usize,
+        observe: &mut dyn FnMut(&Tally, Event),
+    ) -> Result<Tally, String> {
+        let mut setup = self.manifest.setup.clone();
+        setup.planned_games = self.games();
+        let mut tally = Tally::new(setup);
+        let mut folder = Folder::open(folder, &self.manifest, |game| self.count(game, &mut tally))?;
+        observe(&tally, Event::Opened);
+        if !self.is_settled(&tally) {
+            self.play_rest(&mut folder, jobs, &mut tally, observe)
+                .map_err(|error| format!("{error}\nFinished games are kept: run it again to resume."))?;
+        }
+        Ok(tally)
+    }
+
+    fn play_rest(
+        &self,
+        folder: &mut Folder,
+        jobs: usize,
+        tally: &mut Tally,
+        observe: &mut dyn FnMut(&Tally, Event),
+    ) -> Result<(), String> {
+        let games = tally.games()..self.games().unwrap_or(u64::MAX / 2);
+        let mut rosters: Vec<_> = games.clone().take(jobs).map(|_| Roster::new(&self.plan)).collect();
+        let (called_off, mut warned) = (AtomicBool::new(false), Vec::new());
+        let mut save = |game: Finished| {
+            folder.append(&game.pgn)?;
+            let mut reader = pgn::Reader::new(GAMES_FILE, Cursor::new(game.pgn))?;
+            reader.try_for_each(|record| self.count(&record?, tally))?;
+            observe(tally, Event::Game(&game.summary));
+            game.warnings.iter().for_each(|warning| observe(tally, Event::Warning(warning)));
+            for (player, warning) in game.bad_lines {
+                if !warned.contains(&player) {
+                    warned.push(player);
+                    observe(tally, Event::Warning(&warning));
+                }
+            }
+            if self.is_settled(tally) { Err("the test is over".to_owned()) } else { Ok(()) }
+        };
+        // A failure waits its turn, so that the games before it are saved.
+        let play = |roster: &mut Roster, game| {
+            let finished = self.play_game(roster, self.schedule.fixture(game), &called_off);
+            Ok(finished)
+        };
+        let stopped = workers::in_order(&mut rosters, games, play, |game| {
+            game.and_then(&mut save).inspect_err(|_| called_off.store(true, Ordering::Relaxed))
+        });
+        match stopped {
+            Err(error) if !self.is_settled(tally) && !interrupt::requested() => Err(error),
+            _ => folder.sync(),
+        }
+    }
+
+    fn is_settled(&self, tally: &Tally) -> bool {
+        let are_twins = self.games().is_none() && tally.games() >= TWIN_GAMES && tally.identical();
+        tally.verdict().is_some() || are_twins
+    }
+
+    fn names(&self, fixture: Fixture) -> [&str; 2] {
+        fixture.players.map(|index| self.plan.entrants[index].name.as_str())
+    }
+
+    /// Adds a game, which has to be the next of the schedule.
+    fn count(&self, record: &Record, tally: &mut Tally) -> Result<(), String> {
+        let fixture = self.schedule.fixture(tally.games());
+        let ([white, black], round) = (self.names(fixture), fixture.pair().to_string());
+        let due = [("Round", &*round), ("White", white), ("Black", black), ("RunId", self.id())];
+        if let Some((tag, value)) = due.iter().find(|(tag, value)| record.tag(tag) != Some(value)) {
+            return Err(format!("this is not the run's next game, whose {tag} is {value}"));
+        }
+        tally.add(record).map(drop)
+    }
+
+    fn play_game(
+        &self,
+        roster: &mut Roster,
+        fixture: Fixture,
+        called_off: &AtomicBool,
+    ) -> Result<Finished, String> {
+        let started = SystemTime::now();
+        let mut sheet = Scoresheet::new(self.openings.get(fixture.opening));
+        let conclusion = roster.play(fixture.players, &mut sheet, called_off)?;
+        let (names, number) = (self.names(fixture), fixture.number);
+        let (outcome, reason) = (conclusion.outcome(), conclusion.reason());
+        let summary = format!("{number} ({}): {outcome} {{{reason}}}", names.join(" vs "));
+        let mut warnings = std::mem::take(&mut roster.notes);
+        if let Conclusion::Forfeit(side, _) = conclusion {
+            warnings.push(format!("{} forfeits game {number}: {reason}", names[side.index()]));
+        }
+        let bad_line = |side: usize| {
+            let (name, line) = (names[side], sheet.bad_lines[side].as_ref()?);
+            Some((fixture.players[side], format!("{name} gave the illegal line {line}")))
+        };
+        let bad_lines = (0..2).filter_map(bad_line).collect();
+        let tags = self.tags(fixture, started, sheet.game.moves().len(), &conclusion);
+        Ok(Finished { pgn: sheet.into_pgn(&tags, &conclusion), summary, warnings, bad_lines })
+    }
+
+    fn tags(
+        &self,
+        fixture: Fixture,
+        started: SystemTime,
+        plies: usize,
+        conclusion: &Conclusion,
+    ) -> Vec<(&'static str, String)> {
+        let [white, black] = fixture.players.map(|index| &self.plan.entrants[index]);
+        let seconds = started.elapsed().unwrap_or_default().as_secs();
+        let duration = format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        let mut tags = vec![
+            ("Event", "darkswitch match".into()),
+            ("Date", pgn::date(started)),
+            ("Round", fixture.pair().to_string()),
+            ("White", white.name.clone()),
+            ("Black", black.name.clone()),
+            ("GameDuration", duration),
+            ("GameStartTime", pgn::timestamp(started)),
+            ("GameEndTime", pgn::timestamp(SystemTime::now())),
+            ("PlyCount", plies.to_string()),
+            ("Termination", conclusion.termination().into()),
+        ];
+        match [white.limits.tag(), black.limits.tag()] {
+            [white, black] if white == black => tags.push(("TimeControl", white)),
+            [white, black] => tags.extend([("WhiteTimeControl", white), ("BlackTimeControl", black)]),
+        }
+        tags.extend(self.openings.is_chess960().then(|| ("Variant", "Chess960".into())));
+        tags.extend([("WhiteHash", white.hash.to_string()), ("BlackHash", black.hash.to_string())]);
+        tags.push(("RunId", self.id().into()));
+        tags
+    }
+}
+
+/// Starts each engine once. Returns the game that they all play, and their threads and hash sizes.
+fn audition(plan: &Plan) -> Result<(Variant, [Vec<String>; 2]), String> {
+    let (mut rules, mut resources) = (None, [Vec::new(), Vec::new()]);
+    for entrant in &plan.entrants {
+        let engine: Engine = entrant.start(plan.referee.timeout)?;
+        let (first, variant) = *rules.get_or_insert((&entrant.name, engine.variant()));
+        if engine.variant() != variant {
+            let (name, ours, theirs) = (&entrant.name, engine.variant().name(), variant.name());
+            return Err(format!("{first} plays by the {theirs} rules, and {name} by the {ours} rules"));
+        }
+        for (values, (name, unit)) in resources.iter_mut().zip([("Threads", "t"), ("Hash", "MB")]) {
+            values.push(engine.option(name).map_or("-".into(), |value| format!("{value}{unit}")));
+        }
+    }
+    Ok((rules.map_or(Variant::Chess, |(_, variant)| variant), resources))
+}
+
+/// The value that all players share, or else each one's.
+fn in_common(values: Vec<String>) -> String {
+    match values.iter().all(|value| *value == values[0]) {
+        true if values[0] == "-" => String::new(),
+        true => values[0].clone(),
+        false => values.join(" vs "),
+    }
+}
