@@ -84,6 +84,8 @@ fn referee(args: &Args) -> Result<Referee> {
         resign: args.parsed("resign", str::parse)?.or(usual.resign),
         max_moves: args.number("max-moves", 1..=10_000)?,
         time_margin: time_margin.map(Duration::from_millis),
-        timeout: args.number("timeout", 0.1..=A_DAY_IN_SECONDS as f64)?.map(Duration::from_secs_f64),
+        timeout: args
+            .number("timeout", 0.1..=A_DAY_IN_SECONDS as f64)?
+            .map(Duration::from_secs_f64),
     })
 }

@@ -29,7 +29,8 @@ fn set_limit(limits: &mut Limits, key: &str, text: &str) -> Parsed {
     match key {
         "tc" => (limits.tc, limits.movetime) = (given.map(str::parse).transpose()?, None),
         "movetime" => {
-            (limits.tc, limits.movetime) = (None, up_to(MAX_MOVETIME_MS)?.map(Duration::from_millis));
+            (limits.tc, limits.movetime) =
+                (None, up_to(MAX_MOVETIME_MS)?.map(Duration::from_millis));
         }
         "nodes" => limits.nodes = up_to(i64::MAX as u64)?,
         "depth" => limits.depth = up_to(Depth::MAX.0 as u64)?.map(|depth| depth as u32),

@@ -91,6 +91,10 @@ impl Child {
         Ok(Self { process, input, output, buffer, start: 0, end: 0, answer, last_words, _reaper })
     }
 
+    pub fn pid(&self) -> u32 {
+        self.process.id()
+    }
+
     pub fn send(&mut self, text: &str, timeout: Duration) -> Result<(), EngineError> {
         let (mut rest, started) = (text.as_bytes(), Instant::now());
         while !rest.is_empty() {

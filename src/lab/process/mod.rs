@@ -122,6 +122,10 @@ impl Engine {
         &self.name
     }
 
+    pub fn pid(&self) -> u32 {
+        self.child.pid()
+    }
+
     /// An option's value: as last set, or else its default.
     pub fn option(&self, name: &str) -> Option<&str> {
         self.options.value(name)

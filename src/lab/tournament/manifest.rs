@@ -46,7 +46,10 @@ fn float(value: f64) -> Option<String> {
 }
 
 /// The keys that have values, under a header; nothing if none has.
-fn section<K: Display>(header: &str, keys: impl IntoIterator<Item = (K, Option<String>)>) -> String {
+fn section<K: Display>(
+    header: &str,
+    keys: impl IntoIterator<Item = (K, Option<String>)>,
+) -> String {
     let line = |(key, value): (K, Option<String>)| Some(format!("{key} = {}\n", value?));
     let lines: String = keys.into_iter().filter_map(line).collect();
     if lines.is_empty() { lines } else { format!("{header}{lines}") }
@@ -151,7 +154,8 @@ impl Manifest {
             Self::parse(format!("format = {FORMAT}\nid = \"{id}\"\n{body}").as_bytes())
                 .map_err(|error| format!("cannot describe the run in {FILE}: {error}"))
         };
-        let shared = with_id(Fingerprint::EMPTY)?.decisive.into_iter().filter(|(k, _)| k != "shard");
+        let shared =
+            with_id(Fingerprint::EMPTY)?.decisive.into_iter().filter(|(k, _)| k != "shard");
         with_id(shared.fold(Fingerprint::EMPTY, |id, (key, value)| id.with(key).with(value)))
     }
 

@@ -98,7 +98,8 @@ impl Referee {
         timer: &mut Timer,
         sheet: &mut Scoresheet,
     ) -> Result<Reply, Fault> {
-        let margin = self.time_margin.or(go.movetime.and(Some(MOVETIME_MARGIN))).unwrap_or_default();
+        let margin =
+            self.time_margin.or(go.movetime.and(Some(MOVETIME_MARGIN))).unwrap_or_default();
         let allowance = timer.allowance();
         let timeout = match allowance {
             Some(allowance) => allowance + margin + LATE_ANSWER,

@@ -114,8 +114,9 @@ impl Run {
         let mut folder = Folder::open(folder, &self.manifest, |game| self.count(game, &mut tally))?;
         observe(&tally, Event::Opened);
         if !self.is_settled(&tally) {
-            self.play_rest(&mut folder, jobs, &mut tally, observe)
-                .map_err(|error| format!("{error}\nFinished games are kept: run it again to resume."))?;
+            self.play_rest(&mut folder, jobs, &mut tally, observe).map_err(|error| {
+                format!("{error}\nFinished games are kept: run it again to resume.")
+            })?;
         }
         Ok(tally)
     }
@@ -128,7 +129,8 @@ impl Run {
         observe: &mut dyn FnMut(&Tally, Event),
     ) -> Result<(), String> {
         let games = tally.games()..self.games().unwrap_or(u64::MAX / 2);
-        let mut rosters: Vec<_> = games.clone().take(jobs).map(|_| Roster::new(&self.plan)).collect();
+        let mut rosters: Vec<_> =
+            games.clone().take(jobs).map(|_| Roster::new(&self.plan)).collect();
         let (called_off, mut warned) = (AtomicBool::new(false), Vec::new());
         let mut save = |game: Finished| {
             folder.append(&game.pgn)?;
@@ -212,7 +214,8 @@ impl Run {
     ) -> Vec<(&'static str, String)> {
         let [white, black] = fixture.players.map(|index| &self.plan.entrants[index]);
         let seconds = started.elapsed().unwrap_or_default().as_secs();
-        let duration = format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        let duration =
+            format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
         let mut tags = vec![
             ("Event", "darkswitch match".into()),
             ("Date", pgn::date(started)),
@@ -227,7 +230,9 @@ impl Run {
         ];
         match [white.limits.tag(), black.limits.tag()] {
             [white, black] if white == black => tags.push(("TimeControl", white)),
-            [white, black] => tags.extend([("WhiteTimeControl", white), ("BlackTimeControl", black)]),
+            [white, black] => {
+                tags.extend([("WhiteTimeControl", white), ("BlackTimeControl", black)])
+            }
         }
         tags.extend(self.openings.is_chess960().then(|| ("Variant", "Chess960".into())));
         tags.extend([("WhiteHash", white.hash.to_string()), ("BlackHash", black.hash.to_string())]);
@@ -244,7 +249,9 @@ fn audition(plan: &Plan) -> Result<(Variant, [Vec<String>; 2]), String> {
         let (first, variant) = *rules.get_or_insert((&entrant.name, engine.variant()));
         if engine.variant() != variant {
             let (name, ours, theirs) = (&entrant.name, engine.variant().name(), variant.name());
-            return Err(format!("{first} plays by the {theirs} rules, and {name} by the {ours} rules"));
+            return Err(format!(
+                "{first} plays by the {theirs} rules, and {name} by the {ours} rules"
+            ));
         }
         for (values, (name, unit)) in resources.iter_mut().zip([("Threads", "t"), ("Hash", "MB")]) {
             values.push(engine.option(name).map_or("-".into(), |value| format!("{value}{unit}")));

@@ -1,0 +1,100 @@
+//! Engines that die, hang, flood or cheat.
+
+use crate::{Arena, assert_holds};
+
+const MATCH: &str = "match ./bad ./good --plies 0 --games 2 --jobs 1 --out run";
+
+/// Both games are lost with the reason given, and the match goes on to its end.
+fn forfeits(name: &str, cases: &str, flags: &str, termination: &str, reason: &str) -> Arena {
+    let arena = Arena::new(name);
+    arena.mock("bad", cases);
+    arena.mock("good", "");
+    let ended = arena.succeeds(&format!("{MATCH} {flags}"));
+    assert_holds(&ended.stdout, &["Games: 2, Wins: 0, Losses: 2", "Finished match"]);
+    assert_holds(&ended.stderr, &["bad forfeits game 1", "bad forfeits game 2"]);
+    for (game, side) in arena.games("run").iter().zip(["White", "Black"]) {
+        assert_holds(
+            game,
+            &[&format!("[Termination \"{termination}\"]"), &format!("{side}{reason}")],
+        );
+    }
+    arena.assert_no_engine_is_left();
+    arena
+}
+
+#[test]
+fn an_engine_that_dies_is_quoted_and_restarted() {
+    let cases = "go*) echo 'oops} 1-0 {' >&2; exit 3;;";
+    let arena = forfeits("dies", cases, "--nodes 1000", "abandoned", " disconnects");
+    assert_holds(&arena.games("run")[1], &["exit status: 3", "oops"]);
+    assert_eq!(arena.read("bad.log").matches("go nodes 1000\n").count(), 2);
+}
+
+#[test]
+fn an_engine_that_hangs_goes_with_all_that_it_started() {
+    let cases = "go*) sleep 600 & echo $! >>pids; wait;;";
+    forfeits("hangs", cases, "--nodes 1000 --timeout 2", "abandoned", "'s connection stalls");
+}
+
+#[test]
+fn an_engine_that_floods_its_output_is_cut_off() {
+    let endless_line = r"go*) yes | tr -d '\n';;";
+    let endless_lines = "go*) yes \"info string $(printf %0999d 0)\";;";
+    for (name, cases) in [("long-line", endless_line), ("many-lines", endless_lines)] {
+        forfeits(name, cases, "--depth 1", "abandoned", "'s connection stalls (flooded");
+    }
+}
+
+#[test]
+fn an_illegal_or_missing_move_loses() {
+    for (name, answer) in [("illegal", "e2e5"), ("none", "(none)"), ("null", "0000"), ("bare", "")]
+    {
+        let cases = format!("go*) echo 'bestmove {answer}';;");
+        forfeits(name, &cases, "--depth 1", "illegal move", " makes an illegal move");
+    }
+}
+
+#[test]
+fn a_late_move_or_none_loses_on_time() {
+    let flags = "--depth 1 --for 1:tc=0.05";
+    forfeits("late", "go*) sleep 0.1; play;;", flags, "time forfeit", " loses on time");
+    forfeits("silent", "go*) ;;", flags, "time forfeit", " loses on time (no move came)");
+}
+
+#[test]
+fn an_engine_that_cannot_begin_a_game_loses_it() {
+    forfeits("unready", "ucinewgame) exit;;", "--depth 1", "abandoned", " disconnects");
+}
+
+#[test]
+fn an_engine_that_never_shakes_hands_stops_the_match_before_it_begins() {
+    let arena = Arena::new("mute");
+    arena.mock("bad", "uci) ;;");
+    arena.mock("good", "");
+    arena.fails(&format!("{MATCH} --depth 1 --timeout 0.2"), 1, "bad sent no uciok");
+    assert!(!arena.0.join("run").exists());
+    arena.assert_no_engine_is_left();
+}
+
+#[test]
+fn an_engine_that_cannot_be_restarted_stops_the_match_and_keeps_its_games() {
+    let arena = Arena::new("gone");
+    arena.mock("bad", "go*) rm bad; exit;;");
+    arena.mock("good", "");
+    arena.fails(&format!("{MATCH} --depth 1"), 1, "bad has changed");
+    assert_eq!(arena.games("run").len(), 1);
+}
+
+#[test]
+fn odd_but_harmless_engines_lose_nothing() {
+    let arena = Arena::new("odd");
+    let chatter =
+        r"printf 'info string time left: plenty\r\n\377\376\n\ninfo depth 1 score cp 3 pv a1a8\n'";
+    let tires = r#"ucinewgame) [ -z "$used" ] || exit; used=yes;;"#;
+    arena.mock("bad", &format!("go*) {chatter}; sleep 0.01; play;;\n{tires}"));
+    arena.mock("good", "");
+    let ended = arena.succeeds(&format!("{MATCH} --tc 0.001 --time-margin 60000"));
+    assert_holds(&ended.stdout, &["Games: 2, Wins: 0, Losses: 0, Draws: 2"]);
+    assert_holds(&ended.stderr, &["between games, bad stopped running"]);
+    assert_eq!(ended.stderr.matches("bad gave the illegal line \"a1a8\"").count(), 1);
+}

@@ -1,0 +1,120 @@
+//! Each flag reaches the engines, the referee or the record.
+
+use crate::{Arena, assert_holds};
+
+fn two_mocks(name: &str) -> Arena {
+    let arena = Arena::new(name);
+    arena.mock("a", "");
+    arena.mock("b", "");
+    arena
+}
+
+#[test]
+fn limits_and_options_go_to_all_or_to_one() {
+    let arena = two_mocks("terms");
+    arena.succeeds(
+        "match ./a ./b --plies 0 --games 2 --out run --tc 40/1:00+1 --depth 7 --option Hash=8 \
+         --for b:movetime=9000 --for 2:depth=inf --for 2:option.hash=2 --for 1:name=x\"y:z",
+    );
+    let first_go = "go wtime 61000 winc 1000 movestogo 40 depth 7\n";
+    assert_holds(&arena.read("a.log"), &["Hash value 8\n", first_go, "movestogo 39"]);
+    assert_holds(&arena.read("b.log"), &["Hash value 2\n", "go movetime 9000\n"]);
+    assert!(!arena.read("b.log").contains("value 8"));
+    assert_holds(
+        &arena.games("run")[0],
+        &[r#"[White "x\"y_z"]"#, r#"[WhiteTimeControl "40/60+1"] [BlackTimeControl "9/move"]"#],
+    );
+}
+
+#[test]
+fn mistakes_are_refused_before_any_game() {
+    let arena = two_mocks("mistakes");
+    let variant = "option name UCI_Variant type combo default losalamos var losalamos";
+    arena.mock("small", &format!("uci) echo '{variant}'; echo uciok;;"));
+    arena.write("bad.epd", "4k3/8/8/8/8/8/4P3/4K3 w - -\nnonsense\n");
+    for (flags, code, complaint) in [
+        ("--option Threads=2", 1, "a has no option \"Threads\""),
+        ("--for 2:option.Hash=65", 1, "b takes an integer from 1 to 64"),
+        ("--chess960", 1, "UCI_Chess960"),
+        ("./small", 1, "small by the los-alamos rules"),
+        ("--book bad.epd", 1, "bad.epd:2"),
+        ("--for 3:nodes=1", 2, "from 1 to 2"),
+        ("--for 1:nodes=1", 2, "b has no limit"),
+        ("--for 1:speed=1", 2, "the key is"),
+        ("--tc 1 --movetime 5", 2, "cannot be used together"),
+        ("--tc fast", 2, "such as 10+0.1"),
+        ("--sprt 5,0", 2, "first bound below"),
+        ("--sprt 0,5 ./a", 2, "exactly two"),
+        ("--sprt 0,5 --shard 1/2", 2, "cannot be used together"),
+        ("--alpha 0.1", 2, "needs --sprt"),
+    ] {
+        arena.fails(&format!("match ./a ./b {flags}"), code, complaint);
+    }
+    assert!(!arena.0.join("runs").exists());
+}
+
+#[test]
+fn the_rules_come_before_adjudication() {
+    let arena = Arena::new("rules");
+    arena.write("late.epd", "7k/8/6K1/8/8/8/8/R7 w - - 99 120\n");
+    arena.mock("mates", "go*) echo info depth 1 score cp 0; echo bestmove a1a8;;");
+    arena.mock("dawdles", "go*) echo info depth 1 score cp -900; echo bestmove a1a2;;");
+    let ended = arena.succeeds(
+        "match ./mates ./dawdles --book late.epd --depth 1 --games 2 --verbose \
+         --resign movecount=1,twosided=false",
+    );
+    let first = "Finished game 1 (mates vs dawdles): 1-0 {White mates}\n";
+    let second = "Finished game 2 (dawdles vs mates): 1/2-1/2 {Draw by fifty moves rule}\n";
+    assert_holds(&ended.stdout, &[first, second]);
+}
+
+#[test]
+fn scores_and_length_end_games_only_when_asked() {
+    let arena = Arena::new("adjudication");
+    for (name, score) in [("up", "cp 500"), ("down", "mate -9"), ("level", "cp 0")] {
+        arena.mock(name, &format!("go*) echo info depth 3 score {score}; play;;"));
+    }
+    for (index, (flags, plies, reason)) in [
+        ("./up ./down", 8, "-M18/3 Draw by 3-fold repetition"),
+        ("./up ./down --adjudicate", 6, "White wins by adjudication"),
+        ("./level ./level --draw movenumber=0,movecount=2", 4, "Draw by adjudication"),
+        ("./up ./up --max-moves 1", 2, "Draw by adjudication"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        arena.succeeds(&format!("match {flags} --plies 0 --depth 1 --games 2 --out {index}"));
+        let game = &arena.games(&index.to_string())[0];
+        assert_holds(game, &[&format!("[PlyCount \"{plies}\"]"), reason]);
+    }
+}
+
+#[test]
+fn a_field_plays_a_round_robin_or_a_gauntlet() {
+    let arena = two_mocks("field");
+    let line = "match ./a ./b ./a --plies 0 --depth 1 --games 4";
+    let ended = arena.succeeds(&format!("{line} --out all"));
+    assert_holds(&ended.stderr, &["a and a#2 are the same player", "some repeat"]);
+    arena.succeeds(&format!("{line} --gauntlet --out one"));
+    assert_eq!((arena.games("all").len(), arena.games("one").len()), (12, 8));
+    assert!(arena.games("one").iter().all(|game| game.contains(" \"a\"]")));
+}
+
+#[test]
+fn an_open_ended_test_gives_up_on_twins() {
+    let arena = two_mocks("twins");
+    let ended = arena.succeeds("match ./a ./b --plies 0 --depth 1 --sprt 0,5 --interim 150");
+    assert_holds(&ended.stdout, &["Games: 150,", "Games: 200,"]);
+}
+
+#[test]
+fn json_is_all_that_is_printed_and_the_default_folder_is_found_again() {
+    let arena = Arena::new("json");
+    let line = "match ./sound ./sound --chess960 --nodes 100 --max-moves 5 --games 2 --json";
+    let first = arena.succeeds(line).stdout;
+    assert!(first.starts_with('{') && first.ends_with("}\n"), "{first}");
+    assert_holds(&first, &["\"format\"", "runs/sound-vs-sound_2-"]);
+    let again = arena.succeeds(line);
+    assert_holds(&again.stderr, &["Resuming after 2 games"]);
+    assert_eq!(again.stdout, first);
+}
