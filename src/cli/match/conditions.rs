@@ -13,6 +13,12 @@ const MAX_GAMES: u64 = 1_000_000_000;
 const DEFAULT_ERROR_RATE: f64 = 0.05;
 const A_DAY_IN_SECONDS: u64 = 24 * 3600;
 
+pub const SPRT_MODEL: Flag =
+    Flag::value("sprt-model", "MODEL", "The bounds' unit: normalized (default) or logistic");
+pub const ALPHA: Flag =
+    Flag::value("alpha", "P", "The chance of accepting ELO1 wrongly (default: 0.05)");
+pub const BETA: Flag =
+    Flag::value("beta", "P", "The chance of accepting ELO0 wrongly (default: 0.05)");
 pub const BOOK: Flag =
     Flag::value("book", "FILE", "Openings from EPD, PGN or Polyglot (default: generated)");
 pub const SEED: Flag = Flag::value("seed", "N", "Chooses the openings (default: 1)");
@@ -25,6 +31,9 @@ pub fn seed(args: &Args) -> Result<u64> {
 pub fn plan(args: &Args) -> Result<Plan> {
     args.exclusive(&["sprt", "shard"])?;
     requires(args, "book", &["order"])?;
+    if args.has("sprt") && args.operands().len() > 2 {
+        return Err(Failure::usage("--sprt compares exactly two players"));
+    }
     let sprt = sprt(args)?;
     let games = games(args)?.or(sprt.is_none().then_some(DEFAULT_GAMES));
     let orders = [("random", Order::Random), ("sequential", Order::Sequential)];
@@ -58,11 +67,8 @@ fn games(args: &Args) -> Result<Option<u64>> {
     Ok(Some(games.next_multiple_of(2)))
 }
 
-fn sprt(args: &Args) -> Result<Option<Sprt>> {
+pub fn sprt(args: &Args) -> Result<Option<Sprt>> {
     requires(args, "sprt", &["sprt-model", "alpha", "beta"])?;
-    if args.has("sprt") && args.operands().len() > 2 {
-        return Err(Failure::usage("--sprt compares exactly two players"));
-    }
     let models = [Model::Normalized, Model::Logistic].map(|model| (model.name(), model));
     let model = args.choice("sprt-model", &models)?.unwrap_or_default();
     let alpha = args.number("alpha", 0.0..=1.0)?.unwrap_or(DEFAULT_ERROR_RATE);

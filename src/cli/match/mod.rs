@@ -5,7 +5,7 @@ mod players;
 
 use std::path::{Path, PathBuf};
 
-pub(super) use conditions::{BOOK, SEED, seed};
+pub(super) use conditions::{ALPHA, BETA, BOOK, SEED, SPRT_MODEL, seed, sprt};
 pub(super) use players::{DEPTH, MOVETIME, NODES, OPTION, TC, limits, options};
 
 use super::{Args, Command, Flag, Progress, Result, note, out};
@@ -34,9 +34,9 @@ pub static COMMAND: Command = Command {
         OPTION,
         Flag::repeated("for", "WHO:KEY=VALUE", "A limit, option or name for one player"),
         Flag::value("sprt", "ELO0,ELO1", "Stop as soon as one of the two is accepted"),
-        Flag::value("sprt-model", "MODEL", "The bounds' unit: normalized (default) or logistic"),
-        Flag::value("alpha", "P", "The chance of accepting ELO1 wrongly (default: 0.05)"),
-        Flag::value("beta", "P", "The chance of accepting ELO0 wrongly (default: 0.05)"),
+        SPRT_MODEL,
+        ALPHA,
+        BETA,
         Flag::switch("gauntlet", "The first player meets the others, who do not meet"),
         BOOK,
         Flag::value("order", "ORDER", "Of the book: random (default) or sequential"),
@@ -135,11 +135,9 @@ impl Display {
             Event::Warning(warning) => progress.note(&format!("warning: {warning}")),
             Event::Game(summary) => {
                 if self.verbose {
-                    progress.erase();
                     out!("Finished game {summary}");
                 }
                 if self.interim.is_some_and(|interval| games.is_multiple_of(interval)) {
-                    progress.erase();
                     out!("{}", report::block(tally).trim_end());
                 }
             }

@@ -25,7 +25,7 @@ pub struct Manifest {
     pub id: String,
     pub shard: Option<Shard>,
     pub seed: u64,
-    /// Of each player.
+    /// Of each player; a personality's covers the engine's source too.
     pub hashes: Vec<String>,
     pub setup: Setup,
     pub(super) text: String,
@@ -180,6 +180,10 @@ impl Manifest {
         let of_players = |key: &str| -> Vec<String> {
             (1..).map_while(|n| decisive.get(&format!("players.{n}.{key}")).cloned()).collect()
         };
+        let with_source = |(n, hash)| match decisive.get(&format!("players.{n}.engine_source")) {
+            Some(source) => format!("{hash}-{source}"),
+            None => hash,
+        };
         let setup = Setup {
             players: of_players("name"),
             conditions: string("conditions").unwrap_or_default().to_owned(),
@@ -190,7 +194,7 @@ impl Manifest {
             id: string("id").ok_or("`id` is missing")?.to_owned(),
             shard: string("shard").map(str::parse).transpose()?,
             seed: integer("seed").ok_or("`seed` is missing")?.cast_unsigned(),
-            hashes: of_players("hash"),
+            hashes: (1..).zip(of_players("hash")).map(with_source).collect(),
             setup,
             text: String::from_utf8_lossy(bytes).into_owned(),
             decisive,
