@@ -625,6 +625,15 @@ switches! {
     /// Shrink the score in endings that are hard to win.
     heuristic endgame_scaling: EndgameScaling, when("eval.kind", ["classical"]) {}
 
+    /// Each pawn and piece by where it stands from each king.
+    heuristic king_relative: KingRelative, when("eval.kind", ["classical"]) {}
+
+    /// Pins, discovered checks, open lines to the king, and threats by who is to move.
+    heuristic tactics: Tactics, when("eval.kind", ["classical"]) {}
+
+    /// Scale the endgame score by the leader's pawns and the kind of ending.
+    heuristic winning_chances: WinningChances, when("eval.kind", ["classical"]) {}
+
     /// A percentage for each family of evaluation terms, from the opening on.
     heuristic style: Style, not_ablated() {
         /// Material.

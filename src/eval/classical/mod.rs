@@ -1,5 +1,6 @@
 //! The tapered classical evaluation. Each family of terms is a switch, and absent when it is off.
 
+mod chances;
 mod danger;
 mod geometry;
 mod pair;
@@ -8,6 +9,8 @@ mod pawns;
 mod pieces;
 mod placement;
 mod reach;
+mod relative;
+mod tactics;
 mod tally;
 mod taper;
 #[cfg(test)]
@@ -15,6 +18,7 @@ mod tests;
 mod threats;
 mod trace;
 
+pub use chances::EVEN_CHANCES;
 pub use danger::{DANGER_DIVISOR, MAX_DANGER};
 pub use taper::Taper;
 pub use trace::{Trace, Tracer};
@@ -38,7 +42,7 @@ pub struct Classical {
     pawn_hash: Option<PawnHash>,
     style: Percentages,
     /// What else the tables were filled for. Only the live twin can change its switches.
-    filled_for: Option<(Variant, [bool; 4])>,
+    filled_for: Option<(Variant, [bool; 5])>,
 }
 
 impl Evaluator for Classical {
@@ -63,6 +67,7 @@ impl Evaluator for Classical {
             p.pawn_structure().enabled,
             p.passed_pawns().enabled,
             p.king_shelter().enabled,
+            p.king_relative().enabled,
         ];
         if self.style != style || self.filled_for != Some((variant, switches)) {
             (self.style, self.filled_for) = (style, Some((variant, switches)));
@@ -110,7 +115,7 @@ impl Evaluator for Classical {
             return bound;
         }
         sum += self.terms(p, position).positional::<R>(facts.passed);
-        Estimate::exact(score(p, position, sum))
+        Estimate::exact(score(p, position, self.terms(p, position).by_chances(sum)))
     }
 }
 
@@ -190,29 +195,47 @@ impl<P: Personality, S: Scales> Terms<'_, P, S> {
             placement +=
                 white_less_black!(scales, |tally| pieces::rook_files::<R>(position, passed, tally));
         }
-        if p.mobility().enabled || p.threats().enabled || p.king_danger().enabled {
+        if p.mobility().enabled
+            || p.threats().enabled
+            || p.king_danger().enabled
+            || p.king_relative().enabled
+            || p.tactics().enabled
+        {
             sum += self.of_attacks::<R>(passed);
         }
         sum + placement.percent(style.placement)
+    }
+
+    #[inline(always)]
+    fn by_chances(&self, sum: Pair) -> Pair {
+        if self.p.winning_chances().enabled {
+            chances::apply(self.scales, self.position, sum)
+        } else {
+            sum
+        }
     }
 
     /// The families that share one pass over the pieces' attacks.
     #[inline(always)]
     fn of_attacks<R: Rules>(&self, passed: Bitboard) -> Pair {
         let Self { p, scales, style, position } = *self;
-        let (mut white, mut black) =
-            (Tally::new(scales, Color::White), Tally::new(scales, Color::Black));
-        let reach =
-            [Reach::of::<R>(p, position, &mut white), Reach::of::<R>(p, position, &mut black)];
+        let reach = [
+            Reach::of::<R>(p, scales, position, Color::White),
+            Reach::of::<R>(p, scales, position, Color::Black),
+        ];
+        let [white, black] = &reach;
         let contest = |us| Contest::new(&reach, us);
         let mut sum = Pair::ZERO;
+        if p.king_relative().enabled {
+            sum += (white.from_kings - black.from_kings).percent(style.placement);
+        }
         if p.mobility().enabled {
             let room = white_less_black!(scales, |tally| reach::room::<R>(
                 position,
                 contest(tally.us),
                 tally
             ));
-            sum += (white.sum - black.sum + room).percent(style.mobility);
+            sum += (white.mobility - black.mobility + room).percent(style.mobility);
         }
         if p.threats().enabled {
             let threats = white_less_black!(scales, |tally| threats::count::<R>(
@@ -222,6 +245,14 @@ impl<P: Personality, S: Scales> Terms<'_, P, S> {
                 tally
             ));
             sum += threats.percent(style.attack);
+        }
+        if p.tactics().enabled {
+            let tactics = white_less_black!(scales, |tally| tactics::count::<R>(
+                position,
+                contest(tally.us),
+                tally
+            ));
+            sum += tactics.percent(style.attack);
         }
         if p.king_danger().enabled {
             sum += white_less_black!(

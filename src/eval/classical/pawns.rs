@@ -4,6 +4,7 @@ use super::geometry::{
     ahead, and_ahead, beside, files_of, from_edge, of_eight, ranks, seen_by, wing,
 };
 use super::pair::Pair;
+use super::relative::Bearings;
 use super::tally::{Scales, Tally, white_less_black};
 use crate::chess::Color::{self, Black, White};
 use crate::chess::{Bitboard, PieceKind, Position, Rules, Square};
@@ -42,6 +43,10 @@ pub fn facts<R: Rules>(
             |tally| views[tally.us.index()].shelter::<R>(tally),
             |color| style.king(color)
         );
+    }
+    if p.king_relative().enabled {
+        let placed = white_less_black!(scales, |tally| views[tally.us.index()].round_kings(tally));
+        score += placed.percent(style.placement);
     }
     PawnFacts { score, passed: views[0].passed() | seen_by::<R>(Black, views[1].passed()) }
 }
@@ -118,6 +123,14 @@ impl View {
         let guarded_far_ahead = ahead(Black, self.theirs.pawn_attacks(Black).forward(Black));
         for pawn in self.leading() & connected & !passed & !guarded_far_ahead {
             tally.once(Term::Candidate, steps::<R>(pawn));
+        }
+    }
+
+    #[inline(always)]
+    fn round_kings(&self, tally: &mut Tally<impl Scales>) {
+        let bearings = Bearings::new(White, self.our_king, self.their_king);
+        for pawn in self.ours {
+            bearings.count([Term::PawnFromOwnKing, Term::PawnFromEnemyKing], pawn, tally);
         }
     }
 

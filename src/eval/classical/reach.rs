@@ -1,6 +1,8 @@
 //! One pass over the pieces: what each side attacks, and the mobility that falls out of it.
 
 use super::geometry::{ahead, ranks};
+use super::pair::Pair;
+use super::relative::Bearings;
 use super::tally::{Scales, Tally};
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position, Rules, Square, attacks};
@@ -18,6 +20,9 @@ pub struct Reach {
     pub zone_attackers: [i32; 6],
     /// Attacks on the zone, counted for each piece and square.
     pub zone_attacks: i32,
+    /// What the pieces add to the `mobility` and `king_relative` families, if those are on.
+    pub mobility: Pair,
+    pub from_kings: Pair,
 }
 
 #[inline(always)]
@@ -34,14 +39,15 @@ pub fn blocked_pawns(position: &Position, us: Color) -> Bitboard {
 }
 
 impl Reach {
-    /// Also tallies each piece's mobility, if that family is on.
     #[inline(always)]
     pub fn of<R: Rules>(
         p: &impl Personality,
+        scales: &impl Scales,
         position: &Position,
-        tally: &mut Tally<impl Scales>,
+        us: Color,
     ) -> Self {
-        let us = tally.us;
+        let (mut mobility, mut from_kings) = (Tally::new(scales, us), Tally::new(scales, us));
+        let bearings = Bearings::new(us, position.king(us), position.king(!us));
         let mut reach = Self::of_pawns_and_king::<R>(position, us);
         let open = !(position.pieces(!us, Pawn).pawn_attacks(!us)
             | blocked_pawns(position, us)
@@ -52,21 +58,32 @@ impl Reach {
         let for_bishops = occupied ^ position.pieces(us, Queen);
         let for_rooks = for_bishops ^ position.pieces(us, Rook);
         macro_rules! survey {
-            ($kind:ident, $term:ident, |$from:ident| $attacks:expr) => {
+            ($kind:ident, $term:ident, $own:ident, $enemy:ident, |$from:ident| $attacks:expr) => {
                 for $from in position.pieces(us, $kind) {
                     let attacked = $attacks & R::BOARD;
                     reach.add($kind, attacked);
                     if p.mobility().enabled {
-                        tally.once(Term::$term, (attacked & open).count() as usize);
+                        mobility.once(Term::$term, (attacked & open).count() as usize);
+                    }
+                    if p.king_relative().enabled {
+                        bearings.count([Term::$own, Term::$enemy], $from, &mut from_kings);
                     }
                 }
             };
         }
-        survey!(Knight, KnightMobility, |from| attacks::knight(from));
-        survey!(Bishop, BishopMobility, |from| attacks::bishop(from, for_bishops));
-        survey!(Rook, RookMobility, |from| attacks::rook(from, for_rooks));
-        survey!(Queen, QueenMobility, |from| attacks::queen(from, occupied));
-        reach
+        survey!(Knight, KnightMobility, KnightFromOwnKing, KnightFromEnemyKing, |from| {
+            attacks::knight(from)
+        });
+        survey!(Bishop, BishopMobility, BishopFromOwnKing, BishopFromEnemyKing, |from| {
+            attacks::bishop(from, for_bishops)
+        });
+        survey!(Rook, RookMobility, RookFromOwnKing, RookFromEnemyKing, |from| attacks::rook(
+            from, for_rooks
+        ));
+        survey!(Queen, QueenMobility, QueenFromOwnKing, QueenFromEnemyKing, |from| attacks::queen(
+            from, occupied
+        ));
+        Self { mobility: mobility.sum, from_kings: from_kings.sum, ..reach }
     }
 
     #[inline(always)]
@@ -84,6 +101,8 @@ impl Reach {
             zone: zone::<R>(position.king(!us)),
             zone_attackers: [0; 6],
             zone_attacks: 0,
+            mobility: Pair::ZERO,
+            from_kings: Pair::ZERO,
         }
     }
 

@@ -81,7 +81,7 @@ fn without_pawns(position: &Position, strong: Color) -> i32 {
 }
 
 #[inline(always)]
-fn has_opposite_bishops(position: &Position) -> bool {
+pub(super) fn has_opposite_bishops(position: &Position) -> bool {
     let bishops = position.by_kind(Bishop);
     (bishops.count() == 2)
         & ((bishops & position.by_color(Color::White)).count() == 1)

@@ -5,7 +5,7 @@ use crate::personality::{Live, Values};
 
 type Change = fn(&mut Values);
 
-const FAMILIES: [Change; 9] = [
+const FAMILIES: [Change; 12] = [
     |values| values.pawn_structure.enabled = true,
     |values| values.passed_pawns.enabled = true,
     |values| values.king_shelter.enabled = true,
@@ -15,6 +15,9 @@ const FAMILIES: [Change; 9] = [
     |values| values.outposts.enabled = true,
     |values| values.rook_files.enabled = true,
     |values| values.endgame_scaling.enabled = true,
+    |values| values.king_relative.enabled = true,
+    |values| values.tactics.enabled = true,
+    |values| values.winning_chances.enabled = true,
 ];
 
 fn only(change: Change) -> Live {
@@ -133,6 +136,17 @@ fn terms_count_what_their_names_say() {
         ("4k3/8/8/n7/8/8/8/R3K3", Term::Hanging, 1, 1),
         ("1r2k2q/8/8/8/8/8/5PPP/6K1", Term::DangerSafeCheck, 2, 1),
         ("1r2k2q/8/8/8/8/8/5PPP/R5K1", Term::DangerSafeCheck, 2, 0),
+        ("4k3/8/8/8/8/5N2/8/6K1", Term::KnightFromOwnKing, 6 * 6 + 1, 1),
+        ("6k1/R7/8/8/8/8/8/6K1", Term::RookFromEnemyKing, 5 * 6 + 5, 1),
+        ("6k1/8/7P/8/8/8/8/6K1", Term::PawnFromEnemyKing, 6 * 6 + 1, 1),
+        ("k3r3/8/8/8/8/8/4N3/4K3", Term::Pin, 1, 1),
+        ("k3r3/8/8/8/4P3/8/4N3/4K3", Term::Pin, 1, 0),
+        ("k3r3/8/4b3/8/8/8/8/4K3", Term::Pin, 2, 1),
+        ("kq6/8/8/8/8/8/5P1P/6K1", Term::KingExposure, 1, 14),
+        ("k4r2/8/8/8/8/8/7P/6K1", Term::KingFlights, 2, 1),
+        ("k7/p7/2r5/8/3N4/8/8/7K", Term::MoverThreat, 0, 1),
+        ("4k3/p7/8/8/8/8/PP5P/4K3", Term::ChancesStructure, 0, 2),
+        ("r3k3/p7/8/8/8/8/PP5P/R3K3", Term::ChancesEnding, 1, 1),
     ] {
         let trace = tracer.trace(&p, &position(&format!("{board} w - -")));
         assert_eq!(trace.counts[term.range()][entry][0], count, "{term:?} in {board}");
@@ -151,6 +165,9 @@ fn each_family_moves_the_score_the_right_way() {
         "n3k3/8/8/3N4/4P3/8/8/4K3",
         "r3k3/p7/8/8/8/8/P7/3RK3",
         "4k3/8/8/2n5/8/8/8/4K3",
+        "r3k3/3N1N2/8/8/8/8/8/4K3",
+        "4k3/4n3/8/8/8/8/8/4RK2",
+        "4k3/8/8/8/8/8/PP5P/4K3",
     ];
     let no_family = only(|_| ());
     let mut bare = judge(&no_family);

@@ -43,6 +43,7 @@ impl Tracer {
         for (piece, square) in placement::men(position) {
             sum += placement::worth(p, self, style, position.variant(), piece, square);
         }
+        let sum = terms.by_chances(sum);
         let taper = Taper::of(p, position, sum);
         Trace {
             counts: self.counts.replace([[0; 2]; WEIGHT_COUNT]),

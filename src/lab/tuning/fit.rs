@@ -1,10 +1,14 @@
-//! Texel's method: the weights that best predict the games, found by Adam.
+//! Texel's method with temporal differences: the weights that best predict how the games went on,
+//! found by Adam.
 
+use super::prior::Prior;
 use super::samples::{Halves, Sample, to_halves};
 use darkswitch::chess::Rng;
-use darkswitch::personality::weights::{MAX_WEIGHT, Term, WEIGHT_COUNT, Weights};
+use darkswitch::personality::weights::{MAX_WEIGHT, Term, Unit, WEIGHT_COUNT, Weights};
 
 const BATCH: usize = 4096;
+/// So many samples stay together in the shuffle, which spares most cache misses.
+const RUN: usize = 8;
 /// The first steps' size in centipawns. It falls to nothing by the last epoch.
 const RATE: f32 = 1.0;
 const MOMENTUM_DECAY: f32 = 0.9;
@@ -13,8 +17,8 @@ const VARIANCE_DECAY: f32 = 0.999;
 #[derive(Clone, Copy, Debug)]
 pub struct Method {
     pub epochs: u32,
-    /// The share of the game's result in the target; the search's score has the rest.
-    pub result_percent: u32,
+    /// How many samples ahead, on average, a game's outcome is read.
+    pub horizon: u32,
     /// How far a weight is expected to be from where it starts, in centipawns.
     pub spread: u32,
 }
@@ -54,7 +58,7 @@ pub struct Fit<'a> {
     samples: &'a [Sample],
     method: Method,
     sigmoid: Sigmoid,
-    start: Vec<Halves>,
+    prior: Prior,
     epochs_done: u32,
     weights: Vec<Halves>,
     momentum: Vec<Halves>,
@@ -62,10 +66,12 @@ pub struct Fit<'a> {
 }
 
 impl<'a> Fit<'a> {
+    /// `samples` are in the order of play.
     pub fn new(samples: &'a [Sample], start: &Weights, sigmoid: Sigmoid, method: Method) -> Self {
         let (start, zeros) = (to_halves(start), vec![[0.0; 2]; WEIGHT_COUNT]);
         let (weights, momentum, variance) = (start.clone(), zeros.clone(), zeros);
-        Self { samples, method, sigmoid, start, epochs_done: 0, weights, momentum, variance }
+        let prior = Prior::new(start, method.spread as f32);
+        Self { samples, method, sigmoid, prior, epochs_done: 0, weights, momentum, variance }
     }
 
     pub fn epochs_done(&self) -> u32 {
@@ -76,12 +82,12 @@ impl<'a> Fit<'a> {
         &self.weights
     }
 
-    /// One pass over the samples, which the caller has shuffled, in batches of a new order.
+    /// One pass over the samples, in a new order and with new targets.
     pub fn run_epoch(&mut self) {
-        let mut batches: Vec<_> = self.samples.chunks(BATCH).collect();
-        Rng::new(self.epochs_done.into()).shuffle(&mut batches);
-        let per_epoch = batches.len() as f32;
-        for (number, batch) in batches.into_iter().enumerate() {
+        let mut lessons = self.lessons();
+        Rng::new(self.epochs_done.into()).shuffle(lessons.as_chunks_mut::<RUN>().0);
+        let per_epoch = lessons.len().div_ceil(BATCH) as f32;
+        for (number, batch) in lessons.chunks(BATCH).enumerate() {
             let step = self.epochs_done as f32 * per_epoch + number as f32;
             let left = 1.0 - step / (self.method.epochs as f32 * per_epoch);
             self.descend(&self.gradient(batch), step + 1.0, RATE * left);
@@ -89,22 +95,30 @@ impl<'a> Fit<'a> {
         self.epochs_done += 1;
     }
 
-    /// Of the squared error summed over all samples, as this batch estimates it, plus the sum of
-    /// ((weight - start) / spread)²; both halved.
-    fn gradient(&self, batch: &[Sample]) -> Vec<Halves> {
-        let stiffness = (self.method.spread as f32).powi(-2);
-        let pull = |(now, start): (&Halves, &Halves)| {
-            [0, 1].map(|half| (now[half] - start[half]) * stiffness)
+    /// Each sample with its outcome: a fading mean of what the present weights make of the later
+    /// samples, and at last of the result. Far less luck is in it than in the result.
+    fn lessons(&self) -> Vec<(&'a Sample, f32)> {
+        let mut outcome = 0.5;
+        let lesson = |sample: &'a Sample| {
+            if sample.is_last {
+                outcome = sample.result;
+            }
+            let target = outcome;
+            let expected = self.sigmoid.at(sample.predict(&self.weights).score);
+            outcome += (expected - outcome) / self.method.horizon as f32;
+            (sample, target)
         };
-        let mut gradient: Vec<_> = self.weights.iter().zip(&self.start).map(pull).collect();
-        let trust = self.method.result_percent as f32 / 100.0;
+        self.samples.iter().rev().map(lesson).collect()
+    }
+
+    /// Of half the squared error summed over all samples, as this batch estimates it, plus the prior.
+    fn gradient(&self, batch: &[(&Sample, f32)]) -> Vec<Halves> {
+        let mut gradient = self.prior.gradient(&self.weights);
         let scale =
             self.samples.len() as f32 / BATCH.min(self.samples.len()) as f32 / self.sigmoid.0;
-        for sample in batch {
+        for (sample, target) in batch {
             let prediction = sample.predict(&self.weights);
             let expected = self.sigmoid.at(prediction.score);
-            let target =
-                trust * sample.result + (1.0 - trust) * self.sigmoid.at(sample.search_score);
             let factor = (expected - target) * expected * (1.0 - expected) * scale;
             sample.add_gradient(&prediction, factor, &mut gradient);
         }
@@ -150,16 +164,20 @@ impl<'a> Fit<'a> {
     }
 }
 
-/// Whole weights, scaled so that a pawn is worth 100 and the search's margins keep their meaning.
-pub fn in_centipawns(weights: &[Halves]) -> Weights {
-    let mean =
-        |halves: &[Halves]| halves.as_flattened().iter().sum::<f32>() / (2 * halves.len()) as f32;
-    let own_half = &weights[Term::PawnSquares.range()][..3 * Term::PawnSquares.columns()];
-    let pawn = mean(&weights[Term::Material.range()][..1]) + mean(own_half);
-    let scale = 100.0 / pawn.max(10.0);
+/// Whole weights whose scores of `samples` are as large as those of `start`, so that the search's
+/// margins keep their meaning.
+pub fn in_centipawns(weights: &[Halves], start: &[Halves], samples: &[Sample]) -> Weights {
+    let size = |weights| -> f64 {
+        samples.iter().map(|sample| f64::from(sample.predict(weights).score.abs())).sum()
+    };
+    let scale = (size(start).max(1.0) / size(weights).max(1.0)) as f32;
     let mut whole = Weights::built_in();
     for &term in Term::ALL {
-        let scale = if term.is_danger() { scale.sqrt() } else { scale };
+        let scale = match term.unit() {
+            Unit::Centipawns => scale,
+            Unit::Danger => scale.sqrt(),
+            Unit::Chances => 1.0,
+        };
         let round = |weight: f32| ((weight * scale).round() as i32).clamp(-MAX_WEIGHT, MAX_WEIGHT);
         term.range().for_each(|at| whole.0[at] = weights[at].map(round).into());
     }
@@ -171,15 +189,18 @@ mod tests {
     use super::super::samples::tests::samples_scored_by;
     use super::*;
 
-    const SCORES_ONLY: Method = Method { epochs: 150, result_percent: 0, spread: 200 };
+    const METHOD: Method = Method { epochs: 150, horizon: 2, spread: 200 };
 
     #[test]
     fn a_planted_weight_is_found_and_a_resumed_fit_ends_the_same() {
         let (start, mut planted) = (Weights::built_in(), Weights::built_in());
         let tempo = Term::Tempo.range().start;
         planted.0[tempo].0 += 30;
-        let samples = samples_scored_by(&planted, 20);
-        let new_fit = || Fit::new(&samples, &start, Sigmoid(400.0), SCORES_ONLY);
+        let mut samples = samples_scored_by(&planted, 20);
+        for sample in &mut samples {
+            (sample.result, sample.is_last) = (Sigmoid(400.0).at(sample.search_score), true);
+        }
+        let new_fit = || Fit::new(&samples, &start, Sigmoid(400.0), METHOD);
         let (mut whole, mut resumed) = (new_fit(), new_fit());
         (0..100).for_each(|_| whole.run_epoch());
         resumed.restore(&whole.checkpoint());
@@ -189,6 +210,18 @@ mod tests {
         assert_eq!(whole.checkpoint(), resumed.checkpoint());
         let found = whole.weights()[tempo][0];
         assert!((found - planted.0[tempo].0 as f32).abs() < 3.0, "{found}");
+    }
+
+    #[test]
+    fn an_outcome_fades_from_the_next_score_to_the_result_of_its_own_game() {
+        let mut samples = samples_scored_by(&Weights::built_in(), 1);
+        samples.truncate(4);
+        (samples[0].result, samples[0].is_last) = (0.0, true);
+        (samples[3].result, samples[3].is_last) = (1.0, true);
+        // So flat a curve makes an even game of every score.
+        let fit = Fit::new(&samples, &Weights::built_in(), Sigmoid(f32::INFINITY), METHOD);
+        let outcomes: Vec<_> = fit.lessons().iter().rev().map(|lesson| lesson.1).collect();
+        assert_eq!(outcomes, [0.0, 0.625, 0.75, 1.0]);
     }
 
     #[test]
@@ -203,14 +236,19 @@ mod tests {
     #[test]
     fn inflated_weights_come_back_to_centipawns() {
         let mut weights = to_halves(&Weights::built_in());
-        let expected = in_centipawns(&weights);
+        let (start, samples) = (weights.clone(), samples_scored_by(&Weights::built_in(), 1));
+        let samples = &samples[..20];
         for &term in Term::ALL {
-            let factor = if term.is_danger() { 2.0 } else { 4.0 };
+            let factor = match term.unit() {
+                Unit::Centipawns => 4.0,
+                Unit::Danger => 2.0,
+                Unit::Chances => 1.0,
+            };
             weights[term.range()]
                 .as_flattened_mut()
                 .iter_mut()
                 .for_each(|weight| *weight *= factor);
         }
-        assert_eq!(in_centipawns(&weights), expected);
+        assert_eq!(in_centipawns(&weights, &start, samples), Weights::built_in());
     }
 }

@@ -3,6 +3,7 @@
 mod fit;
 mod journal;
 mod original;
+mod prior;
 mod record;
 mod samples;
 mod selfplay;

@@ -2,9 +2,9 @@
 
 use super::record::Record;
 use darkswitch::chess::{Move, Position, Score};
-use darkswitch::eval::classical::{DANGER_DIVISOR, MAX_DANGER, Taper, Trace, Tracer};
+use darkswitch::eval::classical::{DANGER_DIVISOR, EVEN_CHANCES, MAX_DANGER, Taper, Trace, Tracer};
 use darkswitch::eval::recognizers::recognize;
-use darkswitch::personality::weights::{Term, Weights};
+use darkswitch::personality::weights::{Term, Unit, Weights};
 use darkswitch::personality::{Live, Personality, Settings};
 
 /// Scores beyond this say little about the weights.
@@ -23,63 +23,67 @@ struct Count {
 
 /// One position. All its numbers are from White's side.
 pub struct Sample {
-    /// The linear terms, then the danger units of White's king, then of Black's.
+    /// The linear terms, then the danger units of White's king, then of Black's, then chances.
     counts: Box<[Count]>,
-    danger_starts: [u16; 2],
+    group_starts: [u16; 3],
     /// The share of each half in the score.
     taper: Halves,
     /// The game's result: 0, 0.5 or 1.
     pub result: f32,
     /// What the search made of the position, in centipawns.
     pub search_score: f32,
+    /// Whether it is the last sample of its game.
+    pub is_last: bool,
 }
 
 /// A sample's score under some weights, and how steeply it depends on each group of counts.
 pub struct Prediction {
     pub score: f32,
-    slopes: [Halves; 3],
+    slopes: [Halves; 4],
 }
 
 impl Sample {
     fn new(trace: &Trace, result: f32, search_score: f32) -> Self {
         let mut counts = Vec::with_capacity(256);
-        let mut gather = |danger: bool, times: fn([i32; 2]) -> i32| {
-            for weight in Term::ALL
-                .iter()
-                .filter(|term| term.is_danger() == danger)
-                .flat_map(|term| term.range())
-            {
-                let times = times(trace.counts[weight]) as i16;
-                counts.extend((times != 0).then_some(Count { weight: weight as u16, times }));
+        let mut gather = |unit: Unit, [white, black]: [i32; 2]| {
+            for term in Term::ALL.iter().filter(|term| term.unit() == unit) {
+                for (weight, sides) in term.range().zip(&trace.counts[term.range()]) {
+                    let times = (white * sides[0] + black * sides[1]) as i16;
+                    if times != 0 {
+                        counts.push(Count { weight: weight as u16, times });
+                    }
+                }
             }
             counts.len() as u16
         };
-        let danger_starts =
-            [gather(false, |[white, black]| white - black), gather(true, |[white, _]| white)];
-        gather(true, |[_, black]| black);
+        let group_starts = [
+            gather(Unit::Centipawns, [1, -1]),
+            gather(Unit::Danger, [1, 0]),
+            gather(Unit::Danger, [0, 1]),
+        ];
+        gather(Unit::Chances, [1, 1]);
         let taper = [trace.taper.middlegame, trace.taper.endgame]
             .map(|share| share as f32 / Taper::WHOLE as f32);
-        Self { counts: counts.as_slice().into(), danger_starts, taper, result, search_score }
+        let counts = counts.as_slice().into();
+        Self { counts, group_starts, taper, result, search_score, is_last: false }
     }
 
-    fn groups(&self) -> [&[Count]; 3] {
-        let [white, black] = self.danger_starts.map(usize::from);
-        [&self.counts[..white], &self.counts[white..black], &self.counts[black..]]
+    fn groups(&self) -> [&[Count]; 4] {
+        let ([white, black, chances], counts) = (self.group_starts.map(usize::from), &self.counts);
+        [&counts[..white], &counts[white..black], &counts[black..chances], &counts[chances..]]
     }
 
     pub fn predict(&self, weights: &[Halves]) -> Prediction {
-        let [linear, white, black] = self.groups().map(|counts| {
-            counts.iter().fold([0.0; 2], |sum: Halves, count| {
-                let (weight, times) = (weights[usize::from(count.weight)], f32::from(count.times));
-                [sum[0] + weight[0] * times, sum[1] + weight[1] * times]
-            })
-        });
-        let mut prediction = Prediction { score: 0.0, slopes: [self.taper; 3] };
-        for (half, share) in self.taper.into_iter().enumerate() {
+        let [linear, white, black, chances] = self.groups().map(|counts| weigh(counts, weights));
+        let mut prediction = Prediction { score: 0.0, slopes: [[0.0; 2]; 4] };
+        for (half, (factor, slope)) in [(1.0, 0.0), factor(chances[1])].into_iter().enumerate() {
             let (white, black) = (penalty(white[half]), penalty(black[half]));
-            prediction.score += share * (linear[half] - white.0 + black.0);
-            prediction.slopes[1][half] *= -white.1;
-            prediction.slopes[2][half] *= black.1;
+            let (sum, share) = (linear[half] - white.0 + black.0, self.taper[half] * factor);
+            prediction.score += share * sum;
+            prediction.slopes[0][half] = share;
+            prediction.slopes[1][half] = share * -white.1;
+            prediction.slopes[2][half] = share * black.1;
+            prediction.slopes[3][half] = self.taper[half] * slope * sum;
         }
         prediction
     }
@@ -97,10 +101,29 @@ impl Sample {
     }
 }
 
+/// Four sums run side by side, as each addition must wait for the one before.
+fn weigh(counts: &[Count], weights: &[Halves]) -> Halves {
+    let add = |sum: Halves, count: &Count| {
+        let (weight, times) = (weights[usize::from(count.weight)], f32::from(count.times));
+        [sum[0] + weight[0] * times, sum[1] + weight[1] * times]
+    };
+    let (fours, rest) = counts.as_chunks::<4>();
+    let sums = fours
+        .iter()
+        .fold([[0.0; 2]; 4], |sums, four| std::array::from_fn(|lane| add(sums[lane], &four[lane])));
+    rest.iter().fold([0, 1].map(|half| sums.iter().map(|sum| sum[half]).sum()), add)
+}
+
 /// The penalty for some danger units, and its slope.
 fn penalty(units: f32) -> (f32, f32) {
     let (counted, divisor) = (units.clamp(0.0, MAX_DANGER as f32), DANGER_DIVISOR as f32);
     (counted * counted / divisor, if counted == units { 2.0 * units / divisor } else { 0.0 })
+}
+
+/// The endgame's factor for a sum of chances, and its slope.
+fn factor(chances: f32) -> (f32, f32) {
+    let even = EVEN_CHANCES as f32;
+    ((1.0 + chances / even).clamp(0.0, 2.0), if chances.abs() < even { 1.0 / even } else { 0.0 })
 }
 
 pub fn to_halves(weights: &Weights) -> Vec<Halves> {
@@ -131,6 +154,9 @@ impl Sampler {
                 ));
             }
         }
+        if let Some(last) = samples.last_mut() {
+            last.is_last = true;
+        }
     }
 
     /// Whether the position is quiet, undecided, and one that the weights will be asked about.
@@ -152,7 +178,8 @@ pub mod tests {
     /// Positions of random games, with the scores that `weights` give them.
     pub fn samples_scored_by(weights: &Weights, games: usize) -> Vec<Sample> {
         let families = "[pawn_structure]\n[passed_pawns]\n[king_shelter]\n[mobility]\n[king_danger]\n\
-                        [threats]\n[outposts]\n[rook_files]\n[endgame_scaling]";
+                        [threats]\n[outposts]\n[rook_files]\n[endgame_scaling]\n\
+                        [king_relative]\n[tactics]\n[winning_chances]";
         let personality: Live = Live::new(Settings::from_text(families).unwrap());
         let (tracer, mut rng, mut samples) = (Tracer::new(weights), Rng::new(1), Vec::new());
         for _ in 0..games {

@@ -8,7 +8,6 @@ use super::samples::{Halves, Sample, Sampler, to_halves};
 use super::selfplay;
 use crate::lab::process::{Engine, Go};
 use crate::lab::workers;
-use darkswitch::chess::Rng;
 use darkswitch::personality::weights::Weights;
 use darkswitch::personality::{EvalKind, Fingerprint, RulesKind, toml};
 use std::path::{Path, PathBuf};
@@ -105,22 +104,22 @@ impl Run {
     /// Fits the weights and writes the files. `progress` hears how many epochs are done.
     pub fn fit(&self, progress: impl FnMut(u64)) -> Result<Outcome, String> {
         let Plan { original, command, .. } = &self.plan;
-        let [mut fitted, held_out] = self.samples()?;
+        let [fitted, held_out] = self.samples()?;
         if fitted.is_empty() || held_out.is_empty() {
             return Err("the games hold too few quiet positions to fit; play more".to_owned());
         }
-        Rng::new(self.plan.seed).shuffle(&mut fitted);
         let (start, sigmoid) =
             (Weights::from_checked(original.settings.weights()), Sigmoid::calibrated(&fitted));
         let mut fit = Fit::new(&fitted, &start, sigmoid, self.plan.method);
         self.finish(&mut fit, progress)?;
         let loss =
             |weights: &[Halves]| sigmoid.loss(&held_out, |sample| sample.predict(weights).score);
-        let text = format!("{}{}", made_by(command), in_centipawns(fit.weights()));
+        let start = to_halves(&start);
+        let text = format!("{}{}", made_by(command), in_centipawns(fit.weights(), &start, &fitted));
         Ok(Outcome {
             games: self.games().count(),
             positions: fitted.len() + held_out.len(),
-            loss_before: loss(&to_halves(&start)),
+            loss_before: loss(&start),
             loss_after: loss(fit.weights()),
             weights: self.journal.save(WEIGHTS_FILE, text.as_bytes())?,
             personality: original.save_with(

@@ -5,7 +5,7 @@
 
 mod terms;
 
-pub use terms::{Term, WEIGHT_COUNT};
+pub use terms::{Term, Unit, WEIGHT_COUNT};
 
 use std::fmt;
 

@@ -3,6 +3,16 @@
 //! Stored files and the DarkThought personalities rest on these rows, so a row never changes, and
 //! a term that joins an existing family has built-in weights of zero.
 
+/// What a term's weights measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Centipawns,
+    /// Summed for each king, and then squared.
+    Danger,
+    /// Summed, to scale the endgame half of the score. The middlegame weight is not used.
+    Chances,
+}
+
 /// The declaration of one term.
 struct Row {
     name: &'static str,
@@ -191,6 +201,47 @@ terms! {
     DangerDefender "danger_defender" [1, 2] = |_, minor| (-12 + 8 * minor, -2);
     /// Danger units: each square of the king's wing that is attacked; attacked twice; defended.
     DangerWing "danger_wing" [1, 3] = |_, kind| if kind < 2 { (4, 1) } else { (-2, 0) };
+
+    /// Each enemy slider's only obstacle to the king: an own pawn, an own piece, an enemy piece.
+    Pin "pin" [1, 3] = |_, man| [(-5, -5), (-20, -25), (-50, -30)][man as usize];
+    /// Each empty square on a diagonal from the king, while the enemy has a queen; on a rank or file.
+    KingExposure "king_exposure" [1, 2] = |_, _| (-2, 0);
+    /// A king with 0 to 8 safe moves.
+    KingFlights "king_flights" [1, 9] = |_, n| (0, rising(n, 4, 6));
+    /// The side to move can take a piece with a lesser man; an undefended piece; such a pawn.
+    MoverThreat "mover_threat" [1, 3] = |_, _| (5, 5);
+    /// The side that waits has two such threats against pieces.
+    DoubleThreat "double_threat" [1, 1] = |_, _| (30, 30);
+
+    /// A pawn from 4 ranks behind its own king to 6 ahead of it, and 0 to 5 files away.
+    PawnFromOwnKing "pawn_from_own_king" [11, 6] = |_, _| (0, 0);
+    /// A pawn from 4 ranks behind the enemy king to 6 ahead of it, as that king faces.
+    PawnFromEnemyKing "pawn_from_enemy_king" [11, 6] = |_, _| (0, 0);
+    /// A knight, likewise from its own king.
+    KnightFromOwnKing "knight_from_own_king" [11, 6] = |_, _| (0, 0);
+    /// A knight, likewise from the enemy king.
+    KnightFromEnemyKing "knight_from_enemy_king" [11, 6] = |row, file| (nearness(row, file), 0);
+    /// A bishop, likewise from its own king.
+    BishopFromOwnKing "bishop_from_own_king" [11, 6] = |_, _| (0, 0);
+    /// A bishop, likewise from the enemy king.
+    BishopFromEnemyKing "bishop_from_enemy_king" [11, 6] = |row, file| (nearness(row, file), 0);
+    /// A rook, likewise from its own king.
+    RookFromOwnKing "rook_from_own_king" [11, 6] = |_, _| (0, 0);
+    /// A rook, likewise from the enemy king.
+    RookFromEnemyKing "rook_from_enemy_king" [11, 6] = |row, file| (nearness(row, file), 0);
+    /// A queen, likewise from its own king.
+    QueenFromOwnKing "queen_from_own_king" [11, 6] = |_, _| (0, 0);
+    /// A queen, likewise from the enemy king.
+    QueenFromEnemyKing "queen_from_enemy_king" [11, 6] = |row, file| (nearness(row, file), 0);
+
+    /// Chances: the leader has 0 to 8 pawns.
+    ChancesPawns "chances_pawns" [1, 9] = |_, _| (0, 0);
+    /// Chances: each file with pawns of the leader alone; each pawn of the leader that a pawn blocks.
+    ChancesStructure "chances_structure" [1, 2] = |_, blocked| (0, 2 - 4 * blocked);
+    /// Chances: the files from the leftmost pawn to the rightmost, less five.
+    ChancesSpan "chances_span" [1, 1] = |_, _| (0, 2);
+    /// Chances: the pieces are none, one rook each, one queen each, one minor each, opposite bishops.
+    ChancesEnding "chances_ending" [1, 5] = |_, ending| (0, [24, -12, -8, 0, 0][ending as usize]);
 }
 
 /// Rises from 0 on the edge to 6 in the centre, most steeply at first.
@@ -200,6 +251,11 @@ fn bump(line: i32) -> i32 {
 
 fn centrality(rank: i32, file: i32) -> i32 {
     bump(rank) + bump(file)
+}
+
+/// From 9 on the king's square down to -3, for an entry of a table round a king.
+fn nearness(row: i32, file: i32) -> i32 {
+    3 * (3 - (row - 4).abs().max(file)).max(-1)
 }
 
 /// Diminishing returns: a square root that is zero at the `usual` count.
@@ -241,9 +297,14 @@ impl Term {
         OFFSETS[self as usize]..OFFSETS[self as usize + 1]
     }
 
-    /// Whether the term counts danger units, whose sum is squared, rather than centipawns.
-    pub fn is_danger(self) -> bool {
-        (Self::DangerBase..=Self::DangerWing).contains(&self)
+    pub fn unit(self) -> Unit {
+        if (Self::DangerBase..=Self::DangerWing).contains(&self) {
+            Unit::Danger
+        } else if (Self::ChancesPawns..=Self::ChancesEnding).contains(&self) {
+            Unit::Chances
+        } else {
+            Unit::Centipawns
+        }
     }
 
     pub(super) fn built_in(self) -> impl Iterator<Item = (i32, i32)> {

@@ -17,11 +17,11 @@ pub static COMMAND: Command = Command {
         Flag::value("games", "N", "Games to play (default 10000)"),
         Flag::value("nodes", "N", "Nodes per move (default 5000)"),
         Flag::repeated("data", "DIR", "weights: also fit the games of this earlier run"),
-        Flag::value("epochs", "N", "weights: passes over the positions (default 20)"),
+        Flag::value("epochs", "N", "weights: passes over the positions (default 12)"),
         Flag::value(
-            "result-percent",
+            "horizon",
             "N",
-            "weights: the result's share of the target, against the score's (default 50)",
+            "weights: quiet positions ahead at which the outcome is read (default 20)",
         ),
         Flag::value("spread", "CP", "weights: how far a weight is expected to move (default 20)"),
         Flag::value("seed", "N", "Seed of the openings (default 1)"),
@@ -47,8 +47,8 @@ fn tune_weights(args: &Args, original: Original) -> Result {
     let folder = folder(args, &original, seed);
     let games = args.number("games", weights::MIN_GAMES..=weights::MAX_GAMES)?.unwrap_or(10_000);
     let method = Method {
-        epochs: args.number("epochs", 1..=100_000)?.unwrap_or(20),
-        result_percent: args.number("result-percent", 0..=100)?.unwrap_or(50),
+        epochs: args.number("epochs", 1..=100_000)?.unwrap_or(12),
+        horizon: args.number("horizon", 1..=1_000_000)?.unwrap_or(20),
         spread: args.number("spread", 1..=10_000)?.unwrap_or(20),
     };
     let nodes = args.number("nodes", 1..=1_000_000_000)?.unwrap_or(5000);

@@ -1,0 +1,48 @@
+//! Each man by where it stands from each king.
+
+use super::tally::{Scales, Tally};
+use crate::chess::{Color, Square};
+use crate::personality::weights::Term;
+
+/// The table entry of every square, as seen from the two kings.
+#[derive(Clone, Copy)]
+pub struct Bearings {
+    own: &'static [u8; 64],
+    enemy: &'static [u8; 64],
+}
+
+impl Bearings {
+    /// For the men of a side whose pawns move like those of `us`.
+    #[inline(always)]
+    pub fn new(us: Color, own_king: Square, enemy_king: Square) -> Self {
+        Self {
+            own: &ENTRIES[us.index()][own_king.index()],
+            enemy: &ENTRIES[(!us).index()][enemy_king.index()],
+        }
+    }
+
+    #[inline(always)]
+    pub fn count(self, [own, enemy]: [Term; 2], man: Square, tally: &mut Tally<impl Scales>) {
+        tally.once(own, self.own[man.index()].into());
+        tally.once(enemy, self.enemy[man.index()].into());
+    }
+}
+
+/// By the king's colour, its square and the man's square.
+static ENTRIES: [[[u8; 64]; 64]; 2] = {
+    const fn entry(ranks_ahead: i32, files_away: u8) -> u8 {
+        let row = if ranks_ahead < -4 { 0 } else { (ranks_ahead + 4) as u8 };
+        6 * if row > 10 { 10 } else { row } + if files_away > 5 { 5 } else { files_away }
+    }
+    let mut table = [[[0; 64]; 64]; 2];
+    let mut pair = 0;
+    while pair < 64 * 64 {
+        let (king, man) = (Square::from_index(pair / 64), Square::from_index(pair % 64));
+        let (ranks, files) =
+            (man.rank() as i32 - king.rank() as i32, man.file().abs_diff(king.file()));
+        table[Color::White.index()][king.index()][man.index()] = entry(ranks, files);
+        table[Color::Black.index()][king.index()][man.index()] = entry(-ranks, files);
+        pair += 1;
+    }
+    table
+};
