@@ -82,6 +82,7 @@ fn more_games_extend_a_run_and_anything_else_is_refused() {
     arena.succeeds(&format!("{MATCH} --games 6 --out run"));
     assert_eq!(arena.games("run"), unbroken(&arena, 6));
     let saved = ["run/games.pgn", "run/run.toml"].map(|name| arena.read(name));
+    assert_holds(&arena.succeeds(&format!("{MATCH} --games 4 --out run")).stdout, &["Games: 6,"]);
     for (change, complaint) in [
         ("--seed 2", "seed was 1, and is now 2"),
         ("--for 1:nodes=300", "players.1.limits was 200 nodes, and is now 300 nodes"),
@@ -105,7 +106,7 @@ fn games_that_are_not_the_runs_own_are_left_alone() {
     arena.write("whole/games.pgn", &text.repeat(2));
     arena.fails(&line, 1, "not the run's next game");
     std::fs::remove_file(arena.0.join("whole/run.toml")).unwrap();
-    arena.fails(&line, 1, "games of an unknown run");
+    arena.fails(&line, 1, "an unknown run");
     assert_eq!(arena.read("whole/games.pgn"), text.repeat(2));
 }
 
@@ -133,4 +134,12 @@ fn a_test_stops_at_the_same_game_whatever_the_jobs_and_stays_stopped() {
         assert_holds(&arena.succeeds(&format!("{line} --jobs 4 --out many")).stdout, &["H1 was"]);
         assert_eq!(arena.games("many"), arena.games("alone"));
     }
+}
+
+#[test]
+fn a_signal_to_every_process_forfeits_nothing() {
+    let arena = Arena::new("shutdown");
+    arena.mock("a", "go*) kill -s TERM $PPID $$;;");
+    arena.fails("match ./a ./a --depth 1 --jobs 1 --out run", 1, "interrupted after 0 games");
+    assert_eq!(arena.read("run/games.pgn"), "");
 }

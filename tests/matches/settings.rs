@@ -37,7 +37,7 @@ fn mistakes_are_refused_before_any_game() {
         ("--for 2:option.Hash=65", 1, "b takes an integer from 1 to 64"),
         ("--chess960", 1, "UCI_Chess960"),
         ("./small", 1, "small by the los-alamos rules"),
-        ("--book bad.epd", 1, "bad.epd:2"),
+        ("--book bad.epd", 1, "bad.epd: line 2"),
         ("--for 3:nodes=1", 2, "from 1 to 2"),
         ("--for 1:nodes=1", 2, "b has no limit"),
         ("--for 1:speed=1", 2, "the key is"),

@@ -49,7 +49,7 @@ pub static COMMAND: Command = Command {
         Flag::value("max-moves", "N", "A draw after N moves, not counting the opening"),
         Flag::value("time-margin", "MS", "Forgive this overrun (default: 0; 1000 with --movetime)"),
         Flag::value("timeout", "SECONDS", "With no time limit, an engine this slow has hung"),
-        Flag::value("jobs", "N", "Games played at once (default: one per processor)"),
+        Flag::value("jobs", "N", "Games played at once (default: as many as fit the processors)"),
         Flag::value("shard", "I/N", "Play only part I of N, for `report` to merge"),
         Flag::value("out", "DIR", "The run folder (default: one under runs/)"),
         Flag::switch("verbose", "Print a line for each game"),
@@ -75,7 +75,8 @@ fn run(args: &Args) -> Result {
     let is_timed = plan.entrants.iter().any(|entrant| entrant.limits.is_timed());
     let run = Run::prepare(plan)?;
     let folder = args.path("out").map_or_else(|| default_folder(run.manifest()), Path::to_owned);
-    announce(&run, &folder, is_timed.then_some(jobs));
+    let jobs = if args.has("jobs") { jobs } else { (jobs / run.threads()).max(1) };
+    announce(&run, &folder, is_timed.then_some(jobs * run.threads()));
     interrupt::catch();
     let mut display = Display { progress: None, verbose: args.has("verbose"), interim };
     let tally = run.play(&folder, jobs, &mut |tally, event| display.show(&run, tally, event))?;
@@ -103,7 +104,7 @@ fn default_folder(manifest: &Manifest) -> PathBuf {
     Path::new("runs").join(format!("{name}-{:.8}{}", manifest.id, shard.unwrap_or_default()))
 }
 
-fn announce(run: &Run, folder: &Path, timed_jobs: Option<usize>) {
+fn announce(run: &Run, folder: &Path, timed_threads: Option<usize>) {
     let setup = &run.manifest().setup;
     note!("{} ({})", setup.players.join(" vs "), setup.conditions);
     note!("Games are kept in {}", folder.display());
@@ -111,10 +112,10 @@ fn announce(run: &Run, folder: &Path, timed_jobs: Option<usize>) {
         note!("{}", report::forecast(sprt));
     }
     run.warnings().iter().for_each(|warning| note!("warning: {warning}"));
-    if let (Some(jobs), Ok(processors)) = (timed_jobs, std::thread::available_parallelism())
-        && jobs > processors.get()
+    if let (Some(threads), Ok(processors)) = (timed_threads, std::thread::available_parallelism())
+        && threads > processors.get()
     {
-        note!("warning: {jobs} jobs on {processors} processors make timed games unreliable");
+        note!("warning: {threads} searches on {processors} processors make timed games unreliable");
     }
 }
 

@@ -14,6 +14,7 @@ const LOCK_FILE: &str = ".lock";
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Folder {
+    /// Of the PGN file.
     path: PathBuf,
     games: File,
     synced: Instant,
@@ -37,17 +38,30 @@ impl Folder {
         let _lock = lock(path)?;
         let games_path = path.join(GAMES_FILE);
         let has_games = games_path.metadata().is_ok_and(|file| file.len() > 0);
-        let whole_bytes = if has_games {
+        if has_games || path.join(manifest::FILE).exists() {
             check_same_run(path, manifest)?;
-            read_games(&games_path, on_game)?
-        } else {
-            0
-        };
-        write_manifest(path, manifest)?;
+        }
+        let whole_bytes = if has_games { read_games(&games_path, on_game)? } else { 0 };
         let created = File::options().create(true).append(true).open(&games_path);
         let games = created.and_then(|_| pgn::reopen(&games_path, whole_bytes));
         let games = games.map_err(cannot_write(&games_path))?;
         Ok(Self { path: games_path, games, synced: Instant::now(), _lock })
+    }
+
+    /// Writes the manifest by way of a rename, so that the file is always whole.
+    pub fn describe(&self, manifest: &Manifest) -> Result<(), String> {
+        let (path, draft) =
+            (self.path.with_file_name(manifest::FILE), self.path.with_file_name(".run.toml.new"));
+        if fs::read(&path).is_ok_and(|present| present == manifest.text.as_bytes()) {
+            return Ok(());
+        }
+        let write = || {
+            let mut file = File::create(&draft)?;
+            file.write_all(manifest.text.as_bytes())?;
+            file.sync_all()?;
+            fs::rename(&draft, &path)
+        };
+        write().map_err(cannot_write(&path))
     }
 
     pub fn append(&mut self, game: &str) -> Result<(), String> {
@@ -76,7 +90,7 @@ fn lock(folder: &Path) -> Result<File, String> {
 fn check_same_run(folder: &Path, wanted: &Manifest) -> Result<(), String> {
     let (name, advice) = (folder.display(), "Choose another folder with --out.");
     let found = Manifest::read(folder)
-        .map_err(|error| format!("{name} holds games of an unknown run: {error}\n{advice}"))?;
+        .map_err(|error| format!("{name} holds an unknown run: {error}\n{advice}"))?;
     match found.differences(wanted).join("\n  ") {
         differences if differences.is_empty() => Ok(()),
         differences => Err(format!("{name} holds a different run:\n  {differences}\n{advice}")),
@@ -91,22 +105,8 @@ fn read_games(
     let mut reader = pgn::Reader::open(path)?;
     for record in &mut reader {
         let record = record?;
-        on_game(&record).map_err(|error| format!("{}:{}: {error}", path.display(), record.line))?;
+        on_game(&record)
+            .map_err(|error| format!("{}: line {}: {error}", path.display(), record.line))?;
     }
     Ok(reader.whole_bytes())
-}
-
-/// By way of a rename, so that the file is always whole.
-fn write_manifest(folder: &Path, manifest: &Manifest) -> Result<(), String> {
-    let (path, draft) = (folder.join(manifest::FILE), folder.join(".run.toml.new"));
-    if fs::read(&path).is_ok_and(|present| present == manifest.text.as_bytes()) {
-        return Ok(());
-    }
-    let write = || {
-        let mut file = File::create(&draft)?;
-        file.write_all(manifest.text.as_bytes())?;
-        file.sync_all()?;
-        fs::rename(&draft, &path)
-    };
-    write().map_err(cannot_write(&path))
 }

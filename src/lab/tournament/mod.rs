@@ -1,8 +1,10 @@
 //! Matches and tournaments: who plays whom under which limits, and the folder that keeps the games.
 
 mod adjudication;
+mod audition;
 mod entrant;
 mod folder;
+mod game;
 mod limits;
 mod manifest;
 mod plan;

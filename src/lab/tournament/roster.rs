@@ -1,6 +1,8 @@
 //! The engines of one job, which are started when they are needed and again after a fault.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
 
 use darkswitch::chess::Color;
 
@@ -10,6 +12,9 @@ use crate::lab::process::{Engine, EngineError, interrupt};
 
 /// In a larger field, idle engines and their hash tables would take too much memory.
 const MAX_KEPT_RUNNING: usize = 8;
+/// A job scheduler or a shutdown signals every process in turn. An engine that dies this shortly
+/// before our own signal has not forfeited.
+const SIGNAL_SPREAD: Duration = Duration::from_millis(100);
 const CALLED_OFF: &str = "the game was called off";
 
 pub struct Roster<'a> {
@@ -49,8 +54,14 @@ impl<'a> Roster<'a> {
         let limits = players.map(|index| self.plan.entrants[index].limits);
         let conclusion = self.plan.referee.play(&mut engines, limits, sheet, called_off);
         let conclusion = conclusion.ok_or(CALLED_OFF)?;
+        if let Conclusion::Forfeit(_, Fault::Broken(EngineError::Died(_))) = conclusion {
+            thread::sleep(SIGNAL_SPREAD);
+        }
         if let Some(side) = conclusion.casualty() {
             self.engines[players[side.index()]] = None;
+            if interrupt::requested() {
+                return Err(CALLED_OFF.into());
+            }
         }
         Ok(conclusion)
     }

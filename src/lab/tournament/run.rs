@@ -4,18 +4,16 @@
 use std::io::Cursor;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::SystemTime;
 
-use darkswitch::chess::Variant;
-
+use super::audition::Audition;
 use super::folder::Folder;
+use super::game::Finished;
 use super::plan::{Fixture, Schedule};
 use super::roster::Roster;
-use super::scoresheet::{Conclusion, Scoresheet};
 use super::{GAMES_FILE, Manifest, Plan, entrant};
 use crate::lab::openings::{Openings, Spec};
 use crate::lab::pgn::{self, Record};
-use crate::lab::process::{Engine, interrupt};
+use crate::lab::process::interrupt;
 use crate::lab::report::Tally;
 use crate::lab::workers;
 
@@ -31,25 +29,18 @@ pub enum Event<'a> {
 }
 
 pub struct Run {
-    plan: Plan,
+    pub(super) plan: Plan,
+    pub(super) openings: Openings,
     schedule: Schedule,
-    openings: Openings,
+    threads: usize,
     manifest: Manifest,
-}
-
-struct Finished {
-    pgn: String,
-    summary: String,
-    warnings: Vec<String>,
-    /// With the player who gave each.
-    bad_lines: Vec<(usize, String)>,
 }
 
 impl Run {
     /// Finds whatever is wrong with the engines, their options or the book.
     pub fn prepare(mut plan: Plan) -> Result<Self, String> {
         entrant::tidy_names(&mut plan.entrants);
-        let (variant, resources) = audition(&plan)?;
+        let Audition { variant, threads, terms } = Audition::hold(&plan)?;
         let Plan { chess960, order, plies, seed, .. } = plan;
         let book = plan.book.clone();
         let openings = Openings::load(&Spec { book, variant, chess960, order, plies, seed })?;
@@ -59,12 +50,9 @@ impl Run {
                 entrant.start(plan.referee.timeout).map_err(|e| format!("for Chess960, {e}"))?;
             }
         }
-        let limits = plan.entrants.iter().map(|entrant| entrant.limits.to_string()).collect();
         let book = plan.book.as_ref().map_or("generated openings", |_| openings.name());
-        let parts = [limits].into_iter().chain(resources).map(in_common).chain([book.to_owned()]);
-        let conditions = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
-        let manifest = Manifest::new(&plan, &openings, &conditions)?;
-        Ok(Self { schedule: plan.schedule(), plan, openings, manifest })
+        let manifest = Manifest::new(&plan, &openings, &format!("{terms}, {book}"))?;
+        Ok(Self { schedule: plan.schedule(), plan, openings, threads, manifest })
     }
 
     pub fn manifest(&self) -> &Manifest {
@@ -79,6 +67,11 @@ impl Run {
     /// `8+0.08, 1t, 16MB, book.epd`.
     pub fn conditions(&self) -> String {
         self.manifest.setup.conditions.clone()
+    }
+
+    /// The most processors that one game keeps busy.
+    pub fn threads(&self) -> usize {
+        self.threads
     }
 
     /// The games of this shard, unless only a test limits them.
@@ -112,6 +105,9 @@ impl Run {
         setup.planned_games = self.games();
         let mut tally = Tally::new(setup);
         let mut folder = Folder::open(folder, &self.manifest, |game| self.count(game, &mut tally))?;
+        if self.games().is_none_or(|games| games >= tally.games()) {
+            folder.describe(&self.manifest)?;
+        }
         observe(&tally, Event::Opened);
         if !self.is_settled(&tally) {
             self.play_rest(&mut folder, jobs, &mut tally, observe).map_err(|error| {
@@ -148,8 +144,7 @@ impl Run {
         };
         // A failure waits its turn, so that the games before it are saved.
         let play = |roster: &mut Roster, game| {
-            let finished = self.play_game(roster, self.schedule.fixture(game), &called_off);
-            Ok(finished)
+            Ok(self.play_game(roster, self.schedule.fixture(game), &called_off))
         };
         let stopped = workers::in_order(&mut rosters, games, play, |game| {
             game.and_then(&mut save).inspect_err(|_| called_off.store(true, Ordering::Relaxed))
@@ -165,7 +160,7 @@ impl Run {
         tally.verdict().is_some() || are_twins
     }
 
-    fn names(&self, fixture: Fixture) -> [&str; 2] {
+    pub(super) fn names(&self, fixture: Fixture) -> [&str; 2] {
         fixture.players.map(|index| self.plan.entrants[index].name.as_str())
     }
 
@@ -178,93 +173,5 @@ impl Run {
             return Err(format!("this is not the run's next game, whose {tag} is {value}"));
         }
         tally.add(record).map(drop)
-    }
-
-    fn play_game(
-        &self,
-        roster: &mut Roster,
-        fixture: Fixture,
-        called_off: &AtomicBool,
-    ) -> Result<Finished, String> {
-        let started = SystemTime::now();
-        let mut sheet = Scoresheet::new(self.openings.get(fixture.opening));
-        let conclusion = roster.play(fixture.players, &mut sheet, called_off)?;
-        let (names, number) = (self.names(fixture), fixture.number);
-        let (outcome, reason) = (conclusion.outcome(), conclusion.reason());
-        let summary = format!("{number} ({}): {outcome} {{{reason}}}", names.join(" vs "));
-        let mut warnings = std::mem::take(&mut roster.notes);
-        if let Conclusion::Forfeit(side, _) = conclusion {
-            warnings.push(format!("{} forfeits game {number}: {reason}", names[side.index()]));
-        }
-        let bad_line = |side: usize| {
-            let (name, line) = (names[side], sheet.bad_lines[side].as_ref()?);
-            Some((fixture.players[side], format!("{name} gave the illegal line {line}")))
-        };
-        let bad_lines = (0..2).filter_map(bad_line).collect();
-        let tags = self.tags(fixture, started, sheet.game.moves().len(), &conclusion);
-        Ok(Finished { pgn: sheet.into_pgn(&tags, &conclusion), summary, warnings, bad_lines })
-    }
-
-    fn tags(
-        &self,
-        fixture: Fixture,
-        started: SystemTime,
-        plies: usize,
-        conclusion: &Conclusion,
-    ) -> Vec<(&'static str, String)> {
-        let [white, black] = fixture.players.map(|index| &self.plan.entrants[index]);
-        let seconds = started.elapsed().unwrap_or_default().as_secs();
-        let duration =
-            format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
-        let mut tags = vec![
-            ("Event", "darkswitch match".into()),
-            ("Date", pgn::date(started)),
-            ("Round", fixture.pair().to_string()),
-            ("White", white.name.clone()),
-            ("Black", black.name.clone()),
-            ("GameDuration", duration),
-            ("GameStartTime", pgn::timestamp(started)),
-            ("GameEndTime", pgn::timestamp(SystemTime::now())),
-            ("PlyCount", plies.to_string()),
-            ("Termination", conclusion.termination().into()),
-        ];
-        match [white.limits.tag(), black.limits.tag()] {
-            [white, black] if white == black => tags.push(("TimeControl", white)),
-            [white, black] => {
-                tags.extend([("WhiteTimeControl", white), ("BlackTimeControl", black)])
-            }
-        }
-        tags.extend(self.openings.is_chess960().then(|| ("Variant", "Chess960".into())));
-        tags.extend([("WhiteHash", white.hash.to_string()), ("BlackHash", black.hash.to_string())]);
-        tags.push(("RunId", self.id().into()));
-        tags
-    }
-}
-
-/// Starts each engine once. Returns the game that they all play, and their threads and hash sizes.
-fn audition(plan: &Plan) -> Result<(Variant, [Vec<String>; 2]), String> {
-    let (mut rules, mut resources) = (None, [Vec::new(), Vec::new()]);
-    for entrant in &plan.entrants {
-        let engine: Engine = entrant.start(plan.referee.timeout)?;
-        let (first, variant) = *rules.get_or_insert((&entrant.name, engine.variant()));
-        if engine.variant() != variant {
-            let (name, ours, theirs) = (&entrant.name, engine.variant().name(), variant.name());
-            return Err(format!(
-                "{first} plays by the {theirs} rules, and {name} by the {ours} rules"
-            ));
-        }
-        for (values, (name, unit)) in resources.iter_mut().zip([("Threads", "t"), ("Hash", "MB")]) {
-            values.push(engine.option(name).map_or("-".into(), |value| format!("{value}{unit}")));
-        }
-    }
-    Ok((rules.map_or(Variant::Chess, |(_, variant)| variant), resources))
-}
-
-/// The value that all players share, or else each one's.
-fn in_common(values: Vec<String>) -> String {
-    match values.iter().all(|value| *value == values[0]) {
-        true if values[0] == "-" => String::new(),
-        true => values[0].clone(),
-        false => values.join(" vs "),
     }
 }
