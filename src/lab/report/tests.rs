@@ -16,14 +16,16 @@ fn game([white, black]: [&str; 2], round: usize, moves: &str, half_points: usize
     format!("[White \"{white}\"]\n[Black \"{black}\"]\n[Round \"{round}\"]\n\n{moves} {result}\n\n")
 }
 
-/// The tally replays nothing, so any distinct words make distinct openings and games.
+/// One of 16384 different moves. The tally replays nothing, so they need not be legal.
 fn word(number: usize) -> String {
-    number.to_string().bytes().map(|digit| char::from(digit - b'0' + b'a')).collect()
+    let square =
+        |index: usize| format!("{}{}", char::from(b'a' + index as u8 % 8), index / 8 % 8 + 1);
+    format!("{}{}{}", ["N", "B", "R", "Q"][number / 4096], square(number), square(number / 64))
 }
 
 /// Both games of a pair, in which `a` scores these half points.
 fn pair([a, b]: [&str; 2], round: usize, [first, second]: [usize; 2]) -> [String; 2] {
-    let moves = |reply| format!("1. N{} {{book}} {reply} {{+0.10/5 0.010s}}", word(round));
+    let moves = |reply| format!("1. {} {{book}} {reply} {{+0.10/5 0.010s}}", word(round));
     [game([a, b], round, &moves("e5"), first), game([b, a], round, &moves("c5"), 2 - second)]
 }
 
@@ -119,7 +121,7 @@ fn only_whole_pairs_count_in_a_run() {
 fn other_runners_may_number_every_game_or_play_no_pairs() {
     let played = |index: usize, opening: usize| {
         let players = if index.is_multiple_of(2) { ["a", "b"] } else { ["b", "a"] };
-        game(players, index, &format!("1. N{} {{book}} e5", word(opening)), 2)
+        game(players, index, &format!("1. {} {{book}} e5", word(opening)), 2)
     };
     let repeated: Vec<_> = (0..10_000).map(|index| played(index, index / 2)).collect();
     assert_eq!(theirs(&repeated).pairs(0, 1), Counts([0, 0, 5000, 0, 0]));
@@ -173,7 +175,7 @@ fn identical_players_are_noticed() {
         let one = |index: usize| {
             let (round, players) = (index / 2, [["a", "b"], ["b", "a"]][index % 2]);
             let comment = format!("+0.10/5 0.001s, n={}", nodes[index % 2]);
-            game(players, round, &format!("1. N{} {{book}} e5 {{{comment}}}", word(round)), 2)
+            game(players, round, &format!("1. {} {{book}} e5 {{{comment}}}", word(round)), 2)
         };
         ours(&(0..20).map(one).collect::<Vec<_>>())
     };

@@ -1,6 +1,8 @@
 //! What game results say about strength: estimates, sequential tests and ratings.
 
 mod ratings;
+#[cfg(test)]
+mod simulation;
 mod sprt;
 #[cfg(test)]
 mod tests;

@@ -132,18 +132,27 @@ impl Sprt {
 }
 
 /// The distribution nearest to `observed` under which `excess` averages zero, if there is one.
-fn tilt<const N: usize>(observed: [f64; N], excess: [f64; N]) -> Option<[f64; N]> {
+pub(super) fn tilt<const N: usize>(observed: [f64; N], excess: [f64; N]) -> Option<[f64; N]> {
     let (min, max) = excess.iter().fold((0.0, 0.0), |(min, max), &d| (d.min(min), d.max(max)));
-    let tilted = |x: f64| -> [f64; N] { array::from_fn(|i| observed[i] / (1.0 + x * excess[i])) };
-    (min < 0.0 && max > 0.0)
-        .then(|| {
-            let (mut low, mut high) = (-1.0 / max, -1.0 / min);
-            for _ in 0..60 {
-                let middle = (low + high) / 2.0;
-                let average: f64 = tilted(middle).iter().zip(excess).map(|(q, d)| q * d).sum();
-                if average > 0.0 { low = middle } else { high = middle }
-            }
-            tilted((low + high) / 2.0)
-        })
-        .filter(|fit| fit.iter().all(|share| share.is_finite() && *share > 0.0))
+    if min == 0.0 || max == 0.0 {
+        return None;
+    }
+    // The average falls as x rises. Newton's method, with bisection where it leaves the bracket.
+    let (mut low, mut x, mut high) = (-1.0 / max, 0.0, -1.0 / min);
+    for _ in 0..100 {
+        let (mut average, mut fall) = (0.0, 0.0);
+        for (share, d) in observed.into_iter().zip(excess) {
+            let weighted = d / (1.0 + x * d);
+            average += share * weighted;
+            fall += share * weighted * weighted;
+        }
+        let next = x + average / fall;
+        if average.abs() < 1e-15 || next == x {
+            break;
+        }
+        *(if average > 0.0 { &mut low } else { &mut high }) = x;
+        x = if low < next && next < high { next } else { (low + high) / 2.0 };
+    }
+    let fit: [f64; N] = array::from_fn(|i| observed[i] / (1.0 + x * excess[i]));
+    fit.iter().all(|share| share.is_finite() && *share > 0.0).then_some(fit)
 }

@@ -7,7 +7,7 @@ fn sprt(bounds: [f64; 2], model: Model) -> Sprt {
 }
 
 #[track_caller]
-fn assert_near(actual: f64, expected: f64, tolerance: f64) {
+pub fn assert_near(actual: f64, expected: f64, tolerance: f64) {
     assert!((actual - expected).abs() < tolerance, "{actual} is not {expected}");
 }
 
@@ -47,7 +47,9 @@ fn reference_vectors() {
     assert_near(games.estimate().error, 10.2145, 1e-3);
     assert_near(sprt([0., 5.], Normalized).llr(&games), 1.938533, 1e-5);
     assert_near(sprt([0., 5.], Logistic).llr(&games), 2.740090, 1e-5);
-    assert_near(sprt([0., 100.], Normalized).llr(&Counts([0, 0, 0, 1, 9])), 3.107379, 1e-5);
+    let wide = sprt([0., 100.], Normalized);
+    assert_near(wide.llr(&Counts([0, 0, 0, 1, 9])), 3.107379, 1e-5);
+    assert_eq!(wide.verdict(3.107379), Some(Verdict::H1));
 }
 
 #[test]
@@ -93,101 +95,16 @@ fn every_figure_is_finite() {
     }
 }
 
-/// Two players of known strength. The opening favours one colour, which correlates a pair's games.
-struct Simulation {
-    shares: [f64; 5],
-}
-
-impl Simulation {
-    fn new(edge: f64) -> Self {
-        let game = |lead: f64| {
-            let (win, loss) = (expected_score(lead - 120.0), expected_score(-lead - 120.0));
-            [loss, 1.0 - win - loss, win]
-        };
-        let mut shares = [0.0; 5];
-        for (first, as_white) in game(edge + 90.0).into_iter().enumerate() {
-            for (second, as_black) in game(edge - 90.0).into_iter().enumerate() {
-                shares[first + second] += as_white * as_black;
-            }
-        }
-        Self { shares }
-    }
-
-    fn truth(&self, model: Model) -> f64 {
-        let Moments { mean, variance, .. } = Moments::of(self.shares);
-        match model {
-            Logistic => elo(mean),
-            Normalized => NELO_SCALE * (mean - 0.5) / (2.0 * variance).sqrt(),
-        }
-    }
-
-    fn play(&self, pairs: &mut Pentanomial, rng: &mut Rng) {
-        let mut luck = rng.unit();
-        let outcome = self.shares.iter().position(|share| {
-            luck -= share;
-            luck < 0.0
-        });
-        pairs.add(outcome.unwrap_or(4));
-    }
-
-    fn sample(&self, size: usize, rng: &mut Rng) -> Pentanomial {
-        let mut pairs = Pentanomial::default();
-        (0..size).for_each(|_| self.play(&mut pairs, rng));
-        pairs
-    }
-
-    fn decide(&self, test: &Sprt, rng: &mut Rng) -> Verdict {
-        let mut pairs = Pentanomial::default();
-        loop {
-            self.play(&mut pairs, rng);
-            if let Some(verdict) = test.verdict(test.llr(&pairs)) {
-                return verdict;
-            }
-        }
-    }
-}
-
-fn rate(trials: usize, mut event: impl FnMut() -> bool) -> f64 {
-    (0..trials).filter(|_| event()).count() as f64 / trials as f64
-}
-
 #[test]
-fn simulated_sprts_err_about_as_often_as_alpha_and_beta() {
-    let (equal, stronger, mut rng) = (Simulation::new(0.0), Simulation::new(45.0), Rng::new(2));
-    for model in [Normalized, Logistic] {
-        let test = Sprt::new([0.0, stronger.truth(model)], 0.05, 0.10, model).unwrap();
-        let alpha = rate(600, || equal.decide(&test, &mut rng) == Verdict::H1);
-        let beta = rate(600, || stronger.decide(&test, &mut rng) == Verdict::H0);
-        println!(
-            "{} SPRT: false H1 {alpha:.3} (alpha 0.05), false H0 {beta:.3} (beta 0.10)",
-            model.name()
-        );
-        // Three standard errors of 600 trials.
-        assert_near(alpha, 0.05, 0.027);
-        assert_near(beta, 0.10, 0.037);
-    }
-}
-
-#[test]
-fn simulated_intervals_cover_the_truth_95_times_in_100() {
-    let (players, mut rng) = (Simulation::new(40.0), Rng::new(3));
-    let elo_covered = rate(4000, || {
-        let Estimate { low, high, .. } = players.sample(200, &mut rng).estimate();
-        (low..high).contains(&players.truth(Logistic))
-    });
-    let nelo_covered = rate(4000, || {
-        let (nelo, error) = players.sample(200, &mut rng).estimate().nelo.unwrap();
-        (nelo - players.truth(Normalized)).abs() < error
-    });
-    // A chain of three with equal steps: the last is one step below the average.
-    let rating_covered = rate(4000, || {
-        let chain = [[0, 1], [1, 2]].map(|two| Encounter::new(two, &players.sample(200, &mut rng)));
-        let last = ratings(3, &chain).unwrap()[2];
-        (last.elo + players.truth(Logistic)).abs() < last.error
-    });
-    println!("coverage: Elo {elo_covered:.3}, nElo {nelo_covered:.3}, rating {rating_covered:.3}");
-    for covered in [elo_covered, nelo_covered, rating_covered] {
-        assert_near(covered, 0.95, 0.012);
+fn a_tilted_distribution_meets_its_constraint() {
+    let mut rng = Rng::new(5);
+    for _ in 0..5000 {
+        let counts: [f64; 5] = array::from_fn(|_| rng.pick(&[1e-3, 1.0, 70.0, 1e6]).unwrap());
+        let (total, mean) = (counts.iter().sum::<f64>(), 0.001 + 0.998 * rng.unit());
+        let excess = scores().map(|score| score - mean);
+        let fit = Moments::of(sprt::tilt(counts.map(|count| count / total), excess).unwrap());
+        assert_near(fit.total, 1.0, 1e-5);
+        assert_near(fit.mean, mean, 1e-5);
     }
 }
 
