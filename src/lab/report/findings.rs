@@ -147,7 +147,7 @@ impl Tally {
         others.is_empty()
     }
 
-    fn repeats(&self) -> Option<String> {
+    fn repeats(&self) -> impl Iterator<Item = String> {
         let share = |repeats: &Repeats| {
             let about = if repeats.is_exact() { "" } else { "About " };
             (repeats.share() >= HARMLESS_REPEATS)
@@ -159,12 +159,14 @@ impl Tally {
                  Use more openings, or other seeds for runs that are merged."
             )
         });
-        copies.or(share(&self.openings).map(|share| {
+        let is_news = copies.is_none() || self.openings.share() > 2.0 * self.lines.share();
+        let openings = share(&self.openings).filter(|_| is_news).map(|share| {
             format!(
                 "{share} repeat an opening with the same players and colours, so the error bars \
                  may be too narrow. Use more openings."
             )
-        }))
+        });
+        copies.into_iter().chain(openings)
     }
 
     fn forfeits(&self) -> impl Iterator<Item = String> {

@@ -6,6 +6,7 @@ mod page;
 mod pairing;
 mod played;
 mod repeats;
+mod sources;
 mod standing;
 mod tables;
 mod tally;
@@ -16,5 +17,6 @@ mod trace;
 
 pub use json::json;
 pub use page::page;
+pub use sources::{Choices, read};
 pub use tally::{Setup, Tally};
 pub use text::{block, forecast, text};

@@ -194,7 +194,7 @@ fn small_samples_sweeps_and_repeats_are_flagged() {
     assert_eq!(warnings(&games), "");
     let twice = [games.concat(), games.concat()];
     assert_has(&warnings(&twice), "50% of the games repeat an earlier one move for move");
-    let varied = [games.concat(), games.concat().replace("e5", "e6").replace("c5", "c6")];
+    let varied = [games.concat(), games.concat().replace("5 {+", "6 {+")];
     assert_has(&warnings(&varied), "50% of the games repeat an opening");
 }
 
@@ -209,11 +209,12 @@ fn repeats_are_estimated_from_a_sample() {
 fn a_tournament_is_ranked() {
     let mut games = pairs(["weak", "middle"], [20, 30, 10, 0, 0, 0]);
     games.extend(pairs(["best", "middle"], [0, 0, 10, 0, 30, 20]));
+    // Each link has an error of 45.8: times √5/3 at the ends of the chain, √2/3 in its middle.
     let expected = "\
 #  Player     Elo   +/-  Games  Won  Drawn  Lost  Score
-1  best    +231.9  31.8    120   70     50     0  79.2%
-2  middle    +0.0  20.1    240   70    100    70  50.0%
-3  weak    -231.9  31.8    120    0     50    70  20.8%
+1  best    +231.9  34.1    120   70     50     0  79.2%
+2  middle    +0.0  21.6    240   70    100    70  50.0%
+3  weak    -231.9  34.1    120    0     50    70  20.8%
 
 #  Player       1       2       3
 1  best         -  95/120       -
