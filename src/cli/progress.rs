@@ -62,7 +62,7 @@ impl Progress {
         note!("{line}");
     }
 
-    fn erase(&mut self) {
+    pub fn erase(&mut self) {
         if self.terminal {
             self.next_showing = Duration::ZERO;
             output::status(format_args!("{ERASE_LINE}"));

@@ -53,17 +53,30 @@ impl<P: Design> Worker<P> {
             let singular = self.test_singularity(node, mv)?;
             let score = self.search_move(node, mv, singular)?;
             self.record(node, mv, score);
-            if self.p.killers().enabled && picker.gave_killer() {
-                self.stats.count(Event::Killer, node.failed_high());
-            }
+            self.count_ordering(node, mv, picker);
             if node.failed_high() {
-                self.stats.count(Event::FirstMove, node.moves_seen == 1);
                 self.learn_from_cutoff(node, mv, &tried);
             } else {
                 self.remember_failure(mv, &mut tried);
             }
         }
         Continue(())
+    }
+
+    #[inline(always)]
+    fn count_ordering(&mut self, node: &Node, mv: Move, picker: &Picker<P>) {
+        if self.p.killers().enabled && picker.gave_killer() {
+            self.stats.count(Event::Killer, node.failed_high());
+        }
+        if node.failed_high() {
+            self.stats.count(Event::FirstMove, node.moves_seen == 1);
+            if self.p.mvv_lva().enabled && mv.is_capture() {
+                self.stats.count(Event::MvvLva, node.moves_seen == 1);
+            }
+            if self.p.staged_generation().enabled {
+                self.stats.count(Event::Staging, !picker.has_reached_quiets());
+            }
+        }
     }
 
     /// Plays one move, and searches it as the algorithm and the heuristics say.

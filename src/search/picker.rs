@@ -70,6 +70,10 @@ impl<P: Design> Picker<P> {
         self.stage = Stage::Selected;
     }
 
+    pub fn has_reached_quiets(&self) -> bool {
+        matches!(self.stage, Stage::Quiet | Stage::Losing)
+    }
+
     pub fn gave_killer(&self) -> bool {
         self.stage == Stage::Killers
     }

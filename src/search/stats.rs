@@ -17,6 +17,8 @@ events! {
     TableCutoff "tt (cutoff)" "the entry settled the node",
     TableEval "tt_eval" "the entry's score was the better guess",
     FirstMove "move ordering" "a cutoff came from the first move",
+    MvvLva "mvv_lva" "a capture that cut was the first move",
+    Staging "staged_generation" "a cutoff came before the quiet moves were listed",
     Killer "killers" "the killer cut",
     History "history" "a quiet cutoff had a good history",
     ContinuationHistory "continuation_history" "a quiet cutoff had a good history",

@@ -36,6 +36,10 @@ fn slots(position: &Position, frames: &Frames, ply: Ply) -> [usize; FEATURES] {
         let men = position.by_color(color) & !pawns;
         mix(men.0, (men & position.straight_sliders()).0)
     };
+    // With the balance, these counts tell nearly all endings apart.
+    let census = pawns.count() << 16
+        | position.occupied().count() << 8
+        | position.straight_sliders().count();
     let arrival = |plies| {
         let arrival = frames.move_before(ply, plies);
         arrival.map_or(0, |(piece, mv)| (64 * piece.index() + mv.to().index() + 1) as u64)
@@ -44,18 +48,9 @@ fn slots(position: &Position, frames: &Frames, ply: Ply) -> [usize; FEATURES] {
         mix((pawns & white).0, (pawns & !white).0),
         pieces(Color::White),
         pieces(Color::Black),
-        mix(census(position, Color::White), census(position, Color::Black)),
+        mix(position.material_balance() as u64, census as u64),
         mix(arrival(1), arrival(2)),
     ]
-}
-
-#[inline(always)]
-fn census(position: &Position, color: Color) -> u64 {
-    let mut census = 0;
-    for kind in &PieceKind::ALL[..5] {
-        census = census << 4 | position.pieces(color, *kind).count() as u64;
-    }
-    census
 }
 
 #[inline(always)]
@@ -73,14 +68,17 @@ impl<P: Design> Worker<P> {
         };
         let slots = slots(self.position(), &self.frames, self.ply);
         let side = self.position().side_to_move().index();
-        let [pawns, white, black, material, moves] = [0, 1, 2, 3, 4].map(
-            #[inline(always)]
-            |feature| i32::from(tables[feature][slots[feature]][side]),
-        );
-        let weighted = pawns * settings.pawn_percent
-            + (white + black) * settings.piece_percent
-            + material * settings.material_percent
-            + moves * settings.continuation_percent;
+        let percents = [
+            settings.pawn_percent,
+            settings.piece_percent,
+            settings.piece_percent,
+            settings.material_percent,
+            settings.continuation_percent,
+        ];
+        let mut weighted = 0;
+        for feature in 0..FEATURES {
+            weighted += percents[feature] * i32::from(tables[feature][slots[feature]][side]);
+        }
         (raw + weighted / (100 * GRAIN)).clamp_to_eval()
     }
 
