@@ -136,9 +136,11 @@ impl Display {
             Event::Warning(warning) => progress.note(&format!("warning: {warning}")),
             Event::Game(summary) => {
                 if self.verbose {
+                    progress.erase();
                     out!("Finished game {summary}");
                 }
                 if self.interim.is_some_and(|interval| games.is_multiple_of(interval)) {
+                    progress.erase();
                     out!("{}", report::block(tally).trim_end());
                 }
             }

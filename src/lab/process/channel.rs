@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// How often a blocked call returns, so that its caller can look at the deadline.
-const TICK: Duration = Duration::from_millis(25);
+const TICK: Duration = Duration::from_millis(100);
 
 pub use platform::{Input, Output, spawn};
 

@@ -69,26 +69,28 @@ pub struct Info<'a> {
 
 impl<'a> Info<'a> {
     /// Reads what follows the word `info`.
-    pub fn parse(mut text: &'a str) -> Self {
+    pub fn parse(text: &'a str) -> Self {
         let mut info = Self { multi_pv: 1, exact: true, ..Self::default() };
+        let (mut word, mut rest) = first_word(text);
         loop {
-            let (word, rest) = first_word(text);
-            let value = || first_word(rest).0;
+            let (value, after) = first_word(rest);
             match word {
                 "" | "string" => return info,
-                "depth" => info.depth = value().parse().ok(),
-                "multipv" => info.multi_pv = value().parse().unwrap_or(1),
-                "cp" => info.score = value().parse().ok().map(centipawns),
-                "mate" => info.score = value().parse().ok().map(mate),
+                "depth" => info.depth = value.parse().ok(),
+                "multipv" => info.multi_pv = value.parse().unwrap_or(1),
+                "cp" => info.score = value.parse().ok().map(centipawns),
+                "mate" => info.score = value.parse().ok().map(mate),
                 "lowerbound" | "upperbound" => info.exact = false,
-                "nodes" => info.nodes = value().parse().ok(),
-                "time" => info.time = value().parse().ok().map(Duration::from_millis),
+                "nodes" => info.nodes = value.parse().ok(),
+                "time" => info.time = value.parse().ok().map(Duration::from_millis),
                 // A line that has given its score ends with the moves: they need no scanning.
                 "pv" if info.score.is_some() => return Self { pv: rest, ..info },
                 "pv" => info.pv = leading_moves(rest),
                 _ => {}
             }
-            text = rest;
+            // A number is never a key, and a key without its number must not swallow the next.
+            let is_number = value.as_bytes().first().is_some_and(u8::is_ascii_digit);
+            (word, rest) = if is_number { first_word(after) } else { (value, after) };
         }
     }
 }
