@@ -121,6 +121,11 @@ fn shards_hold_the_games_of_the_whole_run() {
     whole.sort();
     parts.sort();
     assert_eq!(parts, whole);
+    let figures = |folders: &str| {
+        let report = arena.succeeds(&format!("report {folders}")).stdout;
+        report.lines().find(|line| line.starts_with("Ptnml")).unwrap().to_owned()
+    };
+    assert_eq!(figures("part1 part2 part3"), figures("whole"));
 }
 
 #[test]

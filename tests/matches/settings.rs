@@ -118,3 +118,38 @@ fn json_is_all_that_is_printed_and_the_default_folder_is_found_again() {
     assert_holds(&again.stderr, &["Resuming after 2 games"]);
     assert_eq!(again.stdout, first);
 }
+
+#[test]
+fn each_pair_has_its_own_seed_unless_one_is_given() {
+    let arena = Arena::new("seeds");
+    let seed = "option name Seed type spin default 0 min 0 max 2147483647";
+    for (name, id) in [("free", "darkswitch 1"), ("fixed", "darkswitch 1"), ("outsider", "other")] {
+        arena.mock(name, &format!("uci) echo id name {id}; echo {seed}; echo uciok;;"));
+    }
+    arena.succeeds(
+        "match ./free ./fixed ./outsider --gauntlet --plies 0 --depth 1 --games 2 --jobs 1 \
+         --for fixed:option.Seed=7",
+    );
+    let seeds = |name: &str| -> Vec<String> {
+        let log = arena.read(&format!("{name}.log"));
+        log.lines().filter_map(|line| Some(line.split_once("Seed value ")?.1.into())).collect()
+    };
+    let free = seeds("free");
+    assert!(free[0] == free[1] && free[1] != free[2] && free[2] == free[3], "{free:?}");
+    assert!(seeds("fixed").iter().all(|seed| seed == "7") && seeds("outsider").is_empty());
+}
+
+#[test]
+fn los_alamos_games_are_refereed_on_the_small_board() {
+    let arena = Arena::new("los-alamos");
+    let variant = "option name UCI_Variant type combo default losalamos var losalamos";
+    arena.write("small.epd", "5k/P5/5K/6/6/6 w - -\n");
+    for (name, promotion) in [("rook", "a5a6r"), ("bishop", "a5a6b")] {
+        let cases = format!("uci) echo {variant}; echo uciok;;\ngo*) echo bestmove {promotion};;");
+        arena.mock(name, &cases);
+    }
+    arena.succeeds("match ./rook ./bishop --book small.epd --depth 1 --games 2 --out run");
+    let games = arena.games("run");
+    assert_holds(&games[0], &["a6=R#", "White mates} 1-0"]);
+    assert_holds(&games[1], &["White makes an illegal move"]);
+}

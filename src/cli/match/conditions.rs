@@ -21,7 +21,7 @@ pub const BETA: Flag =
     Flag::value("beta", "P", "The chance of accepting ELO0 wrongly (default: 0.05)");
 pub const BOOK: Flag =
     Flag::value("book", "FILE", "Openings from EPD, PGN or Polyglot (default: generated)");
-pub const SEED: Flag = Flag::value("seed", "N", "Chooses the openings (default: 1)");
+pub const SEED: Flag = Flag::value("seed", "N", "Decides openings and random choices (default: 1)");
 
 pub fn seed(args: &Args) -> Result<u64> {
     Ok(args.number("seed", 0..=u64::MAX)?.unwrap_or(Plan::DEFAULT_SEED))

@@ -44,6 +44,14 @@ impl Entrant {
         self.options.push((name.to_owned(), value.to_owned()));
     }
 
+    /// A darkswitch engine that chooses at random would repeat itself, unless it is given a new
+    /// `Seed`. Returns the one it starts with, unless the user has fixed it.
+    pub(super) fn free_seed(&self, engine: &Engine) -> Option<u64> {
+        let is_fixed = self.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("Seed"));
+        let is_ours = engine.name().starts_with("darkswitch ");
+        engine.option("Seed").filter(|_| is_ours && !is_fixed)?.parse().ok()
+    }
+
     pub(super) fn plays_as(&self, other: &Self) -> bool {
         (self.hash, self.limits, &self.options) == (other.hash, other.limits, &other.options)
     }

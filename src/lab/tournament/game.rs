@@ -26,7 +26,7 @@ impl Run {
     ) -> Result<Finished, String> {
         let started = SystemTime::now();
         let mut sheet = Scoresheet::new(self.openings.get(fixture.opening));
-        let conclusion = roster.play(fixture.players, &mut sheet, called_off)?;
+        let conclusion = roster.play(fixture, &mut sheet, called_off)?;
         let (names, number) = (self.names(fixture), fixture.number);
         let (outcome, reason) = (conclusion.outcome(), conclusion.reason());
         let summary = format!("{number} ({}): {outcome} {{{reason}}}", names.join(" vs "));

@@ -24,7 +24,6 @@ pub struct Manifest {
     /// Equal for the shards of one run, and for longer or shorter copies of it.
     pub id: String,
     pub shard: Option<Shard>,
-    pub seed: u64,
     /// Of each player; a personality's covers the engine's source too.
     pub hashes: Vec<String>,
     pub setup: Setup,
@@ -193,7 +192,6 @@ impl Manifest {
         Ok(Self {
             id: string("id").ok_or("`id` is missing")?.to_owned(),
             shard: string("shard").map(str::parse).transpose()?,
-            seed: integer("seed").ok_or("`seed` is missing")?.cast_unsigned(),
             hashes: (1..).zip(of_players("hash")).map(with_source).collect(),
             setup,
             text: String::from_utf8_lossy(bytes).into_owned(),

@@ -13,10 +13,9 @@ mod roster;
 mod run;
 mod scoresheet;
 
-pub use adjudication::{DrawRule, ResignRule};
 pub use entrant::Entrant;
 pub use folder::GAMES_FILE;
-pub use limits::{Limits, TimeControl};
+pub use limits::{Limits, Timer};
 pub use manifest::Manifest;
 pub use plan::{Plan, Shard};
 pub use referee::Referee;
