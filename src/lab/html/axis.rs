@@ -47,7 +47,10 @@ impl Axis {
         } else {
             multiples(10f64.powf(self.low), 10f64.powf(self.high), least_step)
         };
-        values.into_iter().map(|value| (value, label(value))).collect()
+        // An even scale is written in one unit throughout.
+        let largest = self.low.abs().max(self.high.abs());
+        let size = |value: f64| if self.logarithmic || value == 0.0 { value } else { largest };
+        values.into_iter().map(|value| (value, label(value, size(value)))).collect()
     }
 }
 
@@ -61,9 +64,10 @@ fn multiples(low: f64, high: f64, least_step: f64) -> Vec<f64> {
     counts.map(|count| count as f64 * step).collect()
 }
 
-fn label(value: f64) -> String {
+/// The value in the unit that suits `size`.
+fn label(value: f64, size: f64) -> String {
     let units = [(1e9, 1e9, "G"), (1e6, 1e6, "M"), (1e4, 1e3, "k")];
     let (_, unit, suffix) =
-        units.into_iter().find(|&(from, ..)| value.abs() >= from).unwrap_or((0.0, 1.0, ""));
+        units.into_iter().find(|&(from, ..)| size >= from).unwrap_or((0.0, 1.0, ""));
     format!("{}{suffix}", tidy(value / unit, 9)).replace('-', "\u{2212}")
 }

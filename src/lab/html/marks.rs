@@ -1,7 +1,7 @@
 //! Error bars and columns.
 
 use super::axis::Axis;
-use super::{Html, each, escape};
+use super::{Html, each, escape, wrappable};
 
 pub struct Interval {
     pub label: String,
@@ -28,9 +28,9 @@ pub fn intervals(axis_label: &str, rows: &[Interval]) -> Html {
             _ => "plain",
         };
         let [x, low, high] = [row.value, row.low, row.high].map(|value| axis.place(value));
-        let (label, text) = (escape(&row.label), escape(&row.text));
+        let (name, label, text) = (wrappable(&row.label), escape(&row.label), escape(&row.text));
         format!(
-            "<span>{label}</span><div><svg role=\"img\" aria-label=\"{label}: {text}\">{grid}\
+            "<span>{name}</span><div><svg role=\"img\" aria-label=\"{label}: {text}\">{grid}\
              <g class=\"{tone}\"><line class=\"span\" x1=\"{low}%\" x2=\"{high}%\" y1=\"50%\" \
              y2=\"50%\"/><circle cx=\"{x}%\" cy=\"50%\" r=\"6\"/></g></svg></div><b>{text}</b>\n"
         )

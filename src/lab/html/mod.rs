@@ -40,6 +40,11 @@ pub fn escape(text: &str) -> String {
     escaped
 }
 
+/// Escaped text that may also wrap before each override of a player's name.
+fn wrappable(text: &str) -> String {
+    escape(text).replace('+', "<wbr>+")
+}
+
 /// The markup of each item, one after another.
 fn each<T>(items: impl IntoIterator<Item = T>, markup: impl FnMut(T) -> String) -> String {
     items.into_iter().map(markup).collect()
@@ -49,12 +54,12 @@ pub struct Page(String);
 
 impl Page {
     pub fn new(title: &str, subtitle: &str) -> Page {
-        let (title, subtitle) = (escape(title), escape(subtitle));
+        let (heading, title, subtitle) = (wrappable(title), escape(title), escape(subtitle));
         Page(format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <title>{title}</title>\n<style>\n{STYLE}</style>\n<main>\n\
-             <header><h1>{title}</h1><p>{subtitle}</p></header>\n"
+             <header><h1>{heading}</h1><p>{subtitle}</p></header>\n"
         ))
     }
 
@@ -129,7 +134,8 @@ pub fn shaded_table(
                 format!(" class=\"{tone}\" style=\"--tint:{tint:.0}%\"")
             }
         };
-        format!("<{tag}{attributes}>{}</{tag}>", escape(text))
+        let text = if column < left { wrappable(text) } else { escape(text) };
+        format!("<{tag}{attributes}>{text}</{tag}>")
     };
     let rows = each(rows.iter().enumerate(), |(row, cells)| {
         let cells = each(cells.iter().enumerate(), |(column, text)| cell(row, column, text));

@@ -12,7 +12,7 @@ fn labels(values: [f64; 2], logarithmic: bool) -> String {
 fn ticks_are_round() {
     assert_eq!(labels([-2.94, 2.94], false), "−2 −1 0 1 2");
     assert_eq!(labels([0.0, 0.35], false), "0 0.05 0.1 0.15 0.2 0.25 0.3");
-    assert_eq!(labels([0.0, 42_000.0], false), "0 10k 20k 30k 40k");
+    assert_eq!(labels([0.0, 21_000.0], false), "0 5k 10k 15k 20k");
     assert_eq!(labels([50.0, 3e6], true), "100 1000 10k 100k 1M");
     assert_eq!(labels([15.0, 600.0], true), "20 50 100 200 500");
     assert_eq!(labels([5.0, 5.0], false), "4 4.5 5 5.5 6");

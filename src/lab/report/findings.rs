@@ -71,7 +71,7 @@ impl Tally {
             unplayed
                 .filter(|_| self.trace().is_none())
                 .map(|all| format!("The run is not complete: {} of {all} games.", self.games())),
-            self.verdict().map(|_| {
+            self.trace().filter(|trace| trace.stopped_the_games()).map(|_| {
                 "An SPRT stops when luck favours its verdict, so its Elo is biased; measure the \
                  size of a change with a fixed number of games."
                     .into()

@@ -2,6 +2,7 @@
 
 use super::findings::count;
 use super::standing::Standing;
+use super::tables::Ranking;
 use super::trace::Trace;
 use super::{Tally, tables, text};
 use crate::lab::html::{self, Bar, Html, Interval, Page, Plot, Point, Series, Tile};
@@ -9,12 +10,13 @@ use crate::lab::stats::{Estimate, Rating, Verdict, tidy};
 
 /// With more pairings than this, the cross table speaks for them.
 const MAX_PAIRINGS_DRAWN: usize = 28;
+const PAIR_SCORES: [&str; 5] = ["0–2", "½–1½", "1–1", "1½–½", "2–0"];
 
 pub fn page(tally: &Tally) -> String {
     let games = count(tally.games(), "game");
     let subtitle = match tally.setup.conditions.as_str() {
         "" => games,
-        conditions => format!("{games} \u{b7} {conditions}"),
+        conditions => format!("{games} · {conditions}"),
     };
     let mut page = Page::new(&text::title(tally), &subtitle);
     tally.conclusion().iter().for_each(|conclusion| page.conclusion(conclusion));
@@ -44,7 +46,7 @@ fn signed(value: f64) -> String {
 }
 
 fn interval(label: String, value: f64, [low, high]: [f64; 2]) -> Interval {
-    let text = format!("{} \u{b1} {:.1}", signed(value), (high - low) / 2.0);
+    let text = format!("{} ± {:.1}", signed(value), (high - low) / 2.0);
     Interval { label, value, low, high, text }
 }
 
@@ -64,8 +66,7 @@ fn match_sections(page: &mut Page, tally: &Tally) {
     }
     if standing.is_paired() {
         let caption = format!("What {first} scored in the two games of each opening.");
-        let labels = ["0", "\u{bd}", "1", "1\u{bd}", "2"];
-        page.section("Pairs", &caption, distribution(&labels, &standing.pairs.0));
+        page.section("Pairs", &caption, distribution(&PAIR_SCORES, &standing.pairs.0));
     } else {
         let (caption, labels) = (format!("The results of {first}."), ["lost", "drawn", "won"]);
         page.section("Games", &caption, distribution(&labels, &standing.games.0));
@@ -74,7 +75,7 @@ fn match_sections(page: &mut Page, tally: &Tally) {
 
 fn headlines(tally: &Tally, standing: &Standing) -> Html {
     let tile = |label: &str, value, note| Tile { label: label.into(), value, note };
-    let margin = |error: f64| format!("\u{b1} {error:.1} (95%)");
+    let margin = |error: f64| format!("± {error:.1} (95%)");
     let Estimate { elo, error, nelo, los, .. } = standing.estimate();
     let [losses, draws, wins] = standing.games.0;
     let (nelo, nelo_note) = nelo
@@ -84,7 +85,7 @@ fn headlines(tally: &Tally, standing: &Standing) -> Html {
     let mut tiles = vec![
         tile("Elo", signed(elo), margin(error)),
         tile("Normalized Elo", nelo, nelo_note),
-        tile("LOS", format!("{:.1}%", 100.0 * los), "chance of being ahead".into()),
+        tile("LOS", format!("{:.1}%", 100.0 * los), "that it is ahead".into()),
         tile(
             "Score",
             format!("{:.1}%", standing.percent()),
@@ -147,14 +148,17 @@ fn tournament_sections(page: &mut Page, tally: &Tally) {
         html::shaded_table(&tables::cross(tally, &ranking), 2, shade),
     );
     if (1..=MAX_PAIRINGS_DRAWN).contains(&tally.standings().count()) {
-        pairing_sections(page, tally);
+        pairing_sections(page, tally, &ranking);
     }
 }
 
-fn pairing_sections(page: &mut Page, tally: &Tally) {
-    let header = ["Pairing", "0", "\u{bd}", "1", "1\u{bd}", "2"].map(String::from);
-    let (mut leads, mut pairs) = (Vec::new(), vec![header.to_vec()]);
-    for ([a, b], standing) in tally.standings() {
+fn pairing_sections(page: &mut Page, tally: &Tally, ranking: &Ranking) {
+    let header = ["Pairing"].into_iter().chain(PAIR_SCORES).map(String::from);
+    let (mut leads, mut pairs) = (Vec::new(), vec![header.collect()]);
+    let ranked = ranking.iter().enumerate();
+    let twos = ranked.flat_map(|(rank, a)| ranking[rank + 1..].iter().map(|b| (a.0, b.0)));
+    for (a, b) in twos.filter(|&(a, b)| tally.standing(a, b).games.games() > 0) {
+        let standing = tally.standing(a, b);
         let name = format!("{} vs {}", tally.players()[a], tally.players()[b]);
         let Estimate { elo, low, high, .. } = standing.estimate();
         leads.push(interval(name.clone(), elo, [low, high]));

@@ -8,7 +8,7 @@ use super::standing::Standing;
 use crate::lab::stats::{Rating, tidy};
 
 pub type Rows = Vec<Vec<String>>;
-type Ranking = [(usize, Option<Rating>)];
+pub type Ranking = [(usize, Option<Rating>)];
 
 const ABSENT: &str = "-";
 

@@ -36,6 +36,11 @@ impl Trace {
         }
     }
 
+    /// Whether few games, if any, came after the decision.
+    pub fn stopped_the_games(&self) -> bool {
+        self.decision.is_some_and(|(_, (games, _))| 10 * games >= 9 * self.latest.0)
+    }
+
     /// Evenly spaced steps, with the deciding one and the latest.
     pub fn path(&self) -> Vec<Step> {
         let mut path = self.kept.clone();
