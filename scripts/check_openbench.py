@@ -81,6 +81,11 @@ def main() -> None:
         variant = make(source, folder / "variant")
         identity = run(variant, "uci", cwd=folder)
         require("darkthought+null_move.reduction=3" in identity, "`player` chooses the engine")
+        weights = folder / "my weights"
+        weights.write_bytes(min((source / "personalities/weights").iterdir()).read_bytes())
+        tuned = make(source, folder / "tuned", f"EVALFILE={weights}")
+        weights.unlink()
+        require(bench(tuned) != bench(variant), "EVALFILE is embedded")
 
 
 if __name__ == "__main__":

@@ -103,6 +103,12 @@ fn games_that_are_not_the_runs_own_are_left_alone() {
     let arena = Arena::new("foreign");
     unbroken(&arena, 2);
     let (line, text) = (format!("{MATCH} --games 4 --out whole"), arena.read("whole/games.pgn"));
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for edited in [utf16, format!("{text}my notes\n").into_bytes()] {
+        std::fs::write(arena.0.join("whole/games.pgn"), &edited).unwrap();
+        arena.fails(&line, 1, "was edited");
+        assert_eq!(std::fs::read(arena.0.join("whole/games.pgn")).unwrap(), edited);
+    }
     arena.write("whole/games.pgn", &text.repeat(2));
     arena.fails(&line, 1, "not the run's next game");
     std::fs::remove_file(arena.0.join("whole/run.toml")).unwrap();

@@ -1,7 +1,7 @@
 //! A run folder: its lock, its manifest, and the PGN file that is its only record.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -10,6 +10,8 @@ use crate::lab::pgn::{self, Record};
 
 pub const GAMES_FILE: &str = "games.pgn";
 const LOCK_FILE: &str = ".lock";
+const GAME_START: &str = "[Event \"";
+const MAX_TORN_BYTES: u64 = 16 << 20;
 /// The most that a power cut can cost. Waiting for the disk after every game would slow fast runs.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -108,5 +110,24 @@ fn read_games(
         on_game(&record)
             .map_err(|error| format!("{}: line {}: {error}", path.display(), record.line))?;
     }
-    Ok(reader.whole_bytes())
+    let (whole_bytes, name) = (reader.whole_bytes(), path.display());
+    match is_torn_game(path, whole_bytes) {
+        Ok(true) => Ok(whole_bytes),
+        Ok(false) => Err(format!(
+            "{name} was edited: remove what follows its last game, and save it as UTF-8"
+        )),
+        Err(error) => Err(format!("cannot read {name}: {error}")),
+    }
+}
+
+/// Whether the rest of the file is at most the start of one game, and so may be dropped.
+/// A power cut can leave zeros after it.
+fn is_torn_game(path: &Path, offset: u64) -> io::Result<bool> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    file.seek(SeekFrom::Start(offset))?;
+    file.take(MAX_TORN_BYTES).read_to_end(&mut bytes)?;
+    let rest = String::from_utf8_lossy(&bytes);
+    let rest = rest.trim_start_matches('\u{feff}').trim_end_matches('\0').trim();
+    let is_one_game = rest.starts_with(GAME_START) && rest.matches(GAME_START).count() == 1;
+    Ok(is_one_game || GAME_START.starts_with(rest))
 }
