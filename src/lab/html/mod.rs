@@ -8,6 +8,7 @@ mod marks;
 #[cfg(test)]
 mod tests;
 
+pub use axis::Axis;
 pub use curves::{Plot, Point, Series, curves};
 pub use marks::{Bar, Interval, bars, intervals};
 

@@ -1,0 +1,18 @@
+//! Ablation: change one switch at a time, and measure each variant against its base.
+
+mod cpu_clock;
+pub mod findings;
+pub mod forecast;
+pub mod games;
+pub mod json;
+pub mod ledger;
+pub mod page;
+pub mod plot;
+mod ratio;
+mod scale;
+#[cfg(test)]
+mod tests;
+pub mod text;
+pub mod timing;
+pub mod variants;
+pub mod workload;

@@ -1,0 +1,103 @@
+//! The sorted plot: a line for each variant, and a panel for each of three metrics.
+
+use super::findings::{Findings, Metric, Reading, Row};
+use super::scale::{self, Scale, coloured, dot, line, text, width_of};
+
+const MARGIN: f64 = 14.0;
+const TOP: f64 = 88.0;
+const ROW: f64 = 20.0;
+const FOOT: f64 = 56.0;
+const GAP: f64 = 30.0;
+/// The first panel is wider, and has its figures written beside it.
+const FIRST_PANEL: f64 = 280.0;
+const FIGURES: f64 = 104.0;
+const PANEL: f64 = 160.0;
+
+const BETTER: Option<&str> = Some("better");
+const WORSE: Option<&str> = Some("worse");
+
+/// An SVG image that can stand alone.
+pub fn sorted(findings: &Findings) -> String {
+    let rows = findings.sorted();
+    let labels: Vec<String> = rows.iter().map(|row| row.variant.label()).collect();
+    let labels_end = MARGIN + labels.iter().map(|label| width_of(label)).fold(60.0, f64::max);
+    let (mut panels, mut left) = (String::new(), labels_end + MARGIN);
+    for (index, metric) in
+        [findings.metrics()[0], Metric::Nodes, Metric::Speed].into_iter().enumerate()
+    {
+        let right = left + if index == 0 { FIRST_PANEL } else { PANEL };
+        panels += &panel(findings, &rows, metric, [left, right]);
+        left = right + GAP;
+        if index == 0 {
+            panels += &figures(findings, &rows, metric, right + FIGURES);
+            left += FIGURES;
+        }
+    }
+    let (width, bottom) = (left - GAP + 2.0 * MARGIN, middle_of(rows.len()) - ROW / 2.0);
+    let mut body = heading(findings, [MARGIN, 24.0]);
+    for (index, label) in labels.iter().enumerate() {
+        if index % 2 == 0 {
+            let y = middle_of(index) - ROW / 2.0;
+            body +=
+                &format!("<rect class=\"stripe\" y=\"{y}\" width=\"100%\" height=\"{ROW}\"/>\n");
+        }
+        body += &text("end", [labels_end, middle_of(index) + 4.0], label);
+    }
+    body += &(panels + &legend(bottom + FOOT - 18.0));
+    scale::image(&title(findings), width, bottom + FOOT, &body)
+}
+
+pub fn title(findings: &Findings) -> String {
+    format!("What each change does to {}", findings.base.name())
+}
+
+fn heading(findings: &Findings, [x, y]: [f64; 2]) -> String {
+    let (positions, depth) = (findings.workload.positions.len(), findings.workload.depth);
+    let games = findings.games.as_ref().map(|games| format!("; {games}")).unwrap_or_default();
+    let method = format!("{positions} positions to depth {depth}{games}. Bars are 95% intervals.");
+    text("title", [x, y], &title(findings)) + &text("faint", [x, y + 17.0], &method)
+}
+
+fn middle_of(row: usize) -> f64 {
+    TOP + ROW * (row as f64 + 0.5)
+}
+
+fn panel(findings: &Findings, rows: &[&Row], metric: Metric, [left, right]: [f64; 2]) -> String {
+    let readings: Vec<Option<Reading>> =
+        rows.iter().map(|row| findings.read(row, metric)).collect();
+    let scale = Scale::new(metric, readings.iter().flatten(), [left, right]);
+    let bottom = TOP + ROW * rows.len() as f64;
+    let mut svg = text("title middle", [(left + right) / 2.0, TOP - 22.0], metric.title());
+    for (value, label) in scale.ticks() {
+        let x = scale.pixel(value);
+        svg += &line(if value == 0.0 { "zero" } else { "rule" }, [x, TOP], [x, bottom]);
+        svg.extend([TOP - 6.0, bottom + 14.0].map(|y| text("faint middle", [x, y], &label)));
+    }
+    for (index, (row, reading)) in rows.iter().zip(&readings).enumerate() {
+        let Some(reading) = reading else { continue };
+        let colour = if metric.merit(reading) > 0.0 { BETTER } else { WORSE }
+            .filter(|_| !reading.is_noise());
+        let mark = scale.mark(reading, middle_of(index));
+        svg += &coloured(colour, &format!("{}: {}", row.variant.label(), reading.text), &mark);
+    }
+    svg
+}
+
+fn figures(findings: &Findings, rows: &[&Row], metric: Metric, right: f64) -> String {
+    let figure = |(index, row): (usize, &&Row)| {
+        let figure = findings.read(row, metric).map_or("capped".to_owned(), |it| it.text);
+        text("faint end", [right, middle_of(index) + 4.0], &figure.replace("+/- ", "±"))
+    };
+    rows.iter().enumerate().map(figure).collect()
+}
+
+fn legend(y: f64) -> String {
+    let entries = [(WORSE, "worse than the base"), (BETTER, "better"), (None, "inside the noise")];
+    let (mut svg, mut x) = (String::new(), MARGIN + 4.0);
+    for (colour, meaning) in entries {
+        svg += &coloured(colour, meaning, &dot([x, y], colour.is_none()));
+        svg += &text("faint", [x + 10.0, y + 4.0], meaning);
+        x += width_of(meaning) + 24.0;
+    }
+    svg
+}

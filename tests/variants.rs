@@ -1,0 +1,118 @@
+//! Compiled variants: what is in their binaries, what they search, and `ablate` as a user runs it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+/// The tests share these few engines, as each takes seconds to compile.
+const PLAIN: &str = "darkthought+null_move.enabled=false";
+const LOADED: &str = "darkthought+singular_extension.min_depth=3+probcut.min_depth=3\
+                      +mate_threat.detection=static";
+
+fn darkswitch(arguments: &[&str]) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_darkswitch"));
+    if std::env::var_os("DARKSWITCH_CACHE").is_none() {
+        command.env("DARKSWITCH_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    }
+    command.args(arguments).output().unwrap()
+}
+
+/// Its stdout and stderr.
+fn succeed(arguments: &[&str]) -> [String; 2] {
+    let Output { status, stdout, stderr } = darkswitch(arguments);
+    let texts = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(status.success(), "{}", texts[1]);
+    texts
+}
+
+fn build(arguments: &[&str]) -> PathBuf {
+    succeed(&[&["build"], arguments].concat())[0].trim_end().into()
+}
+
+#[test]
+#[cfg(unix)] // Elsewhere the symbols lie in a file of their own.
+fn a_disabled_heuristic_is_absent_from_the_binary() {
+    let text = |player| String::from_utf8_lossy(&fs::read(build(&[player])).unwrap()).into_owned();
+    let (on, off) = (text(LOADED), text(PLAIN));
+    for symbol in
+        ["null_search", "search_rivals", "find_probcut_capture", "opponent_could_mate_in_one"]
+    {
+        assert!(on.contains(symbol), "{symbol} is missing where it is on");
+        assert!(!off.contains(symbol), "{symbol} is there where it is off");
+    }
+}
+
+#[test]
+fn the_live_twin_searches_the_nodes_of_the_fixed_build() {
+    let searches = |engine: PathBuf| {
+        let output = Command::new(engine).args(["bench", "5"]).output().unwrap().stdout;
+        let lines = String::from_utf8(output).unwrap();
+        // The last line holds the speed.
+        lines.trim_end().rsplit_once('\n').unwrap().0.to_owned()
+    };
+    let fixed = searches(build(&[LOADED]));
+    assert_eq!(fixed, searches(build(&[LOADED, "--live"])));
+    assert_ne!(fixed, searches(build(&[PLAIN])));
+}
+
+#[test]
+fn an_ablation_measures_plays_and_resumes() {
+    let folder =
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("ablate-{}", std::process::id()));
+    let [out, page, suite] =
+        ["", "page.html", "suite.epd"].map(|name| folder.join(name).display().to_string());
+    let ablate = |flags: &str| {
+        let common = ["ablate", PLAIN, "--vary", "quiescence.enabled=true,false", "--out", &out];
+        let flags = flags.split(' ').map(|word| match word {
+            "PAGE" => &page,
+            "SUITE" => &suite,
+            word => word,
+        });
+        succeed(&common.into_iter().chain(flags).collect::<Vec<_>>())
+    };
+    let [table, log] = ablate("--depth 3 --games 4 --nodes 2000 --html PAGE");
+    assert!(log.contains("2 variants") && log.contains("about"), "{log}");
+    assert!(
+        table.contains("the base itself; no games") && table.contains("quiescence off"),
+        "{table}"
+    );
+    assert!(fs::read_to_string(&page).unwrap().contains("Elo by quiescence.enabled"));
+    assert_eq!(
+        ablate("--depth 3 --games 4 --nodes 2000")[0],
+        table,
+        "a rerun measures nothing anew"
+    );
+
+    let [json, _] = ablate("--depth 3 --games 6 --nodes 2000 --json");
+    assert!(json.contains("\"played\": 6") && json.contains("\"same_tree\": false"), "{json}");
+
+    // A mate in one, and a defended pawn that only a search without quiescence takes.
+    let problems =
+        "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#;\n4k3/8/2p5/3p4/8/8/8/3QK3 w - - am Qxd5;";
+    fs::write(&suite, problems).unwrap();
+    let [json, _] = ablate("--depth 1 --suite SUITE --json");
+    let solved: Vec<_> = json.split("\"solved\": ").skip(1).map(|rest| &rest[..1]).collect();
+    assert_eq!(solved, ["2", "2", "1"], "{json}");
+    fs::remove_dir_all(folder).unwrap();
+}
+
+#[test]
+fn a_mistake_is_named_before_anything_is_compiled() {
+    for (flags, expected) in [
+        ("--only nul_move", "did you mean `null_move`?"),
+        ("--only multi_cut", "singular_extension"),
+        ("--only null_move.max_depth", "--vary"),
+        ("--changes of", "did you mean `off`?"),
+        ("--only killers --changes on", "no variant"),
+        ("--tc 1+0.1", "needs --games"),
+        ("--games 2 --book absent.pgn", "absent.pgn"),
+        ("--vary tt.probes=0,1", "16"),
+        ("--html no/such/folder.html", "cannot write"),
+        ("--suite absent.epd", "absent.epd"),
+    ] {
+        let line = format!("ablate darkthought {flags}");
+        let Output { status, stderr, .. } = darkswitch(&line.split(' ').collect::<Vec<_>>());
+        let stderr = String::from_utf8(stderr).unwrap();
+        assert!(!status.success() && stderr.contains(expected), "{flags}: {stderr}");
+    }
+}
