@@ -27,6 +27,7 @@ pub fn dry_run(request: &Request) -> f64 {
 
 pub fn findings(mut request: Request) -> Result<Findings> {
     let mut ledger = Ledger::open(&request.folder)?;
+    note!("Timings and games are kept in {}; the same command resumes", request.folder.display());
     let (mut binaries, is_announced) = compile(&request)?;
     let base = binaries.remove(0);
     let describe = |terms: &Terms| terms.describe(&request.base, &base);
@@ -90,7 +91,7 @@ fn announce_guess(request: &Request, engines: usize) -> f64 {
 }
 
 fn announce(request: &Request, engines: usize, pace: Pace, passes: usize) -> f64 {
-    let Request { base, variants, terms, jobs, folder, .. } = request;
+    let Request { base, variants, terms, jobs, .. } = request;
     let mut forecast = Forecast::new(engines, engines > variants.len(), pace, passes, *jobs);
     if let Some(terms) = terms {
         let matches = variants.iter().filter(|it| terms.why_equal(base, it).is_none()).count();
@@ -102,10 +103,9 @@ fn announce(request: &Request, engines: usize, pace: Pace, passes: usize) -> f64
     let plural = if variants.len() == 1 { "" } else { "s" };
     let subject = format!("{} variant{plural} of {}", variants.len(), base.name());
     if stages.is_empty() {
-        note!("{subject}: already measured, in {}", folder.display());
+        note!("{subject}: all is measured already");
     } else {
         note!("{subject}: about {} ({})", words(forecast.seconds()), stages.join(", "));
-        note!("What is measured is kept in {}, and is not done again.", folder.display());
     }
     forecast.seconds()
 }

@@ -3,7 +3,7 @@
 use darkswitch::personality::{Modifier, Settings};
 
 use super::ledger::Sample;
-use super::ratio::{Ratio, Totals};
+use super::ratio::{Ratio, Totals, with_interval};
 use super::variants::{Axis, Variant};
 use super::workload::{Pass, Workload};
 use crate::lab::stats::Pentanomial;
@@ -178,11 +178,10 @@ impl Findings {
 fn elo(pairs: Pentanomial) -> Reading {
     let estimate = pairs.estimate();
     let (value, low, high) = (estimate.elo, estimate.low, estimate.high);
-    let mark = if (low..=high).contains(&0.0) { "~" } else { "" };
     let text = match pairs.0 {
         [_, 0, 0, 0, 0] => "lost all".to_owned(),
         [0, 0, 0, 0, _] => "won all".to_owned(),
-        _ => format!("{mark}{:+.0} +/- {:.0}", value.round() + 0.0, estimate.error),
+        _ => with_interval([value, low, high], 0, ""),
     };
     Reading { value, low, high, is_floor: false, text }
 }

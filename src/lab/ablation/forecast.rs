@@ -8,10 +8,10 @@ use crate::lab::tournament::{Limits, Timer};
 
 // Seconds of one processor, as on the machine of docs/ablation.md.
 const LIBRARY_SECONDS: f64 = 18.0;
-const ENGINE_SECONDS: f64 = 5.0;
+const ENGINE_SECONDS: f64 = 5.5;
 /// To start the engines of a pass, and clear them between positions.
 const SETUP_SECONDS: f64 = 0.3;
-const NODES_A_SECOND: f64 = 2.5e6;
+const NODES_A_SECOND: f64 = 4e6;
 
 /// The mean variant's nodes over the base's: most changes do harm.
 const GROWTH: f64 = 1.4;

@@ -9,8 +9,8 @@ const ROW: f64 = 20.0;
 const FOOT: f64 = 56.0;
 const GAP: f64 = 30.0;
 /// The first panel is wider, and has its figures written beside it.
-const FIRST_PANEL: f64 = 280.0;
-const FIGURES: f64 = 104.0;
+const FIRST_PANEL: f64 = 260.0;
+const FIGURES: f64 = 126.0;
 const PANEL: f64 = 160.0;
 
 const BETTER: Option<&str> = Some("better");

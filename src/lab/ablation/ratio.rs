@@ -55,18 +55,29 @@ impl Ratio {
     }
 }
 
-/// `+12.3% +/- 4.5`, after a `~` if the interval includes no change.
 impl fmt::Display for Ratio {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let [ratio, low, high] = self.values();
-        let (change, error) = (100.0 * (ratio - 1.0), 50.0 * (high - low));
-        if (self.log, self.error) == (0.0, 0.0) {
-            return f.write_str("same");
-        }
-        let decimals = usize::from(change.abs() < 100.0 && error < 10.0);
-        let (mark, change) =
-            (if self.is_noise() { "~" } else { "" }, tidy(change, decimals as i32));
-        write!(f, "{mark}{change:+.decimals$}% +/- {error:.decimals$}")
+        let percents = self.values().map(|ratio| 100.0 * (ratio - 1.0));
+        let decimals = match percents[1].abs().max(percents[2].abs()) {
+            0.0 => return f.write_str("same"),
+            ..1.0 => 2,
+            ..50.0 => 1,
+            _ => 0,
+        };
+        f.write_str(&with_interval(percents, decimals, "%"))
+    }
+}
+
+/// `+12.3% +/- 4.5`, or `+114% (+37 to +235)` if the interval is too lopsided for that. A `~` goes
+/// first if it includes zero.
+pub fn with_interval([value, low, high]: [f64; 3], decimals: usize, unit: &str) -> String {
+    let mark = if (low..=high).contains(&0.0) { "~" } else { "" };
+    let (error, skew) = ((high - low) / 2.0, (high + low) / 2.0 - value);
+    let [value, low, high] = [value, low, high].map(|figure| tidy(figure, decimals as i32));
+    if skew.abs() > 0.15 * error {
+        format!("{mark}{value:+.decimals$}{unit} ({low:+.0} to {high:+.0})")
+    } else {
+        format!("{mark}{value:+.decimals$}{unit} +/- {error:.decimals$}")
     }
 }
 
