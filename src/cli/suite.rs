@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use darkswitch::chess::Depth;
 
-use super::{Args, Command, Failure, Flag, MANY, Progress, Result, build, out};
+use super::{Args, Command, Failure, Flag, MANY, Progress, Result, build, r#match, out};
 use crate::lab::json::Json;
 use crate::lab::player::{BuildOptions, Player};
 use crate::lab::process::Go;
@@ -29,7 +29,7 @@ pub static COMMAND: Command = Command {
         Flag::value("movetime", "MS", "Search for this many milliseconds"),
         Flag::value("first", "N", "Take only the first N positions"),
         Flag::value("jobs", "N", "Positions searched at once (default: one per processor)"),
-        Flag::repeated("option", "NAME=VALUE", "A UCI option for every player"),
+        r#match::OPTION,
         Flag::value(
             "timeout",
             "SECONDS",
@@ -90,15 +90,9 @@ fn conditions(args: &Args) -> Result<Conditions> {
     if go == Go::default() {
         go.movetime = Some(DEFAULT_MOVETIME);
     }
-    let option = |text: &str| {
-        let (name, value) = text
-            .split_once('=')
-            .ok_or_else(|| Failure::usage(format!("--option {text}: expected NAME=VALUE")))?;
-        Ok((name.trim().to_string(), value.trim().to_string()))
-    };
     Ok(Conditions {
         go,
-        options: args.all("option").into_iter().map(option).collect::<Result<_>>()?,
+        options: r#match::options(args)?,
         timeout: Duration::from_secs(
             args.number("timeout", 1..=A_WEEK_IN_SECONDS)?.unwrap_or(DEFAULT_TIMEOUT_SECONDS),
         ),

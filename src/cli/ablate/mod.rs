@@ -53,8 +53,10 @@ pub static COMMAND: Command = Command {
     run,
 };
 
+type Render = fn(&Findings) -> String;
+
 /// The flags that name a file to write, and what goes into it.
-const FILES: [(&str, fn(&Findings) -> String); 2] = [("html", page::page), ("svg", plot::sorted)];
+const FILES: [(&str, Render); 2] = [("html", page::page), ("svg", plot::sorted)];
 
 fn run(args: &Args) -> Result {
     args.exclusive(&["json", "markdown"])?;

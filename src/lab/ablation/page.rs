@@ -13,13 +13,28 @@ pub fn page(findings: &Findings) -> String {
             page.section(&heading, "", html::curves(&curves(findings, metric)));
         }
     }
-    page.section("Every variant", "", Html::image(plot::sorted(findings)));
-    let mut sheets = text::sheets(findings).into_iter().map(|sheet| html::table(&sheet.rows, 1));
-    let captions = [("Figures", text::legend(findings).join(" ")), ("Grid", String::new())];
-    for ((heading, caption), table) in captions.into_iter().zip(&mut sheets) {
-        page.section(heading, &caption, table);
+    page.section("Every variant", "Bars are 95% intervals.", Html::image(plot::untitled(findings)));
+    if let Some(grid) = text::grid(findings) {
+        page.section("Grid", "", html::table(&compact(&grid.rows), 1));
+    }
+    // Beside the figures, the notes would not fit.
+    let mut rows = text::table(findings).rows;
+    let note = |row: &mut Vec<String>| {
+        row.pop().filter(|note| !note.is_empty()).map(|note| vec![row[0].clone(), note])
+    };
+    let notes: Vec<_> = rows.iter_mut().filter_map(note).collect();
+    page.section("Figures", &text::legend(findings).join(" "), html::table(&compact(&rows), 1));
+    if notes.len() > 1 {
+        page.section("Notes", "", html::table(&notes, 2));
     }
     page.finish()
+}
+
+/// With no cell wider than it need be, and none broken over lines.
+fn compact(rows: &[Vec<String>]) -> Vec<Vec<String>> {
+    let cell =
+        |cell: &String| text::typeset(cell).replace(" off", "\u{a0}off").replace(" on", "\u{a0}on");
+    rows.iter().map(|row| row.iter().map(cell).collect()).collect()
 }
 
 /// The extremes, where they stand clear of the noise, and how many variants do not.
@@ -31,7 +46,7 @@ fn tiles(findings: &Findings) -> Vec<Tile> {
     clear.sort_by(|left, right| metric.merit(&left.1).total_cmp(&metric.merit(&right.1)));
     let extreme = |label: &str, (row, reading): &(&Row, Reading)| Tile {
         label: format!("{label}: {}", metric.title()),
-        value: reading.text.replace("+/- ", "±"),
+        value: text::typeset(&reading.text),
         note: row.variant.label(),
     };
     let worst = clear.first().filter(|(_, reading)| metric.merit(reading) < 0.0);

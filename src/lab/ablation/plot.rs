@@ -2,9 +2,11 @@
 
 use super::findings::{Findings, Metric, Reading, Row};
 use super::scale::{self, Scale, coloured, dot, line, text, width_of};
+use super::text::typeset;
 
 const MARGIN: f64 = 14.0;
-const TOP: f64 = 88.0;
+const HEADING: f64 = 46.0;
+const TOP: f64 = 42.0;
 const ROW: f64 = 20.0;
 const FOOT: f64 = 56.0;
 const GAP: f64 = 30.0;
@@ -18,6 +20,20 @@ const WORSE: Option<&str> = Some("worse");
 
 /// An SVG image that can stand alone.
 pub fn sorted(findings: &Findings) -> String {
+    let (body, [width, height]) = draw(findings);
+    let body =
+        format!("{}<g transform=\"translate(0 {HEADING})\">\n{body}</g>\n", heading(findings));
+    scale::image(&title(findings), width, HEADING + height, &body)
+}
+
+/// The same, for a page that gives the title and the method itself.
+pub fn untitled(findings: &Findings) -> String {
+    let (body, [width, height]) = draw(findings);
+    scale::image(&title(findings), width, height, &body)
+}
+
+/// The markup, and its width and height.
+fn draw(findings: &Findings) -> (String, [f64; 2]) {
     let rows = findings.sorted();
     let labels: Vec<String> = rows.iter().map(|row| row.variant.label()).collect();
     let labels_end = MARGIN + labels.iter().map(|label| width_of(label)).fold(60.0, f64::max);
@@ -34,7 +50,7 @@ pub fn sorted(findings: &Findings) -> String {
         }
     }
     let (width, bottom) = (left - GAP + 2.0 * MARGIN, middle_of(rows.len()) - ROW / 2.0);
-    let mut body = heading(findings, [MARGIN, 24.0]);
+    let mut body = String::new();
     for (index, label) in labels.iter().enumerate() {
         if index % 2 == 0 {
             let y = middle_of(index) - ROW / 2.0;
@@ -44,18 +60,18 @@ pub fn sorted(findings: &Findings) -> String {
         body += &text("end", [labels_end, middle_of(index) + 4.0], label);
     }
     body += &(panels + &legend(bottom + FOOT - 18.0));
-    scale::image(&title(findings), width, bottom + FOOT, &body)
+    (body, [width, bottom + FOOT])
 }
 
 pub fn title(findings: &Findings) -> String {
     format!("What each change does to {}", findings.base.name())
 }
 
-fn heading(findings: &Findings, [x, y]: [f64; 2]) -> String {
+fn heading(findings: &Findings) -> String {
     let (positions, depth) = (findings.workload.positions.len(), findings.workload.depth);
     let games = findings.games.as_ref().map(|games| format!("; {games}")).unwrap_or_default();
     let method = format!("{positions} positions to depth {depth}{games}. Bars are 95% intervals.");
-    text("title", [x, y], &title(findings)) + &text("faint", [x, y + 17.0], &method)
+    text("title", [MARGIN, 24.0], &title(findings)) + &text("faint", [MARGIN, 41.0], &method)
 }
 
 fn middle_of(row: usize) -> f64 {
@@ -86,7 +102,7 @@ fn panel(findings: &Findings, rows: &[&Row], metric: Metric, [left, right]: [f64
 fn figures(findings: &Findings, rows: &[&Row], metric: Metric, right: f64) -> String {
     let figure = |(index, row): (usize, &&Row)| {
         let figure = findings.read(row, metric).map_or("capped".to_owned(), |it| it.text);
-        text("faint end", [right, middle_of(index) + 4.0], &figure.replace("+/- ", "±"))
+        text("faint end", [right, middle_of(index) + 4.0], &typeset(&figure))
     };
     rows.iter().enumerate().map(figure).collect()
 }

@@ -138,7 +138,7 @@ fn the_table_is_sorted_and_marks_noise_caps_and_idle_switches() {
     let has = |row: usize, words: &[&str]| words.iter().all(|word| rows[row].contains(word));
     assert!(has(0, &["minimax", "over 6x", "capped"]), "{table}");
     assert!(has(1, &["null_move off", " +200% +/- ", "-0.1 kB", "off deep_search"]), "{table}");
-    assert!(has(2, &["killers off", "~+3.0% +/- "]), "{table}");
+    assert!(has(2, &["killers off", "~+3.0% (-25 to +41)"]), "{table}");
     assert!(has(3, &["tt.probes=3", "same", "changes nothing here"]), "{table}");
 }
 
@@ -154,7 +154,7 @@ fn elo_leads_once_games_are_played() {
     let elo = |row: &str| row.split(" | ").nth(1).map(str::to_owned);
     let column: Vec<_> = table.lines().filter_map(elo).skip(3).collect();
     assert_eq!(column, ["lost all", "-89 ±29", "\\~+0 ±31", "+89 ±29"]);
-    assert!(json::document(&findings).to_string().contains("[0,10,40,40,10]"));
+    assert!(json::document(&findings).to_string().replace(' ', "").contains("[0,10,40,40,10]"));
 }
 
 #[test]

@@ -37,10 +37,15 @@ impl Sheet {
     }
 }
 
+/// For wherever more than ASCII is safe.
+pub fn typeset(text: &str) -> String {
+    text.replace("+/- ", "±")
+}
+
 /// An underscore within a word is plain already, and keys are full of them.
 fn escape_markdown(text: &str) -> String {
     let mut escaped = String::new();
-    for next in text.replace("+/- ", "±").chars() {
+    for next in typeset(text).chars() {
         let opens_emphasis = next == '_' && !escaped.ends_with(char::is_alphanumeric);
         if opens_emphasis || "\\`*[]<>|~&$#".contains(next) {
             escaped.push('\\');
@@ -109,11 +114,11 @@ pub fn legend(findings: &Findings) -> Vec<String> {
 }
 
 /// The table of all variants, and for a sweep of two keys their grid.
-pub fn sheets(findings: &Findings) -> Vec<Sheet> {
+fn sheets(findings: &Findings) -> Vec<Sheet> {
     [table(findings)].into_iter().chain(grid(findings)).collect()
 }
 
-fn table(findings: &Findings) -> Sheet {
+pub fn table(findings: &Findings) -> Sheet {
     let metrics = || findings.metrics().iter().copied();
     let has_suite = !findings.workload.problems.is_empty();
     let line = |name: &str, figures: Vec<String>, solved: String, size: String, notes: String| {
@@ -137,7 +142,7 @@ fn table(findings: &Findings) -> Sheet {
     Sheet { rows, has_notes: true }
 }
 
-fn grid(findings: &Findings) -> Option<Sheet> {
+pub fn grid(findings: &Findings) -> Option<Sheet> {
     let [down, across] = &findings.axes[..] else { return None };
     let metric = findings.metrics()[0];
     let label = |axis: &Axis, value: &String| variants::label(&[(axis.key, value.clone())]);
