@@ -71,13 +71,13 @@ impl Simulation {
 }
 
 /// Prints a row of the table in docs/reports.md, and requires the rate to be within three standard
-/// errors of its target.
+/// errors of its target, or one point: the formulas are exact only for endless matches.
 fn check_rate(what: &str, target: f64, trials: usize, mut event: impl FnMut() -> bool) {
     let rate = (0..trials).filter(|_| event()).count() as f64 / trials as f64;
     let deviation = (target * (1.0 - target) / trials as f64).sqrt();
     let [goal, found, error] = [target, rate, Z_95 * deviation].map(|share| 100.0 * share);
     println!("| {what} | {goal:.0}% | {found:.1}% ± {error:.1} | {trials} |");
-    assert_near(rate, target, 3.0 * deviation);
+    assert_near(rate, target, (3.0 * deviation).max(0.01));
 }
 
 fn check_error_rates(test: &Sprt, trials: usize, rng: &mut Rng) {
@@ -123,7 +123,7 @@ fn intervals_cover_the_truth_95_times_in_100() {
 }
 
 #[test]
-#[ignore = "a minute's work: scripts/simulate.py runs it"]
+#[ignore = "slow: scripts/simulate.py runs it"]
 fn at_full_size() {
     let mut rng = Rng::new(4);
     check_error_rates(&Sprt::new([0.0, 10.0], 0.05, 0.05, Normalized).unwrap(), 2000, &mut rng);
