@@ -1,6 +1,6 @@
 //! The nominal material balance and nothing else.
 
-use super::style::{Percentages, scaled};
+use super::style::{Percentages, has_style, scaled};
 use super::{Estimate, Evaluator};
 use crate::chess::{Position, Rules, Score};
 use crate::personality::Personality;
@@ -24,6 +24,12 @@ impl Evaluator for Material {
         _alpha: Score,
         _beta: Score,
     ) -> Estimate {
-        Estimate::exact(scaled(position.material_balance(), self.0.in_force(p).material))
+        let balance = position.material_balance();
+        if has_style(p) {
+            Estimate::exact(scaled(balance, self.0.material))
+        } else {
+            // No army is worth enough to pass for a mate.
+            Estimate { score: Score(balance), exact: true }
+        }
     }
 }

@@ -5,7 +5,7 @@ use super::node::{Node, Window};
 use super::picker::Picker;
 use super::stats::Event;
 use super::worker::{Step, Worker};
-use super::{Design, pioneers};
+use super::{Design, MoveLists, pioneers};
 use crate::chess::{Depth, Move, Score};
 use crate::personality::Algorithm;
 use std::ops::ControlFlow::Continue;
@@ -21,7 +21,8 @@ pub struct Plan {
 impl<P: Design> Worker<P> {
     #[inline(always)]
     pub fn search_moves(&mut self, node: &mut Node) -> Step {
-        let mut picker = Picker::new(self, node.hint);
+        let mut list = self.lists.open();
+        let mut picker = Picker::new(&mut list, node.hint);
         if pioneers::selects(&self.p) {
             let selection = pioneers::select::<P, P::Rules>(&self.p, self.position(), self.ply);
             self.adopt_selection(node, &mut picker, &selection);
@@ -145,6 +146,7 @@ impl<P: Design> Worker<P> {
     }
 
     /// Limits a node to a selector's moves, with the static score standing for those left out.
+    #[inline(always)]
     pub fn adopt_selection(
         &mut self,
         node: &mut Node,

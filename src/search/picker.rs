@@ -27,8 +27,11 @@ pub enum Quiets {
 }
 
 /// The list holds the noisy moves, then the quiet ones. Losing captures gather at its front.
-pub struct Picker<P: Design> {
-    list: <P::MoveLists as MoveLists>::List,
+///
+/// The list is borrowed because its address goes to the generator: were it a field, the whole picker
+/// would have to stay in memory, and the compiler could not turn its stages into plain jumps.
+pub struct Picker<'a, P: Design> {
+    list: &'a mut <P::MoveLists as MoveLists>::List,
     stage: Stage,
     hint: Option<Move>,
     killers: Killers,
@@ -40,11 +43,11 @@ pub struct Picker<P: Design> {
     losing_end: usize,
 }
 
-impl<P: Design> Picker<P> {
+impl<'a, P: Design> Picker<'a, P> {
     #[inline(always)]
-    pub fn new(worker: &Worker<P>, hint: Option<Move>) -> Self {
+    pub fn new(list: &'a mut <P::MoveLists as MoveLists>::List, hint: Option<Move>) -> Self {
         Self {
-            list: worker.lists.open(),
+            list,
             stage: Stage::Hint,
             hint,
             killers: Killers::default(),
@@ -58,22 +61,25 @@ impl<P: Design> Picker<P> {
 
     #[inline(always)]
     pub fn close(&self, worker: &mut Worker<P>) {
-        worker.lists.close(&self.list);
+        worker.lists.close(self.list);
     }
 
     /// Offers just these moves, in their order but for the hint.
+    #[inline(always)]
     pub fn offer_only(&mut self, worker: &mut Worker<P>, moves: &[Move]) {
         for (place, &mv) in (0..).zip(moves) {
             let priority = if Some(mv) == self.hint { 1 } else { -place };
-            worker.lists.push(&mut self.list, Ranked::new(mv, priority));
+            worker.lists.push(self.list, Ranked::new(mv, priority));
         }
         self.stage = Stage::Selected;
     }
 
+    #[inline(always)]
     pub fn has_reached_quiets(&self) -> bool {
         matches!(self.stage, Stage::Quiet | Stage::Losing)
     }
 
+    #[inline(always)]
     pub fn gave_killer(&self) -> bool {
         self.stage == Stage::Killers
     }
@@ -120,22 +126,25 @@ impl<P: Design> Picker<P> {
             (self.stage, self.next) = (Stage::Losing, 0);
         }
         let selected = self.stage == Stage::Selected;
-        let end =
-            if selected { worker.lists.entries(&mut self.list).len() } else { self.losing_end };
+        let end = if selected { worker.lists.entries(self.list).len() } else { self.losing_end };
         self.take_best(worker, end)
     }
 
     #[inline(always)]
     fn next_noisy(&mut self, worker: &mut Worker<P>) -> Option<Move> {
         loop {
-            let mv = self.take_best(worker, self.noisy_end)?;
+            // If quiet moves are yet to come, the list's own end saves a bounds check.
+            let is_staged = worker.p.staged_generation().enabled;
+            let end =
+                if is_staged { worker.lists.entries(self.list).len() } else { self.noisy_end };
+            let mv = self.take_best(worker, end)?;
             if Some(mv) == self.hint {
                 continue;
             }
             if !(self.defers_losers && worker.is_losing_capture(mv)) {
                 return Some(mv);
             }
-            worker.lists.entries(&mut self.list).swap(self.losing_end, self.next - 1);
+            worker.lists.entries(self.list).swap(self.losing_end, self.next - 1);
             self.losing_end += 1;
         }
     }
@@ -156,7 +165,7 @@ impl<P: Design> Picker<P> {
     #[inline(always)]
     fn next_quiet(&mut self, worker: &mut Worker<P>) -> Option<Move> {
         while self.quiets != Quiets::None {
-            let end = worker.lists.entries(&mut self.list).len();
+            let end = worker.lists.entries(self.list).len();
             let mv = self.take_best(worker, end)?;
             let given =
                 Some(mv) == self.hint || self.killers.moves(worker.p.killers()).contains(&mv);
@@ -178,7 +187,7 @@ impl<P: Design> Picker<P> {
 
     #[inline(always)]
     fn take_best(&mut self, worker: &mut Worker<P>, end: usize) -> Option<Move> {
-        let entries = worker.lists.entries(&mut self.list).get_mut(self.next..end)?;
+        let entries = worker.lists.entries(self.list).get_mut(self.next..end)?;
         let best = Ranked::select_best(entries)?;
         self.next += 1;
         Some(best.mv())
@@ -186,13 +195,13 @@ impl<P: Design> Picker<P> {
 
     #[inline(always)]
     fn generate_noisy(&mut self, worker: &mut Worker<P>) {
-        self.noisy_end = worker.list_noisy_moves(&mut self.list);
+        self.noisy_end = worker.list_noisy_moves(self.list);
     }
 
     #[inline(always)]
     fn generate_quiet(&mut self, worker: &mut Worker<P>) {
         if self.quiets != Quiets::None {
-            worker.list_quiet_moves(&mut self.list, self.quiets);
+            worker.list_quiet_moves(self.list, self.quiets);
         }
     }
 }

@@ -4,7 +4,7 @@ use super::node::{Node, Window};
 use super::picker::{Picker, Quiets};
 use super::stats::Event;
 use super::worker::{Step, Worker};
-use super::{Design, pioneers};
+use super::{Design, MoveLists, pioneers};
 use crate::chess::{Depth, Move, PieceKind, Score};
 use crate::eval::Estimate;
 use crate::personality::QuiescenceRule;
@@ -13,7 +13,8 @@ use std::ops::ControlFlow::{Break, Continue};
 impl<P: Design> Worker<P> {
     #[inline(never)]
     pub fn quiesce(&mut self, window: Window, depth: Depth) -> Score {
-        let mut node = Node::new(window, depth, self.position().in_check());
+        // Told that this is the horizon or beyond, the compiler drops what only acts above it.
+        let mut node = Node::new(window, depth.min(Depth::HORIZON), self.position().in_check());
         let (Break(score) | Continue(score)) = self.visit_horizon(&mut node);
         score
     }
@@ -38,7 +39,8 @@ impl<P: Design> Worker<P> {
             self.stand_pat(node, lazy_eval)?;
         }
         if goes_on && !node.failed_high() {
-            let mut picker = Picker::new(self, node.hint);
+            let mut list = self.lists.open();
+            let mut picker = Picker::new(&mut list, node.hint);
             picker.defers_losers = false;
             picker.quiets = if evades { Quiets::All } else { self.quiets_never_pruned(node) };
             self.follow_moves(node, &mut picker)?;
@@ -72,7 +74,7 @@ impl<P: Design> Worker<P> {
         }
         let score = self.horizon_eval(node, lazy_eval);
         node.eval = Some(score);
-        node.settle_for(score);
+        (node.best_score, node.window.alpha) = (score, node.window.alpha.max(score));
         self.stats.count(Event::StandPat, node.failed_high());
         Continue(())
     }
@@ -87,7 +89,8 @@ impl<P: Design> Worker<P> {
             node.depth,
             last_capture,
         );
-        let mut picker = Picker::new(self, None);
+        let mut list = self.lists.open();
+        let mut picker = Picker::new(&mut list, None);
         self.adopt_selection(node, &mut picker, &selection);
         self.follow_moves(node, &mut picker)?;
         Continue(node.best_score)

@@ -6,7 +6,7 @@ use super::picker::Picker;
 use super::pv::Variation;
 use super::stats::Event;
 use super::worker::{Step, Worker};
-use super::{Bound, Design, pioneers};
+use super::{Bound, Design, MoveLists, pioneers};
 use crate::chess::{Depth, MAX_MOVES, Move, Ply, Score};
 use arrayvec::ArrayVec;
 use std::ops::ControlFlow::Continue;
@@ -40,7 +40,8 @@ impl<P: Design> Worker<P> {
         let _ = self.read_table(&mut node);
         let is_limited = only.iter().any(|&mv| self.position().is_legal::<P::Rules>(mv));
         self.survey_attacks();
-        let mut picker = Picker::new(self, node.hint);
+        let mut list = self.lists.open();
+        let mut picker = Picker::new(&mut list, node.hint);
         if pioneers::selects(&self.p) && !is_limited {
             let selection = pioneers::select::<P, P::Rules>(&self.p, self.position(), Ply::ROOT);
             picker.offer_only(self, &selection.moves);
@@ -60,7 +61,8 @@ impl<P: Design> Worker<P> {
         if !self.p.root_ordering().enabled {
             return;
         }
-        let (mut picker, mut placed) = (Picker::new(self, None), 0);
+        let mut list = self.lists.open();
+        let (mut picker, mut placed) = (Picker::new(&mut list, None), 0);
         while let Some(mv) = picker.next(self) {
             if let Some(offset) = moves[placed..].iter().position(|other| other.mv() == mv) {
                 moves.swap(placed, placed + offset);

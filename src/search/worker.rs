@@ -11,6 +11,7 @@ use super::table::Table;
 use super::{Board, Design, Signals};
 use crate::chess::{Depth, Game, Move, Piece, Ply, Position, Rules, Score};
 use crate::eval::{Estimate, Evaluator};
+use crate::personality::QuiescenceRule;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -25,15 +26,14 @@ const POLL_INTERVAL: u64 = 512;
 #[derive(Clone, Copy, Default)]
 pub struct Frame {
     pub key: u64,
-    /// The move that led here, and the man that made it; none after a null move.
+    /// The move that led here, and the man that made it; none after a null move. Kept only if
+    /// `Worker::recalls_moves` names a heuristic that reads it.
     pub arrival: Option<(Piece, Move)>,
     /// The static score, where a heuristic needs it and the side to move is not in check.
     pub eval: Option<Score>,
     pub killers: Killers,
     /// The best move of the last search here, for internal iterative deepening.
     pub best_move: Option<Move>,
-    /// How far back a repetition could lie.
-    pub reversible_plies: u8,
     /// Whether the move that led here was extended.
     pub extended: bool,
     /// The plies by which that move is reduced, until the node has taken note.
@@ -78,14 +78,15 @@ impl Frames {
         self.before(ply, plies - 1).arrival
     }
 
-    fn begin(&mut self, game: &Game) {
+    /// Returns how many positions before the root it keeps.
+    fn begin(&mut self, game: &Game) -> i32 {
         self.path.fill(Frame::default());
         let reversible =
             usize::from(game.position().halfmove_clock()).min(game.moves().len()).min(100);
         for (back, position) in game.positions().iter().rev().take(reversible + 1).enumerate() {
             self.path[(256 - back) % 256].key = position.key();
         }
-        self.path[0].reversible_plies = reversible as u8;
+        reversible as i32
     }
 }
 
@@ -107,6 +108,8 @@ pub struct Worker<P: Design> {
     pub root_balance: i32,
     /// No null move is tried before this ply.
     pub first_null_ply: Ply,
+    /// That of the last null move, or else of the oldest position kept from the game.
+    first_repeatable_ply: i32,
     /// Double extensions on the current path.
     pub double_extensions: i32,
     /// The score of the last search in this game.
@@ -138,6 +141,7 @@ impl<P: Design> Worker<P> {
             iteration: Depth::HORIZON,
             root_balance: 0,
             first_null_ply: Ply::ROOT,
+            first_repeatable_ply: 0,
             double_extensions: 0,
             previous_score: None,
             aborted: false,
@@ -161,7 +165,7 @@ impl<P: Design> Worker<P> {
     pub fn begin(&mut self, game: &Game, table: &Table, timer: Timer, node_limit: Option<u64>) {
         self.board.reset(game.position());
         self.evaluator.set_root(&self.p, game.position());
-        self.frames.begin(game);
+        self.first_repeatable_ply = -self.frames.begin(game);
         self.age_history();
         self.table = table.clone();
         self.timer = timer;
@@ -187,11 +191,7 @@ impl<P: Design> Worker<P> {
         let piece = self.position().moved_piece(mv);
         self.evaluator.make(&self.p, self.board.position(), mv);
         let undo = self.board.make(mv);
-        let reversible = self.frame().reversible_plies + 1;
-        self.descend(
-            Some((piece, mv)),
-            if self.position().halfmove_clock() == 0 { 0 } else { reversible },
-        );
+        self.descend(Some((piece, mv)));
         let result = search(self);
         self.ply.0 -= 1;
         self.board.unmake(mv, &undo);
@@ -203,8 +203,10 @@ impl<P: Design> Worker<P> {
     #[inline(always)]
     pub fn with_pass<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> Step<T> {
         let undo = self.board.pass();
-        self.descend(None, 0);
+        self.descend(None);
+        let earlier = std::mem::replace(&mut self.first_repeatable_ply, self.ply.get());
         let result = search(self);
+        self.first_repeatable_ply = earlier;
         self.ply.0 -= 1;
         self.board.unpass(&undo);
         self.unless_aborted(result)
@@ -217,17 +219,36 @@ impl<P: Design> Worker<P> {
 
     /// Nodes are counted here, so a position that is searched again in place counts once.
     #[inline(always)]
-    fn descend(&mut self, arrival: Option<(Piece, Move)>, reversible_plies: u8) {
+    fn descend(&mut self, arrival: Option<(Piece, Move)>) {
         self.ply = self.ply.next();
         self.seldepth = self.seldepth.max(self.ply);
+        let recalls_moves = self.recalls_moves();
         let frame = self.frames.at(self.ply);
-        frame.key = self.board.position().key();
-        (frame.arrival, frame.reversible_plies, frame.extended) =
-            (arrival, reversible_plies, false);
+        (frame.key, frame.extended) = (self.board.position().key(), false);
+        if recalls_moves {
+            frame.arrival = arrival;
+        }
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();
         }
+    }
+
+    #[inline(always)]
+    fn recalls_moves(&self) -> bool {
+        let p = &self.p;
+        p.null_move().enabled
+            || p.continuation_history().enabled
+            || p.correction_history().enabled
+            || p.fail_low_bonus().enabled
+            || p.quiescence().rule != QuiescenceRule::Captures
+    }
+
+    /// How far back a repetition could lie.
+    #[inline(always)]
+    pub fn reversible_plies(&self) -> u8 {
+        (self.ply.get() - self.first_repeatable_ply).min(self.position().halfmove_clock().into())
+            as u8
     }
 
     #[cold]

@@ -25,7 +25,9 @@ impl<P: Design> Worker<P> {
                 self.draw_score()
             });
         }
-        if position.has_insufficient_material() || self.is_repetition() {
+        if position.has_insufficient_material()
+            || (position.halfmove_clock() >= 4 && self.is_repetition())
+        {
             return Break(self.draw_score());
         }
         Continue(())
@@ -37,7 +39,7 @@ impl<P: Design> Worker<P> {
     fn is_repetition(&self) -> bool {
         let now = self.frame();
         let (mut plies, mut seen) = (4, false);
-        while plies <= now.reversible_plies {
+        while plies <= self.reversible_plies() {
             if self.frames.before(self.ply, plies).key == now.key {
                 if seen || plies < self.ply.0 {
                     return true;

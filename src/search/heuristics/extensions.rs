@@ -17,7 +17,9 @@ impl<P: Design> Worker<P> {
             || self.extends_recapture(node, mv)
             || self.extends_pawn_move(node, mv);
         let plies = if earned { singular.max(1) } else { singular };
-        self.frames.at(self.ply).extended = plies > 0;
+        if plies > 0 {
+            self.frames.at(self.ply).extended = true;
+        }
         plies
     }
 

@@ -1,11 +1,11 @@
 //! Ways to give up a whole node before its moves are searched.
 
 use crate::chess::{Depth, Move, Score};
-use crate::search::Design;
 use crate::search::node::{Node, Window};
 use crate::search::picker::{Picker, Quiets};
 use crate::search::stats::Event;
 use crate::search::worker::{Step, Worker};
+use crate::search::{Design, MoveLists};
 use std::ops::ControlFlow::{Break, Continue};
 
 impl<P: Design> Worker<P> {
@@ -99,7 +99,8 @@ impl<P: Design> Worker<P> {
         depth: Depth,
     ) -> Step<Option<(Move, Score)>> {
         let window = Window::at_least(bar).flipped();
-        let mut picker = Picker::new(self, hint);
+        let mut list = self.lists.open();
+        let mut picker = Picker::new(&mut list, hint);
         (picker.quiets, picker.defers_losers) = (Quiets::None, false);
         let mut found = None;
         while let Some(mv) = picker.next(self) {

@@ -92,7 +92,7 @@ impl<P: Design> Worker<P> {
             (attacks::between(mv.from(), mv.to()) & position.occupied()).is_empty()
                 && (ours.contains(mv.from()) || ours.contains(mv.to()))
         };
-        let reach = now.reversible_plies.min(self.ply.0 - 1);
+        let reach = self.reversible_plies().min(self.ply.0 - 1);
         (3..reach + 1).step_by(2).any(|plies| {
             REVERSIBLE
                 .find(now.key ^ self.frames.before(self.ply, plies).key)

@@ -47,7 +47,8 @@ fn mv(worker: &Searcher, text: &str) -> Move {
 }
 
 fn picked(worker: &mut Searcher) -> Vec<String> {
-    let mut picker = Picker::new(worker, None);
+    let mut list = worker.lists.open();
+    let mut picker = Picker::new(&mut list, None);
     let moves = std::iter::from_fn(|| picker.next(worker)).map(|mv| format!("{mv:?}")).collect();
     picker.close(worker);
     moves
@@ -188,7 +189,8 @@ fn a_repetition_one_move_away_is_worth_a_draw() {
 fn each_move_pruning_skips_its_own_kind_of_move() {
     let skips = |text: &str, beta, moves_seen, name| {
         at_node(text, POISONED_PAWN, "h7h6", |worker| {
-            let (mut node, mut picker) = (node(worker, beta, 1), Picker::new(worker, None));
+            let mut list = worker.lists.open();
+            let (mut node, mut picker) = (node(worker, beta, 1), Picker::new(&mut list, None));
             (node.best_score, node.moves_seen) = (Score::DRAW, moves_seen);
             let (queen, bad) =
                 (worker.position().moved_piece(mv(worker, "d1d2")), mv(worker, "d1d2"));
@@ -237,7 +239,7 @@ fn captures_come_by_victim_and_losing_ones_last() {
 fn staged_generation_lists_no_quiet_move_before_it_is_needed() {
     let listed = |text| {
         at_node(text, KIWIPETE, "", |worker| {
-            Picker::new(worker, None).next(worker);
+            Picker::new(&mut worker.lists.open(), None).next(worker);
             worker.lists.open()
         })
     };
