@@ -34,8 +34,15 @@ impl Budget {
         };
         let extended =
             if extension.enabled { percent(hard, extension.limit_percent) } else { hard };
-        let ceiling = percent(left, 70);
-        Self { soft: soft.min(ceiling), hard: hard.min(ceiling), extended: extended.min(ceiling) }
+        // Living on the increment, the clock settles at several increments, which is the margin
+        // against a stalled process. Only a time control that is about to be renewed may be drained.
+        let (to_start, to_abort) = if clock.moves_to_go.is_some() { (70, 70) } else { (12, 33) };
+        let (to_start, to_abort) = (percent(left, to_start), percent(left, to_abort));
+        Self {
+            soft: soft.min(to_start),
+            hard: hard.min(to_abort),
+            extended: extended.min(to_abort),
+        }
     }
 }
 
@@ -132,6 +139,7 @@ mod tests {
         let mut values = Values::default();
         values.time_extension.enabled = true;
         assert_eq!(budget_ms(values, 1010, Some(1)), [700; 3]);
+        assert_eq!(budget_ms(values, 110, None), [12, 33, 33]);
         assert_eq!(budget_ms(values, 0, None), [0; 3]);
     }
 
