@@ -19,6 +19,7 @@ use darkswitch::personality::{Settings, is_toml_path};
 
 /// One search of the bench positions is long enough to be a sample by itself.
 const SAMPLES: usize = 10;
+const MEASUREMENT: Duration = Duration::from_secs(2);
 const DEFAULT_DEPTH: u8 = 4;
 
 fn conditions() -> Result<(Settings, u8), String> {
@@ -30,9 +31,13 @@ fn conditions() -> Result<(Settings, u8), String> {
 
 fn main() {
     let (base, depth) = &conditions().unwrap_or_else(|error| fail(&error));
-    let criterion = Criterion::default().sample_size(SAMPLES);
+    let criterion = Criterion::default().sample_size(SAMPLES).measurement_time(MEASUREMENT);
     let mut criterion = criterion.warm_up_time(Duration::from_millis(1)).configure_from_args();
-    let variants = variants::each_switch(base);
+    let mut variants = variants::each_switch(base);
+    // `cargo test --all-targets` runs this too, and should not compile a hundred engines.
+    if !env::args().any(|argument| argument == "--bench") {
+        variants.truncate(1);
+    }
     for family in variants.chunk_by(|left, right| left.overrides[0].0 == right.overrides[0].0) {
         let key = family[0].overrides[0].0;
         let mut group = criterion.benchmark_group(key.name);

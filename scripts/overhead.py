@@ -39,7 +39,9 @@ FUNCTIONS = {
     "probcut": "find_probcut_capture",
     "mate_threat": "opponent_could_mate_in_one",
 }
-WITH_ALL = "darkthought+singular_extension.enabled=true+probcut.enabled=true+mate_threat.detection=static"
+WITH_ALL = (
+    "darkthought+singular_extension.enabled=true+probcut.enabled=true+mate_threat.detection=static"
+)
 
 
 def build_by_hand() -> Path:

@@ -63,7 +63,7 @@ fn folder(test: &str) -> PathBuf {
 #[test]
 fn every_heuristic_that_can_act_is_turned_off_or_on() {
     for name in Shelf::EMBEDDED.names() {
-        let base = Settings::shipped(&name).unwrap();
+        let base = Settings::shipped(name).unwrap();
         let all = variants::each_switch(&base);
         let switches = TABLE.iter().filter_map(|group| group.switch());
         for key in switches.filter(|key| !key.has(Modifier::NotAblated)) {
