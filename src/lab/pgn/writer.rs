@@ -117,9 +117,7 @@ pub fn score(score: Score) -> String {
 /// In the words of other match runners, which scripts look for.
 pub fn reason(ending: Ending) -> String {
     let cause = match ending {
-        Ending::Checkmate { winner } => {
-            return format!("{} mates", if winner == Color::White { "White" } else { "Black" });
-        }
+        Ending::Checkmate { winner } => return format!("{} mates", winner.name()),
         Ending::Stalemate => "stalemate",
         Ending::Repetition => "3-fold repetition",
         Ending::FiftyMoves => "fifty moves rule",
