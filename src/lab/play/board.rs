@@ -11,7 +11,8 @@ const CHECK: u8 = 160;
 /// For White and Black.
 const MEN: [u8; 2] = [231, 16];
 /// Solid figures for both sides: hollow ones would take the colour of their square.
-const FIGURES: [char; 6] = ['♟', '♞', '♝', '♜', '♛', '♚'];
+/// The selector after the pawn keeps terminals from drawing it as an emoji.
+const FIGURES: [&str; 6] = ["♟\u{fe0e}", "♞", "♝", "♜", "♛", "♚"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Look {
@@ -68,9 +69,9 @@ impl Look {
         let checked = position.in_check() && square == position.king(position.side_to_move());
         let paper = if checked { CHECK } else { (if moved { LAST_MOVE } else { SQUARE })[shade] };
         let ink = MEN[piece.map_or(0, |piece| piece.color().index())];
-        let symbol = piece.map_or(' ', |piece| match self {
-            Self::ColouredFigures => FIGURES[piece.kind().index()],
-            _ => piece.letter(),
+        let symbol = piece.map_or(" ".to_owned(), |piece| match self {
+            Self::ColouredFigures => FIGURES[piece.kind().index()].to_owned(),
+            _ => piece.letter().to_string(),
         });
         format!("\x1b[48;5;{paper};38;5;{ink}m {symbol} \x1b[0m")
     }

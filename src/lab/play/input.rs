@@ -4,6 +4,16 @@ use std::io::{BufRead, Read};
 
 /// The rest of a longer line is dropped.
 const MAX_LINE_BYTES: u64 = 200;
+const WORDS: [(&str, &str); 8] = [
+    ("pawn", "P"),
+    ("knight", "N"),
+    ("bishop", "B"),
+    ("rook", "R"),
+    ("queen", "Q"),
+    ("king", "K"),
+    ("takes", "x"),
+    ("to", "-"),
+];
 
 pub const HELP: &str = "\
 Type a move as Nf3, nf3, g1f3 or Ng1-f3; castle with O-O; promote with e8=Q. Or:
@@ -55,9 +65,16 @@ impl Entry {
             "flip" => Self::Flip,
             "fen" => Self::Fen,
             "pgn" => Self::Pgn,
-            _ => Self::Move(without_move_number(text).to_owned()),
+            _ => Self::Move(abbreviated(without_move_number(text))),
         }
     }
+}
+
+/// Turns a move in words, such as `knight takes e5`, into notation.
+fn abbreviated(text: &str) -> String {
+    let symbol = |word| WORDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+    let words = text.split_whitespace().map(|word| symbol(word).map_or(word, |entry| entry.1));
+    words.collect::<Vec<_>>().join(" ")
 }
 
 fn without_move_number(text: &str) -> &str {

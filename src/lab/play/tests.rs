@@ -125,7 +125,7 @@ fn undo_goes_back_to_the_persons_last_decision() {
 #[test]
 fn a_failing_engine_or_a_closed_screen_loses_no_move() {
     let folder = Folder::new("failing");
-    let played = folder.session(AS_WHITE, "e5", io::sink()).run(&b"e4\nNf3\n"[..]);
+    let played = folder.session(AS_WHITE, "e5", io::sink()).run(&b"e4\nKnight to f3\n"[..]);
     assert_eq!(played.unwrap_err(), "script broke down");
     assert_eq!(movetext(&folder.read("game-1.pgn")), "e4 e5 Nf3 *");
 
