@@ -1,6 +1,6 @@
 //! `darkswitch play`.
 
-use super::{Args, Command, Failure, Flag, Result, build};
+use super::{Args, Command, Failure, Flag, Result, build, r#match};
 use crate::lab::play::{GameFile, Look, Record, Session, UciOpponent};
 use crate::lab::player::{BuildOptions, Player};
 use crate::lab::process::{Engine, Go};
@@ -52,7 +52,7 @@ Without a limit the engine thinks for 2 s, and a pioneer to its historical depth
 fn run(args: &Args) -> Result {
     let player = Player::parse(&args.operands()[0])?;
     let fen = args.parsed("fen", Position::from_fen)?;
-    let (go, options) = (limits(args, &player)?, options(args)?);
+    let (go, options) = (limits(args, &player)?, r#match::options(args)?);
     let seed = args.number("seed", 0..=MAX_SEED)?;
     let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(()) & MAX_SEED);
     let by_lot = Color::ALL[Rng::new(seed).below(2)];
@@ -68,7 +68,9 @@ fn run(args: &Args) -> Result {
     let seed = seed.to_string();
     let own = [(seeded, "Seed", seed.as_str()), (start.needs_chess960(), "UCI_Chess960", "true")];
     let own = own.into_iter().filter(|&(wanted, ..)| wanted).map(|(_, name, value)| (name, value));
-    for (name, value) in own.chain(options) {
+    for (name, value) in
+        own.chain(options.iter().map(|(name, value)| (name.as_str(), value.as_str())))
+    {
         engine.set_option(name, value).map_err(named)?;
     }
     engine.new_game().map_err(named)?;
@@ -91,12 +93,6 @@ fn limits(args: &Args, player: &Player) -> Result<Go> {
         go.movetime = Some(if stops_itself { HISTORICAL_TIME } else { USUAL_TIME });
     }
     Ok(go)
-}
-
-fn options(args: &Args) -> Result<Vec<(&str, &str)>> {
-    let malformed = |text| Failure::usage(format!("--option {text}: expected NAME=VALUE"));
-    let pairs = args.all("option").into_iter();
-    pairs.map(|text| text.split_once('=').ok_or_else(|| malformed(text))).collect()
 }
 
 fn start_position(fen: Option<Position>, rules: Variant, name: &str) -> Result<Position> {

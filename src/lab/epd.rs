@@ -1,3 +1,3 @@
 //! EPD files. The reader is part of the engine, whose `genfens` takes opening books.
 
-pub use darkswitch::chess::notation::epd::{Record, parse, read};
+pub use darkswitch::chess::notation::epd::{Record, read};

@@ -8,7 +8,7 @@ mod tests;
 mod word;
 mod writer;
 
-pub use reader::{Reader, Torn};
+pub use reader::Reader;
 pub use writer::{date, reason, reopen, score, timestamp, write};
 
 use darkswitch::chess::notation::text::excerpt;

@@ -132,13 +132,10 @@ impl Reader {
         for word in text.split(|c: char| c.is_whitespace() || c == '\u{feff}') {
             match Word::classify(word) {
                 // The last word may be half of `1/2-1/2`.
-                Word::Result(_) if is_last && word == "1/2" => self.draft.begin(line),
-                Word::Result(outcome) => {
-                    self.draft.begin(line);
-                    return Ok(Some(outcome));
-                }
+                Word::Result(_) if is_last && word == "1/2" => {}
+                Word::Result(outcome) if self.draft.record.has_begun() => return Ok(Some(outcome)),
                 Word::Move(text) => self.draft.add_move(text, line)?,
-                Word::Ornament => {}
+                Word::Result(_) | Word::Ornament => {}
                 Word::Unknown => {
                     self.add_unknown(word, line, is_last)?;
                     break;

@@ -1,4 +1,4 @@
-use super::reader::{MAX_NESTING, MAX_PLIES, MAX_TAGS};
+use super::reader::{MAX_NESTING, MAX_PLIES, MAX_TAGS, Torn};
 use super::*;
 use darkswitch::chess::{Ply, Rng, Score};
 use std::io::{self, Cursor, Write};
@@ -64,7 +64,7 @@ fn every_encoding_and_line_end_reads_alike() {
 #[test]
 fn loose_files_give_the_same_games() {
     for text in [
-        "Title, e4 games\n% escape\n# note\n[ Event  \"a\" ][Result \"1-0\"]\n1.d4 1...d5 2 c4 2… e6\n\
+        "*****\nTitle, e4 games\n% escape\n# note\n[ Event  \"a\" ][Result \"1-0\"]\n1.d4 1...d5 2 c4 2… e6\n\
          [Event “b”]\n1.e4$14 +- c5 N*\nEnd of file\n",
         "1.\u{a0}d4\u{a0}d5 2. c2-c4 e6 1–0 {over}\n1. e2e4 c7c5 * ; done",
     ] {
