@@ -82,6 +82,8 @@ class Lab:
     def duel(self, first: tuple[str, int], second: tuple[str, int]) -> Report:
         report = self.match([Entrant("first", *first), Entrant("second", *second)], self.games)
         pairing: Report = report["pairings"][0]
+        if pairing["games"] in (pairing["wins"], pairing["losses"]):
+            raise SystemExit(f"{first} v {second} was a clean sweep, which has no Elo: add --games")
         return pairing
 
 
