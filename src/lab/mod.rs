@@ -1,7 +1,6 @@
 //! The laboratory: everything that builds, runs and measures engines from the outside.
 
 pub mod ablation;
-pub mod epd;
 pub mod html;
 pub mod json;
 pub mod openings;

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
+use darkswitch::chess::notation::epd::{self, Record};
 use darkswitch::chess::notation::parse_move;
 use darkswitch::chess::notation::text::excerpt;
 use darkswitch::chess::{Move, Position, Score};
-
-use crate::lab::epd::{self, Record};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
