@@ -83,10 +83,6 @@ impl Player {
 }
 
 /// The binary of each player, in order. Those that are not cached are compiled in one batch.
-pub fn build_all(players: &[Player], options: &BuildOptions) -> Result<Vec<PathBuf>, String> {
-    build_all_reporting(players, options, &mut |_, _| ())
-}
-
 /// `progress` is told how many of how many binaries are compiled, unless all are cached.
 pub fn build_all_reporting(
     players: &[Player],
@@ -174,7 +170,8 @@ mod tests {
         let program = std::env::current_exe().unwrap();
         let player = Player::parse(program.to_str().unwrap()).unwrap();
         assert!(player.settings().is_none());
-        assert_eq!(build_all(&[player], &BuildOptions::default()).unwrap(), [program]);
+        let binaries = build_all_reporting(&[player], &BuildOptions::default(), &mut |_, _| ());
+        assert_eq!(binaries.unwrap(), [program]);
     }
 
     #[test]
