@@ -1,4 +1,4 @@
-//! The evaluation at work in a search, and the tuner as a user runs it.
+//! The evaluation at work in a search.
 
 use darkswitch::chess::{Color, Ending, Game, Position, Standard};
 use darkswitch::eval::Classical;

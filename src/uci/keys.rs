@@ -4,10 +4,10 @@ use super::options::{Declaration, Effect, Type};
 use crate::personality::{Key, Kind, Settings, Value};
 
 /// The customary final learning rate of SPSA.
-const R_END: f64 = 0.002;
+pub const R_END: f64 = 0.002;
 
 /// Keys that can change at run time and have no conventional option of their own.
-fn changeable() -> impl Iterator<Item = &'static Key> {
+pub fn changeable() -> impl Iterator<Item = &'static Key> {
     Key::all().filter(|key| {
         !key.is_structural() && key.group().name != "book" && key.name != "random_choice.seed"
     })

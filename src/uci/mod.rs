@@ -28,6 +28,7 @@ use crate::search::{Design, Structure};
 use backend::Blueprint;
 pub use bench::positions as bench_positions;
 pub use input::is_command;
+pub use keys::{R_END, changeable as changeable_keys};
 use output::Output;
 use session::{Fault, Session};
 

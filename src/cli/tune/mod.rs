@@ -1,90 +1,63 @@
 //! `darkswitch tune`.
 
+mod spsa;
+mod weights;
+
 use std::path::PathBuf;
 
-use super::{Args, Command, Failure, Flag, Progress, Result, build, out};
-use crate::lab::json::Json;
-use crate::lab::player::{BuildOptions, Player};
-use crate::lab::tuning::{Method, Original, weights};
+use super::r#match::{SEED, seed};
+use super::{Args, Command, Failure, Flag, Result};
+use crate::lab::tuning::Original;
+
+const DEFAULT_GAMES: u64 = 10_000;
+const DEFAULT_NODES: u64 = 5000;
+const WEIGHTS_FLAGS: &[&str] = &["data", "epochs", "horizon", "spread"];
+const SPSA_FLAGS: &[&str] = &["key", "keys", "pairs", "tc", "movetime", "depth", "book"];
 
 pub static COMMAND: Command = Command {
     name: "tune",
     summary: "Tune evaluation weights by self-play, or search values by SPSA",
     operands: "weights|spsa PLAYER",
     operand_count: 2..=2,
-    details: "",
+    details: "Both write tuned.toml, a personality that extends PLAYER, into the run's folder.\n\
+              The same command resumes an interrupted run.",
     flags: &[
         Flag::value("games", "N", "Games to play (default 10000)"),
         Flag::value("nodes", "N", "Nodes per move (default 5000)"),
         Flag::repeated("data", "DIR", "weights: also fit the games of this earlier run"),
         Flag::value("epochs", "N", "weights: passes over the positions (default 12)"),
-        Flag::value(
-            "horizon",
-            "N",
-            "weights: quiet positions ahead at which the outcome is read (default 20)",
-        ),
+        Flag::value("horizon", "N", "weights: how many positions ahead to judge by (default 12)"),
         Flag::value("spread", "CP", "weights: how far a weight is expected to move (default 20)"),
-        Flag::value("seed", "N", "Seed of the openings (default 1)"),
+        Flag::repeated("key", "KEY", "spsa: a key or a table to tune (default: all with a step)"),
+        Flag::value("keys", "FILE", "spsa: keys, ranges and gains in OpenBench's format"),
+        Flag::value("pairs", "N", "spsa: pairs of games in each iteration (default 8)"),
+        Flag::value("tc", "TC", "spsa: time control, such as 10+0.1"),
+        Flag::value("movetime", "MS", "spsa: milliseconds per move"),
+        Flag::value("depth", "N", "spsa: plies per move"),
+        Flag::value("book", "FILE", "spsa: openings, as for `match` (default: generated)"),
+        SEED,
         Flag::value("jobs", "N", "Games at once (default: one per processor)"),
         Flag::value("out", "DIR", "The run's folder (default: one under runs/)"),
         Flag::JSON,
     ],
-    examples: &["darkswitch tune weights flagship --games 20000 --out runs/weights"],
+    examples: &[
+        "darkswitch tune weights flagship --games 20000 --out runs/weights",
+        "darkswitch tune spsa flagship --key reverse_futility --key aspiration.window",
+    ],
     run,
 };
 
 fn run(args: &Args) -> Result {
     let [kind, player] = args.operands() else { unreachable!("two operands are declared") };
-    match kind.as_str() {
-        "weights" => tune_weights(args, Original::parse(player)?),
-        _ => Err(Failure::usage(format!("expected `weights` or `spsa`, not `{kind}`"))),
-    }
-}
-
-fn tune_weights(args: &Args, original: Original) -> Result {
-    let player = Player::from_settings(original.settings.clone());
-    let (seed, jobs) = (seed(args)?, args.jobs()?);
-    let folder = folder(args, &original, seed);
-    let games = args.number("games", weights::MIN_GAMES..=weights::MAX_GAMES)?.unwrap_or(10_000);
-    let method = Method {
-        epochs: args.number("epochs", 1..=100_000)?.unwrap_or(12),
-        horizon: args.number("horizon", 1..=1_000_000)?.unwrap_or(20),
-        spread: args.number("spread", 1..=10_000)?.unwrap_or(20),
+    let (tune, foreign): (fn(&Args, Original) -> Result, _) = match kind.as_str() {
+        "weights" => (weights::run, SPSA_FLAGS),
+        "spsa" => (spsa::run, WEIGHTS_FLAGS),
+        _ => return Err(Failure::usage(format!("expected `weights` or `spsa`, not `{kind}`"))),
     };
-    let nodes = args.number("nodes", 1..=1_000_000_000)?.unwrap_or(5000);
-    let data = args.all("data").into_iter().map(PathBuf::from).collect();
-    let plan =
-        weights::Plan { original, games, nodes, seed, data, method, command: command_line(args) };
-    let mut run = weights::Run::open(plan, &folder)?;
-    if run.games_played() < games {
-        let program = &build::engines(&[player], &BuildOptions::default())?[0];
-        let mut progress = Progress::new("games", games).resumed_at(run.games_played());
-        run.play(program, jobs, |done| progress.update(done, ""))?;
+    if let Some(flag) = foreign.iter().find(|flag| args.has(flag)) {
+        return Err(Failure::usage(format!("--{flag} does not apply to `tune {kind}`")));
     }
-    let mut progress = Progress::new("epochs", u64::from(method.epochs));
-    let outcome = run.fit(move |done| progress.update(done, ""))?;
-    report_weights(args, &outcome);
-    Ok(())
-}
-
-fn report_weights(args: &Args, outcome: &weights::Outcome) {
-    let weights::Outcome { games, positions, loss_before, loss_after, .. } = *outcome;
-    let [weights, personality] =
-        [&outcome.weights, &outcome.personality].map(|path| path.display().to_string());
-    if args.has("json") {
-        let counts = Json::document(1).with("games", games).with("positions", positions);
-        let losses = counts.with("loss_before", loss_before).with("loss_after", loss_after);
-        out!("{:#}", losses.with("weights", weights).with("personality", personality));
-    } else {
-        out!("Positions      {positions} from {games} games");
-        out!("Held-out loss  {loss_before:.5} before, {loss_after:.5} after");
-        out!("Weights        {weights}");
-        out!("Personality    {personality}");
-    }
-}
-
-fn seed(args: &Args) -> Result<u64> {
-    Ok(args.number("seed", 0..=u64::MAX)?.unwrap_or(1))
+    tune(args, Original::parse(player)?)
 }
 
 fn folder(args: &Args, original: &Original, seed: u64) -> PathBuf {

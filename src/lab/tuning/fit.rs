@@ -189,14 +189,14 @@ mod tests {
     use super::super::samples::tests::samples_scored_by;
     use super::*;
 
-    const METHOD: Method = Method { epochs: 150, horizon: 2, spread: 200 };
+    const METHOD: Method = Method { epochs: 150, horizon: 2, spread: 2000 };
 
     #[test]
     fn a_planted_weight_is_found_and_a_resumed_fit_ends_the_same() {
         let (start, mut planted) = (Weights::built_in(), Weights::built_in());
         let tempo = Term::Tempo.range().start;
         planted.0[tempo].0 += 30;
-        let mut samples = samples_scored_by(&planted, 20);
+        let mut samples = samples_scored_by(&planted, 50);
         for sample in &mut samples {
             (sample.result, sample.is_last) = (Sigmoid(400.0).at(sample.search_score), true);
         }

@@ -2,6 +2,7 @@
 
 use super::journal::Journal;
 use crate::lab::player::{Player, split_overrides};
+use crate::lab::process::EngineError;
 use darkswitch::personality::toml::quote;
 use darkswitch::personality::{Settings, is_toml_path, one_line};
 use std::collections::BTreeMap;
@@ -22,6 +23,10 @@ impl Original {
         let base = absolute.map_or(base.to_owned(), |path| path.to_string_lossy().into_owned());
         let overridden = overrides.into_iter().map(|(key, _)| key.to_owned()).collect();
         Ok(Self { settings, base, overridden })
+    }
+
+    pub(super) fn blame(&self, error: EngineError) -> String {
+        format!("{} {error}", self.settings.name())
     }
 
     /// The lines that tie a run's folder to this personality.

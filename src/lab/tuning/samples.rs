@@ -175,11 +175,16 @@ pub mod tests {
     use super::*;
     use darkswitch::chess::{Rng, Variant};
 
+    const FAMILIES: &str = "[pawn_structure]\n[passed_pawns]\n[king_shelter]\n[mobility]\n\
+        [king_danger]\n[threats]\n[outposts]\n[rook_files]\n[endgame_scaling]\n[king_relative]\n\
+        [tactics]\n[winning_chances]\n";
+
     /// Positions of random games, with the scores that `weights` give them.
     pub fn samples_scored_by(weights: &Weights, games: usize) -> Vec<Sample> {
-        let families = "[pawn_structure]\n[passed_pawns]\n[king_shelter]\n[mobility]\n[king_danger]\n\
-                        [threats]\n[outposts]\n[rook_files]\n[endgame_scaling]\n\
-                        [king_relative]\n[tactics]\n[winning_chances]";
+        samples_of(FAMILIES, weights, games)
+    }
+
+    fn samples_of(families: &str, weights: &Weights, games: usize) -> Vec<Sample> {
         let personality: Live = Live::new(Settings::from_text(families).unwrap());
         let (tracer, mut rng, mut samples) = (Tracer::new(weights), Rng::new(1), Vec::new());
         for _ in 0..games {
@@ -197,8 +202,12 @@ pub mod tests {
     #[test]
     fn the_model_equals_the_evaluation_but_for_rounding() {
         let weights = to_halves(&Weights::built_in());
-        for sample in samples_scored_by(&Weights::built_in(), 20) {
-            assert!((sample.predict(&weights).score - sample.search_score).abs() < 2.0);
+        // Danger, the taper and winning chances each round once.
+        for (chances, roundings) in [(false, 2.0), (true, 3.0)] {
+            let families = format!("{FAMILIES}enabled = {chances}");
+            for sample in samples_of(&families, &Weights::built_in(), 20) {
+                assert!((sample.predict(&weights).score - sample.search_score).abs() < roundings);
+            }
         }
     }
 

@@ -84,7 +84,7 @@ impl Run {
         mut progress: impl FnMut(u64),
     ) -> Result<(), String> {
         let missing = self.games_played()..self.plan.games;
-        let blame = |error| format!("{} {error}", self.plan.original.settings.name());
+        let blame = |error| self.plan.original.blame(error);
         // Clearing a large table would take longer than these short searches gain from it.
         let megabytes = (self.plan.nodes / 4000).clamp(1, 64);
         let start =

@@ -161,7 +161,7 @@ mod tests {
     #[test]
     fn written_weights_read_back() {
         let mut weights = Weights::built_in();
-        (0..).zip(&mut weights.0).for_each(|(at, weight)| *weight = (at - 300, -7 * at));
+        (0..).zip(&mut weights.0).for_each(|(at, weight)| *weight = (at - 300, -3 * at));
         assert_eq!(parse(&weights.to_string()), Ok(weights));
     }
 

@@ -1,0 +1,205 @@
+//! The keys that SPSA tunes: named one by one, or listed as OpenBench and fishtest list them.
+
+use super::schedule::Parameter;
+use darkswitch::chess::notation::text::{self, excerpt};
+use darkswitch::personality::{Group, Key, Kind, Modifier, Settings, Value, one_line};
+use darkswitch::uci::{R_END, changeable_keys};
+use std::path::Path;
+
+const MAX_BYTES: u64 = 1 << 20;
+const LINE: &str = "name, int, start, min, max, c_end, r_end";
+
+/// Finds the parameters of one personality, for games with a clock or without.
+pub struct Chooser<'a> {
+    pub settings: &'a Settings,
+    pub has_clock: bool,
+}
+
+impl Chooser<'_> {
+    /// Each name is a key, or a table that stands for those of its keys that have a step.
+    pub fn named(&self, names: &[&str]) -> Result<Vec<Parameter>, String> {
+        let mut parameters = Vec::new();
+        for name in names {
+            match Group::find(name) {
+                Some(group) => parameters.extend(self.stepped(group.keys.iter(), name)?),
+                None => parameters.push(self.parameter(self.key(name)?)?),
+            }
+        }
+        distinct(parameters)
+    }
+
+    /// Every key that has a step and an effect.
+    pub fn all(&self) -> Result<Vec<Parameter>, String> {
+        self.stepped(Key::all(), self.settings.name())
+    }
+
+    pub fn listed_in(&self, path: &Path) -> Result<Vec<Parameter>, String> {
+        self.listed(&text::read(path, MAX_BYTES)?)
+            .map_err(|why| format!("{}: {why}", one_line(&path.to_string_lossy())))
+    }
+
+    fn listed(&self, text: &str) -> Result<Vec<Parameter>, String> {
+        let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
+        let read = |(number, line)| self.line(line).map_err(|why| format!("line {number}: {why}"));
+        let listed = (1..).zip(lines).filter(|(_, line)| !line.is_empty()).map(read);
+        distinct(listed.collect::<Result<_, _>>()?)
+    }
+
+    fn line(&self, line: &str) -> Result<Parameter, String> {
+        let fields: Vec<_> = line.split(',').map(str::trim).collect();
+        let ([name, "int", start, min, max, c_end, r_end] | [name, start, min, max, c_end, r_end]) =
+            fields[..]
+        else {
+            return Err(format!("expected `{LINE}`, not `{}`", excerpt(line)));
+        };
+        let widest = self.parameter(self.key(name)?)?;
+        let min = whole("min", min, widest.min, widest.max - 1)?;
+        let max = whole("max", max, min + 1, widest.max)?;
+        Ok(Parameter {
+            name: widest.name,
+            start: whole("start", start, min, max)?,
+            min,
+            max,
+            c_end: gain("c_end", c_end)?,
+            r_end: gain("r_end", r_end)?,
+        })
+    }
+
+    fn key(&self, name: &str) -> Result<&'static Key, String> {
+        // Setting a key that does not exist fails with the nearest spelling.
+        let complaint = || Settings::default().set(name, "0").err().map(String::from);
+        Key::find(name).ok_or_else(|| complaint().unwrap_or_default())
+    }
+
+    fn stepped(
+        &self,
+        keys: impl Iterator<Item = &'static Key>,
+        owner: &str,
+    ) -> Result<Vec<Parameter>, String> {
+        let stepped = keys.filter(|key| key.step().is_some());
+        let usable: Vec<_> = stepped.filter_map(|key| self.parameter(key).ok()).collect();
+        if usable.is_empty() {
+            return Err(format!(
+                "{owner} has no number with a step and an effect; name a `table.key`"
+            ));
+        }
+        Ok(usable)
+    }
+
+    fn parameter(&self, key: &'static Key) -> Result<Parameter, String> {
+        let refuse = |why: &str| Err(format!("cannot tune {}: {why}", key.name));
+        let (Kind::Int { min, max }, Value::Int(start)) = (key.kind, self.settings.value(key))
+        else {
+            return refuse("it is not a number; compare its values with `darkswitch ablate`");
+        };
+        if !changeable_keys().any(|changeable| changeable == key) {
+            return refuse("the live twin cannot change it");
+        }
+        if let Some(why) = self.settings.why_idle(key) {
+            return refuse(&why);
+        }
+        if key.has(Modifier::ClockOnly) && !self.has_clock {
+            return refuse("it has no effect without a clock; give --tc");
+        }
+        let step = key.step().unwrap_or((start.abs() / 5).max(1));
+        Ok(Parameter {
+            name: key.name,
+            start,
+            min,
+            max,
+            c_end: f64::from(step) / 2.0,
+            r_end: R_END,
+        })
+    }
+}
+
+fn whole(field: &str, text: &str, min: i32, max: i32) -> Result<i32, String> {
+    // OpenBench prints whole numbers with a decimal point.
+    let number = text.parse().ok().filter(|number: &f64| number.fract() == 0.0);
+    number.map(|number| number as i32).filter(|number| (min..=max).contains(number)).ok_or_else(
+        || format!("{field} must be an integer from {min} to {max}, not `{}`", excerpt(text)),
+    )
+}
+
+fn gain(field: &str, text: &str) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|&number| number > 0.0 && number <= 1e6);
+    number.ok_or_else(|| {
+        format!("{field} must be above 0 and at most 1000000, not `{}`", excerpt(text))
+    })
+}
+
+fn distinct(parameters: Vec<Parameter>) -> Result<Vec<Parameter>, String> {
+    for (at, parameter) in parameters.iter().enumerate() {
+        if parameters[..at].iter().any(|earlier| earlier.name == parameter.name) {
+            return Err(format!("{} is given twice", parameter.name));
+        }
+    }
+    if parameters.is_empty() { Err("there is no key to tune".to_owned()) } else { Ok(parameters) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_chooser<T>(has_clock: bool, choose: impl Fn(Chooser) -> T) -> T {
+        let settings = Settings::from_text("[razoring]\nmargin = 300\n[soft_time]").unwrap();
+        choose(Chooser { settings: &settings, has_clock })
+    }
+
+    #[test]
+    fn both_list_formats_read_alike() {
+        let expected = Parameter {
+            name: "razoring.margin",
+            start: 75,
+            min: 30,
+            max: 150,
+            c_end: 6.0,
+            r_end: 0.002,
+        };
+        for text in [
+            "# mine\r\n\r\n razoring.margin, int, 75.0, 30, 150, 6, 0.002 # too\r\n",
+            "razoring.margin,75,30,150,6,2e-3",
+        ] {
+            assert_eq!(
+                with_chooser(false, |chooser| chooser.listed(text)),
+                Ok(vec![expected.clone()])
+            );
+        }
+    }
+
+    #[test]
+    fn a_bad_list_is_refused_with_its_cause() {
+        for (text, cause) in [
+            ("", "no key"),
+            ("\nrazoring.margin, 75", "line 2: expected"),
+            ("razoring.margin,75,30,99999,6,1", "max must be an integer from 31"),
+            ("razoring.margin,75,150,30,6,1", "max must be"),
+            ("razoring.margin,7,30,150,6,1", "start must be an integer from 30 to 150"),
+            ("razoring.margin,75.5,30,150,6,1", "start must be"),
+            ("razoring.margin,75,30,150,nan,1", "c_end must be"),
+            ("razoring.margin,75,30,150,6,0", "r_end must be"),
+        ] {
+            let error = with_chooser(false, |chooser| chooser.listed(text)).unwrap_err();
+            assert!(error.contains(cause), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn only_numbers_with_an_effect_are_tuned() {
+        for (names, cause) in [
+            (&["razoring.margn"][..], "did you mean `margin`"),
+            (&["razoring.enabled"], "not a number"),
+            (&["null_move.reduction"], "null_move is off"),
+            (&["random_choice.seed"], "cannot change"),
+            (&["null_move"], "no number"),
+            (&["soft_time.moves"], "give --tc"),
+            (&["razoring", "razoring.margin"], "twice"),
+        ] {
+            let error = with_chooser(false, |chooser| chooser.named(names)).unwrap_err();
+            assert!(error.contains(cause), "{names:?}: {error}");
+        }
+        let all = with_chooser(false, |chooser| chooser.all()).unwrap();
+        assert!(all.iter().any(|found| (found.name, found.start) == ("razoring.margin", 300)));
+        assert!(with_chooser(true, |chooser| chooser.named(&["soft_time.moves"])).is_ok());
+    }
+}

@@ -1,0 +1,122 @@
+//! `darkswitch tune` as a user runs it.
+
+use darkswitch::personality::weights::{self, Weights};
+use darkswitch::personality::{Settings, Value};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A small personality, which compiles quickly.
+const PLAYER: &str = "[mvv_lva]\n[quiescence]\n[delta_pruning]\nmargin = 200\n";
+
+/// A folder to work in, which holds `player.toml`.
+struct Desk(PathBuf);
+
+impl Desk {
+    fn new(name: &str) -> Self {
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("tuning").join(name);
+        let _ = fs::remove_dir_all(&path);
+        fs::create_dir_all(&path).unwrap();
+        fs::write(path.join("player.toml"), PLAYER).unwrap();
+        Self(path)
+    }
+
+    /// The standard output, or the exit code and the standard error.
+    fn tune(&self, line: &str) -> Result<String, (i32, String)> {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_darkswitch"));
+        if std::env::var_os("DARKSWITCH_CACHE").is_none() {
+            command.env("DARKSWITCH_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        }
+        let ended =
+            command.arg("tune").args(line.split(' ')).current_dir(&self.0).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        match ended.status.code().unwrap() {
+            0 => Ok(text(ended.stdout)),
+            code => Err((code, text(ended.stderr))),
+        }
+    }
+
+    fn assert_refuses(&self, line: &str, code: i32, cause: &str) {
+        let refusal = self.tune(line).unwrap_err();
+        assert!(refusal.0 == code && refusal.1.contains(cause), "{line}: {refusal:?}");
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.0.join(file)).unwrap()
+    }
+
+    fn write(&self, file: &str, text: &str) {
+        fs::write(self.0.join(file), text).unwrap();
+    }
+
+    /// Cuts the journal in mid-line, as a crash would, and checks that `line` ends as it did before.
+    fn assert_resumes(&self, line: &str, results: &[&str]) {
+        let read_all = || results.iter().map(|file| self.read(file)).collect::<Vec<_>>();
+        let (journal, before) = (self.read("run/journal.txt"), read_all());
+        self.write("run/journal.txt", journal[..journal.len() / 2].trim_end());
+        results.iter().for_each(|file| fs::remove_file(self.0.join(file)).unwrap());
+        self.tune(line).unwrap();
+        assert_eq!((self.read("run/journal.txt"), read_all()), (journal, before));
+    }
+}
+
+#[test]
+fn weights_are_fitted_named_by_a_personality_and_resumed() {
+    let desk = Desk::new("weights");
+    let line = "weights player.toml --games 40 --nodes 300 --out run";
+    assert!(desk.tune(&format!("{line} --jobs 2")).unwrap().contains("from 40 games"));
+    let fitted = weights::parse(&desk.read("run/weights.txt")).unwrap();
+    assert_ne!(fitted, Weights::built_in());
+    let tuned = Settings::load(desk.0.join("run/tuned.toml")).unwrap();
+    assert_eq!(Weights::from_checked(tuned.weights()), fitted);
+    assert!(
+        desk.read("run/weights.txt").starts_with(&format!("# Made by: darkswitch tune {line}\n"))
+    );
+
+    desk.assert_resumes(&format!("{line} --jobs 1"), &["run/weights.txt", "run/tuned.toml"]);
+    desk.assert_refuses(&format!("{line} --seed 2"), 1, "it was started with `seed = \"1\"`");
+    let more = desk.tune("weights player.toml --games 16 --nodes 300 --seed 2 --data run --json");
+    assert!(more.unwrap().contains("\"games\": 56"));
+}
+
+#[test]
+fn spsa_moves_a_bad_value_the_right_way_and_resumes() {
+    let desk = Desk::new("spsa");
+    // Of two sides that nearly ignore material, the one that minds it more wins.
+    desk.write("player.toml", &format!("{PLAYER}[style]\nmaterial_percent = 10\n"));
+    desk.write("keys.txt", "\u{feff}style.material_percent, int, 10, 0, 100, 10, 0.2\r\n");
+    let line = "spsa player.toml --keys keys.txt --games 48 --pairs 4 --nodes 300 --out run";
+    assert!(desk.tune(&format!("{line} --jobs 2")).unwrap().contains("48 games"));
+    let tuned = Settings::load(desk.0.join("run/tuned.toml")).unwrap();
+    assert!(
+        matches!(tuned.get("style.material_percent"), Some(Value::Int(15..))),
+        "{}",
+        desk.read("run/journal.txt")
+    );
+    assert_eq!(tuned.get("delta_pruning.enabled"), Some(Value::Bool(true)));
+
+    desk.assert_resumes(&format!("{line} --jobs 1"), &["run/tuned.toml"]);
+    desk.assert_refuses(&line.replace("48", "96"), 1, "it was started with `games = 48`");
+    desk.write("run/journal.txt", "1 10\n99 10\n");
+    desk.assert_refuses(line, 1, "line 2 is damaged");
+}
+
+#[test]
+fn mistakes_are_refused_before_any_folder_is_made() {
+    let desk = Desk::new("mistakes");
+    for (line, code, cause) in [
+        ("texel player.toml", 2, "expected `weights` or `spsa`"),
+        ("weights player.toml --pairs 2", 2, "--pairs does not apply to `tune weights`"),
+        ("spsa player.toml --epochs 2", 2, "--epochs does not apply to `tune spsa`"),
+        ("weights turochamp", 1, "no weights to tune"),
+        ("weights player.toml --data absent", 1, "holds no run of `tune weights`"),
+        ("weights player.toml --out .", 1, "not empty"),
+        ("spsa player.toml --key razoring.margin", 2, "razoring is off"),
+        ("spsa player.toml --key tt --keys keys.txt", 2, "cannot be used together"),
+        ("spsa player.toml --keys absent.txt", 1, "absent.txt"),
+        ("spsa player.toml --book absent.epd", 1, "absent.epd"),
+    ] {
+        desk.assert_refuses(line, code, cause);
+    }
+    assert_eq!(fs::read_dir(&desk.0).unwrap().count(), 1);
+}
