@@ -40,7 +40,7 @@ FUNCTIONS = {
     "mate_threat": "opponent_could_mate_in_one",
 }
 WITH_ALL = (
-    "darkthought+singular_extension.enabled=true+probcut.enabled=true+mate_threat.detection=static"
+    "darkthought+singular_extension.min_depth=7+probcut.min_depth=5+mate_threat.detection=static"
 )
 
 

@@ -108,7 +108,11 @@ fn figures(findings: &Findings, rows: &[&Row], metric: Metric, right: f64) -> St
 }
 
 fn legend(y: f64) -> String {
-    let entries = [(WORSE, "worse than the base"), (BETTER, "better"), (None, "inside the noise")];
+    let entries = [
+        (WORSE, "weaker, slower or more nodes"),
+        (BETTER, "stronger, faster or fewer nodes"),
+        (None, "inside the noise"),
+    ];
     let (mut svg, mut x) = (String::new(), MARGIN + 4.0);
     for (colour, meaning) in entries {
         svg += &coloured(colour, meaning, &dot([x, y], colour.is_none()));

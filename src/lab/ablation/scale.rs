@@ -8,7 +8,7 @@ use crate::lab::stats::tidy;
 
 /// Beyond this, a result says "hopeless" and no more, and would squeeze the others together.
 const ELO_LIMIT: f64 = 600.0;
-const MOST_TICKS: f64 = 5.0;
+const MOST_TICKS: f64 = 4.0;
 
 /// Each image carries its own colours, as it may stand alone.
 const STYLE: &str = "\
