@@ -39,9 +39,6 @@ FUNCTIONS = {
     "probcut": "find_probcut_capture",
     "mate_threat": "opponent_could_mate_in_one",
 }
-WITH_ALL = (
-    "darkthought+singular_extension.min_depth=7+probcut.min_depth=5+mate_threat.detection=static"
-)
 
 
 def build_by_hand() -> Path:
@@ -144,9 +141,15 @@ def code_bytes(engine: Path, name: str = "") -> int:
     return sum(int(size, 16) for size, symbol in functions if name in symbol)
 
 
+def all_but(left_out: str | None) -> str:
+    """darkthought with every other heuristic of FUNCTIONS on."""
+    switches = [f"+{name}.enabled={str(name != left_out).lower()}" for name in FUNCTIONS]
+    detection = "" if left_out == "mate_threat" else "+mate_threat.detection=static"
+    return "".join(["darkthought", *switches, detection])
+
+
 def absent_code() -> str:
-    players = [f"{WITH_ALL}+{heuristic}.enabled=false" for heuristic in FUNCTIONS]
-    whole, *reduced = build(WITH_ALL, *players, "--cpu", CPU)
+    whole, *reduced = build(*map(all_but, [None, *FUNCTIONS]), "--cpu", CPU)
     rows = ["| Heuristic | Function | Bytes when on | When off | All code when off |"]
     rows.append("| --- | --- | --: | --: | --: |")
     for (heuristic, function), engine in zip(FUNCTIONS.items(), reduced, strict=True):
