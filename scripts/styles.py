@@ -10,9 +10,10 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-import chess
 import chess.pgn
 from figure import ROOT, darkswitch, replace_figure
+
+import chess
 
 PLAYERS = ("attacker", "positional")
 NODES = 10_000
