@@ -64,36 +64,43 @@ const fn magic_index(line: Line, from: usize, blockers: u64) -> usize {
 
 #[cfg(all(target_arch = "x86_64", target_feature = "bmi2"))]
 #[inline(always)]
-fn index(_: Line, _: usize, occupied: u64, mask: u64) -> usize {
+fn index(line: Line, from: usize, occupied: u64) -> usize {
     // One instruction in place of an AND, a multiplication and a shift (docs/speed.md).
-    // SAFETY: this function is compiled only for targets that have BMI2.
-    unsafe { std::arch::x86_64::_pext_u64(occupied, mask) as usize & 63 }
+    // SAFETY: this function is compiled only for targets that have BMI2. No mask has more than six
+    // bits, or filling the table would have failed to compile.
+    unsafe {
+        let slot = std::arch::x86_64::_pext_u64(occupied, TABLES[from].masks[line as usize]);
+        std::hint::assert_unchecked(slot < 64);
+        slot as usize
+    }
 }
 
 #[cfg(not(all(target_arch = "x86_64", target_feature = "bmi2")))]
 #[inline(always)]
-fn index(line: Line, from: usize, occupied: u64, mask: u64) -> usize {
-    magic_index(line, from, occupied & mask)
+fn index(line: Line, from: usize, occupied: u64) -> usize {
+    magic_index(line, from, occupied & TABLES[from].masks[line as usize])
 }
 
-struct Tables {
-    masks: [[u64; 4]; 64],
-    attacks: [[[u64; 64]; 4]; 64],
+/// The four lines through one square. With the masks inside, one address serves for both loads.
+#[derive(Clone, Copy)]
+struct Lines {
+    masks: [u64; 4],
+    attacks: [[u64; 64]; 4],
 }
 
 #[allow(long_running_const_eval)]
-static TABLES: Tables = {
-    let mut tables = Tables { masks: [[0; 4]; 64], attacks: [[[0; 64]; 4]; 64] };
+static TABLES: [Lines; 64] = {
+    let mut tables = [Lines { masks: [0; 4], attacks: [[0; 64]; 4] }; 64];
     let mut pair = 0;
     while pair < 64 * 4 {
         let (from, line) = (pair / 4, Line::ALL[pair % 4]);
         let mask = line.blockers(from);
-        tables.masks[from][line as usize] = mask;
+        tables[from].masks[line as usize] = mask;
         // Subsets come in rising order, so a subset's number is what PEXT makes of it.
         let (mut subset, mut number) = (0u64, 0);
         while number < 1 << mask.count_ones() {
             let slot = if USE_PEXT { number } else { magic_index(line, from, subset) };
-            tables.attacks[from][line as usize][slot] = line.walk(from, subset);
+            tables[from].attacks[line as usize][slot] = line.walk(from, subset);
             subset = subset.wrapping_sub(mask) & mask;
             number += 1;
         }
@@ -104,9 +111,8 @@ static TABLES: Tables = {
 
 #[inline(always)]
 pub fn along(line: Line, from: Square, occupied: Bitboard) -> Bitboard {
-    let mask = TABLES.masks[from.index()][line as usize];
-    let slot = index(line, from.index(), occupied.0, mask);
-    Bitboard(TABLES.attacks[from.index()][line as usize][slot])
+    let slot = index(line, from.index(), occupied.0);
+    Bitboard(TABLES[from.index()].attacks[line as usize][slot])
 }
 
 #[cfg(test)]

@@ -48,6 +48,7 @@ impl<P: Design> Worker<P> {
                 continue;
             }
             node.moves_seen += 1;
+            self.prefetch_child(mv, node.depth - 1);
             if self.is_futile_move(node, mv) || self.prunes_move(node, mv, picker) {
                 continue;
             }
@@ -84,7 +85,6 @@ impl<P: Design> Worker<P> {
     #[inline(always)]
     fn search_move(&mut self, node: &Node, mv: Move, singular: i32) -> Step<Score> {
         let history = self.history_for_reductions(node, mv);
-        self.prefetch_child(mv, node.depth - 1);
         self.with_move(
             mv,
             #[inline(always)]

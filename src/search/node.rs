@@ -146,6 +146,7 @@ impl<P: Design> Worker<P> {
         self.recognize(node)?;
         self.flag_futile(node);
         self.read_table(node)?;
+        self.prefetch_first_children(node);
         self.assess(node);
         self.reconsider_reduction(node);
 

@@ -4,7 +4,7 @@ use super::heuristics::killers::Killers;
 use super::lists::Ranked;
 use super::worker::Worker;
 use super::{Board, Design, MoveLists};
-use crate::chess::{Move, NoisyMoves, QuietMoves};
+use crate::chess::{Depth, Move, NoisyMoves, QuietMoves};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -196,6 +196,10 @@ impl<'a, P: Design> Picker<'a, P> {
     #[inline(always)]
     fn generate_noisy(&mut self, worker: &mut Worker<P>) {
         self.noisy_end = worker.list_noisy_moves(self.list);
+        for index in 0..self.noisy_end {
+            let capture = worker.lists.entries(self.list)[index].mv();
+            worker.prefetch_child(capture, Depth::HORIZON);
+        }
     }
 
     #[inline(always)]

@@ -31,6 +31,18 @@ impl Pair {
         Self::new(change(self.middlegame()), change(self.endgame()))
     }
 
+    /// The same value, computed here and now. Left alone, the compiler regroups a long sum so that
+    /// all its terms wait on the stack until the end (docs/speed.md).
+    #[inline(always)]
+    pub fn settled(#[allow(unused_mut)] mut self) -> Self {
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        // SAFETY: the template is only a comment, so no instruction is run.
+        unsafe {
+            std::arch::asm!("/* {} */", inout(reg) self.0, options(nomem, nostack, preserves_flags));
+        }
+        self
+    }
+
     #[inline(always)]
     pub fn percent(self, percent: i32) -> Self {
         if percent == 100 { self } else { self.map(|half| scaled(half, percent)) }
@@ -67,6 +79,6 @@ impl ops::Mul<i32> for Pair {
 impl ops::AddAssign for Pair {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
-        self.0 += other.0;
+        *self = (*self + other).settled();
     }
 }

@@ -1,6 +1,6 @@
 //! When a node reads and writes the transposition table, and what it makes of an entry.
 
-use crate::chess::{Depth, Move};
+use crate::chess::{Depth, Move, zobrist};
 use crate::search::node::Node;
 use crate::search::stats::Event;
 use crate::search::table::Entry;
@@ -54,11 +54,28 @@ impl<P: Design> Worker<P> {
         }
     }
 
+    /// A load from memory takes longer than making a move, so the likeliest children are asked for
+    /// before the node is even evaluated.
+    #[inline(always)]
+    pub fn prefetch_first_children(&self, node: &Node) {
+        if self.p.null_move().enabled {
+            self.prefetch(self.position().key() ^ zobrist::BLACK_TO_MOVE, node.depth - 1);
+        }
+        for &mv in node.hint.iter().chain(self.frame().killers.moves(self.p.killers())) {
+            self.prefetch_child(mv, node.depth - 1);
+        }
+    }
+
     #[inline(always)]
     pub fn prefetch_child(&self, mv: Move, depth: Depth) {
+        self.prefetch(self.position().likely_key_after(mv), depth);
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, key: u64, depth: Depth) {
         let tt = self.p.tt();
         if tt.prefetch && self.reads_table_at(depth) {
-            self.table.prefetch(self.position().likely_key_after(mv), tt.probes as usize);
+            self.table.prefetch(key, tt.probes as usize);
         }
     }
 
