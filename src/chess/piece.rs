@@ -137,7 +137,9 @@ impl Piece {
             2 => PieceKind::Bishop,
             3 => PieceKind::Rook,
             4 => PieceKind::Queen,
-            _ => PieceKind::King,
+            5 => PieceKind::King,
+            // The compiler sees that, and leaves a shift. With `_ => King` it adds a comparison.
+            _ => unreachable!(),
         }
     }
 

@@ -43,6 +43,10 @@ impl Toolchain {
         let is_chosen = flags.iter().any(|flag| flag.contains("target-cpu"));
         let cpu = cpu.or((target == host && !is_chosen).then_some("native"));
         flags.extend(cpu.map(|cpu| format!("-Ctarget-cpu={cpu}")));
+        if target == "x86_64-unknown-linux-gnu" {
+            // Tables at fixed addresses need no register (docs/speed.md). The user's flags come later.
+            flags.insert(0, "-Crelocation-model=static".to_owned());
+        }
 
         let mut query = vec!["--print=target-cpus", "--print=cfg", "--target", &target];
         query.extend(flags.iter().map(String::as_str));
