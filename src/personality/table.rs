@@ -486,6 +486,12 @@ switches! {
     /// Narrow the window to the quickest mates that are still possible.
     heuristic mate_distance: MateDistance {}
 
+    /// Prove short mates at the root with no pruning, and end the search on finding one.
+    heuristic mate_solver: MateSolver {
+        /// The longest mate that every search looks for. `go mate N` raises it to N, up to 4.
+        moves: i32 = 2, range(1, 4);
+    }
+
     /// Score known endings without searching them.
     heuristic recognizers: Recognizers, when("search.rules", ["chess"]) {
         /// Endings that neither side can win.

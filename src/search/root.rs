@@ -29,6 +29,12 @@ impl<P: Design> Worker<P> {
 
         for depth in (1..=last_depth.0).map(Depth) {
             (self.iteration, self.seldepth) = (depth, self.ply);
+            let Continue(mate) = self.solve_mate(&moves, limits) else { break };
+            if let Some(mate) = mate {
+                choice = mate;
+                report(self, &choice, std::slice::from_ref(&choice));
+                break;
+            }
             // Bounds will do only while a later iteration can make them exact.
             let lazy = self.p.lazy_alpha().enabled && lines == 1 && !self.varies_its_choice();
             let lazy = lazy && depth > 1 && depth < last_depth;

@@ -63,6 +63,7 @@ events! {
     InternalReduction "internal_reduction" "the node was reduced",
     UpcomingRepetition "upcoming_repetition" "a repetition was at hand",
     MateDistance "mate_distance" "the node was cut",
+    MateSolver "mate_solver" "a mate was proven",
     Recognizer "recognizers" "the ending was known",
     Aspiration "aspiration" "the score fell inside the window",
     LazyAlpha "lazy_alpha" "a new best move was left unresolved",

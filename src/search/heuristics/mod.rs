@@ -9,6 +9,7 @@ pub mod history;
 pub mod history_tables;
 mod internal_search;
 pub mod killers;
+mod mate_solver;
 mod move_pruning;
 mod node_pruning;
 mod null_move;

@@ -88,6 +88,29 @@ fn a_search_for_mate_ends_whether_or_not_there_is_one() {
 }
 
 #[test]
+fn the_solver_finds_the_mates_that_pruning_hides() {
+    let flagship = shipped("flagship");
+    let sacrifice = "2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - -";
+    let zugzwang = "2B5/2p5/2P5/p7/k1K5/8/2N1p3/8 w - -";
+    let unaided = changed(flagship.clone(), "mate_solver.enabled=false");
+    for fen in [sacrifice, zugzwang] {
+        assert_ne!(run(&unaided, fen, 3).outcome.score.mate_moves(), Some(2));
+        let run = run(&flagship, fen, 3);
+        assert_eq!(run.outcome.score.mate_moves(), Some(2));
+        assert_sound(&run, &game(fen, ""), fen);
+    }
+}
+
+#[test]
+fn a_search_for_mate_lengthens_the_solver_and_gets_the_longest_defence() {
+    let game = game("r1b1kb1Q/qp2pp2/p3n1p1/2nN2Pp/2B4P/7N/PPP5/2KRR3 w q -", "");
+    let limits = Limits { mate: Some(4), ..Limits::default() };
+    let run = run_on(&mut engine::<Usual>(&shipped("flagship")), &game, &limits);
+    assert_eq!((run.outcome.score.mate_moves(), run.outcome.depth), (Some(4), Depth(7)));
+    assert_sound(&run, &game, "a mate in four");
+}
+
+#[test]
 fn the_default_depth_yields_to_an_explicit_one() {
     let mut engine = engine::<Usual>(&toml("search.default_depth = 2"));
     let game = game(KIWIPETE, "");
