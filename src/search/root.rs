@@ -47,6 +47,10 @@ impl<P: Design> Worker<P> {
                 choice = moves[0].clone();
             }
             if !finished {
+                if choice.depth == depth && choice.score.is_loss() {
+                    // A move that is still to be searched may hold out for longer.
+                    choice.bound = Bound::Lower;
+                }
                 break;
             }
             report(self, &choice, &moves[..lines]);

@@ -111,6 +111,21 @@ fn a_search_for_mate_lengthens_the_solver_and_gets_the_longest_defence() {
 }
 
 #[test]
+fn an_unfinished_iteration_does_not_claim_that_the_game_is_lost() {
+    // The capture is searched first, and leaves the back rank.
+    let game = game("3r2k1/5ppp/8/8/8/3P4/5PPP/4R1K1 b - -", "");
+    let settings = toml("[quiescence]\n[mvv_lva]\n[check_extension]");
+    let losses: Vec<Bound> = (1..300)
+        .flat_map(|nodes| {
+            let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+            run_on(&mut engine::<Usual>(&settings), &game, &limits).lines
+        })
+        .filter_map(|(_, score, bound, _)| score.is_loss().then_some(bound))
+        .collect();
+    assert!(!losses.is_empty() && losses.iter().all(|&bound| bound == Bound::Lower), "{losses:?}");
+}
+
+#[test]
 fn the_default_depth_yields_to_an_explicit_one() {
     let mut engine = engine::<Usual>(&toml("search.default_depth = 2"));
     let game = game(KIWIPETE, "");
