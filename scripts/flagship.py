@@ -11,12 +11,13 @@ from typing import Any
 
 from figure import ROOT, darkswitch, hardware, replace_figure
 
+# Each with its UCI options and its games.
 OPPONENTS = {
-    "glaurung": ("Threads=1", "OwnBook=false"),
-    "ethereal-chess": ("MoveOverhead=10",),
-    "stockfish": (),
+    "glaurung": (("Threads=1", "OwnBook=false"), 400),
+    "ethereal-chess": (("MoveOverhead=10",), 400),
+    "stockfish": ((), 100),
 }
-FAULTS = ("time", "illegal", "crash", "disconnect", "stall", "hang")
+FAULTS = ("time", "illegal_move", "disconnection", "stall")
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Arena:
 
 def forfeits(player: dict[str, Any]) -> int:
     endings = player["endings"].items()
-    return sum(games["losses"] for cause, games in endings if any(f in cause for f in FAULTS))
+    return sum(games["losses"] for cause, games in endings if cause in FAULTS)
 
 
 def score(result: dict[str, Any]) -> str:
@@ -43,9 +44,9 @@ def score(result: dict[str, Any]) -> str:
     return f"{record} | {pairing['elo']:+.0f} ± {pairing['elo_error']:.0f}"
 
 
-def opponents(arena: Arena, engines: Path, games: int) -> str:
+def opponents(arena: Arena, engines: Path) -> str:
     rows = ["| Opponent | Games | Elo | Our forfeits | Theirs |", "|---|---|--:|--:|--:|"]
-    for name, options in OPPONENTS.items():
+    for name, (options, games) in OPPONENTS.items():
         own = [word for option in options for word in ("--for", f"2:option.{option}")]
         result = arena.match(
             name, "flagship", engines / name, "--tc", "2+0.02", "--games", games, *own
@@ -70,7 +71,7 @@ def mates(suites: Path) -> str:
         "| Suite | Limit | Known mates | Found | At the known length | Doubtful |",
         "|---|---|--:|--:|--:|--:|",
     ]
-    for suite, limit in (("mate-in-2.epd", 1_000_000), ("mates2000.epd", 100_000)):
+    for suite, limit in (("mate-in-2.epd", 100_000), ("mates2000.epd", 100_000)):
         output = darkswitch("suite", "flagship", suites / suite, "--nodes", limit, "--json")
         counts = json.loads(output)["players"][0]["mates"]
         cells = " | ".join(str(counts[key]) for key in ("known", "found", "fastest", "doubtful"))
@@ -83,13 +84,13 @@ def main() -> None:
     parser.add_argument("part", choices=("opponents", "threads", "mates"))
     parser.add_argument("folder", type=Path, help="holds books/ and suites/")
     parser.add_argument("--engines", type=Path, default=Path("/usr/games"))
-    parser.add_argument("--games", type=int, default=400)
+    parser.add_argument("--games", type=int, default=100, help="of the match of threads")
     parser.add_argument("--runs", type=Path, default=ROOT / "target" / "flagship")
     parser.add_argument("--page", type=Path, default=ROOT / "docs" / "flagship.md")
     args = parser.parse_args()
     arena = Arena(args.folder / "books" / "UHO_4060_v4-first30000.epd", args.runs)
     if args.part == "opponents":
-        figure = opponents(arena, args.engines, args.games)
+        figure = opponents(arena, args.engines)
     elif args.part == "threads":
         figure = threads(arena, args.games)
     else:

@@ -14,7 +14,8 @@ from typing import Any
 from figure import ROOT, darkswitch, hardware, replace_figure
 
 SUITES = ("ecm", "wac", "wcs")
-PLAIN = "darkthought"
+# Without it, the few positions with a mate take most of the nodes: see the page.
+PLAIN = "darkthought+mate_distance.enabled=true"
 EXTENDED = f"{PLAIN}+extended_futility.margin=600"
 RAZORED = f"{EXTENDED}+razoring.margin=975+razoring.min_pieces=4"
 
@@ -124,7 +125,7 @@ def against_plain(lab: Lab, overrides: list[str]) -> str:
     rows = []
     for depth in lab.depths:
         base = lab.totals(PLAIN, "all", depth)
-        rows.append([f"`{PLAIN}`", str(depth), f"{base.nodes:,}", str(base.solved)])
+        rows.append(["Unchanged", str(depth), f"{base.nodes:,}", str(base.solved)])
         for override in overrides:
             changed = lab.totals(f"{PLAIN}+{override}", "all", depth)
             rows.append([f"`{override}`", str(depth), *changed.change_from(base)])
