@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use darkswitch::forge::{self, Forge};
+use darkswitch::forge;
 use darkswitch::personality::Settings;
 
 use super::{Args, Command, Flag, MANY, Progress, Result, note, out, show};
@@ -20,7 +20,6 @@ pub static COMMAND: Command = Command {
         Flag::value("out", "DIR", "Copy the binaries into this folder"),
         Flag::value("cpu", "CPU", "A target-cpu of rustc, such as x86-64-v3 (default: native)"),
         Flag::switch("live", "Build the live twin, whose keys are UCI options"),
-        Flag::switch("pgo", "Optimise by a profile of `bench`; needs rustup's llvm-tools"),
         Flag::JSON,
     ],
     examples: &[
@@ -36,11 +35,7 @@ fn run(args: &Args) -> Result {
     let players: Vec<_> = personalities.iter().cloned().map(Player::from_settings).collect();
     let cpu = args.text("cpu").map(str::to_owned);
     let options = BuildOptions { cpu, live: args.has("live"), stats: false };
-    let mut binaries = if args.has("pgo") {
-        guided(&personalities, &options)
-    } else {
-        engines(&players, &options)
-    }?;
+    let mut binaries = engines(&players, &options)?;
     if let Some(folder) = args.path("out") {
         for (settings, binary) in personalities.iter().zip(&mut binaries) {
             let copy = destination(folder, settings, &personalities, options.live);
@@ -71,16 +66,6 @@ pub(super) fn engines(players: &[Player], options: &BuildOptions) -> Result<Vec<
         progress.get_or_insert_with(start).update(done as u64, "");
     };
     Ok(player::build_all_reporting(players, options, &mut update)?)
-}
-
-fn guided(personalities: &[Settings], options: &BuildOptions) -> Result<Vec<PathBuf>> {
-    let forge = Forge::new(options.cpu.as_deref())?;
-    let build = |settings: &Settings| {
-        show::notes(settings);
-        note!("Building {} by its profile", settings.name());
-        Ok(forge.build_guided(settings, options.live)?)
-    };
-    personalities.iter().map(build).collect()
 }
 
 /// No binary may overwrite a different one: a namesake gets its hash, and a live twin says so.

@@ -6,7 +6,6 @@ mod cache;
 pub mod codegen;
 pub mod emit;
 mod files;
-mod guided;
 pub mod source;
 mod toolchain;
 mod workshop;

@@ -66,22 +66,10 @@ impl Toolchain {
         [&self.version, &self.target, &flags, &self.configuration].map(String::as_str).join("\n")
     }
 
-    /// The `llvm-profdata` that fits this compiler: rustup's, or else a distribution's.
-    pub(super) fn profile_merger(&self) -> Result<PathBuf> {
-        let libraries = rustc(self.checkout.as_deref(), &["--print=target-libdir"])?;
-        let llvm = self.version.lines().find_map(|line| line.strip_prefix("LLVM version: "));
-        let major = llvm.and_then(|version| version.split('.').next()).unwrap_or_default();
-        let rustups = Path::new(libraries.trim_end()).with_file_name("bin").join("llvm-profdata");
-        let runs = |tool: &PathBuf| Command::new(tool).arg("--help").output().is_ok();
-        [rustups, format!("llvm-profdata-{major}").into()].into_iter().find(runs).ok_or(format!(
-            "a profile-guided build needs llvm-profdata {major}: run `rustup component add llvm-tools`"
-        ))
-    }
-
     /// A cargo that builds the package in `workshop`, and keeps its output there.
-    pub(super) fn cargo(&self, subcommand: &str, workshop: &Path) -> Command {
+    pub(super) fn cargo_build(&self, workshop: &Path) -> Command {
         let mut cargo = tool("CARGO", "cargo", self.checkout.as_deref());
-        cargo.args([subcommand, "--target", &self.target, "--manifest-path"]);
+        cargo.args(["build", "--target", &self.target, "--manifest-path"]);
         cargo.arg(workshop.join("Cargo.toml")).arg("--target-dir").arg(workshop.join("target"));
         cargo.env("CARGO_BUILD_BUILD_DIR", "{workspace-root}/target");
         cargo.env("CARGO_ENCODED_RUSTFLAGS", self.flags.join(SEPARATOR));

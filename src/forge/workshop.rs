@@ -53,36 +53,19 @@ impl<'a> Workshop<'a> {
         if open.is_empty() {
             return Ok(());
         }
+        sweep(&self.folder);
+        for order in &open {
+            let path = self.folder.join("src/bin").join(order.target() + ".rs");
+            files::write(&path, &order.main)?;
+        }
         let mut done = orders.len() - open.len();
         let mut delivered = || {
             done += 1;
             progress(done, orders.len());
         };
-        self.work(&open, "build", &[], &mut delivered)
-    }
-
-    /// Compiles one binary with a flag for rustc that the library does not get.
-    pub fn fulfil_with(&self, order: &Order, flag: &str) -> Result {
-        self.work(&[order], "rustc", &["--bin", &order.target(), "--", flag], &mut || ())
-    }
-
-    fn work(
-        &self,
-        orders: &[&Order],
-        subcommand: &str,
-        flags: &[&str],
-        delivered: &mut dyn FnMut(),
-    ) -> Result {
-        sweep(&self.folder);
-        for order in orders {
-            let path = self.folder.join("src/bin").join(order.target() + ".rs");
-            files::write(&path, &order.main)?;
-        }
-        match self.compile(orders, subcommand, &[&["--offline"], flags].concat(), delivered) {
+        match self.compile(&open, &["--offline"], &mut delivered) {
             // Cargo names the flag when a crate has still to be downloaded.
-            Err(log) if log.contains("offline") => {
-                self.compile(orders, subcommand, flags, delivered)
-            }
+            Err(log) if log.contains("offline") => self.compile(&open, &[], &mut delivered),
             result => result,
         }?;
         sweep(&self.folder);
@@ -90,18 +73,12 @@ impl<'a> Workshop<'a> {
     }
 
     /// Each binary moves to the cache as soon as it is linked, so an interrupted batch loses little.
-    fn compile(
-        &self,
-        orders: &[&Order],
-        subcommand: &str,
-        flags: &[&str],
-        delivered: &mut dyn FnMut(),
-    ) -> Result {
+    fn compile(&self, orders: &[&Order], flags: &[&str], delivered: &mut dyn FnMut()) -> Result {
         let log = self.folder.join("cargo.log");
-        let mut cargo = self.forge.toolchain.cargo(subcommand, &self.folder);
+        let mut cargo = self.forge.toolchain.cargo_build(&self.folder);
         cargo.args(["--profile=engine", "--message-format=json-render-diagnostics"]);
-        cargo.args(["--quiet", "--color=never"]);
-        cargo.args(self.forge.stats.then_some("--features=stats")).args(flags);
+        cargo.args(["--quiet", "--color=never"]).args(flags);
+        cargo.args(self.forge.stats.then_some("--features=stats"));
         cargo.stdout(Stdio::piped()).stderr(File::create(&log).map_err(cannot("write", &log))?);
         let mut child = cargo.spawn().map_err(|error| cannot_run(&cargo, &error))?;
 
