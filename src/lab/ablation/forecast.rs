@@ -79,7 +79,7 @@ impl Forecast {
         let limits = [on_clock, limits.movetime.map(|time| time.as_secs_f64()), by_nodes];
         let per_move = limits.into_iter().flatten().fold(f64::MAX, f64::min);
         let seconds = games as f64 * 2.0 * MOVES_A_GAME * per_move / self.jobs;
-        self.stages.push((format!("{games} games"), seconds));
+        self.stages.push((format!("{games} games, if none is played yet,"), seconds));
     }
 
     pub fn seconds(&self) -> f64 {

@@ -10,25 +10,33 @@ use crate::lab::stats::tidy;
 const ELO_LIMIT: f64 = 600.0;
 const MOST_TICKS: f64 = 4.0;
 
-/// Each image carries its own colours, as it may stand alone.
-const STYLE: &str = "\
-.ablation{--paper:#fff;--stripe:#f3f5f7;--ink:#1f2328;--faint:#656d76;--rule:#d8dee4;\
---better:#0b6bcb;--worse:#cf5300;\
-font:12px system-ui,sans-serif;color:var(--faint)}\
-@media(prefers-color-scheme:dark){.ablation{--paper:#0d1117;--stripe:#171d26;--ink:#e6edf3;\
---faint:#939da8;--rule:#30363d;--better:#5cadff;--worse:#ff9a4d}}\
-.ablation text{fill:var(--ink)}.ablation .faint{fill:var(--faint);font-size:11px}\
+const SHAPES: &str = "\
+.ablation{font:12px system-ui,sans-serif}.ablation .faint{font-size:11px}\
 .ablation .title{font-weight:600;font-size:13px}.ablation .end{text-anchor:end}\
-.ablation .middle{text-anchor:middle}.ablation .paper{fill:var(--paper)}.ablation .stripe{fill:var(--stripe)}\
-.ablation .rule{stroke:var(--rule)}.ablation .zero{stroke:var(--faint)}\
-.ablation .bar{stroke:currentColor;stroke-width:1.5;fill:none}\
-.ablation .dot{stroke:currentColor;stroke-width:1.5;fill:currentColor}.ablation .hollow{fill:var(--paper)}";
+.ablation .middle{text-anchor:middle}.ablation .bar{stroke:currentColor;stroke-width:1.5;fill:none}\
+.ablation .dot{stroke:currentColor;stroke-width:1.5;fill:currentColor}";
+
+const LIGHT: [&str; 7] = ["#fff", "#f3f5f7", "#1f2328", "#656d76", "#d8dee4", "#0b6bcb", "#cf5300"];
+const DARK: [&str; 7] =
+    ["#0d1117", "#171d26", "#e6edf3", "#939da8", "#30363d", "#5cadff", "#ff9a4d"];
+
+/// An image may stand alone, and programs other than browsers paint CSS variables black.
+fn colours([paper, stripe, ink, faint, rule, better, worse]: [&str; 7]) -> String {
+    format!(
+        ".ablation{{color:{faint}}}.ablation text{{fill:{ink}}}.ablation .faint{{fill:{faint}}}\
+         .ablation .paper,.ablation .dot.hollow{{fill:{paper}}}.ablation .stripe{{fill:{stripe}}}\
+         .ablation .rule{{stroke:{rule}}}.ablation .zero{{stroke:{faint}}}\
+         .ablation .better{{color:{better}}}.ablation .worse{{color:{worse}}}"
+    )
+}
 
 pub fn image(title: &str, width: f64, height: f64, body: &str) -> String {
+    let (light, dark) = (colours(LIGHT), colours(DARK));
+    let style = format!("{SHAPES}{light}@media(prefers-color-scheme:dark){{{dark}}}");
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"ablation\" role=\"img\" aria-label=\"{}\" \
          width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\">\n\
-         <style>{STYLE}</style>\n<rect class=\"paper\" width=\"100%\" height=\"100%\" rx=\"6\"/>\n{body}</svg>\n",
+         <style>{style}</style>\n<rect class=\"paper\" width=\"100%\" height=\"100%\" rx=\"6\"/>\n{body}</svg>\n",
         escape(title)
     )
 }
@@ -48,9 +56,8 @@ pub fn dot([x, y]: [f64; 2], hollow: bool) -> String {
 
 /// Without a colour, grey.
 pub fn coloured(colour: Option<&str>, tip: &str, body: &str) -> String {
-    let style =
-        colour.map(|colour| format!(" style=\"color:var(--{colour})\"")).unwrap_or_default();
-    format!("<g{style}><title>{}</title>{body}</g>\n", escape(tip))
+    let class = colour.map(|colour| format!(" class=\"{colour}\"")).unwrap_or_default();
+    format!("<g{class}><title>{}</title>{body}</g>\n", escape(tip))
 }
 
 /// About the width of a text, which only a browser knows exactly.
