@@ -31,7 +31,7 @@ def hardware() -> str:
                 model = " ".join(line.partition(":")[2].split())
                 break
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return f"{model}, {cores} cores, {platform.system()}"
+    return f"{model}, {cores} core{'' if cores == 1 else 's'}, {platform.system()}"
 
 
 def darkswitch(*args: str | int | Path) -> str:

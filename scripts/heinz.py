@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from figure import ROOT, darkswitch, hardware, replace_figure
+from figure import ROOT, darkswitch, replace_figure
 
 SUITES = ("ecm", "wac", "wcs")
 # Without it, the few positions with a mate take most of the nodes: see the page.
@@ -191,7 +191,9 @@ def main() -> None:
     )
     scope = ", ".join(suite.upper() for suite in suites)
     scope += f": the first {args.first} positions of each." if args.first else ": every position."
-    method = f"Measured with {darkswitch('--version').strip()} on {hardware()}. Node counts are the same on any machine."
+    method = (
+        f"Measured with {darkswitch('--version').strip()}. Node counts are the same on any machine."
+    )
     replace_figure(args.page, "heinz-method", method)
     for experiment in args.experiment or EXPERIMENTS:
         figure = f"{measure(lab, experiment)}\n\n{scope}"
