@@ -135,9 +135,13 @@ impl Search {
     /// Reports as it goes, and returns what is left to send, ending in `bestmove`.
     pub fn run(&self, engine: &mut dyn Backend, signals: &Signals, output: &Output) -> String {
         let must_wait = || (self.infinite || signals.is_pondering()) && !signals.is_stopped();
-        let mut unsent = String::new();
+        let (mut unsent, mut best_line) = (String::new(), String::new());
+        let ponders = signals.is_pondering();
         let outcome = engine.search(&self.game, &self.limits, signals, &mut |line| {
             writeln!(unsent, "{}", info(line, self.chess960)).expect("a string takes any text");
+            if ponders && line.multi_pv == 1 {
+                best_line = format!("{}\n", info(line, self.chess960));
+            }
             if line.time >= BATCHING_TIME || must_wait() {
                 output.send(unsent.trim_end());
                 unsent.clear();
@@ -148,6 +152,10 @@ impl Search {
         });
         while must_wait() {
             thread::park();
+        }
+        if unsent.is_empty() {
+            // A GUI may ignore all that came before its `ponderhit`, and so have no score.
+            unsent = best_line;
         }
         let name = |mv: Move| mv.uci(self.chess960).to_string();
         let best = outcome.best.map_or("(none)".to_string(), name);

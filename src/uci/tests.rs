@@ -229,6 +229,13 @@ fn the_move_is_held_back_until_ponderhit_or_stop() {
 }
 
 #[test]
+fn a_finished_ponder_search_repeats_its_line_with_the_move() {
+    let mut gui = Gui::new();
+    gui.send("position startpos / go ponder wtime 900 btime 900 depth 3").until("info depth 3");
+    assert_eq!(count("info depth 3", &gui.send("ponderhit").until("bestmove")), 1);
+}
+
+#[test]
 fn each_go_gets_one_move_however_the_commands_overlap() {
     let lines = piped(
         "go infinite / ucinewgame / setoption name Hash value 1 / go ponder / go depth 3 / go depth 4 / go",
