@@ -67,7 +67,7 @@ def main() -> None:
 | Peak memory | {short.peak_kib / 1024:.1f} MiB | {args.long // 10:,} of five moves |
 | Peak memory | {long.peak_kib / 1024:.1f} MiB | {args.long:,} of five moves |
 
-A {Path(PROGRAM).parent.name} build with two jobs, on {hardware()}.
+With two jobs, on {hardware()}.
 """
     print(figure)
     if args.write:
