@@ -112,15 +112,15 @@ impl<P: Design> Engine<P> {
         let table = self.main.table.clone();
         self.main.begin(game, &table, timer, limits.nodes);
 
-        // The nodes at the last report, if that report ended with the move to play.
-        let mut reported_at = None;
+        // The nodes and the move of the last report, if it showed the main thread's choice.
+        let mut reported = None;
         let choice = self.deepen_together(game, limits, |worker, choice, lines| {
             for (root_move, number) in lines.iter().zip(1..) {
                 let shown = if lines.len() == 1 { choice } else { root_move };
                 report(&worker.line(shown, number));
             }
-            reported_at =
-                (lines.len() == 1 || lines[0].mv() == choice.mv()).then(|| worker.team_nodes());
+            let shows_choice = lines.len() == 1 || lines[0].mv() == choice.mv();
+            reported = shows_choice.then(|| (worker.team_nodes(), choice.mv()));
         });
         let nodes = self.main.team_nodes();
         let Some(choice) = choice else {
@@ -129,7 +129,7 @@ impl<P: Design> Engine<P> {
             report(&no_move_line(score));
             return Outcome { best: None, ponder: None, score, depth: Depth(0), nodes };
         };
-        if reported_at != Some(nodes) {
+        if reported != Some((nodes, choice.mv())) {
             report(&self.main.line(&choice, 1));
         }
         let (best, ponder) = (Some(choice.mv()), choice.pv.get(1).copied());
