@@ -17,7 +17,8 @@ def replace_figure(page: Path, name: str, text: str) -> None:
     old, closed, after = rest.partition(closing)
     if not opened or not closed or "<!-- figure:" in old:
         raise SystemExit(f"{page} has no {opening} ... {closing}")
-    updated = f"{before}{opening}\n{text.strip()}\n{closing}{after}"
+    lines = text.strip("\n")
+    updated = f"{before}{opening}\n{lines}\n{closing}{after}"
     page.write_text(updated, encoding="utf-8")
 
 
