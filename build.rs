@@ -14,7 +14,7 @@ use std::{env, fs};
 
 use forge::emit::Invocation;
 use forge::{Result, Source, codegen};
-use personality::{Settings, Shelf, toml};
+use personality::{Settings, ShippedFiles, toml};
 
 /// What `darkswitch` plays as: the first of these that is shipped.
 const STRONGEST: [&str; 2] = ["flagship", "darkthought"];
@@ -29,16 +29,16 @@ fn main() {
 
 fn run() -> Result {
     let build = invocation();
-    let shipped = shipped_files(&build.checkout.join("personalities"))?;
+    let personality_files = shipped_files(&build.checkout.join("personalities"))?;
     let engine = engine_files(&build.checkout)?;
-    let (shipped_table, engine_table) = (shipped.table(), engine.table());
-    let (shelf, source) = (Shelf(&shipped_table), Source(&engine_table));
-    let personalities = check(shelf)?;
+    let (shipped_table, engine_table) = (personality_files.table(), engine.table());
+    let (shipped, source) = (ShippedFiles(&shipped_table), Source(&engine_table));
+    let personalities = check(shipped)?;
 
     let named = |name: &&str| personalities.iter().find(|settings| settings.name() == *name);
     let strongest = STRONGEST.iter().find_map(named).cloned().unwrap_or_default();
     write(&build.out_dir.join("strongest.rs"), &codegen::definition(&strongest))?;
-    write(&build.out_dir.join("shipped.rs"), &shipped.embedding())?;
+    write(&build.out_dir.join("shipped.rs"), &personality_files.embedding())?;
     write(&build.out_dir.join("source.rs"), &engine.embedding())?;
     println!("cargo::rustc-cfg=embedded");
 
@@ -46,8 +46,8 @@ fn run() -> Result {
     if option_env!("CARGO_PRIMARY_PACKAGE").is_none() || cfg!(clippy) || build.is_install() {
         return Ok(());
     }
-    build.remove_orphans(&shelf.names());
-    let wanted = build.wanted(&shelf.names(), &source.features()?)?;
+    build.remove_orphans(&shipped.names());
+    let wanted = build.wanted(&shipped.names(), &source.features()?)?;
     emit(&build, source, &wanted.iter().filter_map(named).collect::<Vec<_>>())
 }
 
@@ -63,16 +63,16 @@ fn invocation() -> Invocation {
     }
 }
 
-fn check(shelf: Shelf) -> Result<Vec<Settings>> {
+fn check(shipped: ShippedFiles) -> Result<Vec<Settings>> {
     let load = |name: &str| {
         if !name.chars().all(|next| next.is_ascii_alphanumeric() || "-_".contains(next)) {
             return Err(format!(
                 "personalities/{name}.toml cannot name a binary: use only letters, digits, - and _"
             ));
         }
-        Ok(shelf.load(name)?)
+        Ok(shipped.load(name)?)
     };
-    shelf.names().into_iter().map(load).collect()
+    shipped.names().into_iter().map(load).collect()
 }
 
 fn emit(build: &Invocation, source: Source, personalities: &[&Settings]) -> Result {

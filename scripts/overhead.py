@@ -35,7 +35,7 @@ LIVE_DEPTHS = {"darkthought": 5, "flagship": 9}
 # A function of each of these heuristics is never inlined, and so keeps a symbol.
 FUNCTIONS = {
     "null_move": "null_search",
-    "singular_extension": "search_rivals",
+    "singular_extension": "singular_search",
     "probcut": "find_probcut_capture",
     "mate_threat": "opponent_could_mate_in_one",
 }

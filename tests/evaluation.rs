@@ -4,10 +4,10 @@ use darkswitch::chess::{Color, Ending, Game, Position, Standard};
 use darkswitch::eval::Classical;
 use darkswitch::personality::{Live, Settings};
 use darkswitch::search::{
-    Engine, GlobalBoard, GlobalLists, Limits, PieceTo, STACK_BYTES, Shape, Signals,
+    Engine, GlobalBoard, GlobalLists, Limits, PieceTo, STACK_BYTES, Signals, StructureOf,
 };
 
-type Twin = Live<Shape<Standard, GlobalBoard, GlobalLists, PieceTo, Classical>>;
+type Twin = Live<StructureOf<Standard, GlobalBoard, GlobalLists, PieceTo, Classical>>;
 
 /// Plays a position out, with the same engine on both sides.
 fn play_out(name: &str, fen: &str, nodes: u64) -> Game {

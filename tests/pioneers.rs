@@ -6,9 +6,9 @@ use darkswitch::chess::{
 };
 use darkswitch::eval::pioneers::{Bernstein, Maniac, Shannon, Turochamp};
 use darkswitch::eval::{Classical, Evaluator};
-use darkswitch::personality::{EvalKind, Live, RulesKind, Settings, Shelf};
+use darkswitch::personality::{EvalKind, Live, RulesKind, Settings, ShippedFiles};
 use darkswitch::search::{
-    self, Clock, Engine, Limits, Outcome, PieceTo, Shape, Signals, StackedBoard, StackedLists,
+    self, Clock, Engine, Limits, Outcome, PieceTo, Signals, StackedBoard, StackedLists, StructureOf,
 };
 use std::collections::BTreeSet;
 use std::thread;
@@ -64,7 +64,7 @@ fn search_until(player: &str, fen: &str, limits: &Limits, stop_at: Option<Depth>
         limits: &Limits,
         stop_at: Option<Depth>,
     ) -> Outcome {
-        let live = Live::<Shape<R, StackedBoard, StackedLists, PieceTo, E>>::new(settings);
+        let live = Live::<StructureOf<R, StackedBoard, StackedLists, PieceTo, E>>::new(settings);
         let signals = Signals::new(false);
         Engine::with_hash(live, 1).unwrap().search(game, limits, &signals, |line| {
             if Some(line.depth) == stop_at {
@@ -199,7 +199,7 @@ fn type_a_grabs_a_defended_pawn_at_its_horizon_and_the_others_do_not() {
 
 #[test]
 fn every_personality_has_no_move_when_mated_or_stalemated() {
-    for name in Shelf::EMBEDDED.names() {
+    for name in ShippedFiles::EMBEDDED.names() {
         let [mated, stalemated] = if plays_small_board(name) {
             ["R4k/6/4K1/6/6/6 b - - 0 1", "5k/3Q2/4K1/6/6/6 b - - 0 1"]
         } else {
@@ -217,7 +217,7 @@ fn every_personality_has_no_move_when_mated_or_stalemated() {
 fn every_personality_obeys_stop_clocks_and_node_limits() {
     let endless = to_depth(100);
     let clock = |millis| Clock { remaining: Duration::from_millis(millis), ..Clock::default() };
-    for name in Shelf::EMBEDDED.names() {
+    for name in ShippedFiles::EMBEDDED.names() {
         let fen = if plays_small_board(name) { start_for(name) } else { MIDDLEGAME };
         let limited = [
             Limits { clock: Some(clock(100)), ..endless.clone() },

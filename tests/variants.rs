@@ -35,7 +35,7 @@ fn a_disabled_heuristic_is_absent_from_the_binary() {
     let text = |player| String::from_utf8_lossy(&fs::read(build(&[player])).unwrap()).into_owned();
     let (on, off) = (text(LOADED), text(PLAIN));
     for symbol in
-        ["null_search", "search_rivals", "find_probcut_capture", "opponent_could_mate_in_one"]
+        ["null_search", "singular_search", "find_probcut_capture", "opponent_could_mate_in_one"]
     {
         assert!(on.contains(symbol), "{symbol} is missing where it is on");
         assert!(!off.contains(symbol), "{symbol} is there where it is off");

@@ -92,7 +92,7 @@ impl Position {
 
     /// A side's men other than its pawns and king.
     #[inline(always)]
-    pub fn officers(&self, color: Color) -> Bitboard {
+    pub fn non_pawn_pieces(&self, color: Color) -> Bitboard {
         self.by_color(color) & !(self.by_kind(Pawn) | self.by_kind(King))
     }
 

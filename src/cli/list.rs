@@ -1,6 +1,6 @@
 //! `darkswitch list`.
 
-use darkswitch::personality::{Settings, Shelf, one_line};
+use darkswitch::personality::{Settings, ShippedFiles, one_line};
 
 use super::{Args, Command, Flag, Result, out, show};
 use crate::lab::json::Json;
@@ -17,7 +17,7 @@ pub static COMMAND: Command = Command {
 };
 
 fn run(args: &Args) -> Result {
-    let shipped = Shelf::EMBEDDED.names().into_iter().map(Settings::shipped);
+    let shipped = ShippedFiles::EMBEDDED.names().into_iter().map(Settings::shipped);
     let shipped = shipped.collect::<std::result::Result<Vec<_>, _>>()?;
     if args.has("json") {
         let rows = shipped.iter().map(|settings| {

@@ -46,7 +46,7 @@ impl Percentages {
     pub fn at_root(p: &impl Personality, root: &Position) -> Self {
         let (opening, middlegame, endgame) = (p.style(), p.middlegame_style(), p.endgame_style());
         let engine = root.side_to_move();
-        let few_pieces = |color| root.officers(color).count() <= endgame.max_pieces;
+        let few_pieces = |color| root.non_pawn_pieces(color).count() <= endgame.max_pieces;
         if endgame.enabled && Color::ALL.into_iter().all(few_pieces) {
             percentages!(endgame, engine)
         } else if middlegame.enabled && i32::from(root.fullmove_number()) >= middlegame.from_move {

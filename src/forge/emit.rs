@@ -110,7 +110,7 @@ impl Invocation {
 mod tests {
     use super::*;
     use crate::forge::Scratch;
-    use crate::personality::Shelf;
+    use crate::personality::ShippedFiles;
 
     fn invocation(is_release: bool, features: &str) -> Invocation {
         Invocation {
@@ -145,7 +145,7 @@ mod tests {
 
     #[test]
     fn every_feature_has_its_file() {
-        let names = Shelf::EMBEDDED.names();
+        let names = ShippedFiles::EMBEDDED.names();
         for feature in Source::EMBEDDED.features().unwrap() {
             let feature = feature.as_str();
             assert!(names.contains(&feature) || OTHER_FEATURES.contains(&feature), "{feature}");

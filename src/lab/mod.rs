@@ -11,6 +11,7 @@ pub mod process;
 pub mod report;
 pub mod stats;
 pub mod suite;
+pub mod table;
 pub mod tournament;
 pub mod tuning;
 pub mod workers;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::error::{excerpt, nearest};
-use super::shelf::{Location, Shelf};
+use super::shipped::{Location, ShippedFiles};
 use super::{Attachment, Group, Key, Kind, Settings, TABLE, Value, toml, weights};
 
 pub(super) fn group(name: &str) -> Result<&'static Group, String> {
@@ -42,7 +42,7 @@ pub(super) fn value(
     key: &Key,
     written: &toml::Value,
     location: &Location,
-    shelf: Shelf,
+    shipped: ShippedFiles,
 ) -> Result<Value, String> {
     let refuse = |found: &str| format!("{} must be {}, not {found}", key.name, key.kind);
     match (key.kind, written) {
@@ -59,7 +59,7 @@ pub(super) fn value(
         }
         (Kind::Path, toml::Value::String(path)) if path.is_empty() => Ok(Value::File(None)),
         (Kind::Path, toml::Value::String(path)) => {
-            Ok(Value::File(Some(Arc::new(weights_file(path, location, shelf)?))))
+            Ok(Value::File(Some(Arc::new(weights_file(path, location, shipped)?))))
         }
         (_, toml::Value::String(text)) => Err(refuse(&format!("the text `{}`", excerpt(text)))),
         _ => Err(refuse(written.type_name())),
@@ -73,12 +73,16 @@ pub(super) fn typed_value(key: &Key, text: &str) -> Result<Value, String> {
     let written = as_toml.and_then(|table| table.get("value").cloned());
     let written = written.filter(|value| !wants_text || value.as_str().is_some());
     let written = written.unwrap_or_else(|| toml::Value::String(text.to_owned()));
-    value(key, &written, &Location::text(), Shelf::EMBEDDED)
+    value(key, &written, &Location::text(), ShippedFiles::EMBEDDED)
 }
 
-fn weights_file(path: &str, named_in: &Location, shelf: Shelf) -> Result<Attachment, String> {
+fn weights_file(
+    path: &str,
+    named_in: &Location,
+    shipped: ShippedFiles,
+) -> Result<Attachment, String> {
     let location = named_in.neighbour(path);
-    let bytes = shelf.read(&location).map_err(|error| match shelf.get(path) {
+    let bytes = shipped.read(&location).map_err(|error| match shipped.get(path) {
         Some(_) => format!("{error}; for the shipped file, write \"shipped:{path}\""),
         None => error,
     })?;

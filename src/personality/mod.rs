@@ -11,7 +11,7 @@ mod render;
 mod resolve;
 mod schema;
 mod settings;
-mod shelf;
+mod shipped;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -25,5 +25,5 @@ pub use render::Difference;
 pub use resolve::{MAX_CHAIN, is_toml_path};
 pub use schema::{Attachment, Condition, Group, Key, Kind, Modifier, Setting, Value};
 pub use settings::Settings;
-pub use shelf::Shelf;
+pub use shipped::ShippedFiles;
 pub use table::*;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::error::{Error, excerpt, nearest, one_line};
-use super::shelf::{Location, Shelf};
+use super::shipped::{Location, ShippedFiles};
 use super::{Group, Key, Settings, TABLE, Value, check, toml};
 
 /// The most files in one chain of `extends`.
@@ -12,20 +12,20 @@ pub const MAX_CHAIN: usize = 32;
 impl Settings {
     /// A personality of `personalities/`, as it was when the program was built.
     pub fn shipped(name: &str) -> Result<Self, Error> {
-        Shelf::EMBEDDED.load(name)
+        ShippedFiles::EMBEDDED.load(name)
     }
 
     /// The personality in a file, named after it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        Shelf::EMBEDDED.load_file(&Location::Disk(path.to_owned()), &name)
+        ShippedFiles::EMBEDDED.load_file(&Location::Disk(path.to_owned()), &name)
     }
 
     /// A personality named `custom`. Paths in `text` are relative to the working directory.
     pub fn from_text(text: &str) -> Result<Self, Error> {
         let file = Source { location: &Location::text(), bytes: text.as_bytes() };
-        Ok(file.resolve(Shelf::EMBEDDED, &mut Vec::new())?.named("custom"))
+        Ok(file.resolve(ShippedFiles::EMBEDDED, &mut Vec::new())?.named("custom"))
     }
 
     /// Changes one key and nothing else, as a UCI option does: the value must suit the key, but it
@@ -82,7 +82,7 @@ impl Settings {
     }
 }
 
-impl Shelf<'_> {
+impl ShippedFiles<'_> {
     pub fn load(self, name: &str) -> Result<Settings, Error> {
         self.load_file(&self.locate(name).map_err(Error::new)?, name)
     }
@@ -109,13 +109,13 @@ impl Source<'_> {
     }
 
     /// `chain` holds the files that extend this one.
-    fn resolve(&self, shelf: Shelf, chain: &mut Vec<PathBuf>) -> Result<Settings, Error> {
+    fn resolve(&self, shipped: ShippedFiles, chain: &mut Vec<PathBuf>) -> Result<Settings, Error> {
         chain.push(self.location.canonical());
         let root =
             toml::parse(self.bytes).map_err(|error| self.error(error.line, error.message))?;
         let entries = root.entries();
         let mut settings = match entries.iter().find(|(name, _)| *name == "extends") {
-            Some((_, entry)) => self.inherit(entry, shelf, chain)?,
+            Some((_, entry)) => self.inherit(entry, shipped, chain)?,
             None => Settings::default(),
         };
         for (name, entry) in entries {
@@ -124,7 +124,7 @@ impl Source<'_> {
                 ("description", _) => settings.description = self.text(name, entry)?.to_owned(),
                 (_, toml::Value::Table(table)) => {
                     let group = check::group(name).map_err(|why| self.error(entry.line, why))?;
-                    self.apply(group, table, shelf, &mut settings)?;
+                    self.apply(group, table, shipped, &mut settings)?;
                 }
                 (_, value) => return Err(self.error(entry.line, misplaced(name, value))),
             }
@@ -142,7 +142,7 @@ impl Source<'_> {
     fn inherit(
         &self,
         extends: &toml::Entry,
-        shelf: Shelf,
+        shipped: ShippedFiles,
         chain: &mut Vec<PathBuf>,
     ) -> Result<Settings, Error> {
         let refuse = |message| self.error(extends.line, message);
@@ -150,7 +150,7 @@ impl Source<'_> {
         let location = &if is_toml_path(parent) || parent.contains(std::path::is_separator) {
             self.location.neighbour(parent)
         } else {
-            shelf.locate(parent).map_err(|why| refuse(why + " (a file's name ends in .toml)"))?
+            shipped.locate(parent).map_err(|why| refuse(why + " (a file's name ends in .toml)"))?
         };
         if let Some(start) = chain.iter().position(|file| *file == location.canonical()) {
             let cycle = chain[start..].iter().chain([&chain[start]]);
@@ -162,14 +162,14 @@ impl Source<'_> {
                 "`extends` chains more than the limit of {MAX_CHAIN} files"
             )));
         }
-        Source { location, bytes: &shelf.read(location).map_err(refuse)? }.resolve(shelf, chain)
+        Source { location, bytes: &shipped.read(location).map_err(refuse)? }.resolve(shipped, chain)
     }
 
     fn apply(
         &self,
         group: &Group,
         table: &toml::Table,
-        shelf: Shelf,
+        shipped: ShippedFiles,
         settings: &mut Settings,
     ) -> Result<(), Error> {
         settings.mention(group);
@@ -177,7 +177,7 @@ impl Source<'_> {
         for (name, entry) in table.entries() {
             let refuse = |message| self.error(entry.line, message);
             let key = check::key(group, name).map_err(refuse)?;
-            let value = check::value(key, &entry.value, self.location, shelf).map_err(refuse)?;
+            let value = check::value(key, &entry.value, self.location, shipped).map_err(refuse)?;
             settings.written.insert(key.name, value);
             keys.push((key, entry.line));
         }

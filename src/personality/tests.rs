@@ -45,12 +45,12 @@ fn naming_a_table_turns_it_on_unless_it_is_disabled_here_or_above() {
         ("more/deep.toml", b"extends = '../child.toml'\nkillers.enabled = true"),
         ("last.toml", b"extends = './more/deep.toml'"),
     ];
-    let child = Shelf(&files).load("child").unwrap().values();
+    let child = ShippedFiles(&files).load("child").unwrap().values();
     assert_eq!((child.tt.enabled, child.tt.probes, child.tt.ageing), (true, 8, false));
     assert!(child.futility.enabled && !child.killers.enabled && !child.null_move.enabled);
-    let last = Shelf(&files).load("last").unwrap().values();
+    let last = ShippedFiles(&files).load("last").unwrap().values();
     assert_eq!(last.killers, Killers { enabled: true, slots: 3 });
-    assert_eq!(Shelf(&files).names(), ["base", "child", "last"]);
+    assert_eq!(ShippedFiles(&files).names(), ["base", "child", "last"]);
 }
 
 #[test]
@@ -178,7 +178,8 @@ fn random_settings(rng: &mut Rng) -> Settings {
 #[test]
 fn shown_text_reads_back_to_the_same_personality() {
     let mut rng = Rng::new(2);
-    let shipped = Shelf::EMBEDDED.names().into_iter().map(|name| Settings::shipped(name).unwrap());
+    let shipped =
+        ShippedFiles::EMBEDDED.names().into_iter().map(|name| Settings::shipped(name).unwrap());
     for settings in shipped.chain((0..40).map(|_| random_settings(&mut rng))) {
         let again = read(&settings.to_toml());
         assert_eq!((again.hash(), again.values()), (settings.hash(), settings.values()));

@@ -5,7 +5,7 @@ use super::heuristics::voting;
 use super::root_moves::RootMove;
 use super::table::Table;
 use super::worker::Worker;
-use super::{Board, Bound, Design, Limits, Line, Outcome, Signals, Stats, perft};
+use super::{Board, Bound, Config, Limits, Line, Outcome, Signals, Stats, perft};
 use crate::chess::{Depth, Game, Move, Ply, Position, Score};
 use crate::eval::Evaluator;
 use crate::eval::style::Percentages;
@@ -19,7 +19,7 @@ pub const STACK_BYTES: usize = 16 << 20;
 
 const DEFAULT_HASH_MB: usize = 16;
 
-pub struct Engine<P: Design> {
+pub struct Engine<P: Config> {
     main: Box<Worker<P>>,
     helpers: Vec<Box<Worker<P>>>,
     hash_mb: usize,
@@ -28,7 +28,7 @@ pub struct Engine<P: Design> {
     table_style: Option<Percentages>,
 }
 
-impl<P: Design> Engine<P> {
+impl<P: Config> Engine<P> {
     pub fn new(p: P) -> Self {
         Self::with_hash(p, DEFAULT_HASH_MB).expect("the default table fits in memory")
     }
@@ -193,7 +193,7 @@ impl<P: Design> Engine<P> {
     }
 }
 
-fn table_for(p: &impl Design, megabytes: usize) -> Result<Table, String> {
+fn table_for(p: &impl Config, megabytes: usize) -> Result<Table, String> {
     Table::new(if p.tt().enabled { megabytes } else { 0 })
 }
 

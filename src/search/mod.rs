@@ -1,4 +1,4 @@
-//! The one search. It is generic over a [`Design`], whose switches the compiler folds away.
+//! The one search. It is generic over a [`Config`], whose switches the compiler folds away.
 //!
 //! Start at `node.rs`: it is the outline, and each of its steps is a function in `heuristics/`.
 
@@ -31,5 +31,5 @@ pub use limits::{Clock, Limits, Line, Outcome, Signals};
 pub use lists::{GlobalLists, MoveLists, StackedLists};
 pub use perft::perft;
 pub use stats::Stats;
-pub use structure::{Design, Shape, Structure};
+pub use structure::{Config, Structure, StructureOf};
 pub use table::Bound;

@@ -5,7 +5,7 @@ use super::node::{Node, Window};
 use super::picker::Picker;
 use super::stats::Event;
 use super::worker::{Step, Worker};
-use super::{Design, MoveLists, pioneers};
+use super::{Config, MoveLists, pioneers};
 use crate::chess::{Depth, Move, Score};
 use crate::personality::Algorithm;
 use std::ops::ControlFlow::Continue;
@@ -18,11 +18,11 @@ pub struct Plan {
     pub reduction: i32,
 }
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn search_moves(&mut self, node: &mut Node) -> Step {
         let mut list = self.lists.open();
-        let mut picker = Picker::new(&mut list, node.hint);
+        let mut picker = Picker::new(&mut list, node.tt_move);
         if pioneers::selects(&self.p) {
             let selection = pioneers::select::<P, P::Rules>(&self.p, self.position(), self.ply);
             self.adopt_selection(node, &mut picker, &selection);
@@ -130,7 +130,7 @@ impl<P: Design> Worker<P> {
     pub fn resolve(&mut self, node: &Node, plan: Plan) -> Score {
         let minimax = self.p.search().algorithm == Algorithm::Minimax;
         let window = if minimax { Window::FULL } else { node.window.flipped() };
-        -self.search(window, plan.depth, !node.is_pv && !node.expects_cut)
+        -self.search(window, plan.depth, !node.is_pv && !node.cut_node)
     }
 
     /// What sets PVS apart from alpha-beta. In a null window the two are the same.

@@ -1,6 +1,6 @@
 //! A node of the search, as an outline. Each step does nothing unless its switch is on.
 
-use super::Design;
+use super::Config;
 use super::table::Entry;
 use super::worker::{Step, Worker};
 use crate::chess::{Depth, Move, Ply, Score};
@@ -43,13 +43,13 @@ pub struct Node {
     /// Whether the node was entered with an open window, and so may lie on the PV.
     pub is_pv: bool,
     /// Whether the node is expected to fail high.
-    pub expects_cut: bool,
+    pub cut_node: bool,
     pub in_check: bool,
     /// The move that a singular test leaves out.
     pub excluded: Option<Move>,
     pub entry: Entry,
     /// The move to try first, from the table or a shallower search; not yet known to be legal.
-    pub hint: Option<Move>,
+    pub tt_move: Option<Move>,
     /// The evaluator's own score, as the table caches it.
     pub raw_eval: Option<Score>,
     /// The best static guess at the score, for the heuristics that prune on it.
@@ -75,11 +75,11 @@ impl Node {
             first_alpha: window.alpha,
             depth,
             is_pv: window.is_open(),
-            expects_cut: false,
+            cut_node: false,
             in_check,
             excluded: None,
             entry: Entry::NOTHING,
-            hint: None,
+            tt_move: None,
             raw_eval: None,
             eval: None,
             improving: false,
@@ -112,14 +112,14 @@ impl Node {
     }
 }
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// The fail-soft score of the current position.
     #[inline(always)]
-    pub fn search(&mut self, window: Window, depth: Depth, expects_cut: bool) -> Score {
+    pub fn search(&mut self, window: Window, depth: Depth, cut_node: bool) -> Score {
         if depth <= 0 {
             self.quiesce(window, Depth::HORIZON)
         } else {
-            self.search_without(None, window, depth, expects_cut)
+            self.search_without(None, window, depth, cut_node)
         }
     }
 
@@ -129,10 +129,10 @@ impl<P: Design> Worker<P> {
         excluded: Option<Move>,
         window: Window,
         depth: Depth,
-        expects_cut: bool,
+        cut_node: bool,
     ) -> Score {
         let mut node = Node::new(window, depth.min(Depth::MAX), self.position().in_check());
-        node.expects_cut = expects_cut;
+        node.cut_node = cut_node;
         node.excluded = excluded.filter(|_| self.p.singular_extension().enabled);
         let (Break(score) | Continue(score)) = self.visit(&mut node);
         score
@@ -147,7 +147,7 @@ impl<P: Design> Worker<P> {
         self.flag_futile(node);
         self.read_table(node)?;
         self.prefetch_first_children(node);
-        self.assess(node);
+        self.static_eval(node);
         self.reconsider_reduction(node);
 
         self.prune_by_reverse_futility(node)?;

@@ -1,14 +1,14 @@
-//! Hands out a node's moves, best first: the hint, captures, killers, quiet moves, losing captures.
+//! Hands out a node's moves, best first: the tt_move, captures, killers, quiet moves, losing captures.
 
 use super::heuristics::killers::Killers;
 use super::lists::Ranked;
 use super::worker::Worker;
-use super::{Board, Design, MoveLists};
+use super::{Board, Config, MoveLists};
 use crate::chess::{Depth, Move, NoisyMoves, QuietMoves};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    Hint,
+    TtMove,
     GenerateNoisy,
     Noisy,
     Killers,
@@ -30,10 +30,10 @@ pub enum Quiets {
 ///
 /// The list is borrowed because its address goes to the generator: were it a field, the whole picker
 /// would have to stay in memory, and the compiler could not turn its stages into plain jumps.
-pub struct Picker<'a, P: Design> {
+pub struct Picker<'a, P: Config> {
     list: &'a mut <P::MoveLists as MoveLists>::List,
     stage: Stage,
-    hint: Option<Move>,
+    tt_move: Option<Move>,
     killers: Killers,
     pub quiets: Quiets,
     /// Whether losing captures wait until after the quiet moves.
@@ -43,13 +43,13 @@ pub struct Picker<'a, P: Design> {
     losing_end: usize,
 }
 
-impl<'a, P: Design> Picker<'a, P> {
+impl<'a, P: Config> Picker<'a, P> {
     #[inline(always)]
-    pub fn new(list: &'a mut <P::MoveLists as MoveLists>::List, hint: Option<Move>) -> Self {
+    pub fn new(list: &'a mut <P::MoveLists as MoveLists>::List, tt_move: Option<Move>) -> Self {
         Self {
             list,
-            stage: Stage::Hint,
-            hint,
+            stage: Stage::TtMove,
+            tt_move,
             killers: Killers::default(),
             quiets: Quiets::All,
             defers_losers: true,
@@ -64,11 +64,11 @@ impl<'a, P: Design> Picker<'a, P> {
         worker.lists.close(self.list);
     }
 
-    /// Offers just these moves, in their order but for the hint.
+    /// Offers just these moves, in their order but for the tt_move.
     #[inline(always)]
     pub fn offer_only(&mut self, worker: &mut Worker<P>, moves: &[Move]) {
         for (place, &mv) in (0..).zip(moves) {
-            let priority = if Some(mv) == self.hint { 1 } else { -place };
+            let priority = if Some(mv) == self.tt_move { 1 } else { -place };
             worker.lists.push(self.list, Ranked::new(mv, priority));
         }
         self.stage = Stage::Selected;
@@ -86,13 +86,13 @@ impl<'a, P: Design> Picker<'a, P> {
 
     #[inline(always)]
     pub fn next(&mut self, worker: &mut Worker<P>) -> Option<Move> {
-        if self.stage == Stage::Hint {
+        if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateNoisy;
             if !worker.p.staged_generation().enabled {
                 self.generate_noisy(worker);
                 self.generate_quiet(worker);
             }
-            let legal = self.hint.filter(|&mv| worker.position().is_legal::<P::Rules>(mv));
+            let legal = self.tt_move.filter(|&mv| worker.position().is_legal::<P::Rules>(mv));
             if let Some(mv) = legal.filter(|&mv| mv.is_noisy() || self.wants_quiet(worker, mv)) {
                 return Some(mv);
             }
@@ -138,7 +138,7 @@ impl<'a, P: Design> Picker<'a, P> {
             let end =
                 if is_staged { worker.lists.entries(self.list).len() } else { self.noisy_end };
             let mv = self.take_best(worker, end)?;
-            if Some(mv) == self.hint {
+            if Some(mv) == self.tt_move {
                 continue;
             }
             if !(self.defers_losers && worker.is_losing_capture(mv)) {
@@ -154,7 +154,7 @@ impl<'a, P: Design> Picker<'a, P> {
         while self.quiets != Quiets::None {
             let mv = *self.killers.moves(worker.p.killers()).get(self.next)?;
             self.next += 1;
-            let legal = Some(mv) != self.hint && worker.position().is_legal::<P::Rules>(mv);
+            let legal = Some(mv) != self.tt_move && worker.position().is_legal::<P::Rules>(mv);
             if legal && self.wants_quiet(worker, mv) {
                 return Some(mv);
             }
@@ -168,7 +168,7 @@ impl<'a, P: Design> Picker<'a, P> {
             let end = worker.lists.entries(self.list).len();
             let mv = self.take_best(worker, end)?;
             let given =
-                Some(mv) == self.hint || self.killers.moves(worker.p.killers()).contains(&mv);
+                Some(mv) == self.tt_move || self.killers.moves(worker.p.killers()).contains(&mv);
             if !given && self.wants_quiet(worker, mv) {
                 return Some(mv);
             }
@@ -210,7 +210,7 @@ impl<'a, P: Design> Picker<'a, P> {
     }
 }
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// Fills an empty list, and returns its length.
     #[inline(never)]
     fn list_noisy_moves(&mut self, list: &mut <P::MoveLists as MoveLists>::List) -> usize {

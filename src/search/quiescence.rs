@@ -4,13 +4,13 @@ use super::node::{Node, Window};
 use super::picker::{Picker, Quiets};
 use super::stats::Event;
 use super::worker::{Step, Worker};
-use super::{Design, MoveLists, pioneers};
+use super::{Config, MoveLists, pioneers};
 use crate::chess::{Depth, Move, PieceKind, Score};
 use crate::eval::Estimate;
 use crate::personality::QuiescenceRule;
 use std::ops::ControlFlow::{Break, Continue};
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     #[inline(never)]
     pub fn quiesce(&mut self, window: Window, depth: Depth) -> Score {
         // Told that this is the horizon or beyond, the compiler drops what only acts above it.
@@ -40,7 +40,7 @@ impl<P: Design> Worker<P> {
         }
         if goes_on && !node.failed_high() {
             let mut list = self.lists.open();
-            let mut picker = Picker::new(&mut list, node.hint);
+            let mut picker = Picker::new(&mut list, node.tt_move);
             picker.defers_losers = false;
             picker.quiets = if evades { Quiets::All } else { self.quiets_never_pruned(node) };
             self.follow_moves(node, &mut picker)?;
@@ -82,7 +82,7 @@ impl<P: Design> Worker<P> {
     /// Turing's and Shannon's rules look at the last move and the ply, so the table is not used.
     fn follow_pioneer_rule(&mut self, node: &mut Node) -> Step<Score> {
         let last_capture =
-            self.frame().arrival.filter(|(_, mv)| mv.is_capture()).map(|(_, mv)| mv.to());
+            self.frame().prev_move.filter(|(_, mv)| mv.is_capture()).map(|(_, mv)| mv.to());
         let selection = pioneers::beyond_horizon::<P, P::Rules>(
             &self.p,
             self.position(),

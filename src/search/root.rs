@@ -5,14 +5,14 @@ use super::node::Window;
 use super::root_moves::{RootMove, RootMoves};
 use super::stats::Event;
 use super::worker::{Step, Worker};
-use super::{Bound, Design, Limits, Line};
+use super::{Bound, Config, Limits, Line};
 use crate::chess::{Depth, Score};
 use std::ops::ControlFlow::Continue;
 
 /// Plies that a search for a mate in N goes on beyond the 2N - 1 that it needs without pruning.
 const MATE_SEARCH_SLACK: i32 = 9;
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// Searches until a limit is met, and returns the move to play if there is one. `report` gets
     /// the worker and the lines of each finished iteration.
     pub fn deepen(
@@ -86,7 +86,7 @@ impl<P: Design> Worker<P> {
     /// One iteration: finds the best `lines` moves, and leaves them first and in order.
     fn search_lines(&mut self, moves: &mut [RootMove], lines: usize, lazy: bool) -> Step {
         for line in 0..lines {
-            self.aspire(&mut moves[line..], lazy)?;
+            self.aspiration_search(&mut moves[line..], lazy)?;
             let place = moves[..line].partition_point(|better| better.score >= moves[line].score);
             moves[place..=line].rotate_right(1);
         }
@@ -94,7 +94,7 @@ impl<P: Design> Worker<P> {
     }
 
     /// Searches in a window round the last score, and widens the side that fails.
-    fn aspire(&mut self, moves: &mut [RootMove], lazy: bool) -> Step {
+    fn aspiration_search(&mut self, moves: &mut [RootMove], lazy: bool) -> Step {
         let aspiration = self.p.aspiration();
         let (guess, mut reach) = (moves[0].score, aspiration.window);
         let narrow = aspiration.enabled

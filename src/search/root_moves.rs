@@ -6,7 +6,7 @@ use super::picker::Picker;
 use super::pv::Variation;
 use super::stats::Event;
 use super::worker::{Step, Worker};
-use super::{Bound, Design, MoveLists, pioneers};
+use super::{Bound, Config, MoveLists, pioneers};
 use crate::chess::{Depth, MAX_MOVES, Move, Ply, Score};
 use arrayvec::ArrayVec;
 use std::ops::ControlFlow::Continue;
@@ -32,7 +32,7 @@ impl RootMove {
 
 pub type RootMoves = ArrayVec<RootMove, MAX_MOVES>;
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// The moves to search, in the picker's order: those of `only` if any is legal, else the
     /// selector's, else all.
     pub fn list_root_moves(&mut self, only: &[Move], moves: &mut RootMoves) {
@@ -41,7 +41,7 @@ impl<P: Design> Worker<P> {
         let is_limited = only.iter().any(|&mv| self.position().is_legal::<P::Rules>(mv));
         self.survey_attacks();
         let mut list = self.lists.open();
-        let mut picker = Picker::new(&mut list, node.hint);
+        let mut picker = Picker::new(&mut list, node.tt_move);
         if pioneers::selects(&self.p) && !is_limited {
             let selection = pioneers::select::<P, P::Rules>(&self.p, self.position(), Ply::ROOT);
             picker.offer_only(self, &selection.moves);
@@ -74,7 +74,7 @@ impl<P: Design> Worker<P> {
 
     pub fn root_node(&mut self, window: Window) -> Node {
         let mut node = Node::new(window, self.iteration, self.position().in_check());
-        self.assess(&mut node);
+        self.static_eval(&mut node);
         node
     }
 

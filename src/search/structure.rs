@@ -15,10 +15,10 @@ pub trait Structure: 'static {
 }
 
 /// A structure spelt out in place, for the live twin.
-pub struct Shape<R, B, M, H, E>(PhantomData<(R, B, M, H, E)>);
+pub struct StructureOf<R, B, M, H, E>(PhantomData<(R, B, M, H, E)>);
 
 impl<R: Rules, B: Board, M: MoveLists, H: QuietHistory, E: Evaluator> Structure
-    for Shape<R, B, M, H, E>
+    for StructureOf<R, B, M, H, E>
 {
     type Rules = R;
     type Board = B;
@@ -36,6 +36,6 @@ impl<S: Structure> Structure for Live<S> {
 }
 
 /// Everything that the search is compiled for.
-pub trait Design: Personality + Structure {}
+pub trait Config: Personality + Structure {}
 
-impl<P: Personality + Structure> Design for P {}
+impl<P: Personality + Structure> Config for P {}

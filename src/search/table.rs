@@ -100,13 +100,13 @@ impl Entry {
 
     /// Whether the true score is at least the stored one.
     #[inline(always)]
-    pub fn is_floor(self) -> bool {
+    pub fn is_lower_bound(self) -> bool {
         self.0 & IS_LOWER != 0
     }
 
     /// Whether the true score is at most the stored one.
     #[inline(always)]
-    pub fn is_ceiling(self) -> bool {
+    pub fn is_upper_bound(self) -> bool {
         self.0 & IS_UPPER != 0
     }
 
@@ -181,7 +181,7 @@ impl Table {
         for slot in self.bucket(key, probes) {
             let old = Entry(slot[1].load(Relaxed));
             if slot[0].load(Relaxed) ^ old.0 == key {
-                let exact = new.is_floor() && new.is_ceiling();
+                let exact = new.is_lower_bound() && new.is_upper_bound();
                 if !exact && old.worth(self.age) >= new.depth().0 + 4 {
                     return;
                 }
@@ -272,7 +272,7 @@ mod tests {
         let mv = Move::from_bits(0x1234);
         let mate = Entry::new(mv, Score::mate_in(Ply(9)), Bound::Upper, Depth(-1), Ply(4));
         assert_eq!((mate.mv(), mate.depth(), mate.eval()), (mv, Depth(-1), None));
-        assert_eq!((mate.is_floor(), mate.is_ceiling()), (false, true));
+        assert_eq!((mate.is_lower_bound(), mate.is_upper_bound()), (false, true));
         assert_eq!(mate.score(Ply(6)), Score::mate_in(Ply(11)));
         assert_eq!(mate.with_eval(Some(Score(-35))).eval(), Some(Score(-35)));
     }

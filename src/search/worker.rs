@@ -8,7 +8,7 @@ use super::heuristics::killers::Killers;
 use super::pv::Variations;
 use super::stats::{Event, Stats};
 use super::table::Table;
-use super::{Board, Design, Signals};
+use super::{Board, Config, Signals};
 use crate::chess::{Depth, Game, Move, Piece, Ply, Position, Rules, Score};
 use crate::eval::{Estimate, Evaluator};
 use crate::personality::QuiescenceRule;
@@ -28,7 +28,7 @@ pub struct Frame {
     pub key: u64,
     /// The move that led here, and the man that made it; none after a null move. Kept only if
     /// `Worker::recalls_moves` names a heuristic that reads it.
-    pub arrival: Option<(Piece, Move)>,
+    pub prev_move: Option<(Piece, Move)>,
     /// The static score, where a heuristic needs it and the side to move is not in check.
     pub eval: Option<Score>,
     pub killers: Killers,
@@ -75,7 +75,7 @@ impl Frames {
     /// The move played `plies` before the one now to be chosen: 1 is the opponent's last.
     #[inline(always)]
     pub fn move_before(&self, ply: Ply, plies: u8) -> Option<(Piece, Move)> {
-        self.before(ply, plies - 1).arrival
+        self.before(ply, plies - 1).prev_move
     }
 
     /// Returns how many positions before the root it keeps.
@@ -90,7 +90,7 @@ impl Frames {
     }
 }
 
-pub struct Worker<P: Design> {
+pub struct Worker<P: Config> {
     pub p: P,
     pub board: P::Board,
     pub lists: P::MoveLists,
@@ -123,7 +123,7 @@ pub struct Worker<P: Design> {
     team_nodes: Arc<AtomicU64>,
 }
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     pub fn new(p: P, table: Table, team_nodes: Arc<AtomicU64>) -> Box<Self> {
         Box::new(Self {
             board: P::Board::new(&Position::start(P::Rules::VARIANT)),
@@ -201,7 +201,7 @@ impl<P: Design> Worker<P> {
 
     /// Runs `search` after a null move.
     #[inline(always)]
-    pub fn with_pass<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> Step<T> {
+    pub fn with_null_move<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> Step<T> {
         let undo = self.board.pass();
         self.descend(None);
         let earlier = std::mem::replace(&mut self.first_repeatable_ply, self.ply.get());
@@ -219,14 +219,14 @@ impl<P: Design> Worker<P> {
 
     /// Nodes are counted here, so a position that is searched again in place counts once.
     #[inline(always)]
-    fn descend(&mut self, arrival: Option<(Piece, Move)>) {
+    fn descend(&mut self, prev_move: Option<(Piece, Move)>) {
         self.ply = self.ply.next();
         self.seldepth = self.seldepth.max(self.ply);
         let recalls_moves = self.recalls_moves();
         let frame = self.frames.at(self.ply);
         (frame.key, frame.extended) = (self.board.position().key(), false);
         if recalls_moves {
-            frame.arrival = arrival;
+            frame.prev_move = prev_move;
         }
         self.nodes += 1;
         if self.nodes >= self.next_poll {

@@ -4,7 +4,7 @@ use super::options::{Declaration, Options};
 use super::{bench, keys};
 use crate::chess::{Game, Move, Position, Rules, Score, Variant};
 use crate::personality::{Fingerprint, Live, one_line};
-use crate::search::{Design, Engine, Limits, Line, Outcome, Signals, Structure};
+use crate::search::{Config, Engine, Limits, Line, Outcome, Signals, Structure};
 
 pub trait Backend {
     fn search(
@@ -39,7 +39,7 @@ pub struct Blueprint {
 type SetKey<P> = fn(&mut Engine<P>, &str, &str) -> Result<(), String>;
 
 impl Blueprint {
-    pub fn fixed<P: Design>(personality: P) -> Blueprint {
+    pub fn fixed<P: Config>(personality: P) -> Blueprint {
         Blueprint::new(personality, Vec::new(), |_, name, _| {
             Err(format!("{name} is fixed in this build"))
         })
@@ -57,7 +57,7 @@ impl Blueprint {
         Blueprint { spsa, ..Blueprint::new(personality, keys, set_key) }
     }
 
-    fn new<P: Design>(personality: P, keys: Vec<Declaration>, set_key: SetKey<P>) -> Blueprint {
+    fn new<P: Config>(personality: P, keys: Vec<Declaration>, set_key: SetKey<P>) -> Blueprint {
         let variant = P::Rules::VARIANT;
         Blueprint {
             name: full_name(personality.name(), personality.hash()),
@@ -76,12 +76,12 @@ fn full_name(personality: &str, hash: Fingerprint) -> String {
     format!("darkswitch {} {} {hash}", env!("CARGO_PKG_VERSION"), one_line(personality))
 }
 
-struct Adapter<P: Design> {
+struct Adapter<P: Config> {
     engine: Engine<P>,
     set_key: SetKey<P>,
 }
 
-impl<P: Design> Backend for Adapter<P> {
+impl<P: Config> Backend for Adapter<P> {
     fn search(
         &mut self,
         game: &Game,

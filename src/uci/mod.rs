@@ -24,7 +24,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use crate::personality::Live;
-use crate::search::{Design, Structure};
+use crate::search::{Config, Structure};
 use backend::Blueprint;
 pub use bench::positions as bench_positions;
 pub use input::is_command;
@@ -41,7 +41,7 @@ With no arguments this is a UCI engine. Arguments are run as its commands:
   position startpos moves e2e4 go depth 10";
 
 /// Runs the process arguments as commands, or speaks UCI if there are none.
-pub fn main<P: Design>(personality: P) -> ExitCode {
+pub fn main<P: Config>(personality: P) -> ExitCode {
     run(Blueprint::fixed(personality))
 }
 

@@ -8,7 +8,7 @@ use super::go::{Go, Search};
 use super::input::{self, Verb, number, split_word};
 use super::options::{Change, Options};
 use super::output::Output;
-use super::worker::{Nature, Task, Worker};
+use super::worker::{Task, TaskKind, Worker};
 use super::{bench, genfens, perft, position};
 use crate::chess::notation::text::excerpt;
 use crate::chess::{Depth, Game, Position, Score, Variant};
@@ -174,10 +174,10 @@ impl Session {
         (go.limits.multi_pv, go.limits.overhead, go.limits.seed) =
             (options.multi_pv, options.overhead, options.seed);
         self.follow_book(&mut go);
-        let nature = self.nature_of(&go);
+        let kind = self.kind_of(&go);
         let (limits, infinite, chess960) = (go.limits, go.infinite, self.options.chess960);
         let search = Search { game: self.game.clone(), limits, infinite, chess960 };
-        self.start_task(Task::new(nature, go.ponder), move |engine, task, output| {
+        self.start_task(Task::new(kind, go.ponder), move |engine, task, output| {
             let answer = search.run(engine, &task.signals, output);
             task.finish();
             output.send(answer);
@@ -185,16 +185,16 @@ impl Session {
         Ok(())
     }
 
-    fn nature_of(&self, go: &Go) -> Nature {
+    fn kind_of(&self, go: &Go) -> TaskKind {
         if go.infinite {
-            Nature::Endless
+            TaskKind::Endless
         } else if !go.ponder && !self.game.position().has_legal_move() {
             // There is nothing to search, so the answer comes before that to any later command.
-            Nature::Batch
+            TaskKind::Batch
         } else if go.has_limit() || self.has_default_depth {
-            Nature::Limited
+            TaskKind::Limited
         } else {
-            Nature::Endless
+            TaskKind::Endless
         }
     }
 

@@ -11,7 +11,7 @@ use crate::chess::tests::{game, position};
 use crate::chess::{Ending, LosAlamos, Position, Rng, Rules, Standard};
 use crate::eval::Material;
 use crate::personality::{Live, Settings};
-use crate::search::{GlobalBoard, GlobalLists, NoHistory, Shape};
+use crate::search::{GlobalBoard, GlobalLists, NoHistory, StructureOf};
 
 const SWITCHES: &str = "[tt]\n[quiescence]\n[mvv_lva]\n[null_move]\n[check_extension]\n";
 const MATE_IN_TWO: &str = "k7/8/2K5/8/8/8/8/7R w - - 0 1";
@@ -25,7 +25,7 @@ struct Gui {
 }
 
 fn session<R: Rules>(toml: &str) -> (Session, Receiver<String>) {
-    let personality = Live::<Shape<R, GlobalBoard, GlobalLists, NoHistory, Material>>::new(
+    let personality = Live::<StructureOf<R, GlobalBoard, GlobalLists, NoHistory, Material>>::new(
         Settings::from_text(toml).unwrap(),
     );
     let ((reader, writer), (sender, lines)) = (io::pipe().unwrap(), mpsc::channel());

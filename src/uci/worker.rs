@@ -12,7 +12,7 @@ type Job = Box<dyn FnOnce(&mut dyn Backend) + Send>;
 
 /// How a long job ends, which decides what other commands do to it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Nature {
+pub enum TaskKind {
     /// A search with a limit.
     Limited,
     /// A search that goes on until `stop`.
@@ -25,17 +25,17 @@ pub enum Nature {
 #[derive(Clone)]
 pub struct Task {
     pub signals: Signals,
-    nature: Nature,
+    kind: TaskKind,
     finished: Arc<AtomicBool>,
 }
 
 impl Task {
-    pub fn new(nature: Nature, pondering: bool) -> Task {
-        Task { signals: Signals::new(pondering), nature, finished: Arc::default() }
+    pub fn new(kind: TaskKind, pondering: bool) -> Task {
+        Task { signals: Signals::new(pondering), kind, finished: Arc::default() }
     }
 
     pub fn batch() -> Task {
-        Task::new(Nature::Batch, false)
+        Task::new(TaskKind::Batch, false)
     }
 
     /// Called before the job's last line is sent, so that the reply to it finds the engine idle.
@@ -44,11 +44,11 @@ impl Task {
     }
 
     pub fn is_search(&self) -> bool {
-        self.nature != Nature::Batch
+        self.kind != TaskKind::Batch
     }
 
     pub fn is_endless(&self) -> bool {
-        self.nature == Nature::Endless || self.signals.is_pondering()
+        self.kind == TaskKind::Endless || self.signals.is_pondering()
     }
 
     fn is_active(&self) -> bool {

@@ -36,7 +36,7 @@ fn pawns(position: &Position, tally: &mut Tally<impl Scales>) {
 
 #[inline(always)]
 fn ending(position: &Position, tally: &mut Tally<impl Scales>) {
-    let [white, black] = Color::ALL.map(|color| position.officers(color));
+    let [white, black] = Color::ALL.map(|color| position.non_pawn_pieces(color));
     if white.several() | black.several() | (white.any() != black.any()) {
         return;
     }

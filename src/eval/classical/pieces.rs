@@ -23,7 +23,7 @@ pub fn pawn_race<R: Rules>(position: &Position, passed: Bitboard, tally: &mut Ta
     let us = tally.us;
     for (pawn, step) in runners::<R>(position, passed, us) {
         tally.when(Term::PassedBlocked, step, position.occupied().contains(pawn.forward(us)));
-        if position.officers(!us).is_empty() {
+        if position.non_pawn_pieces(!us).is_empty() {
             let queening = Square::new(pawn.file(), R::VARIANT.relative_rank(!us, 0));
             let head_start = u8::from(position.side_to_move() != us);
             let outruns =

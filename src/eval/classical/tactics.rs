@@ -24,8 +24,8 @@ fn pins(position: &Position, tally: &mut Tally<impl Scales>) {
         alone |= if obstacles.several() { Bitboard::EMPTY } else { obstacles };
     }
     tally.each(Term::Pin, 0, alone & position.pieces(us, Pawn));
-    tally.each(Term::Pin, 1, alone & position.officers(us));
-    tally.each(Term::Pin, 2, alone & position.officers(!us));
+    tally.each(Term::Pin, 1, alone & position.non_pawn_pieces(us));
+    tally.each(Term::Pin, 2, alone & position.non_pawn_pieces(!us));
 }
 
 #[inline(always)]
@@ -47,7 +47,7 @@ fn king_room<R: Rules>(
 #[inline(always)]
 fn threats(position: &Position, Contest { ours, theirs }: Contest, tally: &mut Tally<impl Scales>) {
     let them = !tally.us;
-    let (pieces, undefended) = (position.officers(them), ours.any & !theirs.any);
+    let (pieces, undefended) = (position.non_pawn_pieces(them), ours.any & !theirs.any);
     let by_lesser = pieces
         & (ours.by(Pawn)
             | ours.by_minors() & position.straight_sliders()

@@ -50,8 +50,8 @@ fn winnability(position: &Position, strong: Color) -> (i32, i32) {
         return (scale, scale);
     }
     let scale = if has_opposite_bishops(position) {
-        let bishops_only =
-            position.officers(strong) | position.officers(!strong) == position.by_kind(Bishop);
+        let bishops_only = position.non_pawn_pieces(strong) | position.non_pawn_pieces(!strong)
+            == position.by_kind(Bishop);
         if bishops_only { 28 + 10 * pawns } else { 68 + 8 * pawns }
     } else {
         const QUEEN_SIDE: Bitboard = Bitboard(0x0f0f_0f0f_0f0f_0f0f);
@@ -70,7 +70,7 @@ fn without_pawns(position: &Position, strong: Color) -> i32 {
         [Knight, Bishop, Rook, Queen].into_iter().map(worth).sum()
     };
     let (ours, theirs) = (force(strong), force(!strong));
-    let knights_only = position.officers(strong) == position.pieces(strong, Knight);
+    let knights_only = position.non_pawn_pieces(strong) == position.pieces(strong, Knight);
     if ours < Rook.value() || knights_only && ours == 2 * Knight.value() {
         FULL_SCALE / 32
     } else if ours - theirs <= Bishop.value() {

@@ -28,7 +28,7 @@ fn by_pawns<R: Rules>(
     tally: &mut Tally<impl Scales>,
 ) {
     let us = tally.us;
-    let (pawns, targets) = (position.pieces(us, Pawn), position.officers(!us));
+    let (pawns, targets) = (position.pieces(us, Pawn), position.non_pawn_pieces(!us));
     let safe = ours.any | !theirs.any;
     let attacked = (pawns & safe).pawn_attacks(us) & targets;
     tally.each(Term::PawnThreat, 0, attacked & !position.straight_sliders());
@@ -51,7 +51,7 @@ fn by_pieces(
 ) {
     let them = !tally.us;
     let [pawns, rooks, queens] = [Pawn, Rook, Queen].map(|kind| position.pieces(them, kind));
-    let pieces = position.officers(them);
+    let pieces = position.non_pawn_pieces(them);
     let minors = pieces ^ rooks ^ queens;
     let weak = ours.any & !theirs.firmly_against(ours);
     tally.each(Term::MinorThreat, 0, ours.by_minors() & pawns & weak);

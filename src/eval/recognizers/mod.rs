@@ -91,7 +91,7 @@ fn minor_pieces(position: &Position) -> Option<Verdict> {
         return Some(Verdict::Draw);
     }
     let harmless = |color| {
-        let minors = position.officers(color);
+        let minors = position.non_pawn_pieces(color);
         !minors.several() || minors.count() == 2 && minors == position.pieces(color, Knight)
     };
     // With two minor pieces on the board, the only wins are mates in one, on the edge.

@@ -82,7 +82,7 @@ pub struct Reading {
     pub low: f64,
     pub high: f64,
     /// The true value lies somewhere above.
-    pub is_floor: bool,
+    pub is_lower_bound: bool,
     pub text: String,
 }
 
@@ -116,7 +116,8 @@ impl Findings {
     }
 
     pub fn read(&self, row: &Row, metric: Metric) -> Option<Reading> {
-        let reading = |value, low, high, text| Reading { value, low, high, is_floor: false, text };
+        let reading =
+            |value, low, high, text| Reading { value, low, high, is_lower_bound: false, text };
         let ratio = match (metric, row.games) {
             (Metric::Elo, Games::NotAsked) => return None,
             (Metric::Elo, Games::Pointless(_)) => {
@@ -125,7 +126,10 @@ impl Findings {
             (Metric::Elo, Games::Played(pairs)) => return Some(elo(pairs)),
             (Metric::Nodes, _) if row.pass.capped => {
                 let (floor, text) = ((self.cap as f64).ln(), format!("over {}x", self.cap));
-                return Some(Reading { is_floor: true, ..reading(floor, floor, floor, text) });
+                return Some(Reading {
+                    is_lower_bound: true,
+                    ..reading(floor, floor, floor, text)
+                });
             }
             (Metric::Nodes, _) => row.ratios?.nodes,
             (Metric::Time, _) => row.ratios?.time,
@@ -183,5 +187,5 @@ fn elo(pairs: Pentanomial) -> Reading {
         [0, 0, 0, 0, _] => "won all".to_owned(),
         _ => with_interval([value, low, high], 0, ""),
     };
-    Reading { value, low, high, is_floor: false, text }
+    Reading { value, low, high, is_lower_bound: false, text }
 }

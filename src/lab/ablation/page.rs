@@ -67,7 +67,7 @@ fn curves(findings: &Findings, metric: Metric) -> Plot {
     let count = findings.rows.len() / axis.values.len();
     let shown = |value: f64| if metric == Metric::Elo { value } else { 100.0 * value.exp_m1() };
     let point = |(index, row): (usize, &Row)| {
-        let reading = findings.read(row, metric).filter(|reading| !reading.is_floor)?;
+        let reading = findings.read(row, metric).filter(|reading| !reading.is_lower_bound)?;
         let range = Some((shown(reading.low), shown(reading.high)));
         Some(Point { x: index as f64, y: shown(reading.value), range })
     };

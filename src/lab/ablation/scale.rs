@@ -118,7 +118,7 @@ impl Scale {
     pub fn mark(&self, reading: &Reading, y: f64) -> String {
         let [low, x, high] = [reading.low, reading.value, reading.high].map(|it| self.pixel(it));
         let bar = line("bar", [low, y], [high, y]);
-        if !reading.is_floor && (self.range[0]..=self.range[1]).contains(&reading.value) {
+        if !reading.is_lower_bound && (self.range[0]..=self.range[1]).contains(&reading.value) {
             return bar + &dot([x, y], reading.is_noise());
         }
         let back = -6.0 * reading.value.signum();

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use darkswitch::chess::Rng;
-use darkswitch::personality::{Fingerprint, Key, Modifier, Settings, Shelf, TABLE};
+use darkswitch::personality::{Fingerprint, Key, Modifier, Settings, ShippedFiles, TABLE};
 
 use super::findings::{Findings, Games, Row};
 use super::games::Terms;
@@ -62,7 +62,7 @@ fn folder(test: &str) -> PathBuf {
 
 #[test]
 fn every_heuristic_that_can_act_is_turned_off_or_on() {
-    for name in Shelf::EMBEDDED.names() {
+    for name in ShippedFiles::EMBEDDED.names() {
         let base = Settings::shipped(name).unwrap();
         let all = variants::each_switch(&base);
         let switches = TABLE.iter().filter_map(|group| group.switch());

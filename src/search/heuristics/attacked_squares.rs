@@ -2,7 +2,7 @@
 
 use crate::chess::{Bitboard, Move, PieceKind, Position, attacks};
 use crate::personality::AttackOrdering;
-use crate::search::Design;
+use crate::search::Config;
 use crate::search::worker::Worker;
 
 #[derive(Clone, Copy, Default)]
@@ -51,7 +51,7 @@ impl AttackedSquares {
     }
 }
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// Comes before a node's quiet moves are ordered or judged.
     #[inline(always)]
     pub fn survey_attacks(&mut self) {

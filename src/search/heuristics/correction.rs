@@ -5,7 +5,7 @@ use crate::chess::{Color, PieceKind, Ply, Position, Score};
 use crate::search::node::Node;
 use crate::search::stats::Event;
 use crate::search::worker::{Frames, Worker};
-use crate::search::{Board, Bound, Design};
+use crate::search::{Board, Bound, Config};
 
 const SLOTS: usize = 1 << 14;
 /// Entries per centipawn; a full entry is worth about a pawn and a quarter.
@@ -40,16 +40,16 @@ fn slots(position: &Position, frames: &Frames, ply: Ply) -> [usize; FEATURES] {
     let census = pawns.count() << 16
         | position.occupied().count() << 8
         | position.straight_sliders().count();
-    let arrival = |plies| {
-        let arrival = frames.move_before(ply, plies);
-        arrival.map_or(0, |(piece, mv)| (64 * piece.index() + mv.to().index() + 1) as u64)
+    let prev_move = |plies| {
+        let prev_move = frames.move_before(ply, plies);
+        prev_move.map_or(0, |(piece, mv)| (64 * piece.index() + mv.to().index() + 1) as u64)
     };
     [
         mix((pawns & white).0, (pawns & !white).0),
         pieces(Color::White),
         pieces(Color::Black),
         mix(position.material_balance() as u64, census as u64),
-        mix(arrival(1), arrival(2)),
+        mix(prev_move(1), prev_move(2)),
     ]
 }
 
@@ -59,7 +59,7 @@ fn mix(a: u64, b: u64) -> usize {
     ((product >> 64) as u64 ^ product as u64) as usize >> 24 & (SLOTS - 1)
 }
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn corrected(&self, raw: Score) -> Score {
         let settings = self.p.correction_history();

@@ -1,11 +1,11 @@
 //! Draws by rule, and what a draw is worth.
 
 use crate::chess::Score;
-use crate::search::Design;
+use crate::search::Config;
 use crate::search::worker::{Step, Worker};
 use std::ops::ControlFlow::{Break, Continue};
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// With contempt, the side that moves at the root takes a draw for a small loss.
     #[inline(always)]
     pub fn draw_score(&self) -> Score {

@@ -2,12 +2,12 @@
 //! or two if it is singular by far.
 
 use crate::chess::{Move, PieceKind, Rules};
-use crate::search::Design;
+use crate::search::Config;
 use crate::search::node::Node;
 use crate::search::stats::Event;
 use crate::search::worker::Worker;
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// The plies added to `mv`, which is on the board. `singular` is the singular test's verdict.
     #[inline(always)]
     pub fn extension(&mut self, node: &Node, mv: Move, singular: i32) -> i32 {
@@ -39,7 +39,7 @@ impl<P: Design> Worker<P> {
         let check = self.p.check_extension();
         check.enabled && node.depth.within(check.min_depth, check.max_depth) && {
             let position = self.position();
-            let pieces = position.officers(!position.side_to_move()).count();
+            let pieces = position.non_pawn_pieces(!position.side_to_move()).count();
             let extends = position.in_check() && pieces >= check.min_pieces;
             self.stats.count(Event::Check, extends)
         }

@@ -2,13 +2,13 @@
 //! material alone, so they need no evaluation.
 
 use crate::chess::{Depth, Move, Score};
-use crate::search::Design;
+use crate::search::Config;
 use crate::search::node::Node;
 use crate::search::picker::{Picker, Quiets};
 use crate::search::stats::Event;
 use crate::search::worker::Worker;
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn flag_futile(&mut self, node: &mut Node) {
         let (futility, extended) = (self.p.futility(), self.p.extended_futility());
@@ -35,7 +35,7 @@ impl<P: Design> Worker<P> {
     fn razor(&mut self, node: &mut Node) {
         let razoring = self.p.razoring();
         if razoring.enabled && node.depth == 3 && !self.frame().extended {
-            let opponent = self.position().officers(!self.position().side_to_move());
+            let opponent = self.position().non_pawn_pieces(!self.position().side_to_move());
             let hopeless = self.material_plus(razoring.margin) <= node.window.alpha;
             if self
                 .stats

@@ -5,7 +5,7 @@ use crate::chess::{Depth, Move, Piece, Ply};
 use crate::search::node::Node;
 use crate::search::stats::Event;
 use crate::search::worker::Worker;
-use crate::search::{Board, Design};
+use crate::search::{Board, Config};
 use arrayvec::ArrayVec;
 
 /// The first moves that a node searched in vain.
@@ -14,7 +14,7 @@ pub type Tried = ArrayVec<Move, 32>;
 /// Keeps depth squared from filling an entry at one stroke.
 const SQUARED_BONUS_CAP: i32 = 2048;
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn remember_failure(&self, mv: Move, tried: &mut Tried) {
         if self.penalises_quiets() || self.p.capture_history().enabled {
@@ -44,9 +44,9 @@ impl<P: Design> Worker<P> {
     pub fn learn_from_fail_low(&mut self, node: &Node) {
         let reward = self.p.fail_low_bonus();
         if reward.enabled
-            && (node.is_pv || node.expects_cut)
+            && (node.is_pv || node.cut_node)
             && node.excluded.is_none()
-            && let Some((piece, mv)) = self.frame().arrival.filter(|(_, mv)| !mv.is_noisy())
+            && let Some((piece, mv)) = self.frame().prev_move.filter(|(_, mv)| !mv.is_noisy())
             && self.stats.count(Event::FailLowBonus, node.best_score <= node.first_alpha)
         {
             let bonus = self.history_bonus(node.depth) * reward.percent / 100;

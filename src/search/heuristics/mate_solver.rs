@@ -5,13 +5,13 @@ use crate::chess::{Move, Ply, Score};
 use crate::search::root_moves::RootMove;
 use crate::search::stats::Event;
 use crate::search::worker::{Step, Worker};
-use crate::search::{Bound, Design, Limits};
+use crate::search::{Bound, Config, Limits};
 use std::ops::ControlFlow::Continue;
 
 /// How far `go mate` raises `mate_solver.moves`. One move more would take minutes.
 const LONGEST_ON_REQUEST: u32 = 4;
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// Looks for a mate exactly as deep as the iteration, so the first one found is the quickest.
     pub fn solve_mate(&mut self, moves: &[RootMove], limits: &Limits) -> Step<Option<RootMove>> {
         let solver = self.p.mate_solver();

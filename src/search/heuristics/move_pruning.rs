@@ -1,20 +1,20 @@
 //! Ways to skip single moves near the horizon.
 
 use crate::chess::{Depth, Move};
-use crate::search::Design;
+use crate::search::Config;
 use crate::search::node::Node;
 use crate::search::picker::Picker;
 use crate::search::stats::Event;
 use crate::search::worker::Worker;
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// Nothing is skipped until one move has avoided being mated, or with only pawns to move.
     #[inline(always)]
     pub fn prunes_move(&mut self, node: &Node, mv: Move, picker: &mut Picker<P>) -> bool {
         let position = self.position();
         if node.best_score.is_loss()
             || node.moves_seen == 1
-            || position.officers(position.side_to_move()).is_empty()
+            || position.non_pawn_pieces(position.side_to_move()).is_empty()
         {
             return false;
         }

@@ -5,10 +5,10 @@ use crate::search::node::{Node, Window};
 use crate::search::picker::{Picker, Quiets};
 use crate::search::stats::Event;
 use crate::search::worker::{Step, Worker};
-use crate::search::{Design, MoveLists};
+use crate::search::{Config, MoveLists};
 use std::ops::ControlFlow::{Break, Continue};
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// No mate from here can be quicker than the next move.
     #[inline(always)]
     pub fn prune_by_mate_distance(&mut self, node: &Node) -> Step {
@@ -79,7 +79,7 @@ impl<P: Design> Worker<P> {
         {
             return Continue(());
         }
-        let found = self.find_probcut_capture(node.hint, bar, bar.0 - eval.0, depth)?;
+        let found = self.find_probcut_capture(node.tt_move, bar, bar.0 - eval.0, depth)?;
         self.stats.count(Event::Probcut, found.is_some());
         let Some((mv, score)) = found else { return Continue(()) };
         (node.best_move, node.best_score, node.depth) =
@@ -93,14 +93,14 @@ impl<P: Design> Worker<P> {
     #[inline(never)]
     fn find_probcut_capture(
         &mut self,
-        hint: Option<Move>,
+        tt_move: Option<Move>,
         bar: Score,
         gain: i32,
         depth: Depth,
     ) -> Step<Option<(Move, Score)>> {
         let window = Window::at_least(bar).flipped();
         let mut list = self.lists.open();
-        let mut picker = Picker::new(&mut list, hint);
+        let mut picker = Picker::new(&mut list, tt_move);
         (picker.quiets, picker.defers_losers) = (Quiets::None, false);
         let mut found = None;
         while let Some(mv) = picker.next(self) {

@@ -1,7 +1,7 @@
 //! Null-move pruning: if passing still fails high, a real move almost surely would.
 
 use crate::chess::{Color, Depth, Ply, Score};
-use crate::search::Design;
+use crate::search::Config;
 use crate::search::node::{Node, Window};
 use crate::search::stats::Event;
 use crate::search::worker::{Step, Worker};
@@ -10,7 +10,7 @@ use std::ops::ControlFlow::{Break, Continue};
 /// Adaptive R uses its endgame depth once both sides have fewer pieces than this.
 const ENDGAME_PIECES: i32 = 3;
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn try_null_move(&mut self, node: &mut Node) -> Step {
         if !self.may_pass(node) {
@@ -36,14 +36,15 @@ impl<P: Design> Worker<P> {
     #[inline(always)]
     fn may_pass(&self, node: &Node) -> bool {
         let null_move = self.p.null_move();
-        let has_pieces = |color| self.position().officers(color).count() >= null_move.min_pieces;
+        let has_pieces =
+            |color| self.position().non_pawn_pieces(color).count() >= null_move.min_pieces;
         null_move.enabled
             && node.depth.within(null_move.min_depth, null_move.max_depth)
             && !node.in_check
             && node.futile.is_none()
             && node.excluded.is_none()
             && !node.window.beta.is_mate()
-            && self.frame().arrival.is_some()
+            && self.frame().prev_move.is_some()
             && self.ply >= self.first_null_ply
             && Color::ALL.into_iter().all(has_pieces)
             && (!self.p.dynamic_null_move().enabled
@@ -55,7 +56,7 @@ impl<P: Design> Worker<P> {
         let (null_move, dynamic) = (self.p.null_move(), self.p.dynamic_null_move());
         let mut reduction = null_move.reduction;
         if null_move.adaptive {
-            let is_bare = |color| self.position().officers(color).count() < ENDGAME_PIECES;
+            let is_bare = |color| self.position().non_pawn_pieces(color).count() < ENDGAME_PIECES;
             let endgame = Color::ALL.into_iter().all(is_bare);
             let boundary =
                 if endgame { null_move.adaptive_endgame_depth } else { null_move.adaptive_depth };
@@ -74,7 +75,7 @@ impl<P: Design> Worker<P> {
         let barred_until =
             if self.p.null_move().recursive { self.first_null_ply } else { Ply::MAX };
         self.without_null_moves_before(barred_until, |worker| {
-            worker.with_pass(|worker| -worker.search(window.flipped(), depth, false))
+            worker.with_null_move(|worker| -worker.search(window.flipped(), depth, false))
         })
     }
 

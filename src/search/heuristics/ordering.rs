@@ -3,7 +3,7 @@
 use super::history_tables::{Histories, QuietHistory};
 use crate::chess::{Move, PieceKind, Position};
 use crate::personality::Personality;
-use crate::search::Design;
+use crate::search::Config;
 use crate::search::stats::Event;
 use crate::search::worker::Worker;
 
@@ -25,7 +25,7 @@ impl<H: QuietHistory> Histories<H> {
     }
 }
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn is_losing_capture(&mut self, mv: Move) -> bool {
         let see = self.p.see_ordering();

@@ -1,13 +1,13 @@
 //! Interior-node recognizers in the search: a known ending is treated like a table hit.
 
 use crate::eval::recognizers::{Verdict, might_apply, recognize};
-use crate::search::Design;
+use crate::search::Config;
 use crate::search::node::Node;
 use crate::search::stats::Event;
 use crate::search::worker::{Step, Worker};
 use std::ops::ControlFlow::{Break, Continue};
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// A won ending cuts on its bound. Short of that, its score stands in for the evaluator's, and
     /// leads the search on to the mate.
     #[inline(always)]

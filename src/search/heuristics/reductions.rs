@@ -1,7 +1,7 @@
 //! Late move reductions: a move that the ordering puts late gets a shallower first look.
 
 use crate::chess::{Depth, MAX_MOVES, Move, Score};
-use crate::search::Design;
+use crate::search::Config;
 use crate::search::move_loop::Plan;
 use crate::search::node::{Node, Window};
 use crate::search::stats::Event;
@@ -28,7 +28,7 @@ fn ln(n: i32) -> u32 {
     LN[n as usize % MAX_MOVES] as u32
 }
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// The reduction of the node's current move in hundredths of a ply, before any adjustment.
     #[inline(always)]
     pub fn base_reduction_percent(&self, node: &Node) -> i32 {
@@ -64,9 +64,9 @@ impl<P: Design> Worker<P> {
         percent += 100 * i32::from(self.p.improving().enabled && !node.improving);
         let adjust = self.p.lmr_adjustments();
         if adjust.enabled {
-            percent += adjust.cut_node_percent * i32::from(node.expects_cut);
+            percent += adjust.cut_node_percent * i32::from(node.cut_node);
             percent += adjust.tt_capture_percent
-                * i32::from(!mv.is_noisy() && node.hint.is_some_and(Move::is_noisy));
+                * i32::from(!mv.is_noisy() && node.tt_move.is_some_and(Move::is_noisy));
             percent -= adjust.pv_percent * i32::from(node.is_pv);
             percent -= adjust.check_percent * i32::from(self.position().in_check());
             percent -= 100 * history / adjust.history_divisor;

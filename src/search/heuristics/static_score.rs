@@ -1,15 +1,15 @@
 //! The static score as the heuristics see it: cached, corrected, and compared with earlier plies.
 
 use crate::chess::Score;
-use crate::search::Design;
+use crate::search::Config;
 use crate::search::node::Node;
 use crate::search::stats::Event;
 use crate::search::worker::Worker;
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// Evaluates an interior node, if any heuristic will ask. DarkThought's own never do.
     #[inline(always)]
-    pub fn assess(&mut self, node: &mut Node) {
+    pub fn static_eval(&mut self, node: &mut Node) {
         if !self.prunes_on_eval() {
             return;
         }
@@ -73,7 +73,7 @@ impl<P: Design> Worker<P> {
         }
         let score = node.entry.score(self.ply);
         let bounds_eval =
-            if score > eval { node.entry.is_floor() } else { node.entry.is_ceiling() };
+            if score > eval { node.entry.is_lower_bound() } else { node.entry.is_upper_bound() };
         if self.stats.count(Event::TableEval, bounds_eval && !score.is_mate()) {
             score
         } else {

@@ -2,7 +2,7 @@
 
 use crate::chess::{AllMoves, Depth, Score};
 use crate::personality::Detection;
-use crate::search::Design;
+use crate::search::Config;
 use crate::search::node::{Node, Window};
 use crate::search::stats::Event;
 use crate::search::worker::{Step, Worker};
@@ -11,7 +11,7 @@ use std::ops::ControlFlow::Continue;
 /// Whatever scores below this after a pass is being mated.
 const SHIFTED_WINDOW: Score = Score(-Score::MATE.0 / 2);
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// The null move's window: null at beta, unless an extension needs to know how far it fails.
     #[inline(always)]
     pub fn null_window(&mut self, node: &mut Node) -> Window {

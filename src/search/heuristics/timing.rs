@@ -1,7 +1,7 @@
 //! What the root's progress says about how long to think.
 
 use crate::chess::Move;
-use crate::search::Design;
+use crate::search::Config;
 use crate::search::root_moves::RootMove;
 use crate::search::worker::Worker;
 
@@ -15,7 +15,7 @@ pub struct Progress {
     held: i32,
 }
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     #[inline]
     pub fn extend_time_if(&mut self, unsettled: bool) {
         self.timer.unsettled |= unsettled && self.iteration >= FIRST_TELLING_ITERATION;

@@ -5,13 +5,13 @@ use crate::search::node::Node;
 use crate::search::stats::Event;
 use crate::search::table::Entry;
 use crate::search::worker::{Step, Worker};
-use crate::search::{Bound, Design};
+use crate::search::{Bound, Config};
 use std::ops::ControlFlow::{Break, Continue};
 
 /// The key leaves out the fifty-move count, so stored scores are not trusted this close to a draw.
 const LAST_TRUSTED_HALFMOVE: u16 = 89;
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// Only a bound outside the window cuts. A score inside it is searched again, so that the
     /// principal variation is always whole.
     #[inline(always)]
@@ -21,16 +21,16 @@ impl<P: Design> Worker<P> {
             return Continue(());
         }
         let entry = self.table.probe(self.position().key(), tt.probes as usize);
-        (node.entry, node.hint, node.raw_eval) =
+        (node.entry, node.tt_move, node.raw_eval) =
             (entry, entry.mv(), node.raw_eval.or(entry.eval()));
         if !self.stats.count(Event::TableProbe, entry.is_hit()) {
             return Continue(());
         }
         let score = entry.score(self.ply);
         let outside = if score >= node.window.beta {
-            entry.is_floor()
+            entry.is_lower_bound()
         } else {
-            score <= node.window.alpha && entry.is_ceiling()
+            score <= node.window.alpha && entry.is_upper_bound()
         };
         let cuts = outside
             && entry.depth() >= self.draft(node.depth)
@@ -61,7 +61,7 @@ impl<P: Design> Worker<P> {
         if self.p.null_move().enabled {
             self.prefetch(self.position().key() ^ zobrist::BLACK_TO_MOVE, node.depth - 1);
         }
-        for &mv in node.hint.iter().chain(self.frame().killers.moves(self.p.killers())) {
+        for &mv in node.tt_move.iter().chain(self.frame().killers.moves(self.p.killers())) {
             self.prefetch_child(mv, node.depth - 1);
         }
     }

@@ -1,7 +1,7 @@
 //! Seeing a repetition one ply early, by Marcel van Kervinck's cuckoo table of reversible moves.
 
 use crate::chess::{Color, Move, MoveKind, Piece, PieceKind, Square, attacks, zobrist};
-use crate::search::Design;
+use crate::search::Config;
 use crate::search::node::Node;
 use crate::search::stats::Event;
 use crate::search::worker::{Step, Worker};
@@ -66,7 +66,7 @@ static REVERSIBLE: ReversibleMoves = {
     table
 };
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     /// The side to move cannot score below a draw if one move repeats a position of this search.
     #[inline(always)]
     pub fn claim_upcoming_repetition(&mut self, node: &mut Node) -> Step {

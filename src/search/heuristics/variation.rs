@@ -4,11 +4,11 @@ use crate::chess::{MAX_MOVES, Rng, Score};
 use crate::search::node::Window;
 use crate::search::root_moves::RootMove;
 use crate::search::worker::{Step, Worker};
-use crate::search::{Bound, Design, pioneers};
+use crate::search::{Bound, Config, pioneers};
 use arrayvec::ArrayVec;
 use std::ops::ControlFlow::Continue;
 
-impl<P: Design> Worker<P> {
+impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn varies_its_choice(&self) -> bool {
         self.p.random_choice().enabled || self.p.position_play().enabled

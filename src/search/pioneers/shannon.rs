@@ -115,7 +115,7 @@ fn develops<R: Rules>(position: &Position, mv: Move) -> bool {
 fn attacks_piece(position: &Position, mv: Move) -> bool {
     let (piece, them) = (position.moved_piece(mv), !position.side_to_move());
     let targets = match piece.kind() {
-        Pawn => position.officers(them),
+        Pawn => position.non_pawn_pieces(them),
         _ => position.pieces(them, Rook) | position.pieces(them, Queen),
     };
     (attacks::of(piece, mv.to(), position.occupied() ^ mv.from().bitboard()) & targets).any()

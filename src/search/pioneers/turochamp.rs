@@ -72,7 +72,7 @@ fn defenders(position: &Position, us: Color, square: Square) -> Bitboard {
 }
 
 fn piece_safety(position: &Position, us: Color) -> i32 {
-    let pieces = position.officers(us) & !position.by_kind(Queen);
+    let pieces = position.non_pawn_pieces(us) & !position.by_kind(Queen);
     let credit = |square| DEFENDED_PIECE[defenders(position, us, square).count().min(2) as usize];
     pieces.into_iter().map(credit).sum()
 }

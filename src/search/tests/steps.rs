@@ -38,7 +38,7 @@ fn at_node<T>(text: &str, fen: &str, line: &str, test: impl FnOnce(&mut Searcher
 fn node(worker: &mut Searcher, beta: i32, depth: i32) -> Node {
     let mut node =
         Node::new(Window::at_least(Score(beta)), Depth(depth), worker.position().in_check());
-    worker.assess(&mut node);
+    worker.static_eval(&mut node);
     node
 }
 
@@ -311,7 +311,7 @@ fn a_stored_bound_improves_the_static_score_and_improving_looks_two_plies_back()
         for (bound, earlier, improved) in [(Bound::Lower, 0, true), (Bound::Upper, 5000, false)] {
             worker.frames.at(Ply(1)).eval = Some(Score(earlier));
             node.entry = Entry::new(None, Score(2000), bound, Depth(1), worker.ply);
-            worker.assess(&mut node);
+            worker.static_eval(&mut node);
             assert_eq!((node.eval == Some(Score(2000)), node.improving), (improved, improved));
         }
     });
@@ -321,8 +321,8 @@ fn a_stored_bound_improves_the_static_score_and_improving_looks_two_plies_back()
 fn reductions_grow_with_depth_and_lateness_and_shrink_with_history() {
     at_node("[late_move_reductions]\n[lmr_adjustments]", QUEEN_UP, "h7h6", |worker| {
         let quiet = mv(worker, "a2a3");
-        let mut plies = |depth, moves_seen, history, expects_cut| {
-            let node = Node { moves_seen, expects_cut, ..node(worker, 0, depth) };
+        let mut plies = |depth, moves_seen, history, cut_node| {
+            let node = Node { moves_seen, cut_node, ..node(worker, 0, depth) };
             worker.reduction(&node, quiet, history)
         };
         assert_eq!(
@@ -391,9 +391,9 @@ fn attack_history_tells_a_flight_from_the_same_move_made_at_leisure() {
 #[test]
 fn an_unexpected_fail_low_rewards_the_move_before() {
     at_node("[history]\n[fail_low_bonus]", QUEEN_UP, "h7h6", |worker| {
-        let (pawn, push) = worker.frame().arrival.unwrap();
-        let rewards = [false, true].map(|expects_cut| {
-            let node = Node { expects_cut, ..node(worker, 0, 5) };
+        let (pawn, push) = worker.frame().prev_move.unwrap();
+        let rewards = [false, true].map(|cut_node| {
+            let node = Node { cut_node, ..node(worker, 0, 5) };
             worker.learn_from_fail_low(&node);
             *worker.histories.main_entry(pawn, push).unwrap()
         });
@@ -421,7 +421,7 @@ fn with_no_table_move_a_node_is_reduced_or_searched_for_one() {
         assert_eq!(node.depth, Depth(4));
         let _ = worker.deepen_internally(&mut node);
         worker.reduce_internally(&mut node);
-        assert_eq!((node.hint, node.depth), (Some(mv(worker, "d1a4")), Depth(4)));
+        assert_eq!((node.tt_move, node.depth), (Some(mv(worker, "d1a4")), Depth(4)));
     });
 }
 

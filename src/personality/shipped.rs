@@ -13,7 +13,7 @@ const SHIPPED: &str = "shipped:";
 
 /// The shipped files: each one's path inside `personalities/`, and its bytes.
 #[derive(Clone, Copy)]
-pub struct Shelf<'a>(pub &'a [(&'a str, &'a [u8])]);
+pub struct ShippedFiles<'a>(pub &'a [(&'a str, &'a [u8])]);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Location {
@@ -21,9 +21,9 @@ pub(super) enum Location {
     Disk(PathBuf),
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> ShippedFiles<'a> {
     /// What the build script embedded. A forged engine has no build script, and ships nothing.
-    pub const EMBEDDED: Shelf<'static> = Shelf(cfg_select! {
+    pub const EMBEDDED: ShippedFiles<'static> = ShippedFiles(cfg_select! {
         embedded => { include!(concat!(env!("OUT_DIR"), "/shipped.rs")) }
         _ => { &[] }
     });

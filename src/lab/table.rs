@@ -1,0 +1,1 @@
+//! One table of results, printed as text, Markdown or HTML.
