@@ -34,7 +34,9 @@ impl Folder {
              [[players]]\nname = 'base'\nhash = 'b'\n"
         );
         self.write(&format!("{name}/run.toml"), &manifest);
-        self.write(&format!("{name}/games.pgn"), FASTCHESS);
+        // Each run has an opening of its own, as games that repeat count once.
+        let file = char::from(b'a' + name.bytes().last().unwrap() % 8);
+        self.write(&format!("{name}/games.pgn"), &FASTCHESS.replace("f3", &format!("{file}3")));
     }
 
     /// Runs `report`, which must exit with `code` and print each of `wanted`.

@@ -6,12 +6,20 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::{Command, Failure, Flag, Result, help};
+use crate::lab::table::Markup;
 
 const MAX_JOBS: usize = 1024;
 
 pub enum Request {
     Help,
     Run(Args),
+}
+
+/// The form in which a command prints its results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Json,
+    Tables(Markup),
 }
 
 pub struct Args {
@@ -89,7 +97,12 @@ impl Args {
         if self.operands.len() < *operand_count.start() {
             return Err(Failure::usage(format!("too few arguments: darkswitch {name} {operands}")));
         }
-        match self.operands.get(*operand_count.end()) {
+        let limit = *operand_count.end();
+        match self.operands.get(limit) {
+            Some(_) if operands.contains("...") => Err(Failure::usage(format!(
+                "`{name}` takes at most {limit} arguments ({operands}), not {}",
+                self.operands.len()
+            ))),
             Some(surplus) => Err(Failure::usage(format!("unexpected argument `{surplus}`"))),
             None => Ok(()),
         }
@@ -164,6 +177,13 @@ impl Args {
         }
     }
 
+    /// For a command that declares [`Flag::JSON`] and [`Flag::MARKDOWN`].
+    pub fn format(&self) -> Result<Format> {
+        self.exclusive(&["json", "markdown"])?;
+        let markup = if self.has("markdown") { Markup::Markdown } else { Markup::Text };
+        Ok(if self.has("json") { Format::Json } else { Format::Tables(markup) })
+    }
+
     /// `--jobs`, which defaults to the number of processors.
     pub fn jobs(&self) -> Result<usize> {
         let processors = || std::thread::available_parallelism().map_or(1, usize::from);
@@ -196,6 +216,7 @@ mod tests {
         details: "",
         flags: &[
             Flag::JSON,
+            Flag::MARKDOWN,
             Flag::value("games", "N", ""),
             Flag::value("sprt", "ELO0,ELO1", ""),
             Flag::repeated("option", "NAME=VALUE", ""),
@@ -239,6 +260,15 @@ mod tests {
             let failure = parse(line).err().unwrap();
             assert!(failure.message().contains(expected), "{line}: {}", failure.message());
         }
+    }
+
+    #[test]
+    fn there_is_one_output_format() {
+        let format = |line| parse(line).unwrap().format();
+        assert_eq!(format("a").unwrap(), Format::Tables(Markup::Text));
+        assert_eq!(format("a --markdown").unwrap(), Format::Tables(Markup::Markdown));
+        assert_eq!(format("a --json").unwrap(), Format::Json);
+        assert!(format("a --json --markdown").unwrap_err().message().contains("together"));
     }
 
     #[test]

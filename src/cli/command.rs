@@ -35,6 +35,7 @@ pub struct Flag {
 
 impl Flag {
     pub const JSON: Flag = Flag::switch("json", "Print one JSON document instead");
+    pub const MARKDOWN: Flag = Flag::switch("markdown", "Print Markdown instead");
 
     /// A flag that is present or absent.
     pub const fn switch(name: &'static str, help: &'static str) -> Flag {

@@ -1,9 +1,11 @@
 //! `darkswitch list`.
 
-use darkswitch::personality::{Settings, ShippedFiles, one_line};
+use darkswitch::personality::{Settings, ShippedFiles};
 
+use super::args::Format;
 use super::{Args, Command, Flag, Result, out, show};
 use crate::lab::json::Json;
+use crate::lab::table::{Markup, Table};
 
 pub static COMMAND: Command = Command {
     name: "list",
@@ -11,7 +13,7 @@ pub static COMMAND: Command = Command {
     operands: "",
     operand_count: 0..=0,
     details: "",
-    flags: &[Flag::JSON],
+    flags: &[Flag::MARKDOWN, Flag::JSON],
     examples: &["darkswitch list"],
     run,
 };
@@ -19,16 +21,17 @@ pub static COMMAND: Command = Command {
 fn run(args: &Args) -> Result {
     let shipped = ShippedFiles::EMBEDDED.names().into_iter().map(Settings::shipped);
     let shipped = shipped.collect::<std::result::Result<Vec<_>, _>>()?;
-    if args.has("json") {
+    let Format::Tables(markup) = args.format()? else {
         let rows = shipped.iter().map(|settings| {
             show::identity(Json::object(), settings).with("description", settings.description())
         });
         out!("{:#}", Json::document(1).with("personalities", Json::array(rows)));
         return Ok(());
-    }
-    let width = shipped.iter().map(|settings| settings.name().len()).max().unwrap_or_default();
-    for settings in &shipped {
-        out!("{:width$}  {}", settings.name(), one_line(settings.description()));
-    }
+    };
+    let rows = shipped.iter().map(|settings| [settings.name(), settings.description()]);
+    let table = Table::new(["Name", "Description"]).text_columns(0..2).with_rows(rows);
+    // Scripts take a name from every line of the text, so it has no header.
+    let header = usize::from(markup == Markup::Text);
+    table.render(markup).lines().skip(header).for_each(|line| out!("{line}"));
     Ok(())
 }

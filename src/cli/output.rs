@@ -2,12 +2,15 @@
 //!
 //! A reader that goes away (`darkswitch switches | head`) is no error, and must not cut short a run
 //! that is still saving its games. Any other failure, such as a full disk, fails the command at its end.
+//!
+//! Names come from files, folders and engines, so no control character gets through to the terminal.
 
 use std::fmt::Arguments;
 use std::io::{self, ErrorKind, Write};
 use std::sync::OnceLock;
 
 use super::Result;
+use crate::lab::table::printable;
 
 static LOST_OUTPUT: OnceLock<io::Error> = OnceLock::new();
 
@@ -19,22 +22,33 @@ macro_rules! out {
 
 /// Prints a line about the work to stderr.
 macro_rules! note {
-    ($($format:tt)+) => { $crate::cli::output::status(format_args!("{}\n", format_args!($($format)+))) };
+    ($($format:tt)+) => { $crate::cli::output::status(format_args!($($format)+)) };
 }
 
 pub(super) use {note, out};
 
 pub fn result(line: Arguments) {
-    if let Err(error) = writeln!(io::stdout().lock(), "{line}")
+    if let Err(error) = writeln!(io::stdout().lock(), "{}", harmless(line))
         && error.kind() != ErrorKind::BrokenPipe
     {
         LOST_OUTPUT.get_or_init(|| error);
     }
 }
 
-pub fn status(text: Arguments) {
+pub fn status(line: Arguments) {
+    control(&(harmless(line) + "\n"));
+}
+
+/// Writes to stderr as it is, for the progress bar's own control sequences.
+pub(super) fn control(text: &str) {
     // There is nowhere left to report a failure of stderr.
-    let _ = io::stderr().write_all(text.to_string().as_bytes());
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Keeps line ends and tabs, and spells out every other control character.
+fn harmless(text: Arguments) -> String {
+    let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+    text.to_string().split('\n').map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// Fails if any result could not be written.

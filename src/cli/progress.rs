@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use super::{note, output};
+use crate::lab::table::printable;
 
 const BAR_CELLS: u64 = 16;
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
@@ -49,7 +50,8 @@ impl Progress {
         let line = self.line(done, elapsed, status);
         if self.terminal {
             self.next_showing = elapsed + REDRAW_INTERVAL;
-            output::status(format_args!("{ERASE_LINE}{WRAP_OFF}{}{line}{WRAP_ON}", self.bar(done)));
+            let (bar, line) = (self.bar(done), printable(&line));
+            output::control(&format!("{ERASE_LINE}{WRAP_OFF}{bar}{line}{WRAP_ON}"));
         } else {
             self.next_showing = elapsed + elapsed.min(LONGEST_LOG_INTERVAL);
             note!("{line}");
@@ -65,7 +67,7 @@ impl Progress {
     pub fn erase(&mut self) {
         if self.terminal {
             self.next_showing = Duration::ZERO;
-            output::status(format_args!("{ERASE_LINE}"));
+            output::control(ERASE_LINE);
         }
     }
 

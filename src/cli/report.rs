@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use super::args::Format;
 use super::r#match::{ALPHA, BETA, SPRT_MODEL, sprt};
 use super::{Args, Command, Failure, Flag, MANY, Result, note, out};
 use crate::lab::report::{self, Choices};
@@ -21,6 +22,7 @@ pub static COMMAND: Command = Command {
         SPRT_MODEL,
         ALPHA,
         BETA,
+        Flag::MARKDOWN,
         Flag::JSON,
     ],
     examples: &[
@@ -32,6 +34,7 @@ pub static COMMAND: Command = Command {
 };
 
 fn run(args: &Args) -> Result {
+    let format = args.format()?;
     let choices = Choices { first: args.text("first").map(String::from), sprt: sprt(args)? };
     if let Some(file) = args.path("html").filter(|file| is_input(file)) {
         return Err(Failure::usage(format!(
@@ -41,10 +44,9 @@ fn run(args: &Args) -> Result {
     }
     let paths: Vec<&Path> = args.operands().iter().map(Path::new).collect();
     let tally = report::read(&paths, &choices)?;
-    if args.has("json") {
-        out!("{:#}", report::json(&tally));
-    } else {
-        out!("{}", report::text(&tally));
+    match format {
+        Format::Json => out!("{:#}", report::json(&tally)),
+        Format::Tables(markup) => out!("{}", report::render(&tally, markup)),
     }
     if let Some(file) = args.path("html") {
         fs::write(file, report::page(&tally))

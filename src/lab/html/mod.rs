@@ -114,33 +114,27 @@ pub fn tiles(tiles: &[Tile]) -> Html {
 
 /// The first row is the header. The first `left` columns are text, the others figures.
 pub fn table(rows: &[Vec<String>], left: usize) -> Html {
-    shaded_table(rows, left, |_, _| 0.0)
+    super::table::Table::new(&rows[0]).text_columns(0..left).with_rows(&rows[1..]).html()
 }
 
-/// A table whose cells are tinted by `shade(row, column)`, from -1 (bad) to 1 (good).
-/// Rows count from the first below the header, and columns from the first of figures.
-pub fn shaded_table(
-    rows: &[Vec<String>],
-    left: usize,
-    shade: impl Fn(usize, usize) -> f64,
-) -> Html {
-    let cell = |row: usize, column: usize, text: &str| {
-        let tag = if row == 0 { "th" } else { "td" };
-        let figure = row.checked_sub(1).zip(column.checked_sub(left));
-        let attributes = match figure.map_or(0.0, |(row, column)| shade(row, column)) {
-            _ if column < left => " class=\"text\"".to_string(),
-            0.0 => String::new(),
-            shade => {
-                let (tone, tint) = (if shade > 0.0 { "good" } else { "bad" }, 45.0 * shade.abs());
-                format!(" class=\"{tone}\" style=\"--tint:{tint:.0}%\"")
-            }
-        };
-        let text = if column < left { wrappable(text) } else { escape(text) };
-        format!("<{tag}{attributes}>{text}</{tag}>")
-    };
-    let rows = each(rows.iter().enumerate(), |(row, cells)| {
-        let cells = each(cells.iter().enumerate(), |(column, text)| cell(row, column, text));
-        format!("<tr>{cells}</tr>\n")
-    });
+/// Rows of cells as a table that scrolls sideways.
+pub(super) fn grid(rows: impl Iterator<Item = Vec<Html>>) -> Html {
+    let rows = each(rows, |cells| format!("<tr>{}</tr>\n", each(cells, |Html(cell)| cell)));
     Html(format!("<div class=\"scroll\"><table>\n{rows}</table></div>"))
+}
+
+pub(super) fn text_cell(is_header: bool, text: &str) -> Html {
+    cell(is_header, " class=\"text\"", &wrappable(text))
+}
+
+/// `shade` runs from -1 (bad) to 1 (good).
+pub(super) fn figure_cell(is_header: bool, text: &str, shade: f64) -> Html {
+    let (tone, tint) = (if shade > 0.0 { "good" } else { "bad" }, 45.0 * shade.abs());
+    let tinted = format!(" class=\"{tone}\" style=\"--tint:{tint:.0}%\"");
+    cell(is_header, if shade == 0.0 { "" } else { &tinted }, &escape(text))
+}
+
+fn cell(is_header: bool, attributes: &str, content: &str) -> Html {
+    let tag = if is_header { "th" } else { "td" };
+    Html(format!("<{tag}{attributes}>{content}</{tag}>"))
 }

@@ -1,5 +1,6 @@
 use super::axis::Axis;
 use super::*;
+use crate::lab::table::Table;
 
 const HOSTILE: &str = "</svg><script>\"'&\u{1b}";
 
@@ -24,7 +25,7 @@ fn text_stays_text_and_places_stay_finite() {
     let mut page = Page::new(HOSTILE, HOSTILE);
     page.warning(HOSTILE);
     page.add(tiles(&[Tile { label: text(), value: text(), note: text() }]));
-    page.section(HOSTILE, HOSTILE, table(&[vec![text(); 2], vec![text(); 2]], 1));
+    page.section(HOSTILE, HOSTILE, Table::new([HOSTILE; 2]).with_rows([[HOSTILE; 2]]).html());
     page.add(bars(&[Bar { label: text(), value: 0.0, text: text() }]));
     let interval = Interval { label: text(), value: 0.0, low: 0.0, high: 0.0, text: text() };
     page.add(intervals(HOSTILE, &[interval]));

@@ -1,8 +1,8 @@
 //! Results for programs.
 
-use super::Tally;
 use super::standing::Standing;
 use super::trace::Trace;
+use super::{Evidence, Tally};
 use crate::lab::json::Json;
 use crate::lab::stats::{Rating, Trinomial, Verdict};
 
@@ -11,17 +11,20 @@ pub fn json(tally: &Tally) -> Json {
     ranking.sort_by_key(|&(player, _)| player);
     let players = ranking.into_iter().map(|(index, rating)| player(tally, index, rating));
     let pairings = tally.standings().map(|(two, standing)| pairing(tally, two, &standing));
+    let Evidence { warnings, .. } = tally.evidence();
     Json::document(1)
         .with("conditions", &tally.setup.conditions)
         .with("games", tally.games())
+        .with("repeated_games", tally.repeats())
         .with("planned_games", tally.setup.planned_games)
         .with("paired", tally.is_paired())
-        .with("identical", tally.identical())
+        .with("identical", tally.is_mirrored())
         .with("players", Json::array(players))
         .with("pairings", Json::array(pairings))
         .with("sprt", tally.trace().map(|trace| test(tally, trace)))
         .with("conclusion", tally.conclusion())
-        .with("warnings", Json::array(tally.warnings()))
+        .with("warnings", Json::array(warnings.iter().map(|warning| &warning.sentence)))
+        .with("warning_kinds", Json::array(warnings.iter().map(|warning| warning.kind)))
         .with("notes", Json::array(tally.notes()))
 }
 
@@ -60,6 +63,7 @@ fn pairing(tally: &Tally, [player, opponent]: [usize; 2], standing: &Standing) -
         .with("nelo", estimate.nelo.map(|(nelo, _)| nelo))
         .with("nelo_error", estimate.nelo.map(|(_, error)| error))
         .with("los", estimate.los)
+        .with("no_elo", standing.elo().err().map(|reason| reason.to_string()))
 }
 
 fn test(tally: &Tally, trace: &Trace) -> Json {

@@ -1,12 +1,13 @@
 //! Results as one HTML page.
 
 use super::findings::count;
+use super::ranking::Ranking;
 use super::standing::Standing;
-use super::tables::Ranking;
 use super::trace::Trace;
 use super::{Tally, tables, text};
 use crate::lab::html::{self, Bar, Html, Interval, Page, Plot, Point, Series, Tile};
 use crate::lab::stats::{Estimate, Rating, Verdict, tidy};
+use crate::lab::table::Table;
 
 /// With more pairings than this, the cross table speaks for them.
 const MAX_PAIRINGS_DRAWN: usize = 28;
@@ -20,22 +21,18 @@ pub fn page(tally: &Tally) -> String {
     };
     let mut page = Page::new(&text::title(tally), &subtitle);
     tally.conclusion().iter().for_each(|conclusion| page.conclusion(conclusion));
-    tally.warnings().iter().for_each(|warning| page.warning(warning));
+    tally.warnings().iter().for_each(|warning| page.warning(&warning.sentence));
     if tally.is_tournament() {
         tournament_sections(&mut page, tally);
     } else if tally.standings().next().is_some() {
         match_sections(&mut page, tally);
     }
-    if let Some(rows) = tables::efforts(tally) {
+    if let Some(table) = tables::efforts(tally) {
         let caption = "Means over the moves that were searched. Depth leaves out mate scores.";
-        page.section("Search", caption, html::table(&rows, 1));
+        page.section("Search", caption, table.html());
     }
-    if tally.games() > 0 {
-        page.section(
-            "Endings",
-            "How each player's games ended.",
-            html::table(&tables::endings(tally), 3),
-        );
+    if let Some(table) = tables::endings(tally) {
+        page.section("Endings", "How each player's games ended.", table.html());
     }
     tally.notes().iter().for_each(|note| page.note(note));
     page.finish()
@@ -53,12 +50,13 @@ fn interval(label: String, value: f64, [low, high]: [f64; 2]) -> Interval {
 fn match_sections(page: &mut Page, tally: &Tally) {
     let (standing, first) = (tally.standing(0, 1), &tally.players()[0]);
     page.add(headlines(tally, &standing));
-    let Estimate { elo, low, high, .. } = standing.estimate();
-    page.section(
-        "Elo",
-        &format!("The lead over {}, with its 95% interval.", tally.players()[1]),
-        html::intervals("Elo", &[interval(first.clone(), elo, [low, high])]),
-    );
+    if let Ok(Estimate { elo, low, high, .. }) = standing.elo() {
+        page.section(
+            "Elo",
+            &format!("The lead over {}, with its 95% interval.", tally.players()[1]),
+            html::intervals("Elo", &[interval(first.clone(), elo, [low, high])]),
+        );
+    }
     if let Some(trace) = tally.trace() {
         let (bounds, terms) = (text::bounds(&trace.sprt), text::terms(&trace.sprt));
         let caption = format!("SPRT {bounds}: {terms}. The first bound reached decides.");
@@ -76,22 +74,17 @@ fn match_sections(page: &mut Page, tally: &Tally) {
 fn headlines(tally: &Tally, standing: &Standing) -> Html {
     let tile = |label: &str, value, note| Tile { label: label.into(), value, note };
     let margin = |error: f64| format!("± {error:.1} (95%)");
-    let Estimate { elo, error, nelo, los, .. } = standing.estimate();
+    let mut tiles = Vec::new();
+    match standing.elo() {
+        Ok(Estimate { elo, error, nelo, los, .. }) => {
+            tiles.push(tile("Elo", signed(elo), margin(error)));
+            tiles.extend(nelo.map(|(it, error)| tile("Normalized Elo", signed(it), margin(error))));
+            tiles.push(tile("LOS", format!("{:.1}%", 100.0 * los), "that it is ahead".into()));
+        }
+        Err(reason) => tiles.push(tile("Elo", "n/a".into(), reason.to_string())),
+    }
     let [losses, draws, wins] = standing.games.0;
-    let (nelo, nelo_note) = nelo
-        .map_or(("n/a".into(), "all results are alike".into()), |(it, error)| {
-            (signed(it), margin(error))
-        });
-    let mut tiles = vec![
-        tile("Elo", signed(elo), margin(error)),
-        tile("Normalized Elo", nelo, nelo_note),
-        tile("LOS", format!("{:.1}%", 100.0 * los), "that it is ahead".into()),
-        tile(
-            "Score",
-            format!("{:.1}%", standing.percent()),
-            format!("+{wins} ={draws} \u{2212}{losses}"),
-        ),
-    ];
+    tiles.push(tile("Score", standing.score(), format!("+{wins} ={draws} \u{2212}{losses}")));
     tiles.extend(tally.trace().map(|trace| {
         let state = match tally.verdict() {
             Some(Verdict::H0) => "H0 accepted",
@@ -130,44 +123,46 @@ fn distribution(labels: &[&str], counts: &[u64]) -> Html {
 
 fn tournament_sections(page: &mut Page, tally: &Tally) {
     let ranking = tally.ranking();
-    let rated = ranking.iter().map(|&(player, rating)| {
-        let Rating { elo, error } = rating?;
+    let rated = ranking.iter().filter_map(|&(player, rating)| {
+        let Rating { elo, error } = rating.filter(|_| tally.has_rating_error(player))?;
         Some(interval(tally.players()[player].clone(), elo, [elo - error, elo + error]))
     });
-    if let Some(rows) = rated.collect::<Option<Vec<_>>>() {
+    let rated: Vec<_> = rated.collect();
+    if !rated.is_empty() {
         let caption = "Maximum-likelihood Elo against the average player, with 95% intervals.";
-        page.section("Ratings", caption, html::intervals("Elo", &rows));
+        page.section("Ratings", caption, html::intervals("Elo", &rated));
     }
-    page.section("Standings", "", html::table(&tables::ratings(tally, &ranking), 2));
-    let shade = |row: usize, column: usize| {
-        tally.standing(ranking[row].0, ranking[column].0).percent() / 50.0 - 1.0
-    };
-    page.section(
-        "Cross table",
-        "The points of each row against each column, out of the games played.",
-        html::shaded_table(&tables::cross(tally, &ranking), 2, shade),
-    );
+    page.section("Standings", "", tables::ratings(tally, &ranking).html());
+    if let Some(table) = tables::cross(tally, &ranking) {
+        // The rank and the name come before the opponents' columns.
+        let shade = |row: usize, column: usize| {
+            let percent = tally.standing(ranking[row].0, ranking[column - 2].0).percent();
+            percent.map_or(0.0, |percent| percent / 50.0 - 1.0)
+        };
+        let caption = "The points of each row against each column, out of the games played.";
+        page.section("Cross table", caption, table.shaded_html(shade));
+    }
     if (1..=MAX_PAIRINGS_DRAWN).contains(&tally.standings().count()) {
         pairing_sections(page, tally, &ranking);
     }
 }
 
 fn pairing_sections(page: &mut Page, tally: &Tally, ranking: &Ranking) {
-    let header = ["Pairing"].into_iter().chain(PAIR_SCORES).map(String::from);
-    let (mut leads, mut pairs) = (Vec::new(), vec![header.collect()]);
+    let (mut leads, mut pairs) = (Vec::new(), Table::new(["Pairing"].iter().chain(&PAIR_SCORES)));
     let ranked = ranking.iter().enumerate();
     let twos = ranked.flat_map(|(rank, a)| ranking[rank + 1..].iter().map(|b| (a.0, b.0)));
     for (a, b) in twos.filter(|&(a, b)| tally.standing(a, b).games.games() > 0) {
         let standing = tally.standing(a, b);
         let name = format!("{} vs {}", tally.players()[a], tally.players()[b]);
-        let Estimate { elo, low, high, .. } = standing.estimate();
-        leads.push(interval(name.clone(), elo, [low, high]));
-        pairs.push([name].into_iter().chain(standing.pairs.0.map(|it| it.to_string())).collect());
+        leads.extend(standing.elo().map(|it| interval(name.clone(), it.elo, [it.low, it.high])));
+        pairs.push([name].into_iter().chain(standing.pairs.0.map(|it| it.to_string())));
     }
-    let caption = "The first player's lead, from the games of those two alone.";
-    page.section("Head to head", caption, html::intervals("Elo", &leads));
+    if !leads.is_empty() {
+        let caption = "The first player's lead, where the games of those two alone give an Elo.";
+        page.section("Head to head", caption, html::intervals("Elo", &leads));
+    }
     if tally.is_paired() {
         let caption = "What the first player scored in the two games of each opening.";
-        page.section("Pairs", caption, html::table(&pairs, 1));
+        page.section("Pairs", caption, pairs.html());
     }
 }

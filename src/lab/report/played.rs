@@ -1,5 +1,6 @@
 //! What the statistics need from one game, read from its tags and comments without replaying it.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::AddAssign;
 
 use darkswitch::chess::Color;
@@ -159,8 +160,8 @@ pub struct Played {
     pub round: Option<u64>,
     /// A hash of the start position and the book moves, unless the record hides where those end.
     pub opening: Option<u64>,
-    /// A hash of the start position and all the moves.
-    pub line: u64,
+    /// A hash of the start position and all the moves, if there are any.
+    pub line: Option<u64>,
     pub cause: Cause,
     pub efforts: [Effort; 2],
 }
@@ -172,7 +173,7 @@ impl Played {
         let start = fen.split_whitespace().take(4).fold(Fingerprint::EMPTY, Fingerprint::with);
         let (mut line, mut opening, mut efforts) = (start, start, [Effort::default(); 2]);
         for (ply, token) in record.moves.iter().enumerate() {
-            line = line.with(&token.text);
+            line = line.with(token.text.trim_end_matches(['+', '#', '!', '?']));
             if token.comment.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("book")) {
                 opening = line;
             } else {
@@ -190,15 +191,26 @@ impl Played {
             },
             round: round.map(|round| Fingerprint::EMPTY.with(round).0),
             opening: (annotated || !fen.is_empty()).then_some(opening.0),
-            line: line.0,
+            line: (!record.moves.is_empty()).then_some(line.0),
             cause: Cause::of(record),
             efforts,
         }
     }
 
+    /// Equal for two games only if one repeats the other. A game without moves repeats nothing.
+    pub fn identity(&self) -> Option<u64> {
+        let facts = (self.players, self.half_points, self.line?);
+        Some(BuildHasherDefault::<DefaultHasher>::default().hash_one(facts))
+    }
+
     /// Which colour the player with the lower index has.
     pub fn first_side(&self) -> usize {
         usize::from(self.players[1] < self.players[0])
+    }
+
+    /// What the player with the lower index scored.
+    pub fn first_half_points(&self) -> usize {
+        self.half_points[self.first_side()]
     }
 
     /// The two players, the lower index first.

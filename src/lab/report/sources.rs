@@ -42,7 +42,7 @@ pub fn read(paths: &[&Path], choices: &Choices) -> Result<Tally, String> {
     let mut setup = merged_setup(&runs, choices);
     setup.planned_games = setup.planned_games.filter(|_| only_runs);
     let mut tally = if only_runs { Tally::new(setup) } else { Tally::foreign(setup) };
-    tally.doubts.extend(mixed_conditions(&runs).into_iter().chain(missing_shards(&runs)));
+    tally.file_warnings.extend(mixed_conditions(&runs).into_iter().chain(missing_shards(&runs)));
     files.iter().try_for_each(|file| read_games(file, &mut tally))?;
     if !only_runs && tally.games() == 0 {
         return Err("found no finished game between two named players".into());
@@ -74,7 +74,7 @@ fn read_games(file: &Path, tally: &mut Tally) -> Result<(), String> {
             .map_err(|why| format!("{}: line {}: {why}", file.display(), record.line))?;
     }
     tally.end_file();
-    tally.doubts.extend(reader.torn().map(|torn| {
+    tally.file_warnings.extend(reader.torn().map(|torn| {
         format!(
             "{}: line {}: the last game is cut short, and is left out.",
             file.display(),

@@ -2,13 +2,13 @@
 
 use std::ops::AddAssign;
 
-use crate::lab::stats::{Encounter, Estimate, Pentanomial, Trinomial};
+use crate::lab::stats::{Encounter, Estimate, MIN_OBSERVATIONS, NoElo, Pentanomial, Trinomial};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Standing {
     /// Losses, draws and wins, of the games that count.
     pub games: Trinomial,
-    /// The same games as pairs; empty if they were not played in pairs.
+    /// Those of the same games that count as pairs.
     pub pairs: Pentanomial,
 }
 
@@ -21,8 +21,17 @@ impl Standing {
         if self.is_paired() { self.pairs.estimate() } else { self.games.estimate() }
     }
 
+    pub fn elo(&self) -> Result<Estimate, NoElo> {
+        if self.is_paired() { self.pairs.elo() } else { self.games.elo() }
+    }
+
+    /// Pairs, and games that count singly.
+    pub fn observations(&self) -> u64 {
+        self.games.games() - self.pairs.observations()
+    }
+
     pub fn is_small(&self) -> bool {
-        if self.is_paired() { self.pairs.is_small() } else { self.games.is_small() }
+        self.observations() < MIN_OBSERVATIONS
     }
 
     pub fn encounter(&self, players: [usize; 2]) -> Encounter {
@@ -33,12 +42,15 @@ impl Standing {
         }
     }
 
-    /// The share of the points, from 0 to 100; even while there are no games.
-    pub fn percent(&self) -> f64 {
-        match self.games.games() {
-            0 => 50.0,
-            games => 100.0 * self.games.points() / games as f64,
-        }
+    /// The share of the points, from 0 to 100.
+    pub fn percent(&self) -> Option<f64> {
+        let games = self.games.games();
+        (games > 0).then(|| 100.0 * self.games.points() / games as f64)
+    }
+
+    /// `62.5%`, or a dash while there are no games.
+    pub fn score(&self) -> String {
+        self.percent().map_or("-".into(), |percent| format!("{percent:.1}%"))
     }
 
     pub fn reversed(self) -> Self {

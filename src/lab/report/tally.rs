@@ -1,20 +1,21 @@
-//! The running totals of a match or tournament. Their size does not grow with the games.
+//! The running totals of a match or tournament. A game that repeats another counts once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::pairing::Waiting;
 use super::played::{Cause, Effort, Played};
-use super::repeats::Repeats;
 use super::standing::Standing;
 use super::trace::Trace;
 use crate::lab::pgn::{Outcome, Record};
-use crate::lab::stats::{self, Pentanomial, Rating, Sprt, Trinomial, Verdict};
+use crate::lab::stats::{Pentanomial, Sprt, Trinomial, Verdict};
 
-const MAX_PLAYERS: usize = 256;
+pub(super) const MAX_PLAYERS: usize = 256;
 /// How many of another runner's games may wait for a partner from their own round.
 const MAX_WAITING: usize = 4096;
 /// Fewer mirrored pairs than this may be chance, or forced lines.
 const MIRRORS_FOR_IDENTITY: u64 = 10;
+/// After so many repeated pairs in a row, the players have no new games left in them.
+const REPEATS_FOR_FUTILITY: u64 = 100;
 
 /// What is known before the first game.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,8 +40,43 @@ pub struct Profile {
 /// The games between two players, seen from the one with the lower index.
 #[derive(Default)]
 struct Duel {
-    paired: Standing,
-    all: Trinomial,
+    /// Every finished game, and how many of them found a partner.
+    games: u64,
+    partnered: u64,
+    /// The same games without their repeats: as pairs, and one by one.
+    paired: Sample,
+    single: Sample,
+}
+
+#[derive(Default)]
+struct Sample {
+    standing: Standing,
+    /// Games that were left out, as they repeat others move for move.
+    repeats: u64,
+    /// Games that count, though an earlier one had their opening.
+    reused_openings: u64,
+    seen: HashSet<u64>,
+    openings: HashSet<(u64, usize)>,
+}
+
+impl Sample {
+    /// Counts a game or a pair, unless it has been seen before. Tells whether it was new.
+    fn add(&mut self, games: &[Played]) -> bool {
+        let identity = games.iter().try_fold(0, |all, game| Some(all ^ game.identity()?));
+        if identity.is_some_and(|identity| !self.seen.insert(identity)) {
+            self.repeats += games.len() as u64;
+            return false;
+        }
+        for game in games {
+            self.standing.games.add(game.first_half_points());
+            let opening = game.opening.map(|opening| (opening, game.first_side()));
+            self.reused_openings += u64::from(opening.is_some_and(|it| !self.openings.insert(it)));
+        }
+        if let [one, other] = games {
+            self.standing.pairs.add(one.first_half_points() + other.first_half_points());
+        }
+        true
+    }
 }
 
 #[derive(Default)]
@@ -52,18 +88,19 @@ pub struct Tally {
     /// The games are another runner's, and need not come in pairs.
     foreign: bool,
     games: u64,
+    /// Pairs, without their repeats.
     pub(super) pair_count: u64,
     /// Pairs that are one game played twice.
     pub(super) mirrored: u64,
     /// Mirrored pairs in which the node counts agree too.
     pub(super) same_trees: u64,
+    repeats_in_a_row: u64,
     pub(super) unfinished: u64,
     /// Games that do not name two different players.
     pub(super) nameless: u64,
-    pub(super) openings: Repeats,
-    pub(super) lines: Repeats,
-    /// Warnings about the files that the games came from.
-    pub(super) doubts: Vec<String>,
+    /// Warnings and notes about the files that the games came from.
+    pub(super) file_warnings: Vec<String>,
+    pub(super) file_notes: Vec<String>,
     pair_trace: Option<Trace>,
     game_trace: Option<Trace>,
 }
@@ -130,30 +167,33 @@ impl Tally {
             profile.effort += game.efforts[side];
             profile.endings.entry(game.cause).or_default().add(game.half_points[side]);
         }
-        self.lines.add(game.line, game.players);
-        if let Some(opening) = game.opening {
-            self.openings.add(opening, game.players);
-        }
         let duel = self.duels.entry(game.duel()).or_default();
-        duel.all.add(game.half_points[game.first_side()]);
-        if let ([0, 1], Some(trace)) = (game.duel(), &mut self.game_trace) {
-            trace.advance(&duel.all);
+        duel.games += 1;
+        if self.foreign
+            && duel.single.add(&[*game])
+            && let ([0, 1], Some(trace)) = (game.duel(), &mut self.game_trace)
+        {
+            trace.advance(&duel.single.standing.games);
         }
     }
 
     fn count_pair(&mut self, [one, other]: [Played; 2]) {
+        let duel = self.duels.entry(one.duel()).or_default();
+        duel.partnered += 2;
+        if !duel.paired.add(&[one, other]) {
+            self.repeats_in_a_row += 1;
+            return;
+        }
+        self.repeats_in_a_row = 0;
         self.pair_count += 1;
-        if one.line == other.line && !one.cause.is_forfeit() && one.cause == other.cause {
+        let same_moves = one.line.is_some() && one.line == other.line;
+        if same_moves && !one.cause.is_forfeit() && one.cause == other.cause {
             let nodes = |game: Played| game.efforts.map(|effort| effort.nodes.value());
             self.mirrored += 1;
             self.same_trees += u64::from(nodes(one) == nodes(other) && nodes(one) != [None; 2]);
         }
-        let standing = &mut self.duels.entry(one.duel()).or_default().paired;
-        let half_points = [one, other].map(|game| game.half_points[game.first_side()]);
-        half_points.iter().for_each(|&result| standing.games.add(result));
-        standing.pairs.add(half_points.iter().sum());
         if let ([0, 1], Some(trace)) = (one.duel(), &mut self.pair_trace) {
-            trace.advance(&standing.pairs);
+            trace.advance(&duel.paired.standing.pairs);
         }
     }
 
@@ -161,18 +201,39 @@ impl Tally {
         &self.setup.players
     }
 
-    /// Finished games, with or without their partner.
+    /// Finished games, with or without their partner, and repeats included.
     pub fn games(&self) -> u64 {
         self.games
     }
 
-    pub(super) fn unpaired(&self) -> u64 {
-        self.games - 2 * self.pair_count
+    /// Whether the unit is the pair. It is the game if over a quarter of foreign games are single.
+    fn counts_pairs(&self, duel: &Duel) -> bool {
+        !self.foreign || 4 * (duel.games - duel.partnered) <= duel.games
     }
 
-    /// Whether the unit is the pair. It is the game if over a quarter of foreign games are single.
+    fn sample<'a>(&self, duel: &'a Duel) -> &'a Sample {
+        if self.counts_pairs(duel) { &duel.paired } else { &duel.single }
+    }
+
+    /// Whether the unit is the pair in every pairing.
     pub(super) fn is_paired(&self) -> bool {
-        !self.foreign || 4 * self.unpaired() <= self.games
+        self.duels.values().all(|duel| self.counts_pairs(duel))
+    }
+
+    /// Games that are left out for want of a partner.
+    pub(super) fn unpaired(&self) -> u64 {
+        let paired = self.duels.values().filter(|duel| self.counts_pairs(duel));
+        paired.map(|duel| duel.games - duel.partnered).sum()
+    }
+
+    /// Games that are left out as repeats.
+    pub(super) fn repeats(&self) -> u64 {
+        self.duels.values().map(|duel| self.sample(duel).repeats).sum()
+    }
+
+    /// Games that count, though an earlier one had the same opening, players and colours.
+    pub(super) fn reused_openings(&self) -> u64 {
+        self.duels.values().map(|duel| self.sample(duel).reused_openings).sum()
     }
 
     pub(super) fn trace(&self) -> Option<&Trace> {
@@ -189,8 +250,19 @@ impl Tally {
     }
 
     /// Whether every pair, of enough to tell, is one game played twice.
-    pub fn identical(&self) -> bool {
+    pub(super) fn is_mirrored(&self) -> bool {
         self.mirrored == self.pair_count && self.mirrored >= MIRRORS_FOR_IDENTITY
+    }
+
+    /// Whether the games have long been nothing but repeats.
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.repeats_in_a_row >= REPEATS_FOR_FUTILITY
+    }
+
+    /// Whether the games are identical, within each pair or to earlier ones, so that more of them
+    /// would never decide a test.
+    pub fn identical(&self) -> bool {
+        self.is_mirrored() || self.is_exhausted()
     }
 
     /// The pairs between two players, seen from `player`.
@@ -202,11 +274,8 @@ impl Tally {
         if player > opponent {
             return self.standing(opponent, player).reversed();
         }
-        match self.duels.get(&[player, opponent]) {
-            Some(duel) if self.is_paired() => duel.paired,
-            Some(duel) => Standing { games: duel.all, ..Standing::default() },
-            None => Standing::default(),
-        }
+        let duel = self.duels.get(&[player, opponent]);
+        duel.map(|duel| self.sample(duel).standing).unwrap_or_default()
     }
 
     /// A player's results against everyone.
@@ -222,30 +291,7 @@ impl Tally {
         standings.filter(|(_, standing)| standing.games.games() > 0)
     }
 
-    /// The players from best to worst: by rating or, if no games connect them all, by score.
-    pub(super) fn ranking(&self) -> Vec<(usize, Option<Rating>)> {
-        let encounters: Vec<_> = self.standings().map(|(two, it)| it.encounter(two)).collect();
-        let ratings = stats::ratings(self.players().len(), &encounters);
-        let mut ranking: Vec<_> = (0..self.players().len())
-            .map(|player| (player, ratings.as_ref().map(|all| all[player])))
-            .collect();
-        let merit = |&(player, rating): &(usize, Option<Rating>)| {
-            rating.map_or_else(|| self.total(player).percent(), |it| stats::tidy(it.elo, 3))
-        };
-        ranking.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
-        ranking
-    }
-
     pub(super) fn is_tournament(&self) -> bool {
         self.players().len() != 2
-    }
-
-    /// The first player's lead in a few words, for a progress line.
-    pub fn status(&self) -> String {
-        if self.is_tournament() || self.pair_count == 0 {
-            return String::new();
-        }
-        let llr = self.llr().map(|llr| format!(", LLR {:.2}", stats::tidy(llr, 2)));
-        format!("{} Elo{}", self.standing(0, 1).estimate(), llr.unwrap_or_default())
     }
 }

@@ -3,10 +3,10 @@ use std::io::Cursor;
 use darkswitch::chess::Rng;
 
 use super::played::Cause;
-use super::repeats::Repeats;
 use super::*;
 use crate::lab::pgn::Reader;
-use crate::lab::stats::{Counts, Model, Sprt, Verdict};
+use crate::lab::stats::{Counts, Model, NoElo, Sprt, Verdict};
+use crate::lab::table::Markup;
 
 /// Results by White's half points.
 const RESULTS: [&str; 3] = ["0-1", "1/2-1/2", "1-0"];
@@ -86,7 +86,11 @@ Test: normalized model, bounds in nElo, alpha 0.05, beta 0.05
 SPRT ([0.00, 5.00]) completed - H1 was accepted
 ";
     assert_has(&text(&tally), expected);
-    assert_eq!(tally.warnings(), [""; 0]);
+    assert_eq!(tally.warnings(), []);
+    assert_has(
+        &render(&tally, Markup::Markdown),
+        "| +7.5 +/- 4.3 | +12.6 +/- 7.3 | 100.0% | 8800 |",
+    );
     assert_eq!(tally.status(), "+7.5 +/- 4.3 Elo, LLR 3.69");
     assert_has(&json(&tally).to_string(), r#""pentanomial": [120, 950, 2100, 1080, 150]"#);
     let path = tally.trace().unwrap().path();
@@ -137,11 +141,8 @@ fn comments_give_each_player_its_effort() {
                  3. Bb5 {+M5/245 0.4s, n=2000, White wins by adjudication}";
     let fen = "[FEN \"rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1\"]\n";
     let tally = theirs(&[fen.to_string() + &game(["a", "b"], 1, moves, 2)]);
-    let rows = tables::efforts(&tally).unwrap();
-    assert_eq!(
-        rows[1..],
-        [["a", "14.00", "1500", "300.0", "5"], ["b", "8.00", "50", "0.0", "100"]]
-    );
+    let table = tables::efforts(&tally).unwrap().render(Markup::Markdown);
+    assert_has(&table, "| a | 14.00 | 1500 | 300.0 | 5 |\n| b | 8.00 | 50 | 0.0 | 100 |");
     assert_eq!(tables::efforts(&theirs(&[game(["a", "b"], 1, "1. e4 {a/b is good}", 2)])), None);
 }
 
@@ -187,22 +188,62 @@ fn identical_players_are_noticed() {
 
 #[test]
 fn small_samples_sweeps_and_repeats_are_flagged() {
-    let warnings = |games: &[String]| ours(games).warnings().join("\n");
+    let warnings = |games: &[String]| -> String {
+        ours(games).warnings().into_iter().map(|warning| warning.sentence).collect()
+    };
     assert_has(&warnings(&pairs(["a", "b"], [0, 0, 1, 0, 3, 0])), "only 4 pairs");
     assert_has(&warnings(&pairs(["a", "b"], [0, 0, 0, 0, 0, 50])), "scored nothing");
     let games = pairs(["a", "b"], [0, 20, 20, 0, 20, 0]);
     assert_eq!(warnings(&games), "");
     let twice = [games.concat(), games.concat()];
-    assert_has(&warnings(&twice), "50% of the games repeat an earlier one move for move");
+    assert_has(&warnings(&twice), "120 of the 240 games repeat earlier ones");
     let varied = [games.concat(), games.concat().replace("5 {+", "6 {+")];
     assert_has(&warnings(&varied), "50% of the games repeat an opening");
 }
 
 #[test]
-fn repeats_are_estimated_from_a_sample() {
-    let mut repeats = Repeats::default();
-    (0..100_000).for_each(|index| repeats.add(index % 75_000, [0, 1]));
-    assert!(!repeats.is_exact() && (repeats.share() - 0.25).abs() < 0.02, "{}", repeats.share());
+fn repeated_games_count_once() {
+    let four = pairs(["a", "b"], [0, 2, 2, 0, 0, 0]);
+    let tally = fill(Tally::new(setup(&[], Some([0.0, 50.0]))), &[four.concat().repeat(26)]);
+    assert_eq!((tally.games(), tally.pairs(0, 1)), (208, Counts([0, 2, 2, 0, 0])));
+    assert_eq!((tally.evidence().elo, tally.verdict()), (Err(NoElo::TooFew), None));
+    assert!(tally.identical(), "an open-ended test must stop");
+    assert_has(&text(&tally), "Elo: n/a, nElo: n/a\nLOS: n/a %");
+    let singles = theirs(&[four[0].repeat(5), four[2].clone()]);
+    assert_eq!((singles.standing(0, 1).games.games(), singles.repeats()), (2, 4));
+    let results_only = theirs(&[game(["a", "b"], 1, "", 2).repeat(5)]);
+    assert_eq!(results_only.standing(0, 1).games, Counts([0, 0, 5]));
+}
+
+#[test]
+fn no_elo_is_shown_until_it_means_something() {
+    for (counts, reason, status) in [
+        ([0, 0, 0, 0, 0, 1], Some(NoElo::TooFew), "+2 =0 -0"),
+        ([0, 0, 0, 0, 0, 60], Some(NoElo::WonAll), "+120 =0 -0"),
+        ([60, 0, 0, 0, 0, 0], Some(NoElo::LostAll), "+0 =0 -120"),
+        ([0, 0, 30, 30, 0, 0], Some(NoElo::AllAlike), "+30 =60 -30"),
+        ([0, 0, 2, 0, 9, 9], None, "+27 =13 -0"),
+    ] {
+        let tally = ours(&pairs(["a", "b"], counts));
+        let evidence = tally.evidence();
+        assert_eq!((evidence.elo.err(), tally.status().as_str()), (reason, status));
+        assert!(!evidence.is_significant() && !evidence.warnings.is_empty(), "{counts:?}");
+    }
+}
+
+#[test]
+fn a_player_without_pairs_or_points_leaves_the_others_their_ratings() {
+    let mut games = pairs(["a", "b"], [0, 0, 0, 1, 0, 1]);
+    games.push(game(["a", "c"], 3, "1. c4 {book} Nf6", 2));
+    games.push(game(["d", "b"], 4, "1. c4 {book} Nf6", 2));
+    let expected = "\
+1  d            -    -      1    1      0     0  100.0%
+2  a        +95.1    -      5    4      0     1   80.0%
+3  b        -95.1    -      5    1      0     4   20.0%
+4  c            -    -      1    0      0     1    0.0%
+";
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_has(&words(&block(&theirs(&games))), &words(expected));
 }
 
 #[test]
@@ -224,7 +265,7 @@ fn a_tournament_is_ranked() {
     assert_has(&block(&ours(&games)), expected);
     assert_has(&page(&ours(&games)), "Cross table");
     games.extend(pairs(["far", "away"], [0, 0, 1, 0, 0, 0]));
-    assert_has(&text(&ours(&games)), "there are no ratings");
+    assert_has(&text(&ours(&games)), "There is no rating for far, away");
 }
 
 #[test]
@@ -241,7 +282,7 @@ fn no_output_holds_a_non_number_or_a_name_as_markup() {
         let tally = fill(Tally::new(setup), &games);
         let (page, json) = (page(&tally), json(&tally).to_string());
         assert!(!page.contains("<script") && !json.contains("<script"));
-        for output in [text(&tally), page, json] {
+        for output in [text(&tally), render(&tally, Markup::Markdown), page, json] {
             let mut words = output.split(|c: char| !c.is_ascii_alphabetic());
             assert!(!words.any(|word| matches!(word, "NaN" | "inf")), "{output}");
             assert!(!output.contains('\u{1b}'), "{output}");

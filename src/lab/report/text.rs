@@ -1,45 +1,66 @@
-//! Results for the terminal. The block keeps the lines that scripts written for fastchess read.
+//! Results as text and as Markdown. The block keeps the lines that scripts written for fastchess read.
 
 use super::standing::Standing;
 use super::trace::Trace;
 use super::{Tally, tables};
-use crate::lab::stats::{Estimate, Sprt, Verdict, tidy};
-use crate::lab::suite::render::table;
+use crate::lab::stats::{Sprt, Verdict, tidy};
+use crate::lab::table::{Markup, Table, printable};
 
 const RULE: &str = "--------------------------------------------------";
 
 /// The figures so far, between two rules.
 pub fn block(tally: &Tally) -> String {
-    let conditions = match tally.setup.conditions.as_str() {
-        "" => String::new(),
-        conditions => format!(" ({conditions})"),
-    };
-    let mut lines = vec![RULE.to_string(), format!("Results of {}{conditions}:", title(tally))];
+    let mut lines = vec![RULE.to_string(), printable(&heading(tally)) + ":"];
     if tally.is_tournament() {
-        let ranking = tally.ranking();
-        lines.push(table(&tables::ratings(tally, &ranking), 2));
-        lines.push(format!("\n{}", table(&tables::cross(tally, &ranking), 2)));
+        let tables: Vec<_> = standings(tally).map(|table| table.render(Markup::Text)).collect();
+        lines.push(tables.join("\n\n"));
     } else {
         lines.extend(match_lines(&tally.standing(0, 1)));
         lines.extend(tally.trace().into_iter().flat_map(test_lines));
     }
     lines.push(RULE.into());
-    printable(&lines.join("\n"))
+    lines.join("\n")
 }
 
-/// The block, the test's outcome, the players' searches and endings, and what to make of it all.
 pub fn text(tally: &Tally) -> String {
+    render(tally, Markup::Text)
+}
+
+/// The figures, the test's outcome, the players' searches and endings, and what to make of it all.
+pub fn render(tally: &Tally, markup: Markup) -> String {
     let outcome = tally.trace().and_then(|trace| outcome_line(tally, &trace.sprt));
-    let mut sections = vec![block(tally) + &outcome.unwrap_or_default()];
-    sections.extend(tables::efforts(tally).map(|rows| table(&rows, 1)));
-    if tally.games() > 0 {
-        sections.push(table(&tables::endings(tally), 3));
+    let mut sections = Vec::new();
+    if markup == Markup::Text {
+        sections.push(block(tally) + &outcome.map(|line| format!("\n{line}")).unwrap_or_default());
+    } else {
+        sections.push(format!("### {}", markup.sentences([heading(tally)])));
+        if tally.is_tournament() {
+            sections.extend(standings(tally).map(|table| table.render(markup)));
+        } else {
+            sections.push(tables::summary(tally).render(markup));
+        }
+        let test = tally.trace().into_iter().flat_map(test_lines);
+        sections.push(markup.sentences(test.chain(outcome)));
     }
-    let warnings = tally.warnings().into_iter().map(|warning| format!("Warning: {warning}"));
-    let findings: Vec<_> =
-        tally.conclusion().into_iter().chain(warnings).chain(tally.notes()).collect();
-    sections.push(findings.join("\n"));
-    printable(sections.join("\n\n").trim_end())
+    let details = [tables::efforts(tally), tables::endings(tally)];
+    sections.extend(details.iter().flatten().map(|table| table.render(markup)));
+    let warnings = tally.warnings().into_iter().map(|it| format!("Warning: {}", it.sentence));
+    let findings = tally.conclusion().into_iter().chain(warnings).chain(tally.notes());
+    sections.push(markup.sentences(findings));
+    sections.retain(|section| !section.is_empty());
+    sections.join("\n\n")
+}
+
+fn standings(tally: &Tally) -> impl Iterator<Item = Table> {
+    let ranking = tally.ranking();
+    [Some(tables::ratings(tally, &ranking)), tables::cross(tally, &ranking)].into_iter().flatten()
+}
+
+fn heading(tally: &Tally) -> String {
+    match tally.setup.conditions.as_str() {
+        "" => format!("Results of {}", title(tally)),
+        conditions => format!("Results of {} ({conditions})", title(tally)),
+    }
 }
 
 /// What a test is, and what it may cost.
@@ -75,34 +96,33 @@ pub(super) fn terms(sprt: &Sprt) -> String {
     format!("{} model, bounds in {}, alpha {alpha}, beta {beta}", model.name(), model.unit())
 }
 
-/// A name from someone's file must not steer the terminal.
-fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', "?")
-}
-
 fn quotient(above: u64, below: u64, scale: f64) -> String {
     if below == 0 { "n/a".into() } else { format!("{:.2}", scale * above as f64 / below as f64) }
 }
 
 fn match_lines(standing: &Standing) -> Vec<String> {
-    let Estimate { elo, error, nelo, los, .. } = standing.estimate();
-    let nelo =
-        nelo.map_or("n/a".into(), |(it, error)| format!("{:.2} +/- {error:.2}", tidy(it, 2)));
+    let estimate = standing.elo().ok();
+    let with_error = |figure: Option<(f64, f64)>| {
+        figure.map_or("n/a".into(), |(it, error)| format!("{:.2} +/- {error:.2}", tidy(it, 2)))
+    };
+    let elo = with_error(estimate.map(|it| (it.elo, it.error)));
+    let nelo = with_error(estimate.and_then(|it| it.nelo));
+    let percent = |share: Option<f64>| share.map_or("n/a".into(), |share| format!("{share:.2}"));
     let ([losses, draws, wins], games) = (standing.games.0, standing.games.games());
     let [ll, ld, level, wd, ww] = standing.pairs.0;
     let ratios = if standing.is_paired() {
-        let level_share = quotient(level, (games / 2).max(1), 100.0);
+        let level_share = quotient(level, games / 2, 100.0);
         format!("{level_share} %, PairsRatio: {}", quotient(wd + ww, ll + ld, 1.0))
     } else {
         format!("{} %", quotient(draws, games, 100.0))
     };
     let mut lines = vec![
-        format!("Elo: {:.2} +/- {error:.2}, nElo: {nelo}", tidy(elo, 2)),
-        format!("LOS: {:.2} %, DrawRatio: {ratios}", 100.0 * los),
+        format!("Elo: {elo}, nElo: {nelo}"),
+        format!("LOS: {} %, DrawRatio: {ratios}", percent(estimate.map(|it| 100.0 * it.los))),
         format!(
-            "Games: {games}, Wins: {wins}, Losses: {losses}, Draws: {draws}, Points: {:.1} ({:.2} %)",
+            "Games: {games}, Wins: {wins}, Losses: {losses}, Draws: {draws}, Points: {:.1} ({} %)",
             standing.games.points(),
-            standing.percent()
+            percent(standing.percent())
         ),
     ];
     if standing.is_paired() {
@@ -129,5 +149,5 @@ fn outcome_line(tally: &Tally, sprt: &Sprt) -> Option<String> {
         Some(Verdict::H1) => "completed - H1 was accepted",
         None => tally.is_out_of_games().then_some("stopped - out of games")?,
     };
-    Some(format!("\nSPRT ({}) {outcome}", bounds(sprt)))
+    Some(format!("SPRT ({}) {outcome}", bounds(sprt)))
 }

@@ -19,8 +19,10 @@ const Z_95: f64 = 1.959_963_984_540_054;
 const NELO_SCALE: f64 = 800.0 / LN_10;
 /// What stands in for a count of zero, so that a one-sided sample still has a variance.
 const EMPTY_COUNT: f64 = 1e-3;
-/// Below this many observations the normal approximation fails, and the intervals with it.
+/// Below this many observations the normal approximation is rough, and the intervals with it.
 pub const MIN_OBSERVATIONS: u64 = 50;
+/// Below this many it fails outright, and no Elo is shown.
+const MIN_FOR_ELO: u64 = 10;
 
 /// How often each score occurred, from the worst for the first player to the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +51,28 @@ pub struct Estimate {
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&format!("{:+.1} +/- {:.1}", tidy(self.elo, 1), self.error))
+    }
+}
+
+/// Why results give no Elo that could honestly be shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoElo {
+    TooFew,
+    WonAll,
+    LostAll,
+    /// Every observation has the same score, so there is no variance to take an error bar from.
+    AllAlike,
+}
+
+/// A few words to stand in place of the figure.
+impl fmt::Display for NoElo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::TooFew => "too few games",
+            Self::WonAll => "won all",
+            Self::LostAll => "lost all",
+            Self::AllAlike => "results all alike",
+        })
     }
 }
 
@@ -140,6 +164,18 @@ impl<const N: usize> Counts<N> {
         self.0.map(|count| if count == 0 { EMPTY_COUNT } else { count as f64 })
     }
 
+    /// The estimate, if it means enough to be shown.
+    pub fn elo(&self) -> Result<Estimate, NoElo> {
+        match self.0.iter().position(|&count| count == self.observations()) {
+            _ if self.observations() < MIN_FOR_ELO => Err(NoElo::TooFew),
+            Some(0) => Err(NoElo::LostAll),
+            Some(score) if score == N - 1 => Err(NoElo::WonAll),
+            Some(_) => Err(NoElo::AllAlike),
+            None => Ok(self.estimate()),
+        }
+    }
+
+    /// What the formulas give, however little it means. People are shown [`Self::elo`].
     pub fn estimate(&self) -> Estimate {
         let Moments { total, mean, variance } = Moments::of(self.regularized());
         let deviation = (variance / total).sqrt();

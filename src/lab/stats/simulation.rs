@@ -123,7 +123,7 @@ fn intervals_cover_the_truth_95_times_in_100() {
 }
 
 #[test]
-#[ignore = "slow: scripts/simulate.py runs it"]
+#[ignore = "slow: it prints the table in docs/reports.md"]
 fn at_full_size() {
     let mut rng = Rng::new(4);
     check_error_rates(&Sprt::new([0.0, 10.0], 0.05, 0.05, Normalized).unwrap(), 2000, &mut rng);
