@@ -74,7 +74,7 @@ fn weights_are_fitted_named_by_a_personality_and_resumed() {
     );
 
     desk.assert_resumes(&format!("{line} --jobs 1"), &["run/weights.txt", "run/tuned.toml"]);
-    desk.assert_refuses(&format!("{line} --seed 2"), 1, "it was started with `seed = \"1\"`");
+    desk.assert_refuses(&format!("{line} --seed 2"), 1, "seed was 1, and is now 2");
     let more = desk.tune("weights player.toml --games 16 --nodes 300 --seed 2 --data run --json");
     assert!(more.unwrap().contains("\"games\": 56"));
 }
@@ -96,9 +96,9 @@ fn spsa_moves_a_bad_value_the_right_way_and_resumes() {
     assert_eq!(tuned.get("delta_pruning.enabled"), Some(Value::Bool(true)));
 
     desk.assert_resumes(&format!("{line} --jobs 1"), &["run/tuned.toml"]);
-    desk.assert_refuses(&line.replace("48", "96"), 1, "it was started with `games = 48`");
+    desk.assert_refuses(&line.replace("48", "96"), 1, "games was 48, and is now 96");
     desk.write("run/journal.txt", "1 10\n99 10\n");
-    desk.assert_refuses(line, 1, "line 2 is damaged");
+    desk.assert_refuses(line, 1, "line 2: the line is damaged");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `darkswitch play`.
 
-use super::{Args, Command, Failure, Flag, Result, build, r#match};
-use crate::lab::play::{GameFile, Look, Record, Session, UciOpponent};
+use super::{Args, Command, Failure, Flag, Result, build, r#match, note};
+use crate::lab::play::{GameFile, HumanGame, Look, Session, UciOpponent};
 use crate::lab::player::{BuildOptions, Player};
 use crate::lab::process::{Engine, Go};
 use darkswitch::chess::{Color, Depth, Position, Rng, Variant};
@@ -68,14 +68,15 @@ fn run(args: &Args) -> Result {
     let seed = seed.to_string();
     let own = [(seeded, "Seed", seed.as_str()), (start.needs_chess960(), "UCI_Chess960", "true")];
     let own = own.into_iter().filter(|&(wanted, ..)| wanted).map(|(_, name, value)| (name, value));
-    for (name, value) in
-        own.chain(options.iter().map(|(name, value)| (name.as_str(), value.as_str())))
-    {
-        engine.set_option(name, value).map_err(named)?;
-    }
+    let own = own.map(|(name, value)| (name.to_owned(), value.to_owned()));
+    engine.configure(&own.chain(options).collect::<Vec<_>>()).map_err(named)?;
+    engine
+        .take_remarks()
+        .iter()
+        .for_each(|words| note!("warning: {} says: {words}", player.name()));
     engine.new_game().map_err(named)?;
 
-    let record = Record::new(start, side.unwrap_or(start.side_to_move()), &player);
+    let record = HumanGame::new(start, side.unwrap_or(start.side_to_move()), &player);
     let opponent = UciOpponent { name: player.name().to_owned(), engine, go };
     let look = if args.has("plain") { Look::Plain } else { Look::detect() };
     Ok(Session::new(record, opponent, file, look, io::stdout()).run(io::stdin().lock())?)

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::cli::{Args, Failure, Flag, Result, note};
 use crate::lab::openings::Order;
 use crate::lab::stats::{Model, Sprt};
-use crate::lab::tournament::{Plan, Referee};
+use crate::lab::tournament::{MatchPlan, Referee};
 
 const DEFAULT_GAMES: u64 = 100;
 const MAX_GAMES: u64 = 1_000_000_000;
@@ -24,11 +24,11 @@ pub const BOOK: Flag =
 pub const SEED: Flag = Flag::value("seed", "N", "Decides openings and random choices (default: 1)");
 
 pub fn seed(args: &Args) -> Result<u64> {
-    Ok(args.number("seed", 0..=u64::MAX)?.unwrap_or(Plan::DEFAULT_SEED))
+    Ok(args.number("seed", 0..=u64::MAX)?.unwrap_or(MatchPlan::DEFAULT_SEED))
 }
 
 /// All but the entrants.
-pub fn plan(args: &Args) -> Result<Plan> {
+pub fn plan(args: &Args) -> Result<MatchPlan> {
     args.exclusive(&["sprt", "shard"])?;
     requires(args, "book", &["order"])?;
     if args.has("sprt") && args.operands().len() > 2 {
@@ -37,7 +37,7 @@ pub fn plan(args: &Args) -> Result<Plan> {
     let sprt = sprt(args)?;
     let games = games(args)?.or(sprt.is_none().then_some(DEFAULT_GAMES));
     let orders = [("random", Order::Random), ("sequential", Order::Sequential)];
-    Ok(Plan {
+    Ok(MatchPlan {
         sprt,
         gauntlet: args.has("gauntlet"),
         shard: args.parsed("shard", str::parse)?,
@@ -47,7 +47,7 @@ pub fn plan(args: &Args) -> Result<Plan> {
         plies: args.number("plies", 0..=200)?,
         chess960: args.has("chess960"),
         seed: seed(args)?,
-        ..Plan::new(Vec::new(), games)
+        ..MatchPlan::new(Vec::new(), games)
     })
 }
 

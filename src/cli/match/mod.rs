@@ -23,8 +23,8 @@ pub static COMMAND: Command = Command {
     operand_count: 2..=MAX_PLAYERS,
     details: "Each opening is played with both colours, and results are seen from the first player. With no\n\
               limit the clock is 10+0.1. The same command resumes a run, and a larger --games extends it.\n\
-              In --for, WHO is a player's number or name, and KEY is tc, movetime, nodes, depth, name or\n\
-              option.NAME.",
+              In --for, WHO is a player's number or name, and KEY is tc, movetime, nodes, depth, name,\n\
+              option.NAME or, for an executable, args (split at blanks), arg (one whole) or dir.",
     flags: &[
         Flag::value("games", "N", "Games for each pairing (default: 100; no limit with --sprt)"),
         TC,
@@ -32,7 +32,11 @@ pub static COMMAND: Command = Command {
         NODES,
         DEPTH,
         OPTION,
-        Flag::repeated("for", "WHO:KEY=VALUE", "A limit, option or name for one player"),
+        Flag::repeated(
+            "for",
+            "WHO:KEY=VALUE",
+            "A limit, option, name, arguments or folder for one player",
+        ),
         Flag::value("sprt", "ELO0,ELO1", "Stop as soon as one of the two is accepted"),
         SPRT_MODEL,
         ALPHA,

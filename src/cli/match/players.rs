@@ -1,5 +1,6 @@
 //! The flags that can differ from player to player.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use darkswitch::chess::Depth;
@@ -34,7 +35,11 @@ fn set_limit(limits: &mut Limits, key: &str, text: &str) -> Parsed {
         }
         "nodes" => limits.nodes = up_to(i64::MAX as u64)?,
         "depth" => limits.depth = up_to(Depth::MAX.0 as u64)?.map(|depth| depth as u32),
-        _ => return Err("the key is tc, movetime, nodes, depth, name or option.NAME".into()),
+        _ => {
+            return Err(
+                "the key is tc, movetime, nodes, depth, name, args, arg, dir or option.NAME".into(),
+            );
+        }
     }
     Ok(())
 }
@@ -58,11 +63,13 @@ pub fn options(args: &Args) -> Result<Vec<(String, String)>> {
 }
 
 /// What the flags say of one player.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Terms {
     name: String,
     limits: Limits,
     options: Vec<(String, String)>,
+    arguments: Vec<String>,
+    directory: Option<PathBuf>,
 }
 
 /// Applies one `WHO:KEY=VALUE`.
@@ -72,11 +79,15 @@ fn amend(all: &mut [Terms], text: &str) -> Parsed {
     let (key, value) = setting.split_once('=').ok_or(malformed)?;
     let (key, value) = (key.trim(), value.trim());
     let terms = &mut all[find(all, who.trim())?];
-    match key.strip_prefix("option.") {
-        Some(name) => terms.options.push((name.to_owned(), value.to_owned())),
-        None if key != "name" => set_limit(&mut terms.limits, key, value)?,
-        None if (1..=MAX_NAME_BYTES).contains(&value.len()) => terms.name = value.to_owned(),
-        None => return Err(format!("a name takes from 1 to {MAX_NAME_BYTES} bytes")),
+    match (key, key.strip_prefix("option.")) {
+        (_, Some(name)) => terms.options.push((name.to_owned(), value.to_owned())),
+        ("args", _) => terms.arguments.extend(value.split_whitespace().map(str::to_owned)),
+        ("arg", _) => terms.arguments.push(value.to_owned()),
+        ("dir", _) if Path::new(value).is_dir() => terms.directory = Some(value.into()),
+        ("dir", _) => return Err("there is no such folder".into()),
+        ("name", _) if (1..=MAX_NAME_BYTES).contains(&value.len()) => terms.name = value.into(),
+        ("name", _) => return Err(format!("a name takes from 1 to {MAX_NAME_BYTES} bytes")),
+        _ => set_limit(&mut terms.limits, key, value)?,
     }
     Ok(())
 }
@@ -91,11 +102,17 @@ fn find(all: &[Terms], who: &str) -> Parsed<usize> {
 }
 
 fn terms(args: &Args, players: &[Player]) -> Result<Vec<Terms>> {
-    let common = Terms { name: String::new(), limits: limits(args)?, options: options(args)? };
+    let common = Terms { limits: limits(args)?, options: options(args)?, ..Terms::default() };
     let named = |player: &Player| Terms { name: player.name().to_owned(), ..common.clone() };
     let mut all: Vec<Terms> = players.iter().map(named).collect();
     for text in args.all("for") {
         amend(&mut all, text).map_err(|error| Failure::usage(format!("--for {text}: {error}")))?;
+    }
+    let is_misplaced = |(player, terms): &(&Player, &Terms)| {
+        player.settings().is_some() && !terms.arguments.is_empty()
+    };
+    if let Some((_, Terms { name, .. })) = players.iter().zip(&all).find(is_misplaced) {
+        return Err(Failure::usage(format!("{name} is a personality, and takes no arguments")));
     }
     let is_unlimited = |terms: &Terms| terms.limits == Limits::default();
     if all.iter().all(is_unlimited) && !LIMIT_KEYS.iter().any(|key| args.has(key)) {
@@ -116,7 +133,8 @@ pub fn entrants(args: &Args) -> Result<Vec<Entrant>> {
     let binaries = build::engines(&players, &BuildOptions::default())?;
     let enter = |((player, binary), terms): (_, Terms)| {
         let mut entrant = Entrant::new(player, binary, terms.limits)?;
-        entrant.name = terms.name;
+        (entrant.name, entrant.arguments, entrant.directory) =
+            (terms.name, terms.arguments, terms.directory);
         terms.options.iter().for_each(|(name, value)| entrant.set_option(name, value));
         Ok(entrant)
     };

@@ -6,8 +6,8 @@ mod weights;
 use std::path::PathBuf;
 
 use super::r#match::{SEED, seed};
-use super::{Args, Command, Failure, Flag, Result};
-use crate::lab::tuning::Original;
+use super::{Args, Command, Failure, Flag, Progress, Result};
+use crate::lab::tuning::BasePlayer;
 
 const DEFAULT_GAMES: u64 = 10_000;
 const DEFAULT_NODES: u64 = 5000;
@@ -49,7 +49,7 @@ pub static COMMAND: Command = Command {
 
 fn run(args: &Args) -> Result {
     let [kind, player] = args.operands() else { unreachable!("two operands are declared") };
-    let (tune, foreign): (fn(&Args, Original) -> Result, _) = match kind.as_str() {
+    let (tune, foreign): (fn(&Args, BasePlayer) -> Result, _) = match kind.as_str() {
         "weights" => (weights::run, SPSA_FLAGS),
         "spsa" => (spsa::run, WEIGHTS_FLAGS),
         _ => return Err(Failure::usage(format!("expected `weights` or `spsa`, not `{kind}`"))),
@@ -57,13 +57,22 @@ fn run(args: &Args) -> Result {
     if let Some(flag) = foreign.iter().find(|flag| args.has(flag)) {
         return Err(Failure::usage(format!("--{flag} does not apply to `tune {kind}`")));
     }
-    tune(args, Original::parse(player)?)
+    tune(args, BasePlayer::parse(player)?)
 }
 
-fn folder(args: &Args, original: &Original, seed: u64) -> PathBuf {
+fn folder(args: &Args, base: &BasePlayer, seed: u64) -> PathBuf {
     let default =
-        || format!("runs/tune-{}-{}-{seed}", args.operands()[0], original.settings.hash()).into();
+        || format!("runs/tune-{}-{}-{seed}", args.operands()[0], base.settings.hash()).into();
     args.path("out").map_or_else(default, PathBuf::from)
+}
+
+/// Shows the games as they are played, and the warnings about them.
+fn game_progress(games: u64, played: u64) -> impl FnMut(u64, Vec<String>) {
+    let mut progress = Progress::new("games", games).resumed_at(played);
+    move |done, warnings| {
+        warnings.iter().for_each(|warning| progress.note(&format!("warning: {warning}")));
+        progress.update(done, "");
+    }
 }
 
 /// The command as a shell would take it, without the flags that cannot change its result.

@@ -2,34 +2,30 @@
 
 use std::path::Path;
 
-use super::{DEFAULT_GAMES, DEFAULT_NODES, command_line, folder, seed};
-use crate::cli::{Args, Failure, Progress, Result, build, out};
+use super::{DEFAULT_GAMES, DEFAULT_NODES, command_line, folder, game_progress, seed};
+use crate::cli::{Args, Failure, Result, build, out};
 use crate::lab::json::Json;
-use crate::lab::openings::{Openings, Order, Spec};
+use crate::lab::openings::Openings;
 use crate::lab::player::{BuildOptions, Player};
-use crate::lab::tournament::Limits;
-use crate::lab::tuning::spsa::{Plan, Run};
-use crate::lab::tuning::{Chooser, Original, Parameter};
-use darkswitch::chess::Variant;
-use darkswitch::personality::RulesKind;
+use crate::lab::referee::Limits;
+use crate::lab::tuning::spsa::{SpsaPlan, SpsaRun};
+use crate::lab::tuning::{BasePlayer, Parameter, TunableKeys};
 
-pub fn run(args: &Args, original: Original) -> Result {
-    let (player, jobs) = (Player::from_settings(original.settings.clone()), args.jobs()?);
-    let plan = plan(args, original)?;
-    let (games, folder) =
-        (2 * plan.pairs * plan.iterations, folder(args, &plan.original, plan.seed));
-    let mut run = Run::open(plan, &folder)?;
+pub fn run(args: &Args, base: BasePlayer) -> Result {
+    let (player, jobs) = (Player::from_settings(base.settings.clone()), args.jobs()?);
+    let plan = plan(args, base)?;
+    let (games, folder) = (2 * plan.pairs * plan.iterations, folder(args, &plan.base, plan.seed));
+    let mut run = SpsaRun::open(plan, &folder)?;
     if run.games_played() < games {
-        let twin =
-            &build::engines(&[player], &BuildOptions { live: true, ..BuildOptions::default() })?[0];
-        let mut progress = Progress::new("games", games).resumed_at(run.games_played());
-        run.play(twin, jobs, |done| progress.update(done, ""))?;
+        let options = BuildOptions { live: true, ..BuildOptions::default() };
+        let twin = build::engines(&[player], &options)?.remove(0);
+        run.play(twin, jobs, game_progress(games, run.games_played()))?;
     }
     report(args, &run, &run.save()?);
     Ok(())
 }
 
-fn plan(args: &Args, original: Original) -> Result<Plan> {
+fn plan(args: &Args, base: BasePlayer) -> Result<SpsaPlan> {
     let mut limits = crate::cli::r#match::limits(args)?;
     if limits == Limits::default() {
         limits.nodes = Some(DEFAULT_NODES);
@@ -37,31 +33,23 @@ fn plan(args: &Args, original: Original) -> Result<Plan> {
     let pairs = args.number("pairs", 1..=10_000)?.unwrap_or(8);
     let games = args.number("games", 1..=1_000_000_000)?.unwrap_or(DEFAULT_GAMES);
     let (iterations, seed) = (games.div_ceil(2 * pairs), seed(args)?);
-    let chooser = Chooser { settings: &original.settings, has_clock: limits.tc.is_some() };
-    let parameters = parameters(args, &chooser)?;
-    let is_chess = original.settings.values().search.rules == RulesKind::Chess;
-    let openings = Openings::load(&Spec {
-        book: args.path("book").map(Path::to_owned),
-        variant: if is_chess { Variant::Chess } else { Variant::LosAlamos },
-        chess960: false,
-        order: Order::Random,
-        plies: None,
-        seed,
-    })?;
+    let keys = TunableKeys { settings: &base.settings, has_clock: limits.tc.is_some() };
+    let parameters = parameters(args, &keys)?;
+    let openings = Openings::load(&base.openings(args.path("book").map(Path::to_owned), seed))?;
     let command = command_line(args);
-    Ok(Plan { original, parameters, iterations, pairs, limits, openings, seed, command })
+    Ok(SpsaPlan { base, parameters, iterations, pairs, limits, openings, seed, command })
 }
 
-fn parameters(args: &Args, chooser: &Chooser) -> Result<Vec<Parameter>> {
+fn parameters(args: &Args, keys: &TunableKeys) -> Result<Vec<Parameter>> {
     args.exclusive(&["key", "keys"])?;
     Ok(match args.path("keys") {
-        Some(path) => chooser.listed_in(path)?,
-        None if args.has("key") => chooser.named(&args.all("key")).map_err(Failure::usage)?,
-        None => chooser.all()?,
+        Some(path) => keys.listed_in(path)?,
+        None if args.has("key") => keys.named(&args.all("key")).map_err(Failure::usage)?,
+        None => keys.all()?,
     })
 }
 
-fn report(args: &Args, run: &Run, personality: &Path) {
+fn report(args: &Args, run: &SpsaRun, personality: &Path) {
     let (games, personality) = (run.games_played(), personality.display().to_string());
     if args.has("json") {
         let keys = run.values().map(|(parameter, value)| {

@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use super::{DEFAULT_GAMES, DEFAULT_NODES, command_line, folder, seed};
-use crate::cli::{Args, Progress, Result, build, out};
+use super::{DEFAULT_GAMES, DEFAULT_NODES, command_line, folder, game_progress, seed};
+use crate::cli::{Args, Progress, Result, build, note, out};
 use crate::lab::json::Json;
 use crate::lab::player::{BuildOptions, Player};
-use crate::lab::tuning::{Method, Original, weights};
+use crate::lab::tuning::weights::{self, Fitted, WeightsPlan, WeightsRun};
+use crate::lab::tuning::{BasePlayer, Method};
 
-pub fn run(args: &Args, original: Original) -> Result {
-    let player = Player::from_settings(original.settings.clone());
+pub fn run(args: &Args, base: BasePlayer) -> Result {
+    let player = Player::from_settings(base.settings.clone());
     let (seed, jobs) = (seed(args)?, args.jobs()?);
-    let folder = folder(args, &original, seed);
+    let folder = folder(args, &base, seed);
     let games =
         args.number("games", weights::MIN_GAMES..=weights::MAX_GAMES)?.unwrap_or(DEFAULT_GAMES);
     let method = Method {
@@ -22,21 +23,21 @@ pub fn run(args: &Args, original: Original) -> Result {
     let nodes = args.number("nodes", 1..=1_000_000_000)?.unwrap_or(DEFAULT_NODES);
     let data = args.all("data").into_iter().map(PathBuf::from).collect();
     let plan =
-        weights::Plan { original, games, nodes, seed, data, method, command: command_line(args) };
-    let mut run = weights::Run::open(plan, &folder)?;
+        WeightsPlan { base, games, nodes, seed, data, method, jobs, command: command_line(args) };
+    let mut run = WeightsRun::open(plan, &folder)?;
     if run.games_played() < games {
-        let program = &build::engines(&[player], &BuildOptions::default())?[0];
-        let mut progress = Progress::new("games", games).resumed_at(run.games_played());
-        run.play(program, jobs, |done| progress.update(done, ""))?;
+        let binary = build::engines(&[player], &BuildOptions::default())?.remove(0);
+        run.play(binary, game_progress(games, run.games_played()))?;
     }
     let mut progress = Progress::new("epochs", u64::from(method.epochs));
     let outcome = run.fit(move |done| progress.update(done, ""))?;
+    outcome.notes.iter().for_each(|text| note!("note: {text}"));
     report(args, &outcome);
     Ok(())
 }
 
-fn report(args: &Args, outcome: &weights::Outcome) {
-    let weights::Outcome { games, positions, loss_before, loss_after, .. } = *outcome;
+fn report(args: &Args, outcome: &Fitted) {
+    let Fitted { games, positions, loss_before, loss_after, .. } = *outcome;
     let [weights, personality] =
         [&outcome.weights, &outcome.personality].map(|path| path.display().to_string());
     if args.has("json") {

@@ -1,9 +1,10 @@
 //! Writes games in PGN's export format.
 
 use super::Outcome;
+use crate::lab::run;
 use darkswitch::chess::notation::san;
 use darkswitch::chess::{Color, Ending, Game, Position, Score, Variant};
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -65,7 +66,7 @@ fn movetext<'a>(game: &'a Game, comments: &'a [String]) -> impl Iterator<Item = 
         let (number, name) = (position.fullmove_number(), san(position, mv));
         let numbered = match position.side_to_move() {
             Color::White => format!("{number}. {name}"),
-            Color::Black if ply == 0 => format!("{number}... {name}"),
+            Color::Black if ply == 0 || comment(ply - 1).is_some() => format!("{number}... {name}"),
             Color::Black => name,
         };
         [Some(numbered), comment(ply)].into_iter().flatten()
@@ -92,8 +93,7 @@ fn one_line(text: &str) -> String {
 
 /// Opens a file to append games after its first `whole_bytes`, which end with a whole game.
 pub fn reopen(path: &Path, whole_bytes: u64) -> io::Result<File> {
-    let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
-    file.set_len(whole_bytes)?;
+    let mut file = run::open_at(path, whole_bytes)?;
     file.seek(SeekFrom::Start(whole_bytes.saturating_sub(4)))?;
     let mut tail = Vec::new();
     file.read_to_end(&mut tail)?;

@@ -2,17 +2,17 @@
 
 mod board;
 mod file;
+mod game;
 mod input;
 mod opponent;
-mod record;
 #[cfg(test)]
 mod tests;
 mod wording;
 
 pub use board::Look;
 pub use file::GameFile;
+pub use game::HumanGame;
 pub use opponent::{Opponent, UciOpponent};
-pub use record::Record;
 
 use darkswitch::chess::notation::{MoveError, parse_move, san};
 use darkswitch::chess::{Color, Position};
@@ -21,7 +21,7 @@ use std::fmt::Display;
 use std::io::{BufRead, Write};
 
 pub struct Session<O, W> {
-    record: Record,
+    record: HumanGame,
     opponent: O,
     file: GameFile,
     /// Whether the file lacks something that has happened.
@@ -35,7 +35,7 @@ pub struct Session<O, W> {
 }
 
 impl<O: Opponent, W: Write> Session<O, W> {
-    pub fn new(record: Record, opponent: O, file: GameFile, look: Look, output: W) -> Self {
+    pub fn new(record: HumanGame, opponent: O, file: GameFile, look: Look, output: W) -> Self {
         let viewer = record.human;
         Self { record, opponent, file, unsaved: false, look, viewer, output, output_closed: false }
     }

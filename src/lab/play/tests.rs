@@ -44,7 +44,7 @@ impl Folder {
         output: W,
     ) -> Session<Scripted, W> {
         let player = Player::parse("turochamp").unwrap();
-        let record = Record::new(Position::from_fen(fen).unwrap(), human, &player);
+        let record = HumanGame::new(Position::from_fen(fen).unwrap(), human, &player);
         let file = GameFile::numbered(&self.0).unwrap();
         Session::new(record, Scripted(replies.split_whitespace()), file, Look::Plain, output)
     }

@@ -1,7 +1,7 @@
 //! Moves, scores and results as a person reads them.
 
+use super::game::Verdict;
 use super::opponent::Thought;
-use super::record::Verdict;
 use darkswitch::chess::notation::san;
 use darkswitch::chess::{Color, Ending, Move, PieceKind, Position, Score};
 

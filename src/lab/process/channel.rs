@@ -1,4 +1,5 @@
-//! A child's standard input and output, as streams whose calls give up after a short while.
+//! A child's standard input and output, as pipes whose calls give up after a short while.
+//! Sockets would take timeouts more simply, but a script cannot open one as `/dev/stdin`.
 
 use std::time::Duration;
 
@@ -7,22 +8,70 @@ const TICK: Duration = Duration::from_millis(100);
 
 pub use platform::{Input, Output, spawn};
 
-/// Sockets take timeouts where pipes do not, so a line costs one system call and no thread.
 #[cfg(unix)]
 mod platform {
-    use std::io;
-    use std::os::{fd::OwnedFd, unix::net::UnixStream};
+    use std::ffi::{c_int, c_short};
+    use std::io::{self, Read, Write};
+    use std::os::fd::AsRawFd;
     use std::process::{Child, Command};
 
-    pub type Input = UnixStream;
-    pub type Output = UnixStream;
+    const POLLIN: c_short = 1;
+    const POLLOUT: c_short = 4;
+    /// A pipe that is ready takes this much without blocking.
+    const PIPE_BUF: usize = if cfg!(target_os = "linux") { 4096 } else { 512 };
+
+    type Count = cfg_select! {
+        target_os = "linux" => { std::ffi::c_ulong }
+        _ => { std::ffi::c_uint }
+    };
+
+    #[repr(C)]
+    struct PollFd {
+        fd: c_int,
+        events: c_short,
+        revents: c_short,
+    }
+
+    // The standard library has no timeouts on pipes, and a thread to read each would add a
+    // context switch to every line.
+    unsafe extern "C" {
+        fn poll(fds: *mut PollFd, count: Count, milliseconds: c_int) -> c_int;
+    }
+
+    fn wait(pipe: &impl AsRawFd, events: c_short) -> io::Result<()> {
+        let mut request = PollFd { fd: pipe.as_raw_fd(), events, revents: 0 };
+        // SAFETY: the pointer is to one live `pollfd`, as the count says.
+        match unsafe { poll(&raw mut request, 1, super::TICK.as_millis() as c_int) } {
+            0 => Err(io::ErrorKind::TimedOut.into()),
+            1 => Ok(()),
+            _ => Err(io::Error::last_os_error()),
+        }
+    }
+
+    pub struct Input(io::PipeWriter);
+    pub struct Output(io::PipeReader);
+
+    impl Write for Input {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            wait(&self.0, POLLOUT)?;
+            self.0.write(&bytes[..bytes.len().min(PIPE_BUF)])
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    impl Read for Output {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            wait(&self.0, POLLIN)?;
+            self.0.read(buffer)
+        }
+    }
 
     pub fn spawn(mut command: Command) -> io::Result<(Child, Input, Output)> {
-        let ((input, stdin), (output, stdout)) = (UnixStream::pair()?, UnixStream::pair()?);
-        input.set_write_timeout(Some(super::TICK))?;
-        output.set_read_timeout(Some(super::TICK))?;
-        let child = command.stdin(OwnedFd::from(stdin)).stdout(OwnedFd::from(stdout)).spawn()?;
-        Ok((child, input, output))
+        let ((stdin, input), (output, stdout)) = (io::pipe()?, io::pipe()?);
+        Ok((command.stdin(stdin).stdout(stdout).spawn()?, Input(input), Output(output)))
     }
 }
 

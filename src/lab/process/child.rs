@@ -1,11 +1,10 @@
 //! The life of a child process, and a line-by-line conversation with it.
 
-use super::protocol::first_word;
+use super::protocol::{first_word, is_complaint, quotable};
 use super::{EngineError, channel, interrupt};
-use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::process::{self, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,6 +12,8 @@ const MAX_LINE_BYTES: usize = 64 << 10;
 const MAX_ANSWER_BYTES: usize = 16 << 20;
 /// How much of the end of its standard error is kept, to explain a crash.
 const LAST_WORDS_BYTES: usize = 240;
+/// How many complaints on its standard error may wait to be heard.
+const MAX_COMPLAINTS: usize = 8;
 /// How long a process that is on its way out may take.
 const EXIT_GRACE: Duration = Duration::from_millis(200);
 
@@ -26,6 +27,7 @@ pub struct Child {
     end: usize,
     answer: String,
     last_words: Receiver<String>,
+    pub complaints: Receiver<String>,
     _reaper: Option<Reaper>,
 }
 
@@ -63,32 +65,48 @@ fn is_retry(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted)
 }
 
-/// Drains a stream, and returns how it ended as one line.
-fn tail(mut stream: impl Read) -> String {
-    let (mut kept, mut chunk) = (Vec::new(), [0; 4096]);
-    while let Ok(length @ 1..) = stream.read(&mut chunk) {
-        kept.extend_from_slice(&chunk[..length]);
+/// Drains a stream, passing on the lines that complain, and returns how it ended as one line.
+fn tail(stream: impl Read, complaints: &SyncSender<String>) -> String {
+    let (mut stream, mut kept, mut line) = (BufReader::new(stream), Vec::new(), Vec::new());
+    while let Ok(1..) = stream.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line) {
+        if let Some(text) = Some(String::from_utf8_lossy(&line)).filter(|text| is_complaint(text)) {
+            let _ = complaints.try_send(quotable(&text));
+        }
+        kept.append(&mut line);
         kept.drain(..kept.len().saturating_sub(LAST_WORDS_BYTES));
     }
-    String::from_utf8_lossy(&kept).replace(char::is_control, " ").trim().to_owned()
+    quotable(&String::from_utf8_lossy(&kept))
 }
 
 impl Child {
-    pub fn spawn(program: &Path) -> Result<Self, EngineError> {
-        Self::try_spawn(program)
-            .map_err(|error| EngineError::Start(format!("{}: {error}", program.display())))
+    pub fn spawn(command: Command) -> Result<Self, EngineError> {
+        let program = command.get_program().display().to_string();
+        Self::try_spawn(command).map_err(|error| EngineError::Start(format!("{program}: {error}")))
     }
 
-    fn try_spawn(program: &Path) -> io::Result<Self> {
+    fn try_spawn(mut command: Command) -> io::Result<Self> {
         let (errors, stderr) = io::pipe()?;
-        let (sender, last_words) = mpsc::channel();
-        thread::Builder::new().stack_size(64 << 10).spawn(move || sender.send(tail(errors)))?;
-        let mut command = Command::new(program);
+        let ((ending, last_words), (complain, complaints)) =
+            (mpsc::channel(), mpsc::sync_channel(MAX_COMPLAINTS));
+        let listen = move || ending.send(tail(errors, &complain));
+        thread::Builder::new().stack_size(64 << 10).spawn(listen)?;
         command.stderr(stderr);
         let _reaper = Reaper::watch(&mut command)?;
         let (process, input, output) = channel::spawn(command)?;
         let (buffer, answer) = (vec![0; MAX_LINE_BYTES].into(), String::new());
-        Ok(Self { process, input, output, buffer, start: 0, end: 0, answer, last_words, _reaper })
+        let (start, end) = (0, 0);
+        Ok(Self {
+            process,
+            input,
+            output,
+            buffer,
+            start,
+            end,
+            answer,
+            last_words,
+            complaints,
+            _reaper,
+        })
     }
 
     pub fn pid(&self) -> u32 {
@@ -111,13 +129,13 @@ impl Child {
     }
 
     /// Sends `text`, and returns the rest of the first line that begins with the word `awaited`.
-    /// The lines before it go to `on_line`, as their first word and the rest.
+    /// The lines before it go to `on_line`, as their first word and the rest. Its error ends the wait.
     pub fn ask(
         &mut self,
         text: &str,
         awaited: &'static str,
         timeout: Duration,
-        mut on_line: impl FnMut(&str, &str),
+        mut on_line: impl FnMut(&str, &str) -> Result<(), EngineError>,
     ) -> Result<&str, EngineError> {
         self.send(text, timeout)?;
         let (started, mut received, mut late) = (Instant::now(), 0, false);
@@ -134,7 +152,7 @@ impl Child {
                     rest.clone_into(&mut self.answer);
                     return Ok(&self.answer);
                 }
-                on_line(word, rest);
+                on_line(word, rest)?;
             }
             if interrupt::requested() {
                 return Err(EngineError::Interrupted);

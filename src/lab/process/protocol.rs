@@ -1,16 +1,44 @@
 //! The text of `position`, `go` and `info`.
 
+use super::Reply;
 use darkswitch::chess::{Game, Move, Position, Score, Variant};
 use std::fmt::{self, Write};
 use std::time::Duration;
 
 /// A longer mate would not fit in a `Score`.
 const MAX_MATE_MOVES: i64 = 499;
+const MAX_QUOTED_CHARS: usize = 300;
+const COMPLAINTS: [&str; 12] = [
+    "error",
+    "warning",
+    "failed",
+    "cannot",
+    "can't",
+    "could not",
+    "unable",
+    "invalid",
+    "illegal",
+    "unknown",
+    "not found",
+    "no such",
+];
 
 pub fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim_ascii();
     let length = text.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(text.len());
     (&text[..length], text[length..].trim_ascii_start())
+}
+
+/// UCI has no message for an error, so one is known only by its words.
+pub fn is_complaint(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    COMPLAINTS.iter().any(|words| text.contains(words))
+}
+
+/// An engine's words as a short line that is safe to print.
+pub fn quotable(text: &str) -> String {
+    let printable = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    printable.take(MAX_QUOTED_CHARS).collect()
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +56,17 @@ pub struct Go {
     /// White's and Black's.
     pub clocks: [Option<Clock>; 2],
     pub moves_to_go: Option<u32>,
+}
+
+impl Go {
+    /// Says so if a search has passed `factor` times its limit on nodes by more than `margin`.
+    /// Engines look at their node count only now and then, some only between iterations.
+    pub fn overshot(&self, reply: &Reply, factor: u64, margin: u64) -> Option<String> {
+        let allowed = |limit: u64| limit.saturating_mul(factor).saturating_add(margin);
+        let (limit, nodes) =
+            self.nodes.zip(reply.nodes).filter(|&(it, nodes)| nodes > allowed(it))?;
+        Some(format!("it searched {nodes} nodes after `go nodes {limit}`"))
+    }
 }
 
 impl fmt::Display for Go {

@@ -1,46 +1,40 @@
 //! One game of a run, from its opening to its PGN.
 
-use std::sync::atomic::AtomicBool;
 use std::time::SystemTime;
+
+use darkswitch::chess::Rng;
 
 use super::Run;
 use super::plan::Fixture;
-use super::roster::Roster;
-use super::scoresheet::{Conclusion, Scoresheet};
 use crate::lab::pgn;
+use crate::lab::pool::{Side, Worker};
+use crate::lab::referee::Conclusion;
 
 pub struct Finished {
     pub pgn: String,
     pub summary: String,
-    pub warnings: Vec<String>,
-    /// With the player who gave each.
-    pub bad_lines: Vec<(usize, String)>,
+    pub forfeit: Option<String>,
 }
 
 impl Run {
     pub(super) fn play_game(
         &self,
-        roster: &mut Roster,
+        worker: &mut Worker,
         fixture: Fixture,
-        called_off: &AtomicBool,
     ) -> Result<Finished, String> {
-        let started = SystemTime::now();
-        let mut sheet = Scoresheet::new(self.openings.get(fixture.opening));
-        let conclusion = roster.play(fixture, &mut sheet, called_off)?;
+        let (plan, started) = (&self.plan, SystemTime::now());
+        let side =
+            |entrant: usize| Side { entrant, limits: plan.entrants[entrant].limits, options: &[] };
+        let luck = Rng::stream(plan.seed, fixture.pair()).next_u64();
+        let opening = self.openings.get(fixture.opening);
+        let (sheet, conclusion) =
+            worker.play(&plan.referee, fixture.players.map(side), opening, luck)?;
         let (names, number) = (self.names(fixture), fixture.number);
         let (outcome, reason) = (conclusion.outcome(), conclusion.reason());
         let summary = format!("{number} ({}): {outcome} {{{reason}}}", names.join(" vs "));
-        let mut warnings = std::mem::take(&mut roster.notes);
-        if let Conclusion::Forfeit(side, _) = conclusion {
-            warnings.push(format!("{} forfeits game {number}: {reason}", names[side.index()]));
-        }
-        let bad_line = |side: usize| {
-            let (name, line) = (names[side], sheet.bad_lines[side].as_ref()?);
-            Some((fixture.players[side], format!("{name} gave the illegal line {line}")))
-        };
-        let bad_lines = (0..2).filter_map(bad_line).collect();
+        let forfeit = conclusion.forfeit_warning(names, number);
         let tags = self.tags(fixture, started, sheet.game.moves().len(), &conclusion);
-        Ok(Finished { pgn: sheet.into_pgn(&tags, &conclusion), summary, warnings, bad_lines })
+        Ok(Finished { pgn: sheet.into_pgn(&tags, &conclusion), summary, forfeit })
     }
 
     fn tags(

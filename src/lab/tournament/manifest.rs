@@ -4,20 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 
-use darkswitch::chess::notation::text::{excerpt, read_bytes};
-use darkswitch::forge::Source;
 use darkswitch::personality::Fingerprint;
-use darkswitch::personality::toml::{self, Table, Value, quote};
+use darkswitch::personality::toml::{Value, quote};
 
-use super::{Entrant, Plan, Shard};
+use super::{Entrant, MatchPlan, Shard};
 use crate::lab::openings::{Openings, Order};
 use crate::lab::report::Setup;
+use crate::lab::run::{ENGINE_SOURCE, Identity, Kind, engine_source};
 use crate::lab::stats::{Model, Sprt};
-
-pub const FILE: &str = "run.toml";
-const FORMAT: i64 = 1;
-/// Keys that describe a run, or say how much of it there is, without changing any game.
-const INCIDENTAL: [&str; 6] = ["id", "games", "total_games", "conditions", "book", "settings"];
 
 #[derive(Clone, Debug)]
 pub struct Manifest {
@@ -27,9 +21,7 @@ pub struct Manifest {
     /// Of each player; a personality's covers the engine's source too.
     pub hashes: Vec<String>,
     pub setup: Setup,
-    pub(super) text: String,
-    /// Each decisive value, by its dotted key.
-    decisive: BTreeMap<String, String>,
+    pub identity: Identity,
 }
 
 fn text(value: impl Display) -> Option<String> {
@@ -54,7 +46,7 @@ fn section<K: Display>(
     if lines.is_empty() { lines } else { format!("{header}{lines}") }
 }
 
-fn run_section(plan: &Plan, conditions: &str) -> String {
+fn run_section(plan: &MatchPlan, conditions: &str) -> String {
     let keys = [
         ("conditions", text(conditions)),
         ("schedule", text(if plan.gauntlet { "gauntlet" } else { "round-robin" })),
@@ -66,7 +58,7 @@ fn run_section(plan: &Plan, conditions: &str) -> String {
     section("", keys)
 }
 
-fn openings_section(plan: &Plan, openings: &Openings) -> String {
+fn openings_section(plan: &MatchPlan, openings: &Openings) -> String {
     let order = if plan.order == Order::Random { "random" } else { "sequential" };
     let keys = [
         ("book", text(openings.name())),
@@ -78,7 +70,7 @@ fn openings_section(plan: &Plan, openings: &Openings) -> String {
     section("\n[openings]\n", keys)
 }
 
-fn referee_section(Plan { referee, .. }: &Plan) -> String {
+fn referee_section(MatchPlan { referee, .. }: &MatchPlan) -> String {
     let keys = [
         ("draw", referee.draw.and_then(text)),
         ("resign", referee.resign.and_then(text)),
@@ -95,14 +87,15 @@ fn sprt_section(Sprt { elo0, elo1, alpha, beta, model, .. }: Sprt) -> String {
 }
 
 fn player_section(entrant: &Entrant) -> String {
-    let code = Source::EMBEDDED.0.iter().filter(|(path, _)| path.ends_with(".rs"));
-    let engine_source = || code.fold(Fingerprint::EMPTY, |hash, (_, bytes)| hash.with(bytes));
+    let arguments: Vec<_> = entrant.arguments.iter().map(|argument| quote(argument)).collect();
     let settings = entrant.settings.as_ref();
     let keys = [
         ("name", text(&entrant.name)),
         ("hash", text(entrant.hash)),
-        ("engine_source", settings.map(|_| engine_source()).and_then(text)),
+        (ENGINE_SOURCE, settings.map(|_| engine_source()).and_then(text)),
         ("limits", text(entrant.limits)),
+        ("arguments", (!arguments.is_empty()).then(|| format!("[{}]", arguments.join(", ")))),
+        ("directory", entrant.directory.as_ref().and_then(|path| text(path.display()))),
         ("settings", settings.map(|settings| literal(&settings.to_toml()))),
     ];
     // The last value of an option is the one that counts.
@@ -118,75 +111,43 @@ fn literal(text: &str) -> String {
     if is_plain { format!("'''\n{text}'''") } else { quote(text) }
 }
 
-fn flatten(prefix: &str, table: &Table, values: &mut BTreeMap<String, String>) {
-    let holds_options = prefix.ends_with(".options.");
-    for (key, entry) in table.entries() {
-        let path = format!("{prefix}{}", key.to_ascii_lowercase());
-        let shown = match &entry.value {
-            _ if INCIDENTAL.contains(&key) && !holds_options => continue,
-            Value::Table(table) => {
-                flatten(&format!("{path}."), table, values);
-                continue;
-            }
-            Value::Array(tables) => {
-                for (number, table) in (1..).zip(tables.iter().filter_map(Value::as_table)) {
-                    flatten(&format!("{path}.{number}."), table, values);
-                }
-                continue;
-            }
-            Value::String(text) | Value::Datetime(text) => text.clone(),
-            Value::Integer(number) => number.to_string(),
-            Value::Float(number) => number.to_string(),
-            Value::Boolean(truth) => truth.to_string(),
-        };
-        values.insert(path, shown);
-    }
-}
-
 impl Manifest {
-    pub(super) fn new(plan: &Plan, openings: &Openings, conditions: &str) -> Result<Self, String> {
+    pub(super) fn new(
+        plan: &MatchPlan,
+        openings: &Openings,
+        conditions: &str,
+    ) -> Result<Self, String> {
         let mut body = run_section(plan, conditions);
         body += &(openings_section(plan, openings) + &referee_section(plan));
         body.extend(plan.sprt.map(sprt_section));
         body.extend(plan.entrants.iter().map(player_section));
-        let with_id = |id: Fingerprint| {
-            Self::parse(format!("format = {FORMAT}\nid = \"{id}\"\n{body}").as_bytes())
-                .map_err(|error| format!("cannot describe the run in {FILE}: {error}"))
-        };
-        let shared =
-            with_id(Fingerprint::EMPTY)?.decisive.into_iter().filter(|(k, _)| k != "shard");
-        with_id(shared.fold(Fingerprint::EMPTY, |id, (key, value)| id.with(key).with(value)))
+        let draft = Identity::new(Kind::Match, &body)?;
+        let shared = draft.decisive().iter().filter(|(key, _)| *key != "shard");
+        let id = shared.fold(Fingerprint::EMPTY, |id, (key, value)| id.with(key).with(value));
+        Self::of(Identity::new(Kind::Match, &format!("id = \"{id}\"\n{body}"))?)
     }
 
     /// Reads the manifest of a run folder.
     pub fn read(folder: &Path) -> Result<Self, String> {
-        let path = folder.join(FILE);
-        Self::parse(&read_bytes(&path, toml::MAX_BYTES as u64)?)
-            .map_err(|error| format!("{}: {error}", path.display()))
+        Self::of(Identity::read(folder, Kind::Match)?)
+            .map_err(|error| format!("{}: {error}", folder.join(Kind::Match.file()).display()))
     }
 
-    fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let table = toml::parse(bytes).map_err(|error| error.to_string())?;
+    fn of(identity: Identity) -> Result<Self, String> {
+        let (table, decisive) = (identity.table(), identity.decisive());
         let integer = |key| table.get(key).and_then(Value::as_integer);
-        match integer("format") {
-            Some(FORMAT) => {}
-            Some(other) => return Err(format!("format {other} needs another release to read it")),
-            None => return Err("it has no `format`, so it describes no run".into()),
-        }
-        let mut decisive = BTreeMap::new();
-        flatten("", &table, &mut decisive);
         let string = |key| table.get(key).and_then(Value::as_str);
         let of_players = |key: &str| -> Vec<String> {
             (1..).map_while(|n| decisive.get(&format!("players.{n}.{key}")).cloned()).collect()
         };
-        let with_source = |(n, hash)| match decisive.get(&format!("players.{n}.engine_source")) {
+        let with_source = |(n, hash)| match decisive.get(&format!("players.{n}.{ENGINE_SOURCE}")) {
             Some(source) => format!("{hash}-{source}"),
             None => hash,
         };
         let setup = Setup {
             players: of_players("name"),
             conditions: string("conditions").unwrap_or_default().to_owned(),
-            sprt: table.get("sprt").map(|_| read_sprt(&decisive)).transpose()?,
+            sprt: table.get("sprt").map(|_| read_sprt(decisive)).transpose()?,
             planned_games: integer("total_games").and_then(|games| games.try_into().ok()),
         };
         Ok(Self {
@@ -194,20 +155,8 @@ impl Manifest {
             shard: string("shard").map(str::parse).transpose()?,
             hashes: (1..).zip(of_players("hash")).map(with_source).collect(),
             setup,
-            text: String::from_utf8_lossy(bytes).into_owned(),
-            decisive,
+            identity,
         })
-    }
-
-    /// One line for each reason why `wanted` is not this run.
-    pub fn differences(&self, wanted: &Self) -> Vec<String> {
-        let only_wanted = wanted.decisive.keys().filter(|key| !self.decisive.contains_key(*key));
-        let difference = |key: &String| {
-            let [old, new] = [self, wanted].map(|manifest| manifest.decisive.get(key));
-            let show = |value: Option<&String>| value.map_or("not set".into(), |v| excerpt(v));
-            (old != new).then(|| format!("{key} was {}, and is now {}", show(old), show(new)))
-        };
-        self.decisive.keys().chain(only_wanted).filter_map(difference).collect()
     }
 }
 

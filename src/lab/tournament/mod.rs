@@ -1,22 +1,15 @@
 //! Matches and tournaments: who plays whom under which limits, and the folder that keeps the games.
 
-mod adjudication;
-mod audition;
-mod entrant;
-mod folder;
+mod engine_check;
 mod game;
-mod limits;
+mod games_file;
 mod manifest;
 mod plan;
-mod referee;
-mod roster;
 mod run;
-mod scoresheet;
 
-pub use entrant::Entrant;
-pub use folder::GAMES_FILE;
-pub use limits::{Limits, Timer};
+pub use super::pool::Entrant;
+pub use super::referee::{Limits, Referee, Timer};
+pub use games_file::GAMES_FILE;
 pub use manifest::Manifest;
-pub use plan::{Plan, Shard};
-pub use referee::Referee;
+pub use plan::{MatchPlan, MatchPlan as Plan, Shard};
 pub use run::{Event, Run};

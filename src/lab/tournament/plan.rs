@@ -11,7 +11,7 @@ use crate::lab::stats::Sprt;
 const MAX_SHARDS: u64 = 100_000;
 
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct MatchPlan {
     pub entrants: Vec<Entrant>,
     /// For each pairing, over all shards. Only an SPRT can do without.
     pub games: Option<u64>,
@@ -27,7 +27,7 @@ pub struct Plan {
     pub seed: u64,
 }
 
-impl Plan {
+impl MatchPlan {
     pub const DEFAULT_SEED: u64 = 1;
 
     /// A round robin from generated openings, with no adjudication.

@@ -2,20 +2,18 @@
 //! the point at which a test stops do not depend on the number of jobs.
 
 use std::io::Cursor;
+use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::audition::Audition;
-use super::folder::Folder;
+use super::engine_check::EngineCheck;
 use super::game::Finished;
 use super::plan::{Fixture, Schedule};
-use super::roster::Roster;
-use super::{GAMES_FILE, Manifest, Plan, entrant};
+use super::{GAMES_FILE, Manifest, MatchPlan, games_file};
 use crate::lab::openings::{Openings, Spec};
 use crate::lab::pgn::{self, Record};
-use crate::lab::process::interrupt;
+use crate::lab::pool::{self, Pool, Worker};
 use crate::lab::report::Tally;
-use crate::lab::workers;
+use crate::lab::run::{Folder, Log};
 
 /// A test with no limit on games gives up on players that are still twins after this many.
 const TWIN_GAMES: u64 = 200;
@@ -29,19 +27,20 @@ pub enum Event<'a> {
 }
 
 pub struct Run {
-    pub(super) plan: Plan,
+    pub(super) plan: MatchPlan,
     pub(super) openings: Openings,
     schedule: Schedule,
     threads: usize,
+    remarks: Vec<String>,
     manifest: Manifest,
 }
 
 impl Run {
     /// Finds whatever is wrong with the engines, their options or the book.
-    pub fn prepare(mut plan: Plan) -> Result<Self, String> {
-        entrant::tidy_names(&mut plan.entrants);
-        let Audition { variant, threads, terms } = Audition::hold(&plan)?;
-        let Plan { chess960, order, plies, seed, .. } = plan;
+    pub fn prepare(mut plan: MatchPlan) -> Result<Self, String> {
+        pool::tidy_names(&mut plan.entrants);
+        let EngineCheck { variant, threads, terms, remarks } = EngineCheck::run(&plan)?;
+        let MatchPlan { chess960, order, plies, seed, .. } = plan;
         let book = plan.book.clone();
         let openings = Openings::load(&Spec { book, variant, chess960, order, plies, seed })?;
         if openings.is_chess960() {
@@ -52,7 +51,7 @@ impl Run {
         }
         let book = plan.book.as_ref().map_or("generated openings", |_| openings.name());
         let manifest = Manifest::new(&plan, &openings, &format!("{terms}, {book}"))?;
-        Ok(Self { schedule: plan.schedule(), plan, openings, threads, manifest })
+        Ok(Self { schedule: plan.schedule(), plan, openings, threads, remarks, manifest })
     }
 
     pub fn manifest(&self) -> &Manifest {
@@ -90,7 +89,7 @@ impl Run {
             let earlier = entrants[..index].iter().find(|earlier| earlier.plays_as(later))?;
             Some(format!("{} and {} are the same player", earlier.name, later.name))
         });
-        repeats.into_iter().chain(twins).collect()
+        self.remarks.iter().cloned().chain(repeats).chain(twins).collect()
     }
 
     /// Plays the games that the folder lacks, until they are done, the test is decided, or the user
@@ -104,13 +103,14 @@ impl Run {
         let mut setup = self.manifest.setup.clone();
         setup.planned_games = self.games();
         let mut tally = Tally::new(setup);
-        let mut folder = Folder::open(folder, &self.manifest, |game| self.count(game, &mut tally))?;
+        let folder = Folder::open(folder, &self.manifest.identity, &[GAMES_FILE])?;
+        let mut log = games_file::open(&folder, |game| self.count(game, &mut tally))?;
         if self.games().is_none_or(|games| games >= tally.games()) {
-            folder.describe(&self.manifest)?;
+            folder.describe(&self.manifest.identity)?;
         }
         observe(&tally, Event::Opened);
         if !self.is_settled(&tally) {
-            self.play_rest(&mut folder, jobs, &mut tally, observe).map_err(|error| {
+            self.play_rest(&mut log, jobs, &mut tally, observe).map_err(|error| {
                 format!("{error}\nFinished games are kept: run it again to resume.")
             })?;
         }
@@ -119,40 +119,30 @@ impl Run {
 
     fn play_rest(
         &self,
-        folder: &mut Folder,
+        log: &mut Log,
         jobs: usize,
         tally: &mut Tally,
         observe: &mut dyn FnMut(&Tally, Event),
     ) -> Result<(), String> {
         let games = tally.games()..self.games().unwrap_or(u64::MAX / 2);
-        let mut rosters: Vec<_> =
-            games.clone().take(jobs).map(|_| Roster::new(&self.plan)).collect();
-        let (called_off, mut warned) = (AtomicBool::new(false), Vec::new());
-        let mut save = |game: Finished| {
-            folder.append(&game.pgn)?;
+        let mut pool = Pool::new(&self.plan.entrants, jobs, self.plan.referee.timeout);
+        pool.has_warned(&self.remarks);
+        let play = |worker: &mut Worker, game| self.play_game(worker, self.schedule.fixture(game));
+        pool.run(games, play, |game: Finished, warnings| {
+            log.append(&game.pgn)?;
             let mut reader = pgn::Reader::new(GAMES_FILE, Cursor::new(game.pgn))?;
             reader.try_for_each(|record| self.count(&record?, tally))?;
             observe(tally, Event::Game(&game.summary));
-            game.warnings.iter().for_each(|warning| observe(tally, Event::Warning(warning)));
-            for (player, warning) in game.bad_lines {
-                if !warned.contains(&player) {
-                    warned.push(player);
-                    observe(tally, Event::Warning(&warning));
-                }
+            for warning in warnings.iter().chain(&game.forfeit) {
+                observe(tally, Event::Warning(warning));
             }
-            if self.is_settled(tally) { Err("the test is over".to_owned()) } else { Ok(()) }
-        };
-        // A failure waits its turn, so that the games before it are saved.
-        let play = |roster: &mut Roster, game| {
-            Ok(self.play_game(roster, self.schedule.fixture(game), &called_off))
-        };
-        let stopped = workers::in_order(&mut rosters, games, play, |game| {
-            game.and_then(&mut save).inspect_err(|_| called_off.store(true, Ordering::Relaxed))
-        });
-        match stopped {
-            Err(error) if !self.is_settled(tally) && !interrupt::requested() => Err(error),
-            _ => folder.sync(),
-        }
+            Ok(if self.is_settled(tally) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        })?;
+        log.sync()
     }
 
     fn is_settled(&self, tally: &Tally) -> bool {

@@ -2,9 +2,10 @@
 //! found by Adam.
 
 use super::prior::Prior;
-use super::samples::{Halves, Sample, to_halves};
+use super::samples::{Halves, Sample};
 use darkswitch::chess::Rng;
 use darkswitch::personality::weights::{MAX_WEIGHT, Term, Unit, WEIGHT_COUNT, Weights};
+use std::collections::BTreeMap;
 
 const BATCH: usize = 4096;
 /// So many samples stay together in the shuffle, which spares most cache misses.
@@ -28,9 +29,37 @@ pub struct Method {
 pub struct Sigmoid(f32);
 
 impl Sigmoid {
+    fn at(self, score: f32) -> f32 {
+        1.0 / (1.0 + (-score / self.0).exp())
+    }
+
+    /// Of the results that `weights` predict, summed over the samples.
+    pub fn squared_error(self, weights: &[Halves], samples: &[Sample]) -> f64 {
+        let error = |it: &Sample| f64::from(self.at(it.predict(weights).score) - it.result);
+        samples.iter().map(|sample| error(sample).powi(2)).sum()
+    }
+}
+
+/// For each of the search's scores, the number of samples and the sum of their results.
+#[derive(Default)]
+pub struct Calibration(BTreeMap<i32, (f64, f64)>);
+
+impl Calibration {
+    pub fn add(&mut self, samples: &[Sample]) {
+        for sample in samples {
+            let (count, results) = self.0.entry(sample.search_score as i32).or_default();
+            (*count, *results) = (*count + 1.0, *results + f64::from(sample.result));
+        }
+    }
+
     /// The curve by which the search's scores best predict the results.
-    pub fn calibrated(samples: &[Sample]) -> Self {
-        let loss = |scale| Self(scale).loss(samples, |sample| sample.search_score);
+    pub fn sigmoid(&self) -> Sigmoid {
+        let loss = |scale| -> f64 {
+            let error = |(&score, &(count, results)): (&i32, &(f64, f64))| {
+                count * (f64::from(Sigmoid(scale).at(score as f32)) - results / count).powi(2)
+            };
+            self.0.iter().map(error).sum()
+        };
         let (mut low, mut high) = (50.0, 800.0);
         while high - low > 1.0 {
             let third = (high - low) / 3.0;
@@ -40,22 +69,13 @@ impl Sigmoid {
                 low += third;
             }
         }
-        Self(low)
-    }
-
-    fn at(self, score: f32) -> f32 {
-        1.0 / (1.0 + (-score / self.0).exp())
-    }
-
-    /// The mean squared error of the results that `score` predicts.
-    pub fn loss(self, samples: &[Sample], score: impl Fn(&Sample) -> f32) -> f64 {
-        let error = |sample: &Sample| f64::from(self.at(score(sample)) - sample.result).powi(2);
-        samples.iter().map(error).sum::<f64>() / samples.len() as f64
+        Sigmoid(low)
     }
 }
 
-pub struct Fit<'a> {
-    samples: &'a [Sample],
+pub struct Fit {
+    /// In one epoch.
+    samples: usize,
     method: Method,
     sigmoid: Sigmoid,
     prior: Prior,
@@ -65,10 +85,54 @@ pub struct Fit<'a> {
     variance: Vec<Halves>,
 }
 
-impl<'a> Fit<'a> {
-    /// `samples` are in the order of play.
-    pub fn new(samples: &'a [Sample], start: &Weights, sigmoid: Sigmoid, method: Method) -> Self {
-        let (start, zeros) = (to_halves(start), vec![[0.0; 2]; WEIGHT_COUNT]);
+/// One pass over the samples, which come in blocks of whole games.
+pub struct Epoch<'a> {
+    fit: &'a mut Fit,
+    /// The weights that set the targets: those with which the epoch began.
+    teacher: Vec<Halves>,
+    rng: Rng,
+    samples_seen: usize,
+}
+
+impl Epoch<'_> {
+    /// The samples of each game are in the order of play.
+    pub fn learn(&mut self, samples: &[Sample]) {
+        let mut lessons = self.lessons(samples);
+        self.rng.shuffle(lessons.as_chunks_mut::<RUN>().0);
+        let (fit, batches) = (&mut *self.fit, lessons.len().div_ceil(BATCH).max(1));
+        let per_epoch = fit.samples.div_ceil(BATCH) as f32;
+        for batch in lessons.chunks(lessons.len().div_ceil(batches).max(1)) {
+            let epochs = fit.epochs_done as f32 + self.samples_seen as f32 / fit.samples as f32;
+            let left = 1.0 - epochs / fit.method.epochs as f32;
+            fit.descend(&fit.gradient(batch), epochs * per_epoch + 1.0, RATE * left);
+            self.samples_seen += batch.len();
+        }
+    }
+
+    /// Each sample with its outcome: a fading mean of what the teacher makes of the later samples,
+    /// and at last of the result. Far less luck is in it than in the result.
+    fn lessons<'s>(&self, samples: &'s [Sample]) -> Vec<(&'s Sample, f32)> {
+        let mut outcome = 0.5;
+        let lesson = |sample: &'s Sample| {
+            if sample.is_last {
+                outcome = sample.result;
+            }
+            let target = outcome;
+            let expected = self.fit.sigmoid.at(sample.predict(&self.teacher).score);
+            outcome += (expected - outcome) / self.fit.method.horizon as f32;
+            (sample, target)
+        };
+        samples.iter().rev().map(lesson).collect()
+    }
+
+    pub fn finish(self) {
+        self.fit.epochs_done += 1;
+    }
+}
+
+impl Fit {
+    pub fn new(samples: usize, start: Vec<Halves>, sigmoid: Sigmoid, method: Method) -> Self {
+        let zeros = vec![[0.0; 2]; WEIGHT_COUNT];
         let (weights, momentum, variance) = (start.clone(), zeros.clone(), zeros);
         let prior = Prior::new(start, method.spread as f32);
         Self { samples, method, sigmoid, prior, epochs_done: 0, weights, momentum, variance }
@@ -82,40 +146,15 @@ impl<'a> Fit<'a> {
         &self.weights
     }
 
-    /// One pass over the samples, in a new order and with new targets.
-    pub fn run_epoch(&mut self) {
-        let mut lessons = self.lessons();
-        Rng::new(self.epochs_done.into()).shuffle(lessons.as_chunks_mut::<RUN>().0);
-        let per_epoch = lessons.len().div_ceil(BATCH) as f32;
-        for (number, batch) in lessons.chunks(BATCH).enumerate() {
-            let step = self.epochs_done as f32 * per_epoch + number as f32;
-            let left = 1.0 - step / (self.method.epochs as f32 * per_epoch);
-            self.descend(&self.gradient(batch), step + 1.0, RATE * left);
-        }
-        self.epochs_done += 1;
-    }
-
-    /// Each sample with its outcome: a fading mean of what the present weights make of the later
-    /// samples, and at last of the result. Far less luck is in it than in the result.
-    fn lessons(&self) -> Vec<(&'a Sample, f32)> {
-        let mut outcome = 0.5;
-        let lesson = |sample: &'a Sample| {
-            if sample.is_last {
-                outcome = sample.result;
-            }
-            let target = outcome;
-            let expected = self.sigmoid.at(sample.predict(&self.weights).score);
-            outcome += (expected - outcome) / self.method.horizon as f32;
-            (sample, target)
-        };
-        self.samples.iter().rev().map(lesson).collect()
+    pub fn epoch(&mut self) -> Epoch<'_> {
+        let (teacher, rng) = (self.weights.clone(), Rng::new(self.epochs_done.into()));
+        Epoch { fit: self, teacher, rng, samples_seen: 0 }
     }
 
     /// Of half the squared error summed over all samples, as this batch estimates it, plus the prior.
     fn gradient(&self, batch: &[(&Sample, f32)]) -> Vec<Halves> {
         let mut gradient = self.prior.gradient(&self.weights);
-        let scale =
-            self.samples.len() as f32 / BATCH.min(self.samples.len()) as f32 / self.sigmoid.0;
+        let scale = self.samples as f32 / batch.len() as f32 / self.sigmoid.0;
         for (sample, target) in batch {
             let prediction = sample.predict(&self.weights);
             let expected = self.sigmoid.at(prediction.score);
@@ -164,13 +203,15 @@ impl<'a> Fit<'a> {
     }
 }
 
-/// Whole weights whose scores of `samples` are as large as those of `start`, so that the search's
-/// margins keep their meaning.
-pub fn in_centipawns(weights: &[Halves], start: &[Halves], samples: &[Sample]) -> Weights {
-    let size = |weights| -> f64 {
-        samples.iter().map(|sample| f64::from(sample.predict(weights).score.abs())).sum()
-    };
-    let scale = (size(start).max(1.0) / size(weights).max(1.0)) as f32;
+/// The sum of the magnitudes of the scores that `weights` give.
+pub fn total_size(weights: &[Halves], samples: &[Sample]) -> f64 {
+    samples.iter().map(|sample| f64::from(sample.predict(weights).score.abs())).sum()
+}
+
+/// Whole weights whose [`total_size`] is `wanted` instead of `size`, so that the search's margins
+/// keep their meaning.
+pub fn in_centipawns(weights: &[Halves], size: f64, wanted: f64) -> Weights {
+    let scale = (wanted.max(1.0) / size.max(1.0)) as f32;
     let mut whole = Weights::built_in();
     for &term in Term::ALL {
         let scale = match term.unit() {
@@ -186,7 +227,7 @@ pub fn in_centipawns(weights: &[Halves], start: &[Halves], samples: &[Sample]) -
 
 #[cfg(test)]
 mod tests {
-    use super::super::samples::tests::samples_scored_by;
+    use super::super::samples::{tests::samples_scored_by, to_halves};
     use super::*;
 
     const METHOD: Method = Method { epochs: 150, horizon: 2, spread: 2000 };
@@ -200,12 +241,17 @@ mod tests {
         for sample in &mut samples {
             (sample.result, sample.is_last) = (Sigmoid(400.0).at(sample.search_score), true);
         }
-        let new_fit = || Fit::new(&samples, &start, Sigmoid(400.0), METHOD);
+        let new_fit = || Fit::new(samples.len(), to_halves(&start), Sigmoid(400.0), METHOD);
+        let run_epoch = |fit: &mut Fit| {
+            let mut epoch = fit.epoch();
+            samples.chunks(2500).for_each(|block| epoch.learn(block));
+            epoch.finish();
+        };
         let (mut whole, mut resumed) = (new_fit(), new_fit());
-        (0..100).for_each(|_| whole.run_epoch());
+        (0..100).for_each(|_| run_epoch(&mut whole));
         resumed.restore(&whole.checkpoint());
         for fit in [&mut whole, &mut resumed] {
-            (100..150).for_each(|_| fit.run_epoch());
+            (100..150).for_each(|_| run_epoch(fit));
         }
         assert_eq!(whole.checkpoint(), resumed.checkpoint());
         let found = whole.weights()[tempo][0];
@@ -219,8 +265,8 @@ mod tests {
         (samples[0].result, samples[0].is_last) = (0.0, true);
         (samples[3].result, samples[3].is_last) = (1.0, true);
         // So flat a curve makes an even game of every score.
-        let fit = Fit::new(&samples, &Weights::built_in(), Sigmoid(f32::INFINITY), METHOD);
-        let outcomes: Vec<_> = fit.lessons().iter().rev().map(|lesson| lesson.1).collect();
+        let mut fit = Fit::new(4, to_halves(&Weights::built_in()), Sigmoid(f32::INFINITY), METHOD);
+        let outcomes: Vec<_> = fit.epoch().lessons(&samples).iter().rev().map(|it| it.1).collect();
         assert_eq!(outcomes, [0.0, 0.625, 0.75, 1.0]);
     }
 
@@ -230,7 +276,9 @@ mod tests {
         samples
             .iter_mut()
             .for_each(|sample| sample.result = Sigmoid(222.0).at(sample.search_score));
-        assert!((Sigmoid::calibrated(&samples).0 - 222.0).abs() < 2.0);
+        let mut calibration = Calibration::default();
+        calibration.add(&samples);
+        assert!((calibration.sigmoid().0 - 222.0).abs() < 2.0);
     }
 
     #[test]
@@ -249,6 +297,7 @@ mod tests {
                 .iter_mut()
                 .for_each(|weight| *weight *= factor);
         }
-        assert_eq!(in_centipawns(&weights, &start, samples), Weights::built_in());
+        let [size, wanted] = [&weights, &start].map(|weights| total_size(weights, samples));
+        assert_eq!(in_centipawns(&weights, size, wanted), Weights::built_in());
     }
 }

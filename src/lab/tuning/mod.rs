@@ -1,18 +1,18 @@
 //! Tuning: evaluation weights from self-play, and search values by SPSA.
 
+mod base;
+mod corpus;
 mod fit;
 mod journal;
-mod original;
 mod parameters;
 mod prior;
-mod record;
 mod samples;
 mod schedule;
 mod selfplay;
 pub mod spsa;
 pub mod weights;
 
+pub use base::BasePlayer;
 pub use fit::Method;
-pub use original::Original;
-pub use parameters::Chooser;
+pub use parameters::TunableKeys;
 pub use schedule::Parameter;

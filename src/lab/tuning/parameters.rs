@@ -7,15 +7,15 @@ use darkswitch::uci::{R_END, changeable_keys};
 use std::path::Path;
 
 const MAX_BYTES: u64 = 1 << 20;
-const LINE: &str = "name, int, start, min, max, c_end, r_end";
+const NUMBERS: [&str; 5] = ["start", "min", "max", "c_end", "r_end"];
 
 /// Finds the parameters of one personality, for games with a clock or without.
-pub struct Chooser<'a> {
+pub struct TunableKeys<'a> {
     pub settings: &'a Settings,
     pub has_clock: bool,
 }
 
-impl Chooser<'_> {
+impl TunableKeys<'_> {
     /// Each name is a key, or a table that stands for those of its keys that have a step.
     pub fn named(&self, names: &[&str]) -> Result<Vec<Parameter>, String> {
         let mut parameters = Vec::new();
@@ -41,16 +41,30 @@ impl Chooser<'_> {
     fn listed(&self, text: &str) -> Result<Vec<Parameter>, String> {
         let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
         let read = |(number, line)| self.line(line).map_err(|why| format!("line {number}: {why}"));
-        let listed = (1..).zip(lines).filter(|(_, line)| !line.is_empty()).map(read);
+        let listed = (1..)
+            .zip(lines)
+            .filter(|(_, line)| !line.trim_matches([',', ';']).is_empty())
+            .map(read);
         distinct(listed.collect::<Result<_, _>>()?)
     }
 
     fn line(&self, line: &str) -> Result<Parameter, String> {
-        let fields: Vec<_> = line.split(',').map(str::trim).collect();
-        let ([name, "int", start, min, max, c_end, r_end] | [name, start, min, max, c_end, r_end]) =
-            fields[..]
-        else {
-            return Err(format!("expected `{LINE}`, not `{}`", excerpt(line)));
+        // Lists are pasted from source code and spreadsheets, with their quotes and last commas.
+        let is_padding = |c: char| c.is_whitespace() || "\"',;".contains(c);
+        let fields = line.trim_matches(is_padding).split([',', ';']);
+        let fields: Vec<_> = fields.map(|field| field.trim_matches(is_padding)).collect();
+        let (name, numbers) = match fields[..] {
+            [name, kind, ref numbers @ ..] if kind.eq_ignore_ascii_case("int") => (name, numbers),
+            [_, "float", ..] => return Err("the type must be `int`, not `float`".into()),
+            [name, ref numbers @ ..] => (name, numbers),
+            [] => unreachable!("a split has a first field"),
+        };
+        let &[start, min, max, c_end, r_end] = numbers else {
+            let fault = match NUMBERS.get(numbers.len()) {
+                Some(missing) => format!("{missing} is missing"),
+                None => format!("`{}` is left over", excerpt(&numbers[NUMBERS.len()..].join(", "))),
+            };
+            return Err(format!("expected `name, int, {}`, but {fault}", NUMBERS.join(", ")));
         };
         let widest = self.parameter(self.key(name)?)?;
         let min = whole("min", min, widest.min, widest.max - 1)?;
@@ -141,9 +155,9 @@ fn distinct(parameters: Vec<Parameter>) -> Result<Vec<Parameter>, String> {
 mod tests {
     use super::*;
 
-    fn with_chooser<T>(has_clock: bool, choose: impl Fn(Chooser) -> T) -> T {
+    fn with_keys<T>(has_clock: bool, choose: impl Fn(TunableKeys) -> T) -> T {
         let settings = Settings::from_text("[razoring]\nmargin = 300\n[soft_time]").unwrap();
-        choose(Chooser { settings: &settings, has_clock })
+        choose(TunableKeys { settings: &settings, has_clock })
     }
 
     #[test]
@@ -159,11 +173,11 @@ mod tests {
         for text in [
             "# mine\r\n\r\n razoring.margin, int, 75.0, 30, 150, 6, 0.002 # too\r\n",
             "razoring.margin,75,30,150,6,2e-3",
+            "razoring.margin, int, 75.0, 30.0, 150.0, 6.0, 0.002,\n,,,,,,\n",
+            "\"razoring.margin, INT, 75, 30, 150, 6, 0.002\",",
+            "\"razoring.margin\";int;75;30;150;6;0.002;;",
         ] {
-            assert_eq!(
-                with_chooser(false, |chooser| chooser.listed(text)),
-                Ok(vec![expected.clone()])
-            );
+            assert_eq!(with_keys(false, |keys| keys.listed(text)), Ok(vec![expected.clone()]));
         }
     }
 
@@ -172,6 +186,9 @@ mod tests {
         for (text, cause) in [
             ("", "no key"),
             ("\nrazoring.margin, 75", "line 2: expected"),
+            ("razoring.margin, int, 75.0, 30.0, 150.0, 6.0", "r_end is missing"),
+            ("razoring.margin, int, 75.0, 30.0, 150.0, 6.0, 0.002, oops", "`oops` is left over"),
+            ("razoring.margin, float, 75, 30, 150, 6, 1", "not `float`"),
             ("razoring.margin,75,30,99999,6,1", "max must be an integer from 31"),
             ("razoring.margin,75,150,30,6,1", "max must be"),
             ("razoring.margin,7,30,150,6,1", "start must be an integer from 30 to 150"),
@@ -179,7 +196,7 @@ mod tests {
             ("razoring.margin,75,30,150,nan,1", "c_end must be"),
             ("razoring.margin,75,30,150,6,0", "r_end must be"),
         ] {
-            let error = with_chooser(false, |chooser| chooser.listed(text)).unwrap_err();
+            let error = with_keys(false, |keys| keys.listed(text)).unwrap_err();
             assert!(error.contains(cause), "{text}: {error}");
         }
     }
@@ -195,11 +212,11 @@ mod tests {
             (&["soft_time.moves"], "give --tc"),
             (&["razoring", "razoring.margin"], "twice"),
         ] {
-            let error = with_chooser(false, |chooser| chooser.named(names)).unwrap_err();
+            let error = with_keys(false, |keys| keys.named(names)).unwrap_err();
             assert!(error.contains(cause), "{names:?}: {error}");
         }
-        let all = with_chooser(false, |chooser| chooser.all()).unwrap();
+        let all = with_keys(false, |keys| keys.all()).unwrap();
         assert!(all.iter().any(|found| (found.name, found.start) == ("razoring.margin", 300)));
-        assert!(with_chooser(true, |chooser| chooser.named(&["soft_time.moves"])).is_ok());
+        assert!(with_keys(true, |keys| keys.named(&["soft_time.moves"])).is_ok());
     }
 }

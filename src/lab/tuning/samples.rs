@@ -1,6 +1,6 @@
 //! Quiet positions as sparse counts of weights, and the evaluation as a function of the weights.
 
-use super::record::Record;
+use super::selfplay::SelfPlayGame;
 use darkswitch::chess::{Move, Position, Score};
 use darkswitch::eval::classical::{DANGER_DIVISOR, EVEN_CHANCES, MAX_DANGER, Taper, Trace, Tracer};
 use darkswitch::eval::recognizers::recognize;
@@ -142,9 +142,9 @@ impl Sampler {
         Self { personality: Live::new(settings.clone()), tracer }
     }
 
-    pub fn sample(&self, record: &Record, samples: &mut Vec<Sample>) {
-        let result = f32::from(record.white_half_points) / 2.0;
-        for (position, &(mv, score)) in record.game().positions().iter().zip(&record.moves) {
+    pub fn sample(&self, game: &SelfPlayGame, samples: &mut Vec<Sample>) {
+        let result = f32::from(game.white_half_points) / 2.0;
+        for (position, &(mv, score)) in game.game().positions().iter().zip(&game.moves) {
             if let Some(score) = score.filter(|&score| self.is_useful(position, mv, score)) {
                 let trace = self.tracer.trace(&self.personality, position);
                 samples.push(Sample::new(
@@ -231,9 +231,9 @@ pub mod tests {
 
     #[test]
     fn only_quiet_scored_positions_are_kept() {
-        let record = Record::parse("0 e2e4 d7d5:-30 e4d5:30 e7e5:2000 f1b5:50 c7c6:0").unwrap();
+        let game = SelfPlayGame::parse("0 e2e4 d7d5:-30 e4d5:30 e7e5:2000 f1b5:50 c7c6:0").unwrap();
         let mut samples = Vec::new();
-        Sampler::new(&Settings::default()).sample(&record, &mut samples);
+        Sampler::new(&Settings::default()).sample(&game, &mut samples);
         let kept: Vec<_> =
             samples.iter().map(|sample| (sample.search_score, sample.result)).collect();
         assert_eq!(kept, [(30.0, 0.0), (50.0, 0.0)]);

@@ -1,85 +1,67 @@
-//! Games of one engine against itself, from random openings, with a score for every move.
+//! A self-play game as one line: White's half points, then each move with the mover's score.
 
-use super::record::Record;
-use crate::lab::process::{Engine, EngineError, Go};
-use darkswitch::chess::{Color, Ending, Game, Position, Rng, Score, Variant};
-use std::time::Duration;
+use crate::lab::pgn::Outcome;
+use crate::lab::referee::{Conclusion, Scoresheet};
+use darkswitch::chess::{Color, Game, Move, Position, Score, Variant};
+use darkswitch::personality::Fingerprint;
+use std::fmt;
 
-/// One more for odd games, so that each side is first to think equally often.
-const RANDOM_PLIES: usize = 8;
-/// A first score beyond this gets the opening thrown away.
-const OPENING_MARGIN: i32 = 350;
-const OPENING_ATTEMPTS: usize = 100;
-const WIN_SCORE: i32 = 1000;
-const WIN_PLIES: usize = 4;
-const DRAW_SCORE: i32 = 10;
-const DRAW_PLIES: usize = 12;
-const EARLIEST_DRAW: usize = 70;
-const MOVE_TIMEOUT: Duration = Duration::from_secs(600);
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SelfPlayGame {
+    /// 0, 1 or 2.
+    pub white_half_points: u8,
+    /// From the start position. The opening's moves have no score.
+    pub moves: Vec<(Move, Option<Score>)>,
+}
 
-/// The same seed and number give the same game.
-pub fn play(engine: &mut Engine, go: &Go, seed: u64, number: u64) -> Result<Record, EngineError> {
-    let mut rng = Rng::stream(seed, number);
-    engine.new_game()?;
-    let mut record = Record { white_half_points: 1, moves: Vec::new() };
-    for _ in 0..OPENING_ATTEMPTS {
-        let mut game = random_opening(&mut rng, RANDOM_PLIES + number as usize % 2);
-        record.moves = game.moves().iter().map(|&mv| (mv, None)).collect();
-        if think(engine, go, &mut game, &mut record)?
-            .is_none_or(|score| score.0.abs() <= OPENING_MARGIN)
-        {
-            break;
-        }
+impl SelfPlayGame {
+    /// The result of a forfeit says nothing of the positions, so they get no scores.
+    pub fn new(sheet: &Scoresheet, conclusion: &Conclusion) -> Self {
+        let white_half_points = match conclusion.outcome() {
+            Outcome::Win(winner) => 2 * u8::from(winner == Color::White),
+            _ => 1,
+        };
+        let is_forfeit = matches!(conclusion, Conclusion::Forfeit(..));
+        let scores = sheet.scores.iter().map(|score| score.filter(|_| !is_forfeit));
+        Self { white_half_points, moves: sheet.game.moves().iter().copied().zip(scores).collect() }
     }
-    let mut game = record.game();
-    loop {
-        if let Some(half_points) = result(&game, &record) {
-            return Ok(Record { white_half_points: half_points, ..record });
-        }
-        think(engine, go, &mut game, &mut record)?;
+
+    /// Equal for games with the same moves, whichever engine scored them.
+    pub fn key(&self) -> Fingerprint {
+        self.moves.iter().fold(Fingerprint::EMPTY, |key, (mv, _)| key.with(mv.bits().to_le_bytes()))
+    }
+
+    pub fn parse(line: &str) -> Option<Self> {
+        let mut words = line.split_ascii_whitespace();
+        let white_half_points = words.next()?.parse().ok().filter(|&points| points <= 2)?;
+        let mut position = Position::start(Variant::Chess);
+        let read = |word: &str| {
+            let (text, score) = match word.split_once(':') {
+                Some((text, score)) => (text, Some(Score(score.parse::<i16>().ok()?.into()))),
+                None => (word, None),
+            };
+            let mv = position.parse_uci(text)?;
+            position = position.after(mv);
+            Some((mv, score))
+        };
+        Some(Self { white_half_points, moves: words.map(read).collect::<Option<_>>()? })
+    }
+
+    pub fn game(&self) -> Game {
+        let mut game = Game::new(Position::start(Variant::Chess));
+        self.moves.iter().for_each(|&(mv, _)| game.push(mv));
+        game
     }
 }
 
-fn random_opening(rng: &mut Rng, plies: usize) -> Game {
-    let mut game = Game::new(Position::start(Variant::Chess));
-    while game.moves().len() < plies {
-        game.push(rng.pick(&game.position().legal_moves()).expect("the game has not ended"));
-        if game.ending().is_some() {
-            game.pop();
-        }
-    }
-    game
-}
-
-/// Plays and records the engine's move in a game that has not ended.
-fn think(
-    engine: &mut Engine,
-    go: &Go,
-    game: &mut Game,
-    record: &mut Record,
-) -> Result<Option<Score>, EngineError> {
-    let reply = engine.search(game, go, MOVE_TIMEOUT, |_| ())?;
-    let mv = reply.best.expect("a reply has a move wherever one is legal");
-    game.push(mv);
-    record.moves.push((mv, reply.score));
-    Ok(reply.score)
-}
-
-/// White's half points, once the rules or a run of scores decide the game.
-fn result(game: &Game, record: &Record) -> Option<u8> {
-    let lasts = |plies: usize, holds: &dyn Fn(i32) -> bool| {
-        record.moves.iter().enumerate().rev().take(plies).all(|(ply, (_, score))| {
-            score.is_some_and(|score| holds(score.0 * Color::from_white(ply % 2 == 0).sign()))
+impl fmt::Display for SelfPlayGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.white_half_points)?;
+        self.moves.iter().try_for_each(|(mv, score)| {
+            write!(f, " {}", mv.uci(false))?;
+            score.map_or(Ok(()), |score| write!(f, ":{}", score.0))
         })
-    };
-    let win = |winner| if winner == Color::White { 2 } else { 0 };
-    if let Some(ending) = game.ending() {
-        return Some(if let Ending::Checkmate { winner } = ending { win(winner) } else { 1 });
     }
-    let is_winning = |side: &Color| lasts(WIN_PLIES, &|score| score * side.sign() >= WIN_SCORE);
-    let level = record.moves.len() >= EARLIEST_DRAW
-        && lasts(DRAW_PLIES, &|score| score.abs() <= DRAW_SCORE);
-    Color::ALL.into_iter().find(is_winning).map(win).or(level.then_some(1))
 }
 
 #[cfg(test)]
@@ -87,16 +69,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn mate_or_four_winning_scores_end_a_game() {
-        for (line, expected) in [
-            ("1 f2f3 e7e5 g2g4 d8h4", Some(0)),
-            ("1 e2e4:1000 e7e5:-1000 g1f3:1200 b8c6:-1100", Some(2)),
-            ("1 e2e4 e7e5:1000 g1f3:-1200 b8c6:1100 d2d4:-1000", Some(0)),
-            ("1 e2e4:1000 e7e5:1000 g1f3:1200 b8c6:1100", None),
-            ("1 e2e4 e7e5:-1000 g1f3:1200 b8c6:-1100", None),
-        ] {
-            let record = Record::parse(line).unwrap();
-            assert_eq!(result(&record.game(), &record), expected, "{line}");
+    fn a_line_reads_back_and_a_damaged_one_does_not() {
+        let line = "2 e2e4 e7e5:-20 g1f3:31000";
+        assert_eq!(SelfPlayGame::parse(line).unwrap().to_string(), line);
+        for damaged in ["", "3 e2e4", "1 e2e5", "1 e2e4:", "1 e2e4:-2147483648"] {
+            assert_eq!(SelfPlayGame::parse(damaged), None, "{damaged}");
         }
     }
 }

@@ -1,16 +1,20 @@
 //! A run of `tune spsa`: the live twin plays itself, with its values nudged in opposite directions.
 
+use super::base::BasePlayer;
 use super::journal::{self, Journal};
-use super::original::Original;
 use super::schedule::{Parameter, Schedule};
 use crate::lab::openings::Openings;
-use crate::lab::process::Engine;
-use crate::lab::tournament::{Limits, Referee};
-use crate::lab::workers;
+use crate::lab::pgn::Outcome;
+use crate::lab::pool::{Options, Pool, Side, Worker};
+use crate::lab::referee::{Limits, Referee};
+use darkswitch::chess::{Color, Rng};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-pub struct Plan {
-    pub original: Original,
+const HASH_MB: u64 = 16;
+
+pub struct SpsaPlan {
+    pub base: BasePlayer,
     pub parameters: Vec<Parameter>,
     pub iterations: u64,
     /// Pairs of games in each iteration.
@@ -22,7 +26,7 @@ pub struct Plan {
     pub command: String,
 }
 
-impl Plan {
+impl SpsaPlan {
     /// All that a resumed run must agree on. The gains depend on the length, so that is among it.
     fn settings(&self) -> String {
         let Self { iterations, pairs, limits, seed, .. } = self;
@@ -30,59 +34,61 @@ impl Plan {
             format!("\"{name}, int, {start}, {min}, {max}, {c_end}, {r_end}\",\n")
         };
         format!(
-            "tunes = \"spsa\"\n{}pairs = {pairs}\ngames = {}\nlimits = \"{limits}\"\nseed = \"{seed}\"\n\
+            "pairs = {pairs}\ngames = {}\nlimits = \"{limits}\"\nseed = \"{seed}\"\n\
              openings = \"{}\"\nkeys = [\n{}]\n",
-            self.original.identity(),
             2 * pairs * iterations,
             self.openings.hash(),
             self.parameters.iter().map(key).collect::<String>(),
         )
     }
 
-    fn start_engine(&self, program: &Path) -> Result<Engine, String> {
-        let mut options = vec![("Hash".to_owned(), "16".to_owned())];
-        if self.openings.is_chess960() {
-            options.push(("UCI_Chess960".to_owned(), "true".to_owned()));
-        }
-        Engine::start(program, &options).map_err(|error| self.original.blame(error))
+    fn options(&self, values: &[i32]) -> Options {
+        let names = self.parameters.iter().map(|parameter| parameter.name.to_owned());
+        names.zip(values.iter().map(i32::to_string)).collect()
     }
 
-    /// The first side's wins less its losses.
+    /// The first side's wins less its losses, and a warning for each forfeit.
     fn play_pair(
         &self,
-        engines: &mut [Engine; 2],
-        probes: &[Vec<i32>; 2],
+        worker: &mut Worker,
+        probes: &[Options; 2],
         pair: u64,
-    ) -> Result<i32, String> {
-        for (engine, values) in engines.iter_mut().zip(probes) {
-            for (parameter, value) in self.parameters.iter().zip(values) {
-                let set = engine.set_option(parameter.name, &value.to_string());
-                set.map_err(|error| self.original.blame(error))?;
+    ) -> Result<(i32, Vec<String>), String> {
+        let side =
+            |entrant: usize| Side { entrant, limits: self.limits, options: &probes[entrant] };
+        let luck = Rng::stream(self.seed, pair).next_u64();
+        let (mut lead, mut forfeits) = (0, Vec::new());
+        for (first, sides) in [(Color::White, [0, 1]), (Color::Black, [1, 0])] {
+            let (referee, opening) = (Referee::adjudicating(), self.openings.get(pair));
+            let (_, conclusion) = worker.play(&referee, sides.map(side), opening, luck)?;
+            if let Outcome::Win(winner) = conclusion.outcome() {
+                lead += if winner == first { 1 } else { -1 };
             }
+            let number = 2 * pair + 1 + first.index() as u64;
+            forfeits.extend(conclusion.forfeit_warning([self.base.settings.name(); 2], number));
         }
-        let opening = self.openings.get(pair);
-        Ok(Referee::adjudicating().play_pair(engines.each_mut(), &self.limits, &opening)? as i32
-            - 2)
+        Ok((lead, forfeits))
     }
 }
 
-pub struct Run {
-    plan: Plan,
+pub struct SpsaRun {
+    plan: SpsaPlan,
     journal: Journal,
     schedule: Schedule,
 }
 
-impl Run {
-    pub fn open(plan: Plan, folder: &Path) -> Result<Self, String> {
-        let journal = Journal::open(folder, &plan.settings())?;
+impl SpsaRun {
+    pub fn open(plan: SpsaPlan, folder: &Path) -> Result<Self, String> {
         let mut schedule = Schedule::new(&plan.parameters, plan.iterations, plan.seed);
-        for (index, line) in journal.lines().iter().enumerate() {
-            let lead = line.split_whitespace().next().and_then(|word| word.parse().ok());
+        let journal = Journal::open(folder, "spsa", &plan.base, &plan.settings(), |line| {
+            let lead = line.text.split_whitespace().next().and_then(|word| word.parse().ok());
             let possible = |lead: &i32| {
-                u64::from(lead.unsigned_abs()) <= 2 * plan.pairs && (index as u64) < plan.iterations
+                u64::from(lead.unsigned_abs()) <= 2 * plan.pairs
+                    && schedule.done() < plan.iterations
             };
-            schedule.advance(lead.filter(possible).ok_or_else(|| journal::damaged(folder, index))?);
-        }
+            schedule.advance(lead.filter(possible).ok_or(journal::DAMAGED)?);
+            Ok(())
+        })?;
         Ok(Self { plan, journal, schedule })
     }
 
@@ -90,32 +96,38 @@ impl Run {
         2 * self.plan.pairs * self.schedule.done()
     }
 
-    /// Plays the iterations that are missing. `progress` hears how many games there are in all.
+    /// Plays the iterations that are missing. `progress` hears how many games there are, and any
+    /// warnings.
     pub fn play(
         &mut self,
-        twin: &Path,
+        twin: PathBuf,
         jobs: usize,
-        mut progress: impl FnMut(u64),
+        mut progress: impl FnMut(u64, Vec<String>),
     ) -> Result<(), String> {
-        let start = |_| Ok([self.plan.start_engine(twin)?, self.plan.start_engine(twin)?]);
-        let mut boards: Vec<_> =
-            (0..self.plan.pairs).take(jobs).map(start).collect::<Result<_, String>>()?;
-        while self.schedule.done() < self.plan.iterations {
-            let (probes, first) = (self.schedule.probes(), self.games_played() / 2);
+        let plan = &self.plan;
+        let mut entrant = plan.base.entrant(twin, plan.limits, HASH_MB)?;
+        if plan.openings.is_chess960() {
+            entrant.set_option("UCI_Chess960", "true");
+        }
+        let entrants = [entrant.clone(), entrant];
+        let mut pool = Pool::new(&entrants, jobs, None);
+        progress(self.games_played(), self.journal.claim()?);
+        while self.schedule.done() < plan.iterations {
+            let probes = self.schedule.probes().map(|values| plan.options(&values));
             let (mut lead, mut games) = (0, self.games_played());
-            let play = |engines: &mut _, pair| self.plan.play_pair(engines, &probes, pair);
-            workers::in_order(&mut boards, first..first + self.plan.pairs, play, |result| {
+            let play = |worker: &mut Worker, pair| plan.play_pair(worker, &probes, pair);
+            pool.run(games / 2..games / 2 + plan.pairs, play, |(result, forfeits), warnings| {
                 (lead, games) = (lead + result, games + 2);
-                progress(games);
-                Ok(())
+                progress(games, [warnings, forfeits].concat());
+                Ok(ControlFlow::Continue(()))
             })?;
             self.schedule.advance(lead);
             // Only the lead is read back. The values are there to be watched and plotted.
             let values: String =
                 self.schedule.theta().iter().map(|value| format!(" {value:.3}")).collect();
-            self.journal.append(format!("{lead}{values}"))?;
+            self.journal.log.append(format!("{lead}{values}\n"))?;
         }
-        Ok(())
+        self.journal.log.sync()
     }
 
     /// Each parameter with its present value.
@@ -125,12 +137,12 @@ impl Run {
 
     /// Writes the personality with the rounded values.
     pub fn save(&self) -> Result<PathBuf, String> {
-        let Plan { original, command, .. } = &self.plan;
+        let SpsaPlan { base, command, .. } = &self.plan;
         let rounded = |(parameter, value): (&Parameter, f64)| {
             (parameter.name, (value.round() as i32).to_string())
         };
         let changes: Vec<_> = self.values().map(rounded).collect();
-        let path = original.save_with(&self.journal, command, &changes)?;
+        let path = base.save_with(&self.journal.folder, command, &changes)?;
         // The two ends of a band of depths are tuned apart, and can cross.
         darkswitch::personality::Settings::load(&path)?;
         Ok(path)

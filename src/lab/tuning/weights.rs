@@ -1,168 +1,216 @@
 //! A run of `tune weights`: play games, then fit the classical evaluation to them.
 
-use super::fit::{Fit, Method, Sigmoid, in_centipawns};
-use super::journal::{self, Journal};
-use super::original::{Original, made_by};
-use super::record::Record;
-use super::samples::{Halves, Sample, Sampler, to_halves};
-use super::selfplay;
-use crate::lab::process::{Engine, Go};
-use crate::lab::workers;
+use super::base::{BasePlayer, made_by};
+use super::corpus::{Corpus, HOLD_OUT, Place};
+use super::fit::{Calibration, Fit, Method, in_centipawns, total_size};
+use super::journal::Journal;
+use super::samples::{Sample, to_halves};
+use super::selfplay::SelfPlayGame;
+use crate::lab::openings::Openings;
+use crate::lab::pool::{Pool, Side, Worker};
+use crate::lab::referee::{Limits, Referee};
+use crate::lab::run::{self, Identity, Kind};
+use darkswitch::chess::Rng;
 use darkswitch::personality::weights::Weights;
 use darkswitch::personality::{EvalKind, Fingerprint, RulesKind, toml};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-const KIND: &str = "weights";
+const TUNES: &str = "weights";
 const WEIGHTS_FILE: &str = "weights.txt";
 const CHECKPOINT_FILE: &str = "fit.checkpoint";
-/// One game in this many is kept out of the fit, to judge it by.
-const HOLD_OUT: usize = 16;
 /// The fewest games that leave one to hold out.
-pub const MIN_GAMES: u64 = HOLD_OUT as u64;
-/// All positions are in memory during the fit, at about 30 kB a game.
+pub const MIN_GAMES: u64 = HOLD_OUT;
+/// One seed has no more openings.
 pub const MAX_GAMES: u64 = 1_000_000;
+/// Of the fit, which takes up to this much for each game's place and key, and for a block.
+const BYTES_PER_GAME: u64 = 80;
+const BYTES_PER_BLOCK: u64 = 16 << 20;
 
-pub struct Plan {
-    pub original: Original,
+pub struct WeightsPlan {
+    pub base: BasePlayer,
     pub games: u64,
     pub nodes: u64,
     pub seed: u64,
     /// Earlier runs whose games are fitted too.
     pub data: Vec<PathBuf>,
     pub method: Method,
+    pub jobs: usize,
     /// For the comment in the files.
     pub command: String,
 }
 
-pub struct Outcome {
-    pub games: usize,
+impl WeightsPlan {
+    /// Finds, before any game is played, whatever would stop the fit.
+    fn check(&self) -> Result<(), String> {
+        let (name, values) = (self.base.settings.name(), self.base.settings.values());
+        if values.eval.kind != EvalKind::Classical || values.search.rules != RulesKind::Chess {
+            return Err(format!(
+                "{name} has no weights to tune: that takes eval.kind = \"classical\" and search.rules = \"chess\""
+            ));
+        }
+        if let Some(folder) = self.data.iter().find(|folder| !holds_games(folder)) {
+            return Err(format!("{} holds no run of `tune weights`", folder.display()));
+        }
+        let earlier =
+            Corpus::read(&self.earlier().collect::<Vec<_>>(), &mut { Fingerprint::EMPTY })?;
+        let games = self.games + earlier.games();
+        let bytes = BYTES_PER_BLOCK + games * BYTES_PER_GAME;
+        Vec::<u8>::new().try_reserve_exact(bytes as usize).map_err(|_| {
+            format!(
+                "a fit of {games} games needs {} MiB of memory, which it cannot get",
+                bytes >> 20
+            )
+        })
+    }
+
+    fn earlier(&self) -> impl Iterator<Item = (&Path, u64)> {
+        self.data.iter().map(|folder| (folder.as_path(), u64::MAX))
+    }
+}
+
+fn holds_games(folder: &Path) -> bool {
+    Identity::read(folder, Kind::Tuning)
+        .is_ok_and(|it| it.table().get("tunes").and_then(toml::Value::as_str) == Some(TUNES))
+}
+
+pub struct Fitted {
+    pub games: u64,
     pub positions: usize,
     /// The mean squared error of the predicted results of the held-out games.
     pub loss_before: f64,
     pub loss_after: f64,
     pub weights: PathBuf,
     pub personality: PathBuf,
+    /// About the games that were left out.
+    pub notes: Vec<String>,
 }
 
-pub struct Run {
-    plan: Plan,
+pub struct WeightsRun {
+    plan: WeightsPlan,
     journal: Journal,
-    /// The games of each folder in `plan.data`.
-    earlier: Vec<Vec<String>>,
+    stored_games: u64,
 }
 
-impl Run {
-    pub fn open(plan: Plan, folder: &Path) -> Result<Self, String> {
-        let (name, values) = (plan.original.settings.name(), plan.original.settings.values());
-        if values.eval.kind != EvalKind::Classical || values.search.rules != RulesKind::Chess {
-            return Err(format!(
-                "{name} has no weights to tune: that takes eval.kind = \"classical\" and search.rules = \"chess\""
-            ));
-        }
-        let earlier = plan
-            .data
-            .iter()
-            .map(|folder| Journal::lines_of(folder, KIND))
-            .collect::<Result<_, _>>()?;
-        let Plan { nodes, seed, .. } = plan;
-        let settings = format!(
-            "tunes = \"{KIND}\"\n{}nodes = {nodes}\nseed = \"{seed}\"\n",
-            plan.original.identity()
-        );
-        Ok(Self { journal: Journal::open(folder, &settings)?, plan, earlier })
+impl WeightsRun {
+    pub fn open(plan: WeightsPlan, folder: &Path) -> Result<Self, String> {
+        plan.check()?;
+        let keys = format!("nodes = {}\nseed = \"{}\"\n", plan.nodes, plan.seed);
+        let mut stored_games = 0;
+        let journal = Journal::open(folder, TUNES, &plan.base, &keys, |line| {
+            stored_games += 1;
+            SelfPlayGame::parse(line.text).map(drop).ok_or(super::journal::DAMAGED.into())
+        })?;
+        Ok(Self { plan, journal, stored_games })
     }
 
     pub fn games_played(&self) -> u64 {
-        self.plan.games.min(self.journal.lines().len() as u64)
+        self.plan.games.min(self.stored_games)
     }
 
-    /// Plays the games that are missing. `progress` hears how many there are in all.
+    /// Plays the games that are missing. `progress` hears how many there are, and any warnings.
     pub fn play(
         &mut self,
-        program: &Path,
-        jobs: usize,
-        mut progress: impl FnMut(u64),
+        binary: PathBuf,
+        mut progress: impl FnMut(u64, Vec<String>),
     ) -> Result<(), String> {
-        let missing = self.games_played()..self.plan.games;
-        let blame = |error| self.plan.original.blame(error);
+        let WeightsPlan { ref base, games, nodes, seed, jobs, .. } = self.plan;
+        let limits = Limits { nodes: Some(nodes), ..Limits::default() };
         // Clearing a large table would take longer than these short searches gain from it.
-        let megabytes = (self.plan.nodes / 4000).clamp(1, 64);
-        let start =
-            |_| Engine::start(program, &[("Hash".into(), megabytes.to_string())]).map_err(blame);
-        let mut engines = missing.clone().take(jobs).map(start).collect::<Result<Vec<_>, _>>()?;
-        let go = Go { nodes: Some(self.plan.nodes), ..Go::default() };
-        let play = |engine: &mut Engine, number| {
-            selfplay::play(engine, &go, self.plan.seed, number).map_err(blame)
+        let entrants = [base.entrant(binary, limits, (nodes / 4000).clamp(1, 64))?];
+        let openings = Openings::load(&base.openings(None, seed))?;
+        let play = |worker: &mut Worker, index| {
+            let sides = [Side { entrant: 0, limits, options: &[] }; 2];
+            let luck = Rng::stream(seed, index).next_u64();
+            let (sheet, conclusion) =
+                worker.play(&Referee::for_self_play(), sides, openings.get(index), luck)?;
+            let forfeit = conclusion.forfeit_warning([&entrants[0].name; 2], index + 1);
+            Ok((SelfPlayGame::new(&sheet, &conclusion), forfeit))
         };
-        workers::in_order(&mut engines, missing, play, |record| {
-            self.journal.append(record.to_string())?;
-            progress(self.journal.lines().len() as u64);
-            Ok(())
-        })
+        progress(self.stored_games, self.journal.claim()?);
+        let missing = self.stored_games..games;
+        Pool::new(&entrants, jobs, None).run(missing, play, |(game, forfeit), mut warnings| {
+            self.journal.log.append(format!("{game}\n"))?;
+            self.stored_games += 1;
+            warnings.extend(forfeit);
+            progress(self.stored_games, warnings);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        self.journal.log.sync()
     }
 
     /// Fits the weights and writes the files. `progress` hears how many epochs are done.
-    pub fn fit(&self, progress: impl FnMut(u64)) -> Result<Outcome, String> {
-        let Plan { original, command, .. } = &self.plan;
-        let [fitted, held_out] = self.samples()?;
-        if fitted.is_empty() || held_out.is_empty() {
+    pub fn fit(&self, mut progress: impl FnMut(u64)) -> Result<Fitted, String> {
+        let (WeightsPlan { base, command, method, jobs, .. }, folder) =
+            (&self.plan, &self.journal.folder);
+        let own = (folder.path(), self.games_played());
+        let folders: Vec<_> = std::iter::once(own).chain(self.plan.earlier()).collect();
+        // A checkpoint made for other games or flags is ignored.
+        let mut stamp = Fingerprint::EMPTY.with(format!("{method:?}"));
+        let corpus = Corpus::read(&folders, &mut stamp)?;
+        let each_block = |places: &[Place], on_block: &mut dyn FnMut(&[Sample])| {
+            corpus.sample(places, &base.settings, *jobs, on_block)
+        };
+
+        let start = to_halves(&Weights::from_checked(base.settings.weights()));
+        let (mut calibration, mut positions, mut start_size) = (Calibration::default(), 0, 0.0);
+        each_block(&corpus.fitted, &mut |samples| {
+            calibration.add(samples);
+            positions += samples.len();
+            start_size += total_size(&start, samples);
+        })?;
+        let sigmoid = calibration.sigmoid();
+        let (mut held_out, mut loss_before) = (0, 0.0);
+        each_block(&corpus.held_out, &mut |samples| {
+            held_out += samples.len();
+            loss_before += sigmoid.squared_error(&start, samples);
+        })?;
+        if positions == 0 || held_out == 0 {
             return Err("the games hold too few quiet positions to fit; play more".to_owned());
         }
-        let (start, sigmoid) =
-            (Weights::from_checked(original.settings.weights()), Sigmoid::calibrated(&fitted));
-        let mut fit = Fit::new(&fitted, &start, sigmoid, self.plan.method);
-        self.finish(&mut fit, progress)?;
-        let loss =
-            |weights: &[Halves]| sigmoid.loss(&held_out, |sample| sample.predict(weights).score);
-        let start = to_halves(&start);
-        let text = format!("{}{}", made_by(command), in_centipawns(fit.weights(), &start, &fitted));
-        Ok(Outcome {
-            games: self.games().count(),
-            positions: fitted.len() + held_out.len(),
-            loss_before: loss(&start),
-            loss_after: loss(fit.weights()),
-            weights: self.journal.save(WEIGHTS_FILE, text.as_bytes())?,
-            personality: original.save_with(
-                &self.journal,
-                command,
-                &[("eval.weights", toml::quote(WEIGHTS_FILE))],
-            )?,
-        })
-    }
 
-    /// Every game to fit, with its folder and its place in the journal there.
-    fn games(&self) -> impl Iterator<Item = (&Path, usize, &String)> {
-        let own = (self.journal.folder(), &self.journal.lines()[..self.games_played() as usize]);
-        let earlier =
-            self.plan.data.iter().map(PathBuf::as_path).zip(self.earlier.iter().map(Vec::as_slice));
-        std::iter::once(own).chain(earlier).flat_map(|(folder, lines)| {
-            lines.iter().enumerate().map(move |(index, line)| (folder, index, line))
-        })
-    }
-
-    /// The samples to fit, and those held out.
-    fn samples(&self) -> Result<[Vec<Sample>; 2], String> {
-        let (sampler, mut samples) =
-            (Sampler::new(&self.plan.original.settings), [Vec::new(), Vec::new()]);
-        for (folder, index, line) in self.games() {
-            let record = Record::parse(line).ok_or_else(|| journal::damaged(folder, index))?;
-            sampler.sample(&record, &mut samples[usize::from(index % HOLD_OUT == 0)]);
-        }
-        Ok(samples)
-    }
-
-    /// Runs the epochs that the checkpoint lacks. One made for other games or flags is ignored.
-    fn finish(&self, fit: &mut Fit, mut progress: impl FnMut(u64)) -> Result<(), String> {
-        let method = Fingerprint::EMPTY.with(format!("{:?}", self.plan.method));
-        let stamp =
-            self.games().fold(method, |stamp, (_, _, line)| stamp.with(line)).0.to_le_bytes();
-        let saved = std::fs::read(self.journal.folder().join(CHECKPOINT_FILE)).unwrap_or_default();
+        let (mut fit, stamp) =
+            (Fit::new(positions, start, sigmoid, *method), stamp.0.to_le_bytes());
+        let saved = std::fs::read(folder.path().join(CHECKPOINT_FILE)).unwrap_or_default();
         fit.restore(saved.strip_prefix(&stamp).unwrap_or_default());
-        while fit.epochs_done() < self.plan.method.epochs {
-            fit.run_epoch();
-            self.journal.save(CHECKPOINT_FILE, &[&stamp[..], &fit.checkpoint()].concat())?;
+        while fit.epochs_done() < method.epochs {
+            let mut places = corpus.fitted.clone();
+            Rng::new(fit.epochs_done().into()).shuffle(&mut places);
+            let mut epoch = fit.epoch();
+            each_block(&places, &mut |samples| epoch.learn(samples))?;
+            epoch.finish();
+            folder.save(CHECKPOINT_FILE, &[&stamp[..], &fit.checkpoint()].concat())?;
             progress(fit.epochs_done().into());
         }
-        Ok(())
+
+        let (weights, mut size, mut loss_after) = (fit.weights(), 0.0, 0.0);
+        each_block(&corpus.fitted, &mut |samples| size += total_size(weights, samples))?;
+        each_block(&corpus.held_out, &mut |it| loss_after += sigmoid.squared_error(weights, it))?;
+        let text = format!("{}{}", made_by(command), in_centipawns(weights, size, start_size));
+        let change = [("eval.weights", toml::quote(WEIGHTS_FILE))];
+        Ok(Fitted {
+            games: corpus.games(),
+            positions: positions + held_out,
+            loss_before: loss_before / held_out as f64,
+            loss_after: loss_after / held_out as f64,
+            weights: folder.save(WEIGHTS_FILE, text.as_bytes())?,
+            personality: base.save_with(folder, command, &change)?,
+            notes: self.notes(&corpus),
+        })
+    }
+
+    fn notes(&self, corpus: &Corpus) -> Vec<String> {
+        let repeats = corpus.repeats.iter().map(|(folder, games)| {
+            format!(
+                "{games} games of {} are repeats, and count once; give each run its own --seed",
+                folder.display()
+            )
+        });
+        let own = self.journal.folder.path().canonicalize().ok();
+        let is_busy = |it: &&PathBuf| it.canonicalize().ok() != own && run::is_in_use(it);
+        let busy = self.plan.data.iter().filter(is_busy).map(|folder| {
+            format!("{} is still in use; only its games so far are fitted", folder.display())
+        });
+        repeats.chain(busy).collect()
     }
 }

@@ -74,7 +74,7 @@ impl Limits {
     }
 
     /// The value of a PGN `TimeControl` tag.
-    pub(super) fn tag(&self) -> String {
+    pub fn tag(&self) -> String {
         match (self.tc, self.movetime) {
             (Some(tc), _) => tc.to_string(),
             (None, Some(time)) => format!("{}/move", seconds(time)),

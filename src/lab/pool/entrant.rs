@@ -3,22 +3,29 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, SystemTime};
 
 use darkswitch::personality::{Fingerprint, Settings};
 
-use super::Limits;
 use crate::lab::player::Player;
-use crate::lab::process::{Engine, READY_TIMEOUT};
+use crate::lab::process::{Engine, EngineError, READY_TIMEOUT};
+use crate::lab::referee::Limits;
+
+/// UCI options, as names and values.
+pub type Options = Vec<(String, String)>;
 
 #[derive(Clone, Debug)]
 pub struct Entrant {
     pub name: String,
     pub limits: Limits,
-    pub options: Vec<(String, String)>,
+    pub options: Options,
+    pub arguments: Vec<String>,
+    /// The folder that it runs in, if not ours.
+    pub directory: Option<PathBuf>,
     /// Of a personality's settings, or of an executable's bytes.
-    pub(super) hash: Fingerprint,
-    pub(super) settings: Option<Settings>,
+    pub hash: Fingerprint,
+    pub settings: Option<Settings>,
     binary: PathBuf,
     /// When an executable was written.
     modified: Option<SystemTime>,
@@ -35,7 +42,8 @@ impl Entrant {
             }
         };
         let (name, options) = (player.name().to_owned(), Vec::new());
-        Ok(Self { name, limits, options, hash, settings, binary, modified })
+        let (arguments, directory) = (Vec::new(), None);
+        Ok(Self { name, limits, options, arguments, directory, hash, settings, binary, modified })
     }
 
     /// Replaces any earlier value of the option, whose name may be in either case.
@@ -52,16 +60,31 @@ impl Entrant {
         engine.option("Seed").filter(|_| is_ours && !is_fixed)?.parse().ok()
     }
 
-    pub(super) fn plays_as(&self, other: &Self) -> bool {
+    pub fn plays_as(&self, other: &Self) -> bool {
         (self.hash, self.limits, &self.options) == (other.hash, other.limits, &other.options)
+            && (&self.arguments, &self.directory) == (&other.arguments, &other.directory)
     }
 
-    pub(super) fn start(&self, timeout: Option<Duration>) -> Result<Engine, String> {
+    pub fn start(&self, timeout: Option<Duration>) -> Result<Engine, String> {
         if self.modified.is_some() && self.modified != modified(&self.binary) {
             return Err(format!("{} has changed since the run began", self.binary.display()));
         }
-        Engine::start_within(&self.binary, &self.options, timeout.unwrap_or(READY_TIMEOUT))
-            .map_err(|error| format!("{} {error}", self.name))
+        let mut command = Command::new(&self.binary);
+        command.args(&self.arguments);
+        if let Some(directory) = &self.directory {
+            command.current_dir(directory);
+        }
+        Engine::launch(command, &self.options, timeout.unwrap_or(READY_TIMEOUT))
+            .map_err(|error| self.blame(&error))
+    }
+
+    pub fn blame(&self, error: &EngineError) -> String {
+        format!("{} {error}", self.name)
+    }
+
+    /// What its engine has said since the last call, for the user to hear.
+    pub fn remarks(&self, engine: &mut Engine) -> Vec<String> {
+        engine.take_remarks().iter().map(|words| format!("{} says: {words}", self.name)).collect()
     }
 }
 

@@ -1,32 +1,50 @@
 //! The personality that is tuned, and the file that extends it with the results.
 
-use super::journal::Journal;
+use crate::lab::openings::{Order, Spec};
 use crate::lab::player::{Player, split_overrides};
-use crate::lab::process::EngineError;
+use crate::lab::pool::Entrant;
+use crate::lab::referee::Limits;
+use crate::lab::run::Folder;
+use darkswitch::chess::Variant;
 use darkswitch::personality::toml::quote;
-use darkswitch::personality::{Settings, is_toml_path, one_line};
+use darkswitch::personality::{RulesKind, Settings, is_toml_path, one_line};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-pub struct Original {
+pub struct BasePlayer {
     pub settings: Settings,
     /// A shipped name or an absolute path.
-    base: String,
+    extends: String,
     overridden: Vec<String>,
 }
 
-impl Original {
+impl BasePlayer {
     pub fn parse(player: &str) -> Result<Self, String> {
         let settings = Player::personality(player)?;
         let (base, overrides) = split_overrides(player);
         let absolute = std::path::absolute(base).ok().filter(|_| is_toml_path(base));
         let base = absolute.map_or(base.to_owned(), |path| path.to_string_lossy().into_owned());
         let overridden = overrides.into_iter().map(|(key, _)| key.to_owned()).collect();
-        Ok(Self { settings, base, overridden })
+        Ok(Self { settings, extends: base, overridden })
     }
 
-    pub(super) fn blame(&self, error: EngineError) -> String {
-        format!("{} {error}", self.settings.name())
+    /// The openings of its game, from a book or else generated.
+    pub fn openings(&self, book: Option<PathBuf>, seed: u64) -> Spec {
+        let is_chess = self.settings.values().search.rules == RulesKind::Chess;
+        let variant = if is_chess { Variant::Chess } else { Variant::LosAlamos };
+        Spec { book, variant, chess960: false, order: Order::Random, plies: None, seed }
+    }
+
+    pub(super) fn entrant(
+        &self,
+        binary: PathBuf,
+        limits: Limits,
+        hash_mb: u64,
+    ) -> Result<Entrant, String> {
+        let mut entrant =
+            Entrant::new(&Player::from_settings(self.settings.clone()), binary, limits)?;
+        entrant.set_option("Hash", &hash_mb.to_string());
+        Ok(entrant)
     }
 
     /// The lines that tie a run's folder to this personality.
@@ -37,11 +55,11 @@ impl Original {
     /// Writes `tuned.toml`. `changes` pairs each `table.key` with a value in TOML.
     pub(super) fn save_with(
         &self,
-        journal: &Journal,
+        folder: &Folder,
         command: &str,
         changes: &[(&str, String)],
     ) -> Result<PathBuf, String> {
-        journal.save("tuned.toml", self.extended(command, changes).as_bytes())
+        folder.save("tuned.toml", self.extended(command, changes).as_bytes())
     }
 
     fn extended(&self, command: &str, changes: &[(&str, String)]) -> String {
@@ -54,7 +72,7 @@ impl Original {
             let (table, key) = name.split_once('.').expect("a key's name is `table.key`");
             tables.entry(table).or_default().insert(key, value);
         }
-        let mut text = format!("{}extends = {}\n", made_by(command), quote(&self.base));
+        let mut text = format!("{}extends = {}\n", made_by(command), quote(&self.extends));
         for (table, keys) in tables {
             text += &format!("\n[{table}]\n");
             text.extend(keys.iter().map(|(key, value)| format!("{key} = {value}\n")));
@@ -78,7 +96,7 @@ mod tests {
             let player = |probes| {
                 format!("{base}+killers.enabled=false+tt.probes={probes}+razoring.margin=7")
             };
-            let text = Original::parse(&player(2))
+            let text = BasePlayer::parse(&player(2))
                 .unwrap()
                 .extended("a\n[b]", &[("tt.probes", "3".into())]);
             assert_eq!(

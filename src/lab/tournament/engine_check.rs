@@ -2,26 +2,29 @@
 
 use darkswitch::chess::Variant;
 
-use super::Plan;
+use super::MatchPlan;
 
 /// Stands for an option that an engine lacks.
 const ABSENT: &str = "-";
 
-pub struct Audition {
+pub struct EngineCheck {
     /// The game that they all play.
     pub variant: Variant,
     /// The most that any of them uses.
     pub threads: usize,
     /// Limits, threads and hash sizes: `8+0.08, 1t, 16MB vs 64MB`.
     pub terms: String,
+    /// What they said as they started.
+    pub remarks: Vec<String>,
 }
 
-impl Audition {
-    pub fn hold(plan: &Plan) -> Result<Self, String> {
-        let (mut rules, mut threads) = (None, 1);
+impl EngineCheck {
+    pub fn run(plan: &MatchPlan) -> Result<Self, String> {
+        let (mut rules, mut threads, mut remarks) = (None, 1, Vec::new());
         let mut terms = [Vec::new(), Vec::new(), Vec::new()];
         for entrant in &plan.entrants {
-            let (name, engine) = (&entrant.name, entrant.start(plan.referee.timeout)?);
+            let (name, mut engine) = (&entrant.name, entrant.start(plan.referee.timeout)?);
+            remarks.extend(entrant.remarks(&mut engine));
             let (first, variant) = *rules.get_or_insert((name, engine.variant()));
             if engine.variant() != variant {
                 let (one, other) = (variant.name(), engine.variant().name());
@@ -39,7 +42,7 @@ impl Audition {
         }
         let terms: Vec<String> = terms.into_iter().filter_map(in_common).collect();
         let (_, variant) = rules.ok_or("there are no players")?;
-        Ok(Self { variant, threads, terms: terms.join(", ") })
+        Ok(Self { variant, threads, terms: terms.join(", "), remarks })
     }
 }
 

@@ -1,13 +1,18 @@
 //! One game between two running engines.
 
+mod adjudication;
+mod limits;
+mod scoresheet;
+
+pub use limits::{Limits, Timer};
+pub use scoresheet::{Conclusion, Fault, Scoresheet};
+
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use darkswitch::chess::{Color, Game, Score};
+use darkswitch::chess::{Game, Score};
 
-use super::adjudication::{DrawRule, ResignRule, Streaks};
-use super::limits::{Limits, Timer};
-use super::scoresheet::{Conclusion, Fault, Scoresheet};
+use self::adjudication::{DrawRule, ResignRule, Streaks};
 use crate::lab::pgn::Outcome;
 use crate::lab::process::{Engine, EngineError, Go, Reply};
 
@@ -35,38 +40,16 @@ impl Referee {
         Self { draw: Some(DrawRule::USUAL), resign: Some(ResignRule::USUAL), ..Self::default() }
     }
 
-    /// Plays an opening with each colour, and returns the first engine's half points.
-    /// After an error the engines are of no further use.
-    pub fn play_pair(
-        &self,
-        [first, second]: [&mut Engine; 2],
-        limits: &Limits,
-        opening: &Game,
-    ) -> Result<usize, String> {
-        let (mut engines, mut half_points) = ([first, second], 0);
-        for side in Color::ALL {
-            for engine in &mut engines {
-                engine.new_game().map_err(|error| format!("{} {error}", engine.name()))?;
-            }
-            let (mut sheet, never) = (Scoresheet::new(opening.clone()), AtomicBool::new(false));
-            let conclusion = self.play(&mut engines, [*limits; 2], &mut sheet, &never);
-            let conclusion = conclusion.ok_or("the game was interrupted")?;
-            if let Some(side) = conclusion.casualty() {
-                return Err(format!("{}: {}", engines[side.index()].name(), conclusion.reason()));
-            }
-            half_points += match conclusion.outcome() {
-                Outcome::Win(winner) => 2 * usize::from(winner == side),
-                _ => 1,
-            };
-            engines.reverse();
-        }
-        Ok(half_points)
+    /// For games that label positions, where a wrong result costs more than a long game.
+    pub fn for_self_play() -> Self {
+        Self { draw: Some(DrawRule::USUAL), resign: Some(ResignRule::HOPELESS), ..Self::default() }
     }
 
-    /// Plays White's engine against Black's to the end, unless the game is called off.
-    pub(super) fn play(
+    /// Plays White's engine against Black's, or one engine against itself, to the end, unless the
+    /// game is called off.
+    pub fn play(
         &self,
-        engines: &mut [&mut Engine; 2],
+        engines: &mut [&mut Engine],
         limits: [Limits; 2],
         sheet: &mut Scoresheet,
         called_off: &AtomicBool,
@@ -75,7 +58,8 @@ impl Referee {
         let mut plies = 0;
         while !called_off.load(Ordering::Relaxed) {
             let side = sheet.game.position().side_to_move();
-            let (engine, go) = (&mut *engines[side.index()], timers[side.index()].go(&timers));
+            let engine = &mut *engines[side.index() % engines.len()];
+            let go = timers[side.index()].go(&timers);
             let reply = match self.ask(engine, &go, &mut timers[side.index()], sheet) {
                 Ok(reply) => reply,
                 Err(Fault::Broken(EngineError::Interrupted)) => break,
@@ -120,7 +104,7 @@ impl Referee {
             return Err(Fault::Overrun(overrun));
         }
         timer.spend(reply.elapsed);
-        sheet.check_line(&line);
+        sheet.check_search(go, &reply, &line);
         Ok(reply)
     }
 

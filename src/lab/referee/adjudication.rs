@@ -32,6 +32,7 @@ impl DrawRule {
 
 impl ResignRule {
     pub const USUAL: Self = Self { move_count: 3, score: 400, two_sided: true };
+    pub const HOPELESS: Self = Self { move_count: 2, score: 1000, two_sided: true };
 }
 
 /// Each `key=value` among commas or blanks.

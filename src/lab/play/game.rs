@@ -15,7 +15,7 @@ pub enum Verdict {
     Resigned,
 }
 
-pub struct Record {
+pub struct HumanGame {
     pub human: Color,
     game: Game,
     /// One for each move; the person's are empty.
@@ -24,7 +24,7 @@ pub struct Record {
     tags: Vec<(&'static str, String)>,
 }
 
-impl Record {
+impl HumanGame {
     pub fn new(start: Position, human: Color, engine: &Player) -> Self {
         let [human_tag, engine_tag, hash_tag] = match human {
             Color::White => ["White", "Black", "BlackHash"],

@@ -3,11 +3,14 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use darkswitch::chess::notation::text::excerpt;
-use darkswitch::chess::{Color, Ending, Game, Move};
+use darkswitch::chess::{Color, Ending, Game, Move, Score};
 
 use crate::lab::pgn::{self, Outcome};
-use crate::lab::process::{EngineError, Reply};
+use crate::lab::process::{EngineError, Go, Reply};
+
+/// A search that passes this many times its node limit, and the margin, makes a match unequal.
+const OVERSHOOT_FACTOR: u64 = 2;
+const OVERSHOOT_MARGIN: u64 = 5000;
 
 #[derive(Clone, Debug)]
 pub enum Fault {
@@ -40,6 +43,12 @@ impl Conclusion {
             Self::Forfeit(side, Fault::FlagFell | Fault::Broken(_)) => Some(*side),
             _ => None,
         }
+    }
+
+    /// What to tell the user if game `number`, between White's and Black's `names`, was forfeited.
+    pub fn forfeit_warning(&self, names: [&str; 2], number: u64) -> Option<String> {
+        let Self::Forfeit(side, _) = self else { return None };
+        Some(format!("{} forfeits game {number}: {}", names[side.index()], self.reason()))
     }
 
     /// The value of a PGN `Termination` tag.
@@ -82,17 +91,26 @@ impl Fault {
     }
 }
 
+/// Something that deserves a warning, but does not lose the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lapse {
+    IllegalLine,
+    TooManyNodes,
+}
+
 pub struct Scoresheet {
     pub game: Game,
     comments: Vec<String>,
-    /// The first line of each side that held an illegal move.
-    pub bad_lines: [Option<String>; 2],
+    /// For each move, the mover's score. The opening's moves have none.
+    pub scores: Vec<Option<Score>>,
+    /// The first of each kind by each side, with words that follow the engine's name.
+    pub lapses: Vec<(Color, Lapse, String)>,
 }
 
 impl Scoresheet {
     pub fn new(opening: Game) -> Self {
         let comments = vec!["book".into(); opening.moves().len()];
-        Self { game: opening, comments, bad_lines: [None, None] }
+        Self { scores: vec![None; comments.len()], game: opening, comments, lapses: Vec::new() }
     }
 
     pub fn push(&mut self, mv: Move, reply: &Reply) {
@@ -106,18 +124,33 @@ impl Scoresheet {
             let _ = write!(comment, ", n={nodes}, nps={}", (nodes as f64 / seconds) as u64);
         }
         self.comments.push(comment);
+        self.scores.push(reply.score);
         self.game.push(mv);
     }
 
-    /// Notes a principal variation of the side to move, if it cannot be played.
-    pub fn check_line(&mut self, line: &str) {
-        let start = self.game.position();
+    /// Notes the lapses in a search by the side to move, whose principal variation was `line`.
+    pub fn check_search(&mut self, go: &Go, reply: &Reply, line: &str) {
+        let start = *self.game.position();
         let is_move = |word: &&str| word.as_bytes().get(1).is_some_and(u8::is_ascii_digit);
-        let mut moves = line.split_ascii_whitespace().take_while(is_move);
-        let end = moves.try_fold(*start, |now, text| Some(now.after(now.parse_uci(text)?)));
-        if end.is_none() {
-            let describe = || format!("{:?} in {}", excerpt(line), start.fen());
-            self.bad_lines[start.side_to_move().index()].get_or_insert_with(describe);
+        let (mut position, moves) = (start, line.split_ascii_whitespace().take_while(is_move));
+        for (ply, text) in moves.clone().enumerate() {
+            let Some(mv) = position.parse_uci(text) else {
+                let line = moves.take(ply + 1).collect::<Vec<_>>().join(" ");
+                let words = format!("gave the illegal line {line:?} in {}", start.fen());
+                self.note(Lapse::IllegalLine, words);
+                break;
+            };
+            position = position.after(mv);
+        }
+        if let Some(evidence) = go.overshot(reply, OVERSHOOT_FACTOR, OVERSHOOT_MARGIN) {
+            self.note(Lapse::TooManyNodes, format!("does not keep to the limit: {evidence}"));
+        }
+    }
+
+    fn note(&mut self, lapse: Lapse, words: String) {
+        let side = self.game.position().side_to_move();
+        if !self.lapses.iter().any(|earlier| (earlier.0, earlier.1) == (side, lapse)) {
+            self.lapses.push((side, lapse, words));
         }
     }
 

@@ -1,0 +1,140 @@
+//! All that decides the results of a run, as a TOML file in its folder.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use darkswitch::chess::notation::text::read_bytes;
+use darkswitch::forge::Source;
+use darkswitch::personality::toml::{self, Table, Value};
+use darkswitch::personality::{Fingerprint, one_line};
+
+use super::{Kind, OTHER_FOLDER};
+
+/// The key that holds [`engine_source`].
+pub const ENGINE_SOURCE: &str = "engine_source";
+const FORMAT: i64 = 1;
+/// Keys that describe a match, or say how much of it there is, without changing any game.
+const MATCH_INCIDENTALS: [&str; 6] =
+    ["id", "games", "total_games", "conditions", "book", "settings"];
+const MAX_LISTED_DIFFERENCES: usize = 20;
+
+/// Tells apart the engines that different code makes of the same settings.
+pub fn engine_source() -> Fingerprint {
+    let code = Source::EMBEDDED.0.iter().filter(|(path, _)| path.ends_with(".rs"));
+    code.fold(Fingerprint::EMPTY, |hash, (_, bytes)| hash.with(bytes))
+}
+
+#[derive(Clone, Debug)]
+pub struct Identity {
+    kind: Kind,
+    text: String,
+    table: Table,
+    /// Each value that a resuming run must share, by a dotted key such as `players.1.hash`.
+    decisive: BTreeMap<String, String>,
+}
+
+impl Identity {
+    /// `keys` is the TOML that follows the format's number.
+    pub fn new(kind: Kind, keys: &str) -> Result<Self, String> {
+        Self::parse(kind, format!("format = {FORMAT}\n{keys}").as_bytes())
+            .map_err(|error| format!("cannot describe the run in {}: {error}", kind.file()))
+    }
+
+    pub fn read(folder: &Path, kind: Kind) -> Result<Self, String> {
+        let path = folder.join(kind.file());
+        Self::parse(kind, &read_bytes(&path, toml::MAX_BYTES as u64)?)
+            .map_err(|error| format!("{}: {error}", path.display()))
+    }
+
+    fn parse(kind: Kind, bytes: &[u8]) -> Result<Self, String> {
+        let table = toml::parse(bytes).map_err(|error| error.to_string())?;
+        match table.get("format").and_then(Value::as_integer) {
+            Some(FORMAT) => {}
+            Some(other) => return Err(format!("format {other} needs another release to read it")),
+            None => return Err("it has no `format`, so it describes no run".into()),
+        }
+        let incidentals: &[&str] = if kind == Kind::Match { &MATCH_INCIDENTALS } else { &[] };
+        let mut decisive = BTreeMap::new();
+        flatten_table("", &table, incidentals, &mut decisive);
+        Ok(Self { kind, text: String::from_utf8_lossy(bytes).into_owned(), table, decisive })
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// The values that a resuming run must share, by dotted keys in lower case.
+    pub fn decisive(&self) -> &BTreeMap<String, String> {
+        &self.decisive
+    }
+
+    /// Refuses to resume this run, which is in `folder`, as `wanted`, and names each difference.
+    pub(super) fn check_same(&self, wanted: &Self, folder: &Path) -> Result<(), String> {
+        let only_wanted = wanted.decisive.keys().filter(|key| !self.decisive.contains_key(*key));
+        let differs = |key: &&String| self.decisive.get(*key) != wanted.decisive.get(*key);
+        let keys: Vec<_> = self.decisive.keys().chain(only_wanted).filter(differs).collect();
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let mut lines = vec![format!("{} holds a different run:", folder.display())];
+        for &key in keys.iter().take(MAX_LISTED_DIFFERENCES) {
+            let [old, new] =
+                [self, wanted].map(|it| it.decisive.get(key).map_or("not set", String::as_str));
+            lines.push(one_line(&format!("  {key} was {old}, and is now {new}")));
+        }
+        if keys.iter().any(|key| key.ends_with(ENGINE_SOURCE)) {
+            lines.push(
+                "The engine's source has changed, by an edit or an upgrade, and one run must not \
+                 mix two engines.\nOnly the darkswitch that began the run can add to it."
+                    .into(),
+            );
+        }
+        lines.extend(self.other_use(folder));
+        Err(format!("{}\nNothing in it was changed. {OTHER_FOLDER}", lines.join("\n")))
+    }
+
+    /// What can still be done with a run that cannot be resumed.
+    fn other_use(&self, folder: &Path) -> Option<String> {
+        let folder = folder.display();
+        match (self.kind, self.table.get("tunes").and_then(Value::as_str)) {
+            (Kind::Match, _) => Some(format!("`darkswitch report {folder}` gives its results.")),
+            (_, Some("weights")) => Some(format!("A new run fits its games with --data {folder}.")),
+            _ => None,
+        }
+    }
+}
+
+type Values = BTreeMap<String, String>;
+
+fn flatten_table(prefix: &str, table: &Table, incidentals: &[&str], values: &mut Values) {
+    // An engine may give its options any names.
+    let incidentals = if prefix.ends_with(".options.") { &[] } else { incidentals };
+    for (key, entry) in table.entries().into_iter().filter(|(key, _)| !incidentals.contains(key)) {
+        flatten(format!("{prefix}{}", key.to_ascii_lowercase()), &entry.value, incidentals, values);
+    }
+}
+
+fn flatten(path: String, value: &Value, incidentals: &[&str], values: &mut Values) {
+    let shown = match value {
+        Value::Table(table) => return flatten_table(&(path + "."), table, incidentals, values),
+        Value::Array(items) => {
+            for (number, item) in (1..).zip(items) {
+                flatten(format!("{path}.{number}"), item, incidentals, values);
+            }
+            return;
+        }
+        Value::String(text) | Value::Datetime(text) => text.clone(),
+        Value::Integer(number) => number.to_string(),
+        Value::Float(number) => number.to_string(),
+        Value::Boolean(truth) => truth.to_string(),
+    };
+    values.insert(path, shown);
+}
