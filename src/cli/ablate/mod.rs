@@ -1,7 +1,10 @@
 //! `darkswitch ablate`.
 
+mod choice;
 mod measure;
 mod request;
+
+pub(super) use choice::{CHANGES, ONLY, VARY, chosen_variants};
 
 use std::fs;
 
@@ -21,9 +24,9 @@ pub static COMMAND: Command = Command {
               unless --tc, --movetime or --nodes says otherwise. The same command resumes, and one that\n\
               asks for more variants, rounds or games reuses all that is measured.",
     flags: &[
-        Flag::repeated("only", "NAME,...", "Only these tables or keys"),
-        Flag::value("changes", "KIND,...", "Only these of: off, on, choice, boolean, step"),
-        Flag::repeated("vary", "KEY=A,B,C", "Sweep this key instead; several make a grid"),
+        ONLY,
+        CHANGES,
+        VARY,
         Flag::value("suite", "FILE.epd", "Search and solve this suite, not the bench positions"),
         Flag::value("first", "N", "Take only the suite's first N positions"),
         Flag::value("depth", "PLIES", "Search to this depth (default: what 4 million nodes reach)"),

@@ -4,11 +4,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use darkswitch::chess::Depth;
-use darkswitch::personality::{Key, Settings, TABLE};
+use darkswitch::personality::Settings;
 
-use crate::cli::{Args, Failure, Result, help, r#match, show};
+use super::{choice::axes, chosen_variants};
+use crate::cli::{Args, Failure, Result, r#match, show};
 use crate::lab::ablation::games::{self, Terms};
-use crate::lab::ablation::variants::{self, Axis, Change, Variant};
+use crate::lab::ablation::variants::{Axis, Variant};
 use crate::lab::ablation::workload::Workload;
 use crate::lab::player::Player;
 use crate::lab::tournament::Limits;
@@ -31,20 +32,11 @@ pub struct Request {
 
 impl Request {
     pub fn read(args: &Args) -> Result<Self> {
-        args.exclusive(&["vary", "only"])?;
-        args.exclusive(&["vary", "changes"])?;
         needs(args, "suite", &["first"])?;
         needs(args, "games", &["tc", "movetime", "nodes", "book", "seed", "option"])?;
         let base = Player::personality(&args.operands()[0])?;
         show::notes(&base);
-        let axis =
-            |text| Axis::parse(text).map_err(|why| Failure::usage(format!("--vary {text}: {why}")));
-        let axes = args.all("vary").into_iter().map(axis).collect::<Result<Vec<_>>>()?;
-        let variants = if axes.is_empty() {
-            chosen_variants(args, &base)?
-        } else {
-            variants::grid(&base, &axes).map_err(Failure::usage)?
-        };
+        let (axes, variants) = (axes(args)?, chosen_variants(args, &base)?);
         let first = args.number("first", 2..=u32::MAX as usize)?.unwrap_or(usize::MAX);
         let own_folder = || Path::new("runs").join(format!("ablate-{}", games::folder_name(&base)));
         Ok(Self {
@@ -70,35 +62,6 @@ fn needs(args: &Args, needed: &str, flags: &[&str]) -> Result {
         Some(flag) => Err(Failure::usage(format!("--{flag} needs --{needed}"))),
         None => Ok(()),
     }
-}
-
-/// The words of a flag's comma-separated values, each of which must be `known`.
-fn listed<'a>(args: &'a Args, flag: &str, kind: &str, known: &[&str]) -> Result<Vec<&'a str>> {
-    let check = |word: &'a str| {
-        let hint = || help::did_you_mean(word, known.iter().copied());
-        let unknown = || Failure::usage(format!("--{flag}: `{word}` is no {kind}{}", hint()));
-        known.contains(&word).then_some(word).ok_or_else(unknown)
-    };
-    args.all(flag).into_iter().flat_map(|list| list.split(',')).map(str::trim).map(check).collect()
-}
-
-fn chosen_variants(args: &Args, base: &Settings) -> Result<Vec<Variant>> {
-    let all_names = TABLE.iter().map(|group| group.name).chain(Key::all().map(|key| key.name));
-    let names = listed(args, "only", "table or key", &all_names.collect::<Vec<_>>())?;
-    let kinds = listed(args, "changes", "kind of change", &Change::DERIVED.map(Change::name))?;
-    let mut variants = variants::each_switch(base);
-    if let Some(name) = names.iter().find(|name| !variants.iter().any(|it| it.touches(name))) {
-        let key = Key::all().find(|key| key.name == *name || key.group().name == *name);
-        let why = key.and_then(|key| base.why_idle(key));
-        let why = why.unwrap_or("it has no set step; --vary KEY=A,B,C tries any values".into());
-        return Err(Failure::usage(format!("there is nothing to change in {name}: {why}")));
-    }
-    variants.retain(|it| names.is_empty() || names.iter().any(|name| it.touches(name)));
-    variants.retain(|it| kinds.is_empty() || kinds.contains(&it.change.name()));
-    if variants.is_empty() {
-        return Err(Failure::usage(format!("no variant is of the kind {}", kinds.join(" or "))));
-    }
-    Ok(variants)
 }
 
 fn terms(args: &Args) -> Result<Option<Terms>> {
