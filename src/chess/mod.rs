@@ -21,6 +21,7 @@ mod square;
 #[cfg(test)]
 pub(crate) mod tests;
 mod units;
+pub mod viriformat;
 pub mod zobrist;
 
 pub use bitboard::Bitboard;

@@ -25,6 +25,7 @@ pub enum Verb {
     Eval,
     Bench,
     GenFens,
+    SelfPlay,
     Spsa,
 }
 
@@ -45,6 +46,7 @@ impl Verb {
             "eval" => Verb::Eval,
             "bench" => Verb::Bench,
             "genfens" => Verb::GenFens,
+            "playgame" => Verb::SelfPlay,
             "spsa" => Verb::Spsa,
             _ => return None,
         })

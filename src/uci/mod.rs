@@ -15,6 +15,7 @@ mod options;
 mod output;
 mod perft;
 mod position;
+mod selfplay;
 mod session;
 #[cfg(test)]
 mod tests;

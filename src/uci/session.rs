@@ -9,7 +9,7 @@ use super::input::{self, Verb, number, split_word};
 use super::options::{Change, Options};
 use super::output::Output;
 use super::worker::{Task, TaskKind, Worker};
-use super::{bench, genfens, perft, position};
+use super::{bench, genfens, perft, position, selfplay};
 use crate::chess::notation::text::excerpt;
 use crate::chess::{Depth, Game, Position, Score, Variant};
 
@@ -114,6 +114,7 @@ impl Session {
             Verb::Eval => self.evaluate(),
             Verb::Bench => self.bench(arguments)?,
             Verb::GenFens => self.genfens(arguments)?,
+            Verb::SelfPlay => self.selfplay(arguments)?,
             Verb::Spsa if self.spsa.is_empty() => {
                 return Err("there is nothing to tune; `spsa` needs an engine from `darkswitch build --live`".into());
             }
@@ -243,6 +244,15 @@ impl Session {
             (genfens::Request::parse(arguments)?, self.variant, self.reporter());
         self.start_task(Task::batch(), move |engine, task, output| {
             report(request.run(engine, variant, &task.signals, output));
+        });
+        Ok(())
+    }
+
+    fn selfplay(&mut self, arguments: &str) -> Result<(), String> {
+        let request = selfplay::Request::parse(arguments, self.variant)?;
+        let (start, report) = (*self.game.position(), self.reporter());
+        self.start_task(Task::batch(), move |engine, task, output| {
+            report(request.run(engine, &start, &task.signals).map(|game| output.send(game)));
         });
         Ok(())
     }

@@ -1,0 +1,127 @@
+//! The command `playgame`: one whole game of training data, played with no protocol in between.
+
+use super::backend::Backend;
+use super::input::number;
+use crate::chess::viriformat::ScoredGame;
+use crate::chess::{Color, Ending, Game, Position, Rng, Score, Variant};
+use crate::search::{Limits, Signals};
+
+/// An opening that the first search finds this lopsided is drawn again.
+const MAX_OPENING_SCORE: i32 = 400;
+const MAX_ATTEMPTS: usize = 2000;
+/// An iteration is cut off only at this many times the soft limit.
+const HARD_NODES_FACTOR: u64 = 8;
+/// One game in this many is not adjudicated, so that a network sees won endings too.
+const PLAYED_OUT: usize = 10;
+/// A game is won once so many scores in a row are this high, and drawn once they are this low.
+const WIN_SCORE: i32 = 1200;
+const WIN_PLIES: usize = 6;
+const DRAW_SCORE: i32 = 5;
+const DRAW_PLIES: usize = 12;
+const FIRST_DRAWN_PLY: usize = 70;
+const MAX_PLIES: usize = 600;
+
+pub struct Request {
+    seed: u64,
+    soft_nodes: u64,
+    random_plies: usize,
+}
+
+impl Request {
+    /// Reads `SEED SOFT_NODES RANDOM_PLIES`.
+    pub fn parse(arguments: &str, variant: Variant) -> Result<Request, String> {
+        if variant != Variant::Chess {
+            return Err(format!("training data cannot hold games of {}", variant.name()));
+        }
+        let mut words = arguments.split_whitespace();
+        let mut word = || words.next().unwrap_or_default();
+        Ok(Request {
+            seed: number("the seed of `playgame`", word(), 0..=u64::MAX)?,
+            soft_nodes: number("the nodes of `playgame`", word(), 1..=1 << 40)?,
+            random_plies: number("the random plies of `playgame`", word(), 0..=100)?,
+        })
+    }
+
+    /// The line that answers the command: the game's bytes in hexadecimal.
+    pub fn run(
+        &self,
+        engine: &mut dyn Backend,
+        start: &Position,
+        signals: &Signals,
+    ) -> Result<String, String> {
+        let mut rng = Rng::new(self.seed);
+        let adjudicates = rng.below(PLAYED_OUT) != 0;
+        for _ in 0..MAX_ATTEMPTS {
+            let game = self.play(engine, self.opening(start, &mut rng), adjudicates, signals);
+            if signals.is_stopped() {
+                return Err("playgame stopped".to_owned());
+            }
+            if let Some(game) = game {
+                let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
+                let hex = game.to_bytes().into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+                return Ok(format!("game {}", hex.map(digit).collect::<String>()));
+            }
+        }
+        Err(format!(
+            "no opening within {MAX_OPENING_SCORE} centipawns was found in {MAX_ATTEMPTS} tries from {}",
+            start.fen()
+        ))
+    }
+
+    /// One more ply is added half the time, so that either side may be to move.
+    fn opening(&self, start: &Position, rng: &mut Rng) -> Position {
+        let plies = self.random_plies + rng.below(2).min(self.random_plies);
+        (0..plies).fold(*start, |position, _| {
+            rng.pick(&position.legal_moves()).map_or(position, |mv| position.after(mv))
+        })
+    }
+
+    /// `None` if the opening is no contest.
+    fn play(
+        &self,
+        engine: &mut dyn Backend,
+        start: Position,
+        adjudicates: bool,
+        signals: &Signals,
+    ) -> Option<ScoredGame> {
+        let limits = Limits {
+            soft_nodes: Some(self.soft_nodes),
+            nodes: Some(HARD_NODES_FACTOR * self.soft_nodes),
+            seed: self.seed,
+            ..Limits::default()
+        };
+        let (mut game, mut plies) = (Game::new(start), Vec::new());
+        engine.new_game();
+        let winner = loop {
+            match game.ending() {
+                Some(Ending::Checkmate { winner }) => break Some(winner),
+                Some(_) => break None,
+                None if plies.len() == MAX_PLIES => break None,
+                None => {}
+            }
+            let outcome = engine.search(&game, &limits, signals, &mut |_| {});
+            let score = Score(outcome.score.0 * game.position().side_to_move().sign());
+            if plies.is_empty() && score.0.abs() > MAX_OPENING_SCORE || signals.is_stopped() {
+                return None;
+            }
+            let mv = outcome.best?;
+            plies.push((mv, score));
+            game.push(mv);
+            let holds = |count: usize, test: &dyn Fn(i32) -> bool| {
+                adjudicates
+                    && plies.len() >= count
+                    && plies.iter().rev().take(count).all(|(_, score)| test(score.0))
+            };
+            let wins = |color: &Color| holds(WIN_PLIES, &|score| score * color.sign() >= WIN_SCORE);
+            if let Some(winner) = Color::ALL.into_iter().find(wins) {
+                break Some(winner);
+            }
+            if plies.len() >= FIRST_DRAWN_PLY
+                && holds(DRAW_PLIES, &|score| score.abs() <= DRAW_SCORE)
+            {
+                break None;
+            }
+        };
+        (!plies.is_empty()).then_some(ScoredGame { start, plies, winner })
+    }
+}
