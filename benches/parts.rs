@@ -10,7 +10,7 @@ use darkswitch::chess::{
 use darkswitch::eval::pioneers::{Bernstein, Maniac, Shannon, Turochamp};
 use darkswitch::eval::{Classical, Evaluator};
 use darkswitch::personality::{Live, Settings};
-use darkswitch::search::table::{Entry, Table};
+use darkswitch::search::tt::{Entry, TranspositionTable};
 use darkswitch::search::{Board, Bound, GlobalBoard, StackedBoard};
 use darkswitch::uci::bench_positions;
 
@@ -77,7 +77,7 @@ fn table_probes(criterion: &mut Criterion) {
     /// As in an engine, the count is a constant. The table is full, and about half the probes hit.
     fn with<const PROBES: usize>(criterion: &mut Criterion) {
         const MEGABYTES: usize = 16;
-        let table = Table::new(MEGABYTES).expect("the table fits in memory");
+        let table = TranspositionTable::new(MEGABYTES).expect("the table fits in memory");
         let mut rng = Rng::new(1);
         let keys: Vec<u64> = (0..MEGABYTES << 17).map(|_| rng.next_u64()).collect();
         let entry =

@@ -19,7 +19,7 @@ fn main() -> ExitCode {
     let (mut nodes, mut seconds) = (0, 0.0);
     for position in bench_positions(Variant::Chess) {
         let (mut search, start) = (Search::new(position), Instant::now());
-        let score = search.deepen(depth);
+        let score = search.iterative_deepening(depth);
         seconds += start.elapsed().as_secs_f64();
         nodes += search.nodes;
         let best = search.lines[0][0].uci(false);

@@ -34,7 +34,7 @@ impl Search {
         Box::new(Self { position, keys, ply, stopped: false, lines, seldepth: 0, nodes: 0 })
     }
 
-    pub fn deepen(&mut self, last_depth: i32) -> Score {
+    pub fn iterative_deepening(&mut self, last_depth: i32) -> Score {
         let mut moves = Vec::new();
         for generate in [Self::noisy_moves, Self::quiet_moves] {
             let mut list = List::new();
@@ -61,7 +61,7 @@ impl Search {
         if depth > 0 {
             self.full_width(alpha, beta, depth)
         } else {
-            self.quiesce(alpha, beta, true)
+            self.qsearch(alpha, beta, true)
         }
     }
 
@@ -111,7 +111,7 @@ impl Search {
     }
 
     /// A check is answered in full only at the horizon.
-    fn quiesce(&mut self, mut alpha: Score, beta: Score, at_horizon: bool) -> Score {
+    fn qsearch(&mut self, mut alpha: Score, beta: Score, at_horizon: bool) -> Score {
         if let Some(score) = self.enter() {
             return score;
         }
@@ -139,7 +139,7 @@ impl Search {
                 if is_underpromotion(mv) && !best.is_loss() {
                     continue;
                 }
-                let score = self.with_move(mv, |this| -this.quiesce(-beta, -alpha, false));
+                let score = self.with_move(mv, |this| -this.qsearch(-beta, -alpha, false));
                 if self.stopped || score >= beta {
                     return score;
                 }

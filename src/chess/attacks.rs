@@ -1,4 +1,4 @@
-//! The squares that each man attacks, and the geometry of lines.
+//! The squares that each piece attacks, and the geometry of lines.
 
 pub use super::sliders::Line;
 use super::{Bitboard, Color, Piece, PieceKind, Square, sliders};

@@ -7,9 +7,9 @@ use super::{
 /// Passes on the quiet moves that check, sieving whole sets of targets where it can.
 struct CheckSieve<'a, S> {
     position: &'a Position,
-    /// For each kind of man, the squares from which it attacks the enemy king.
+    /// For each kind of piece, the squares from which it attacks the enemy king.
     checking_squares: [Bitboard; 6],
-    /// The men that might uncover a check; their moves are tested one by one.
+    /// The pieces that might uncover a check; their moves are tested one by one.
     screens: Bitboard,
     sink: &'a mut S,
 }

@@ -1,5 +1,5 @@
 //! Static exchange evaluation: what a move wins once both sides have captured on its target square
-//! for as long as it pays, cheapest man first. Pins are ignored.
+//! for as long as it pays, cheapest piece first. Pins are ignored.
 
 use super::{Bitboard, Color, Move, PieceKind, Position, Square};
 
@@ -21,7 +21,7 @@ impl<'a> Exchange<'a> {
         Self { position, square: mv.to(), occupied, attackers, side: !position.side_to_move() }
     }
 
-    /// Makes the next capture, and returns the value of the man that then stands on the square.
+    /// Makes the next capture, and returns the value of the piece that then stands on the square.
     #[inline(always)]
     fn capture(&mut self) -> Option<i32> {
         let ours = self.attackers & self.position.by_color(self.side);
@@ -39,7 +39,7 @@ impl<'a> Exchange<'a> {
         Some(kind.value())
     }
 
-    /// What the side to capture gains from a man worth `prize`; it may decline.
+    /// What the side to capture gains from a piece worth `prize`; it may decline.
     fn resolve(&mut self, prize: i32) -> i32 {
         self.capture().map_or(0, |next_prize| (prize - self.resolve(next_prize)).max(0))
     }
@@ -61,7 +61,7 @@ impl Position {
         if surplus < 0 || mv.is_castle() {
             return surplus >= 0;
         }
-        // What the side that just captured would lack if it lost its man for nothing.
+        // What the side that just captured would lack if it lost its piece for nothing.
         let mut shortfall = self.stake(mv) - surplus;
         if shortfall <= 0 {
             return true;
@@ -76,7 +76,7 @@ impl Position {
         mover_wins
     }
 
-    /// The value of the man that a move leaves on its target square.
+    /// The value of the piece that a move leaves on its target square.
     #[inline(always)]
     fn stake(&self, mv: Move) -> i32 {
         mv.promotion().unwrap_or(self.moved_piece(mv).kind()).value()

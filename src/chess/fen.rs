@@ -35,7 +35,7 @@ impl fmt::Display for FenError {
             Self::KingCount(color) => write!(f, "{} needs exactly one king", color.name()),
             Self::PawnOnBackRank => write!(f, "a pawn stands on the first or last rank"),
             Self::TooMuchMaterial(color) => {
-                write!(f, "{} has more men than promotions could give", color.name())
+                write!(f, "{} has more pieces than promotions could give", color.name())
             }
             Self::BishopInLosAlamos => write!(f, "Los Alamos chess has no bishops"),
             Self::WaitingSideInCheck => write!(f, "the side that is not to move is in check"),

@@ -85,7 +85,7 @@ impl Position {
         self.king_moves::<R, C>(us, king, captures | steps, sink);
     }
 
-    /// Where a man other than the king must land: anywhere, unless there is a single check.
+    /// Where a piece other than the king must land: anywhere, unless there is a single check.
     #[inline(always)]
     pub(super) fn check_answers(&self, king: Square) -> Bitboard {
         match self.checkers().first() {

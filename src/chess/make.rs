@@ -31,7 +31,7 @@ impl Position {
     #[must_use]
     pub fn passed(&self) -> Self {
         let mut next = *self;
-        next.pass();
+        next.make_null();
         next
     }
 
@@ -79,7 +79,7 @@ impl Position {
     #[inline(always)]
     pub fn unmake(&mut self, mv: Move, undo: &Undo) {
         let (from, to, moved) = (mv.from(), mv.to(), undo.moved.unwrap_or(Piece::WhitePawn));
-        self.unpass(undo);
+        self.unmake_null(undo);
         if mv.is_castle() {
             let (king_to, rook_to) = mv.castling_targets();
             return self.move_king_and_rook(moved.color(), (king_to, from), (rook_to, to));
@@ -98,7 +98,7 @@ impl Position {
 
     /// Plays a null move.
     #[inline(always)]
-    pub fn pass(&mut self) -> Undo {
+    pub fn make_null(&mut self) -> Undo {
         let undo = Undo { state: self.state, moved: None, captured: None };
         self.hand_over();
         self.find_checks_and_pins();
@@ -106,7 +106,7 @@ impl Position {
     }
 
     #[inline(always)]
-    pub fn unpass(&mut self, undo: &Undo) {
+    pub fn unmake_null(&mut self, undo: &Undo) {
         self.side = !self.side;
         self.state = undo.state;
     }
@@ -207,7 +207,7 @@ impl Position {
         self.state.pinned = pinned & !enemies;
     }
 
-    /// Puts a new man on an empty square.
+    /// Puts a new piece on an empty square.
     #[inline(always)]
     pub(super) fn add(&mut self, piece: Piece, square: Square) {
         self.place(piece, square);
@@ -241,7 +241,7 @@ impl Position {
     }
 }
 
-/// A man's share of the material balance.
+/// A piece's share of the material balance.
 #[inline(always)]
 fn worth(piece: Piece) -> i16 {
     (piece.kind().value() * piece.color().sign()) as i16

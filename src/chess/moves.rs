@@ -126,7 +126,7 @@ impl Move {
         (Square::new(king, self.from().rank()), Square::new(rook, self.from().rank()))
     }
 
-    /// The square of the man that this capture takes.
+    /// The square of the piece that this capture takes.
     #[inline(always)]
     pub const fn victim_square(self) -> Square {
         // The en passant target and its victim are on neighbouring ranks that differ in one bit.

@@ -1,4 +1,4 @@
-//! Colours, kinds of men, and the men themselves.
+//! Colours, kinds of pieces, and the pieces themselves.
 
 use std::ops::Not;
 

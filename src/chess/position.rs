@@ -90,7 +90,7 @@ impl Position {
         self.by_kind(Rook) | self.by_kind(Queen)
     }
 
-    /// A side's men other than its pawns and king.
+    /// A side's pieces other than its pawns and king.
     #[inline(always)]
     pub fn non_pawn_pieces(&self, color: Color) -> Bitboard {
         self.by_color(color) & !(self.by_kind(Pawn) | self.by_kind(King))
@@ -111,7 +111,7 @@ impl Position {
         self.state.checkers.any()
     }
 
-    /// The men of the side to move that are pinned to their king.
+    /// The pieces of the side to move that are pinned to their king.
     #[inline(always)]
     pub fn pinned(&self) -> Bitboard {
         self.state.pinned
@@ -156,13 +156,13 @@ impl Position {
         i32::from(self.state.balance) * self.side.sign()
     }
 
-    /// The man that a legal move moves.
+    /// The piece that a legal move moves.
     #[inline(always)]
     pub fn moved_piece(&self, mv: Move) -> Piece {
         self.piece_on(mv.from()).unwrap_or(Piece::WhitePawn)
     }
 
-    /// The kind of man that a legal move takes.
+    /// The kind of piece that a legal move takes.
     #[inline(always)]
     pub fn captured_kind(&self, mv: Move) -> Option<PieceKind> {
         mv.is_capture().then(|| self.piece_on(mv.to()).map_or(Pawn, Piece::kind))
@@ -175,7 +175,7 @@ impl Position {
             + mv.promotion().map_or(0, |kind| kind.value() - Pawn.value())
     }
 
-    /// The men of both colours that attack a square when `occupied` blocks the sliders.
+    /// The pieces of both colours that attack a square when `occupied` blocks the sliders.
     #[inline(always)]
     pub fn attackers_to(&self, square: Square, occupied: Bitboard) -> Bitboard {
         attacks::pawn(Color::White, square) & self.pieces(Color::Black, Pawn)

@@ -67,8 +67,8 @@ fn unmake_restores_everything_and_make_agrees_with_fen() {
             board.unmake(mv, &undo);
             assert_eq!(board, before, "{mv:?}");
         }
-        let undo = board.pass();
-        board.unpass(&undo);
+        let undo = board.make_null();
+        board.unmake_null(&undo);
         assert_eq!(board, before);
     }
 }

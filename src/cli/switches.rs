@@ -10,9 +10,9 @@ pub static COMMAND: Command = Command {
     summary: "List every switch with its default, range and meaning",
     operands: "[WORD]",
     operand_count: 0..=1,
-    details: "With a word, only the tables whose names or descriptions hold it.",
+    details: "With a word, only the tables whose names, usual names or descriptions hold it.",
     flags: &[Flag::JSON],
-    examples: &["darkswitch switches", "darkswitch switches null_move"],
+    examples: &["darkswitch switches", "darkswitch switches null_move", "darkswitch switches LMR"],
     run,
 };
 
@@ -33,12 +33,15 @@ fn run(args: &Args) -> Result {
 
 fn mentions(group: &Group, word: &str) -> bool {
     let key_texts = group.keys.iter().filter(|key| !key.is_switch()).map(|key| key.doc);
-    let mut texts = group.keys.iter().map(|key| key.name).chain(key_texts).chain([group.doc]);
-    texts.any(|text| text.to_lowercase().contains(word))
+    let mut texts = group.keys.iter().map(|key| key.name).chain(key_texts);
+    let usual_name = group.paragraphs().last().unwrap_or_default();
+    let holds = |text: &str| text.to_lowercase().contains(word);
+    texts.any(holds) || holds(&group.summary()) || holds(&usual_name)
 }
 
 fn group_text(group: &Group) -> String {
-    let mut lines = vec![format!("[{}]  {}", group.name, meaning(group.doc, group.modifiers))];
+    let mut lines =
+        vec![format!("[{}]  {}", group.name, meaning(&group.summary(), group.modifiers))];
     for key in group.keys {
         let setting = format!("{} = {}", key.name, key.default.to_toml());
         lines.push(format!("  {setting:47} {}", values(key.kind)));
@@ -68,7 +71,11 @@ fn meaning(doc: &str, modifiers: &[Modifier]) -> String {
         Modifier::Structural => Some(" Structural.".to_owned()),
         Modifier::SpeedOnly => Some(" Changes speed only.".to_owned()),
         Modifier::ClockOnly => Some(" Matters only with a clock.".to_owned()),
-        Modifier::Step(_) | Modifier::NotAblated => None,
+        Modifier::Serves(input) => {
+            Some(format!(" Acts only with one of {}.", input.users().join(", ")))
+        }
+        Modifier::ActsWith(settings) => Some(format!(" Acts only with {}.", settings.join(" or "))),
+        Modifier::Uses(_) | Modifier::Step(_) | Modifier::Tune(_) | Modifier::NotAblated => None,
     });
     doc.to_owned() + &sentences.collect::<String>()
 }
@@ -76,7 +83,7 @@ fn meaning(doc: &str, modifiers: &[Modifier]) -> String {
 fn group_json(group: &Group) -> Json {
     Json::object()
         .with("name", group.name)
-        .with("description", meaning(group.doc, group.modifiers))
+        .with("description", meaning(&group.summary(), group.modifiers))
         .with("keys", Json::array(group.keys.iter().map(key_json)))
 }
 
@@ -102,8 +109,11 @@ mod tests {
     const INTRODUCTION: &str = "\
 # Switches
 
-Every table and key of a [personality file](personalities.md). `darkswitch switches [WORD]` prints the same.
-This page is generated from `src/personality/table.rs` by `UPDATE_DOCS=1 cargo test --bin darkswitch reference_page`.
+This page says of each heuristic what it does, why it works, what engine authors usually call it, and which keys it has
+in a [personality file](personalities.md). The [glossary](glossary.md) explains the terms, and [the search](search.md)
+shows when each heuristic acts. `darkswitch switches [WORD]` prints the keys in a terminal.
+
+The page is generated from `src/personality/table/` by `UPDATE_DOCS=1 cargo test --bin darkswitch reference_page`.
 
 - Every table but those that only choose is a heuristic. It is off until it is named, and has one more key, `enabled`.
 - Scores and margins are centipawns. A depth is the plies that remain, and 0 is the horizon.
@@ -119,12 +129,19 @@ This page is generated from `src/personality/table.rs` by `UPDATE_DOCS=1 cargo t
         let rows: String = group.keys.iter().filter(|key| !key.is_switch()).map(row).collect();
         let head = "\n| Key | Default | Values | Meaning |\n|---|---|---|---|\n";
         let head = if rows.is_empty() { "" } else { head };
-        format!("\n## {}\n\n{}\n{head}{rows}", group.name, meaning(group.doc, group.modifiers))
+        let what = meaning(&group.summary(), group.modifiers);
+        let why: String = group.paragraphs().skip(1).map(|text| format!("\n{text}\n")).collect();
+        format!("\n### {}\n\n{what}\n{why}{head}{rows}", group.name)
+    }
+
+    fn chapter(groups: &[Group]) -> String {
+        format!("\n## {}\n{}", groups[0].family, groups.iter().map(section).collect::<String>())
     }
 
     #[test]
     fn the_reference_page_is_current() {
-        let expected = INTRODUCTION.to_owned() + &TABLE.iter().map(section).collect::<String>();
+        let families = TABLE.chunk_by(|left, right| left.family == right.family);
+        let expected = INTRODUCTION.to_owned() + &families.map(chapter).collect::<String>();
         if std::env::var_os("UPDATE_DOCS").is_some() {
             std::fs::write(PAGE, &expected).unwrap();
         }

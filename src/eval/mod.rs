@@ -31,7 +31,7 @@ impl Estimate {
 pub trait Evaluator: Send + 'static {
     fn new(p: &impl Personality) -> Self;
 
-    /// Forgets whatever is cached.
+    /// Forgets whatever is cached. Comes before every game, and when the live twin's switches change.
     fn clear(&mut self) {}
 
     /// Comes before every search, and before evaluating a position that no `make` led to.

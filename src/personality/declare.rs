@@ -27,12 +27,27 @@ macro_rules! choices {
     )*};
 }
 
+/// Collects the rows of each family named, and hands them all to `switches!`.
+macro_rules! gather {
+    ([$next:ident $($later:ident)*] $($gathered:tt)*) => {
+        $next::rows!([$($later)*] $($gathered)*);
+    };
+    ([] $($family:literal {$(
+        $(#[doc = $doc:literal])+
+        $role:ident $table:ident: $name:ident $(, $modifier:ident $arguments:tt)* { $($keys:tt)* }
+    )*})*) => {
+        super::declare::switches!($($(
+            $family [$($doc)+] $role $table $name [$($modifier $arguments)*] { $($keys)* }
+        )*)*);
+    };
+}
+
 /// Declares the groups of keys. Each becomes a plain struct, a zero-sized twin in `fixed`, an
 /// accessor of `Personality`, a field of `Values` and a row of `TABLE`.
 macro_rules! switches {
     ($(
-        $(#[doc = $doc:literal])+
-        $role:ident $table:ident: $name:ident $(, $modifier:ident $arguments:tt)* { $($keys:tt)* }
+        $family:literal [$($doc:literal)+] $role:ident $table:ident $name:ident
+        [$($modifier:ident $arguments:tt)*] { $($keys:tt)* }
     )*) => {
         $(super::declare::group!($role plain [$table $name $($doc)+] $($keys)*);)*
 
@@ -46,7 +61,8 @@ macro_rules! switches {
         pub static TABLE: &[super::Group] = &[$(super::Group {
             name: stringify!($table),
             type_name: stringify!($name),
-            doc: concat!($($doc),+).trim_ascii(),
+            family: $family,
+            comment: concat!($($doc, "\n"),+),
             keys: $name::KEYS,
             modifiers: &[$(super::declare::modifier!($modifier $arguments)),*],
         }),*];
@@ -57,6 +73,8 @@ macro_rules! switches {
             fn hash(&self) -> super::Fingerprint;
             /// The text of the file named by `eval.weights`.
             fn weights(&self) -> Option<&str>;
+            /// Whether a heuristic that is on declares that it reads `input`.
+            fn uses(&self, input: super::Input) -> bool;
             $(fn $table(&self) -> $name;)*
         }
 
@@ -81,6 +99,12 @@ macro_rules! switches {
                 P::WEIGHTS
             }
 
+            #[inline(always)]
+            fn uses(&self, input: super::Input) -> bool {
+                const { Values { $($table: <P::$name as super::Setting<$name>>::VALUE),* }.inputs() }
+                    .contains(input)
+            }
+
             $(#[inline(always)]
             fn $table(&self) -> $name {
                 <P::$name as super::Setting<$name>>::VALUE
@@ -100,6 +124,11 @@ macro_rules! switches {
                 self.settings().weights()
             }
 
+            #[inline(always)]
+            fn uses(&self, input: super::Input) -> bool {
+                self.inputs().contains(input)
+            }
+
             $(#[inline(always)]
             fn $table(&self) -> $name {
                 self.values().$table
@@ -115,6 +144,16 @@ macro_rules! switches {
                 Self { $($table: personality.$table()),* }
             }
 
+            /// What the heuristics that are on, and the keys that are not at their defaults, use.
+            pub const fn inputs(&self) -> super::Inputs {
+                let mut inputs = super::Inputs::NONE;
+                $(if super::declare::group!($role is_on self.$table) {
+                    $(super::declare::add_inputs!(inputs $modifier $arguments);)*
+                    inputs = self.$table.add_inputs(inputs);
+                })*
+                inputs
+            }
+
             pub(super) fn read(source: &dyn Fn(&str) -> super::Value) -> Self {
                 Self { $($table: $name::read(source)),* }
             }
@@ -128,6 +167,12 @@ macro_rules! switches {
 
 /// Gives a heuristic its `enabled` key.
 macro_rules! group {
+    (choice is_on $values:expr) => {
+        true
+    };
+    (heuristic is_on $values:expr) => {
+        $values.enabled
+    };
     (choice $output:ident $head:tt $($keys:tt)*) => {
         $crate::personality::declare::keys!($output $head [] [] $($keys)*);
     };
@@ -141,13 +186,14 @@ macro_rules! group {
 }
 
 /// Sorts a group's keys by type into struct fields and table rows, then emits the struct that
-/// `$output` asks for. A field is `(key, type, default, parameter type, value from the parameter)`.
+/// `$output` asks for. A field is `(key, type, default, parameter type, value from the parameter,
+/// modifiers)`.
 macro_rules! keys {
     ($output:ident $head:tt [$($fields:tt)*] [$($rows:tt)*] $(#[doc = $doc:literal])+
         $key:ident: bool = $default:literal $(, $modifier:ident $arguments:tt)*; $($rest:tt)*
     ) => {
         $crate::personality::declare::keys!($output $head
-            [$($fields)* ($key, bool, $default, bool, $key)]
+            [$($fields)* ($key, bool, $default, bool, $key, [$($modifier $arguments)*])]
             [$($rows)* ($key [$($doc)+] [$($modifier $arguments)*]
                 super::Kind::Bool, super::Value::Bool($default))]
             $($rest)*);
@@ -157,7 +203,7 @@ macro_rules! keys {
         $(, $modifier:ident $arguments:tt)*; $($rest:tt)*
     ) => {
         $crate::personality::declare::keys!($output $head
-            [$($fields)* ($key, i32, $default, i32, $key)]
+            [$($fields)* ($key, i32, $default, i32, $key, [$($modifier $arguments)*])]
             [$($rows)* ($key [$($doc)+] [$($modifier $arguments)*]
                 super::Kind::Int { min: $min, max: $max }, super::Value::Int($default))]
             $($rest)*);
@@ -174,13 +220,14 @@ macro_rules! keys {
         $key:ident: $choice:ident = $default:ident $(, $modifier:ident $arguments:tt)*; $($rest:tt)*
     ) => {
         $crate::personality::declare::keys!($output $head
-            [$($fields)* ($key, $choice, $choice::$default, u8, super::$choice::ALL[$key as usize])]
+            [$($fields)* ($key, $choice, $choice::$default, u8, super::$choice::ALL[$key as usize],
+                [$($modifier $arguments)*])]
             [$($rows)* ($key [$($doc)+] [$($modifier $arguments)*]
                 super::Kind::Choice($choice::NAMES), super::Value::Name($choice::$default.name()))]
             $($rest)*);
     };
     (fixed [$table:ident $name:ident]
-        [$(($key:ident, $type:ty, $default:expr, $parameter:ty, $value:expr))*] $rows:tt
+        [$(($key:ident, $type:ty, $default:expr, $parameter:ty, $value:expr, $modifiers:tt))*] $rows:tt
     ) => {
         pub struct $name<$(const $key: $parameter),*>;
 
@@ -191,7 +238,8 @@ macro_rules! keys {
         }
     };
     (plain [$table:ident $name:ident $($about:literal)+]
-        [$(($key:ident, $type:ty, $default:expr, $parameter:ty, $value:expr))*]
+        [$(($key:ident, $type:ty, $default:expr, $parameter:ty, $value:expr,
+            [$($of_field:ident $with:tt)*]))*]
         [$(($row:ident [$($doc:literal)+] [$($modifier:ident $arguments:tt)*] $kind:expr, $start:expr))*]
     ) => {
         $(#[doc = $about])+
@@ -213,6 +261,14 @@ macro_rules! keys {
                 modifiers: &[$(super::declare::modifier!($modifier $arguments)),*],
             }),*];
 
+            #[allow(unused_mut)]
+            const fn add_inputs(self, mut inputs: super::Inputs) -> super::Inputs {
+                $(if self.$key as i32 != $default as i32 {
+                    $(super::declare::add_inputs!(inputs $of_field $with);)*
+                })*
+                inputs
+            }
+
             fn read(source: &dyn Fn(&str) -> super::Value) -> Self {
                 Self {$(
                     $key: super::schema::field(source, concat!(stringify!($table), ".", stringify!($key)))
@@ -229,7 +285,26 @@ macro_rules! keys {
     };
 }
 
+macro_rules! add_inputs {
+    ($inputs:ident uses($($input:ident),+)) => {
+        $($inputs = $inputs.with(super::Input::$input);)+
+    };
+    ($inputs:ident $other:ident $arguments:tt) => {};
+}
+
 macro_rules! modifier {
+    (uses($($input:ident),+)) => {
+        super::Modifier::Uses(&[$(super::Input::$input),+])
+    };
+    (serves($input:ident)) => {
+        super::Modifier::Serves(super::Input::$input)
+    };
+    (acts_with($($setting:literal),+)) => {
+        super::Modifier::ActsWith(&[$($setting),+])
+    };
+    (tune($step:literal)) => {
+        super::Modifier::Tune($step)
+    };
     (step($step:literal)) => {
         super::Modifier::Step($step)
     };
@@ -259,4 +334,4 @@ macro_rules! modifier {
     };
 }
 
-pub(super) use {choices, group, keys, modifier, switches};
+pub(super) use {add_inputs, choices, gather, group, keys, modifier, switches};

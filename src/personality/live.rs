@@ -3,19 +3,26 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Settings, Values};
+use super::{Inputs, Settings, Values};
 
 /// Searches exactly the nodes of the fixed build of the same settings. `S` stands for the
 /// structural keys, which are types even here; the caller makes sure that it agrees with them.
 pub struct Live<S = ()> {
     values: Values,
+    inputs: Inputs,
     settings: Arc<Settings>,
-    shape: PhantomData<fn() -> S>,
+    structure: PhantomData<fn() -> S>,
 }
 
 impl<S> Live<S> {
     pub fn new(settings: Settings) -> Self {
-        Self { values: settings.values(), settings: Arc::new(settings), shape: PhantomData }
+        let values = settings.values();
+        Self {
+            values,
+            inputs: values.inputs(),
+            settings: Arc::new(settings),
+            structure: PhantomData,
+        }
     }
 
     /// Heuristics whose needs `values` leaves unmet are turned off.
@@ -28,6 +35,11 @@ impl<S> Live<S> {
         &self.values
     }
 
+    #[inline(always)]
+    pub fn inputs(&self) -> Inputs {
+        self.inputs
+    }
+
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -35,6 +47,6 @@ impl<S> Live<S> {
 
 impl<S> Clone for Live<S> {
     fn clone(&self) -> Self {
-        Self { values: self.values, settings: Arc::clone(&self.settings), shape: PhantomData }
+        Self { settings: Arc::clone(&self.settings), ..*self }
     }
 }

@@ -6,6 +6,7 @@ mod check;
 mod declare;
 mod error;
 mod fingerprint;
+mod inputs;
 mod live;
 mod render;
 mod resolve;
@@ -20,6 +21,7 @@ pub mod weights;
 
 pub use error::{Error, edit_distance, one_line};
 pub use fingerprint::Fingerprint;
+pub use inputs::{Input, Inputs};
 pub use live::Live;
 pub use render::Difference;
 pub use resolve::{MAX_CHAIN, is_toml_path};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::TABLE;
+use super::{Input, TABLE};
 
 /// A type that yields the plain values `T` of one group at compile time.
 pub trait Setting<T> {
@@ -17,7 +17,10 @@ pub struct Group {
     pub name: &'static str,
     /// The name of its struct, and of its twin in `fixed`.
     pub type_name: &'static str,
-    pub doc: &'static str,
+    /// The title of the file that declares it.
+    pub family: &'static str,
+    /// The row's comment, with its line breaks.
+    pub comment: &'static str,
     pub keys: &'static [Key],
     pub modifiers: &'static [Modifier],
 }
@@ -56,23 +59,30 @@ pub struct Attachment {
     pub text: String,
 }
 
+/// What a row or a key says about itself. The table spells each in snake case, as a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Modifier {
+    /// Reads these, while the heuristic is on or the key is not at its default.
+    Uses(&'static [Input]),
+    /// Cannot act unless another row uses this.
+    Serves(Input),
+    /// Cannot act unless one of these holds, each spelt `table.key=value`.
+    ActsWith(&'static [&'static str]),
     /// Ablation tries this step either way.
     Step(i32),
+    /// A margin or a scale, which tuning moves in steps of this size.
+    Tune(i32),
     /// Has an effect only while the condition holds.
     When(Condition),
     /// Is off whenever that table is, unless the condition holds.
-    Needs {
-        table: &'static str,
-        unless: Option<Condition>,
-    },
+    Needs { table: &'static str, unless: Option<Condition> },
     /// Chooses a type, so that even the live twin cannot change it.
     Structural,
     /// Never changes the tree.
     SpeedOnly,
     /// Only matters with a clock.
     ClockOnly,
+    /// Is left out of ablations and surveys, unless it is asked for.
     NotAblated,
 }
 
@@ -86,6 +96,16 @@ pub struct Condition {
 impl Group {
     pub fn find(name: &str) -> Option<&'static Group> {
         TABLE.iter().find(|group| group.name == name)
+    }
+
+    /// What it does, in one sentence.
+    pub fn summary(&self) -> String {
+        self.paragraphs().next().unwrap_or_default()
+    }
+
+    /// The summary, why it works, and its usual name.
+    pub fn paragraphs(&self) -> impl Iterator<Item = String> {
+        self.comment.split("\n\n").map(|paragraph| paragraph.replace('\n', "").trim().to_owned())
     }
 
     /// The `enabled` key; a table that only chooses has none.
@@ -136,6 +156,13 @@ impl Key {
     pub fn step(&self) -> Option<i32> {
         self.modifiers.iter().find_map(|modifier| match modifier {
             Modifier::Step(step) => Some(*step),
+            _ => None,
+        })
+    }
+
+    pub fn tuning_step(&self) -> Option<i32> {
+        self.modifiers.iter().find_map(|modifier| match modifier {
+            Modifier::Tune(step) => Some(*step),
             _ => None,
         })
     }

@@ -1,6 +1,7 @@
 //! A resolved personality: what was written, and what of that has an effect.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::error::one_line;
@@ -103,10 +104,52 @@ impl Settings {
         }
     }
 
-    /// One sentence for each heuristic that was asked for but is off.
+    /// One sentence for each heuristic that was asked for but is off, or cannot act.
     pub fn notes(&self) -> Vec<String> {
-        let note = |group| Some(format!("{1} is off: it {0}", self.obstacle(group)?, group.name));
+        let note = |group: &Group| match self.obstacle(group) {
+            Some(obstacle) => Some(format!("{} is off: it {obstacle}", group.name)),
+            None => Some(format!("{} cannot act: {}", group.name, self.why_powerless(group)?)),
+        };
         TABLE.iter().filter(|group| self.is_wanted(group)).filter_map(note).collect()
+    }
+
+    /// Why a heuristic that is on can never apply. Such a heuristic stays on all the same, since
+    /// it counts in the hashes that users have stored.
+    pub fn why_powerless(&self, group: &Group) -> Option<String> {
+        let holds = |setting: &&str| {
+            let (name, value) = setting.split_once('=').expect("spelt table.key=value");
+            self.get(name).is_some_and(|actual| actual.to_string() == value)
+        };
+        group.modifiers.iter().filter(|_| self.is_on(group)).find_map(|modifier| match *modifier {
+            Modifier::Serves(input) if !self.values().inputs().contains(input) => {
+                Some(format!("it serves {}, and none of them is on", input.users().join(", ")))
+            }
+            Modifier::ActsWith(settings) if !settings.iter().any(holds) => {
+                Some(format!("it needs {}", settings.join(" or ")))
+            }
+            Modifier::Needs { table, unless } if !self.is_excused(unless) => {
+                let (own, other) = (self.band(group.name), self.band(table));
+                let is_apart = own.start() > other.end() || own.end() < other.start();
+                is_apart.then(|| format!("{table} applies at none of its depths"))
+            }
+            _ => None,
+        })
+    }
+
+    /// The depths at which a heuristic applies.
+    fn band(&self, table: &str) -> RangeInclusive<i32> {
+        let end = |key| match self.get(&format!("{table}.{key}")) {
+            Some(Value::Int(depth)) => Some(depth),
+            _ => None,
+        };
+        end("min_depth").unwrap_or(1)..=end("max_depth").or(end("depth")).unwrap_or(i32::MAX)
+    }
+
+    /// The exception may be a key of the group itself, so it is judged as written.
+    fn is_excused(&self, unless: Option<Condition>) -> bool {
+        unless.is_some_and(|condition| {
+            Key::find(condition.key).is_some_and(|key| accepts(condition, self.written(key)))
+        })
     }
 
     pub(super) fn written(&self, key: &'static Key) -> &Value {
@@ -129,12 +172,7 @@ impl Settings {
                 (!accepts(condition, &value)).then(|| format!("applies only when {condition}"))
             }
             Modifier::Needs { table, unless } => {
-                // The exception may be a key of the group itself, so it is judged as written.
-                let excused = unless.is_some_and(|condition| {
-                    Key::find(condition.key)
-                        .is_some_and(|key| accepts(condition, self.written(key)))
-                });
-                let met = excused || self.is_on(Group::find(table)?);
+                let met = self.is_excused(unless) || self.is_on(Group::find(table)?);
                 (!met).then(|| format!("needs {table}, which is off"))
             }
             _ => None,

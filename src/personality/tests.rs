@@ -28,6 +28,11 @@ fn the_table_is_consistent() {
             Modifier::Needs { table, unless } => {
                 assert!(Group::find(table).is_some() && unless.iter().all(is_valid), "{table}");
             }
+            Modifier::ActsWith(settings) => {
+                for (key, value) in settings.iter().map(|text| text.split_once('=').unwrap()) {
+                    Settings::default().set(key, value).unwrap();
+                }
+            }
             _ => {}
         }
     }
@@ -35,6 +40,62 @@ fn the_table_is_consistent() {
         Settings::default().set(key.name, &key.default.to_string()).unwrap();
     }
     assert_eq!(Settings::default().values(), Values::default());
+}
+
+#[test]
+fn every_row_says_what_it_does_why_it_works_and_its_usual_name() {
+    for group in TABLE {
+        let paragraphs: Vec<String> = group.paragraphs().collect();
+        assert!(paragraphs.len() == 3 && paragraphs[2].starts_with("Known as: "), "{}", group.name);
+    }
+}
+
+#[test]
+fn every_margin_has_a_tuning_step() {
+    for key in Key::all().filter(|key| key.name.contains("margin") && key.kind != Kind::Bool) {
+        assert!(key.tuning_step().is_some() || key.name == "random_choice.margin", "{}", key.name);
+    }
+}
+
+#[test]
+fn inputs_follow_from_the_rows_that_are_on_and_the_keys_that_are_set() {
+    let uses = |text, input| read(text).values().inputs().contains(input);
+    assert!(uses("[probcut]", Input::StaticEval) && !uses("[futility]", Input::StaticEval));
+    assert!(uses("quiescence.rule = 'stability'", Input::PrevMove));
+    assert!(!uses("[quiescence]", Input::PrevMove));
+    assert!(!uses("[dynamic_null_move]", Input::StaticEval), "its need is unmet");
+}
+
+#[test]
+fn a_heuristic_that_cannot_act_is_noted_and_keeps_its_hash() {
+    for (text, table, reason, remedy) in [
+        (
+            "[history]\n[history_pruning]",
+            "history_pruning",
+            "history.penalty=true",
+            "history.penalty",
+        ),
+        ("[improving]", "improving", "reverse_futility", "late_move_pruning.enabled"),
+        ("[pawn_hash]", "pawn_hash", "pawn_structure", "king_shelter.enabled"),
+        (
+            "null_move.prune = false\n[null_verification]",
+            "null_verification",
+            "prune",
+            "null_move.prune",
+        ),
+    ] {
+        let mut settings = read(text);
+        let [note] = &settings.notes()[..] else { panic!("{text}") };
+        assert!(
+            note.starts_with(&format!("{table} cannot act")) && note.contains(reason),
+            "{note}"
+        );
+        assert!(is_on(&settings, table));
+        settings.set(remedy, "true").unwrap();
+        assert!(settings.notes().is_empty(), "{text}");
+    }
+    let apart = read("null_move.min_depth = 3\n[deep_search]").notes();
+    assert_eq!(apart, ["deep_search cannot act: null_move applies at none of its depths"]);
 }
 
 #[test]
@@ -184,7 +245,10 @@ fn shown_text_reads_back_to_the_same_personality() {
         let again = read(&settings.to_toml());
         assert_eq!((again.hash(), again.values()), (settings.hash(), settings.values()));
         assert_eq!(again.description(), settings.description());
-        assert!(again.diff(&settings).is_empty() && again.notes().is_empty());
+        assert!(
+            again.diff(&settings).is_empty()
+                && again.notes().iter().all(|note| !note.contains(" is off: "))
+        );
     }
 }
 

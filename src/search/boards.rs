@@ -11,8 +11,8 @@ pub trait Board: Send + 'static {
     fn position(&self) -> &Position;
     fn make(&mut self, mv: Move) -> Self::Undo;
     fn unmake(&mut self, mv: Move, undo: &Self::Undo);
-    fn pass(&mut self) -> Self::Undo;
-    fn unpass(&mut self, undo: &Self::Undo);
+    fn make_null(&mut self) -> Self::Undo;
+    fn unmake_null(&mut self, undo: &Self::Undo);
 }
 
 /// One board, on which moves are made and taken back.
@@ -46,13 +46,13 @@ impl Board for GlobalBoard {
     }
 
     #[inline(always)]
-    fn pass(&mut self) -> Undo {
-        self.0.pass()
+    fn make_null(&mut self) -> Undo {
+        self.0.make_null()
     }
 
     #[inline(always)]
-    fn unpass(&mut self, undo: &Undo) {
-        self.0.unpass(undo);
+    fn unmake_null(&mut self, undo: &Undo) {
+        self.0.unmake_null(undo);
     }
 }
 
@@ -105,12 +105,12 @@ impl Board for StackedBoard {
     }
 
     #[inline(always)]
-    fn pass(&mut self) {
-        self.push_copy().pass();
+    fn make_null(&mut self) {
+        self.push_copy().make_null();
     }
 
     #[inline(always)]
-    fn unpass(&mut self, (): &()) {
+    fn unmake_null(&mut self, (): &()) {
         self.top -= 1;
     }
 }

@@ -9,7 +9,7 @@ const CLASSIC_MOVES: u32 = 25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Budget {
-    /// No iteration starts after this.
+    /// The soft limit, before the course of the search scales it.
     soft: Duration,
     /// The search is cut off here.
     hard: Duration,
@@ -57,12 +57,14 @@ pub struct Timer {
     movetime: Option<Duration>,
     /// Whether the root has earned the time extension.
     pub unsettled: bool,
+    /// What the course of the search has made of the soft limit.
+    pub soft_percent: i32,
 }
 
 impl Timer {
     pub fn untimed(signals: &Signals) -> Self {
         let (start, signals) = (Instant::now(), signals.clone());
-        Self { start, signals, budget: None, movetime: None, unsettled: false }
+        Self { start, signals, budget: None, movetime: None, unsettled: false, soft_percent: 100 }
     }
 
     pub fn new(
@@ -92,12 +94,15 @@ impl Timer {
         self.signals.is_stopped() || self.has_used(hard) || self.has_used(self.movetime)
     }
 
-    /// Whether another iteration may start, with the soft limit scaled by `scale_percent`.
-    pub fn may_deepen(&self, scale_percent: i32) -> bool {
-        let extension =
-            |budget: Budget| (budget.extended - budget.hard) / 2 * self.unsettled.into();
-        let soft = self.budget.map(|b| percent(b.soft, scale_percent).saturating_add(extension(b)));
-        !self.has_used(soft) && !self.must_abort()
+    /// No iteration starts after this.
+    pub fn soft_limit(&self) -> Option<Duration> {
+        let Budget { soft, hard, extended } = self.budget?;
+        let extension = (extended - hard) / 2 * self.unsettled.into();
+        Some(percent(soft, self.soft_percent).saturating_add(extension))
+    }
+
+    pub fn may_deepen(&self) -> bool {
+        !self.has_used(self.soft_limit()) && !self.must_abort()
     }
 
     fn has_used(&self, limit: Option<Duration>) -> bool {
@@ -148,7 +153,7 @@ mod tests {
         let (values, signals) = (Values::default(), Signals::new(true));
         let limits = Limits { clock: Some(Clock::default()), ..Limits::default() };
         let timer = Timer::new(&limits, &signals, values.soft_time, values.time_extension);
-        assert!(timer.may_deepen(100));
+        assert!(timer.may_deepen());
         signals.ponder_hit();
         assert!(timer.must_abort());
     }

@@ -3,7 +3,7 @@
 use super::clock::Timer;
 use super::heuristics::voting;
 use super::root_moves::RootMove;
-use super::table::Table;
+use super::tt::TranspositionTable;
 use super::worker::Worker;
 use super::{Board, Bound, Config, Limits, Line, Outcome, Signals, Stats, perft};
 use crate::chess::{Depth, Game, Move, Ply, Position, Score};
@@ -45,20 +45,23 @@ impl<P: Config> Engine<P> {
 
     /// Gives the live twin new values. It starts afresh, as after `new_game`.
     pub fn set_personality(&mut self, p: P) {
-        let threads = self.helpers.len() + 1;
         let resized = p.tt().enabled != self.main.p.tt().enabled;
         let table = resized.then(|| table_for(&p, self.hash_mb).ok()).flatten();
-        let table = table.unwrap_or_else(|| self.main.table.clone());
-        self.main = Worker::new(p, table, Arc::clone(&self.team_nodes));
-        self.set_threads(threads);
-        self.clear_table();
+        for worker in self.workers() {
+            if p.weights() != worker.p.weights() {
+                worker.evaluator = P::Evaluator::new(&p);
+            }
+            worker.tt = table.as_ref().unwrap_or(&worker.tt).clone();
+            worker.p = p.clone();
+        }
+        self.new_game();
     }
 
     /// On failure the old table stays.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), String> {
         if megabytes != self.hash_mb {
             let table = table_for(&self.main.p, megabytes)?;
-            self.workers().for_each(|worker| worker.table = table.clone());
+            self.workers().for_each(|worker| worker.tt = table.clone());
             (self.hash_mb, self.table_style) = (megabytes, None);
         }
         Ok(())
@@ -66,8 +69,7 @@ impl<P: Config> Engine<P> {
 
     pub fn set_threads(&mut self, threads: usize) {
         let main = &self.main;
-        let helper =
-            |_| Worker::new(main.p.clone(), main.table.clone(), Arc::clone(&self.team_nodes));
+        let helper = |_| Worker::new(main.p.clone(), main.tt.clone(), Arc::clone(&self.team_nodes));
         self.helpers = (1..threads).map(helper).collect();
     }
 
@@ -109,7 +111,7 @@ impl<P: Config> Engine<P> {
         let timer = Timer::new(limits, signals, p.soft_time(), p.time_extension());
         self.prepare_table(game.position());
         self.team_nodes.store(0, Relaxed);
-        let table = self.main.table.clone();
+        let table = self.main.tt.clone();
         self.main.begin(game, &table, timer, limits.nodes);
 
         // The nodes and the move of the last report, if it showed the main thread's choice.
@@ -145,21 +147,23 @@ impl<P: Config> Engine<P> {
     ) -> Option<RootMove> {
         let main = &mut self.main;
         if self.helpers.is_empty() {
-            return main.deepen(limits, report);
+            return main.iterative_deepening(limits, report);
         }
         let done = Signals::default();
         thread::scope(|scope| {
             let start = |helper: &'_ mut Box<Worker<P>>| {
-                helper.begin(game, &main.table, Timer::untimed(&done), limits.nodes);
+                helper.begin(game, &main.tt, Timer::untimed(&done), limits.nodes);
             };
             self.helpers.iter_mut().for_each(start);
             // A thread that the system refuses only means less help.
             let spawned = self.helpers.iter_mut().filter_map(|helper| {
-                let work = move || (helper.deepen(limits, |_, _, _| ()), helper.team_nodes()).0;
+                let work = move || {
+                    (helper.iterative_deepening(limits, |_, _, _| ()), helper.team_nodes()).0
+                };
                 thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok()
             });
             let running: Vec<_> = spawned.collect();
-            let own = main.deepen(limits, report);
+            let own = main.iterative_deepening(limits, report);
             done.stop();
             let others =
                 running.into_iter().map(|thread| thread.join().expect("a search never panics"));
@@ -178,13 +182,13 @@ impl<P: Config> Engine<P> {
         }
         self.table_style = Some(style);
         if self.main.p.tt().ageing {
-            self.main.table.grow_older();
+            self.main.tt.grow_older();
         }
     }
 
     fn clear_table(&mut self) {
         if self.table_style.take().is_some() {
-            self.main.table.clear();
+            self.main.tt.clear();
         }
     }
 
@@ -193,8 +197,8 @@ impl<P: Config> Engine<P> {
     }
 }
 
-fn table_for(p: &impl Config, megabytes: usize) -> Result<Table, String> {
-    Table::new(if p.tt().enabled { megabytes } else { 0 })
+fn table_for(p: &impl Config, megabytes: usize) -> Result<TranspositionTable, String> {
+    TranspositionTable::new(if p.tt().enabled { megabytes } else { 0 })
 }
 
 fn no_move_line(score: Score) -> Line<'static> {

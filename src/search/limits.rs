@@ -34,6 +34,16 @@ pub struct Limits {
     pub seed: u64,
 }
 
+impl Limits {
+    pub fn is_unlimited(&self) -> bool {
+        self.depth.is_none()
+            && self.nodes.or(self.soft_nodes).is_none()
+            && self.mate.is_none()
+            && self.movetime.is_none()
+            && self.clock.is_none()
+    }
+}
+
 /// A handle by which another thread steers one search.
 #[derive(Clone, Debug, Default)]
 pub struct Signals(Arc<Flags>);

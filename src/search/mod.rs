@@ -17,11 +17,13 @@ mod pv;
 mod quiescence;
 mod root;
 mod root_moves;
+mod stack;
+mod state;
 mod stats;
 mod structure;
-pub mod table;
 #[cfg(test)]
 mod tests;
+pub mod tt;
 mod worker;
 
 pub use boards::{Board, GlobalBoard, StackedBoard};
@@ -32,4 +34,4 @@ pub use lists::{GlobalLists, MoveLists, StackedLists};
 pub use perft::perft;
 pub use stats::Stats;
 pub use structure::{Config, Structure, StructureOf};
-pub use table::Bound;
+pub use tt::Bound;

@@ -3,7 +3,7 @@
 use super::heuristics::history::Tried;
 use super::node::{Node, Window};
 use super::picker::Picker;
-use super::stats::Event;
+use super::stats::count;
 use super::worker::{Step, Worker};
 use super::{Config, MoveLists, pioneers};
 use crate::chess::{Depth, Move, Score};
@@ -12,7 +12,7 @@ use std::ops::ControlFlow::Continue;
 
 /// How deep one move is to be searched.
 #[derive(Clone, Copy)]
-pub struct Plan {
+pub struct MoveDepth {
     pub depth: Depth,
     /// Plies off the first attempt, for a late move.
     pub reduction: i32,
@@ -36,30 +36,31 @@ impl<P: Config> Worker<P> {
             let no_move = self.no_move_score();
             node.best_score = if node.excluded.is_some() { node.window.alpha } else { no_move };
         }
+        debug_assert!(node.best_score.0.abs() <= Score::MATE.0 || node.excluded.is_some());
         Continue(())
     }
 
     #[inline(always)]
     fn try_each_move(&mut self, node: &mut Node, picker: &mut Picker<P>) -> Step {
-        let mut tried = Tried::new();
+        let mut tried = Tried::default();
         while !node.failed_high() {
             let Some(mv) = picker.next(self) else { break };
             if Some(mv) == node.excluded {
                 continue;
             }
-            node.moves_seen += 1;
+            node.move_count += 1;
             self.prefetch_child(mv, node.depth - 1);
             if self.is_futile_move(node, mv) || self.prunes_move(node, mv, picker) {
                 continue;
             }
-            let singular = self.test_singularity(node, mv)?;
+            let singular = self.singular_extension(node, mv)?;
             let score = self.search_move(node, mv, singular)?;
             self.record(node, mv, score);
             self.count_ordering(node, mv, picker);
             if node.failed_high() {
                 self.learn_from_cutoff(node, mv, &tried);
             } else {
-                self.remember_failure(mv, &mut tried);
+                tried.push(&self.p, mv);
             }
         }
         Continue(())
@@ -68,15 +69,30 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     fn count_ordering(&mut self, node: &Node, mv: Move, picker: &Picker<P>) {
         if self.p.killers().enabled && picker.gave_killer() {
-            self.stats.count(Event::Killer, node.failed_high());
+            count!(self, "killers", "the killer cut", node.failed_high());
         }
         if node.failed_high() {
-            self.stats.count(Event::FirstMove, node.moves_seen == 1);
+            count!(
+                self,
+                "move ordering",
+                "a cutoff came from the first move",
+                node.move_count == 1
+            );
             if self.p.mvv_lva().enabled && mv.is_capture() {
-                self.stats.count(Event::MvvLva, node.moves_seen == 1);
+                count!(
+                    self,
+                    "mvv_lva",
+                    "a capture that cut was the first move",
+                    node.move_count == 1
+                );
             }
             if self.p.staged_generation().enabled {
-                self.stats.count(Event::Staging, !picker.has_reached_quiets());
+                count!(
+                    self,
+                    "staged_generation",
+                    "a cutoff came before the quiet moves were listed",
+                    !picker.has_reached_quiets()
+                );
             }
         }
     }
@@ -91,15 +107,17 @@ impl<P: Config> Worker<P> {
             |worker| {
                 let extension = worker.extension(node, mv, singular);
                 let reduction = worker.reduction(node, mv, history);
-                let mut plan = Plan { depth: node.depth - 1 + extension, reduction };
-                let double = i32::from(worker.p.double_extension().enabled && extension > 1);
-                worker.double_extensions += double;
-                let score = match worker.scout(node, &mut plan) {
-                    Some(score) if score <= node.window.alpha || score >= node.window.beta => score,
-                    _ => worker.resolve(node, plan),
-                };
-                worker.double_extensions -= double;
-                score
+                let mut move_depth = MoveDepth { depth: node.depth - 1 + extension, reduction };
+                worker.with_extension(
+                    extension,
+                    #[inline(always)]
+                    |worker| match worker.scout(node, &mut move_depth) {
+                        Some(score) if score <= node.window.alpha || score >= node.window.beta => {
+                            score
+                        }
+                        _ => worker.resolve(node, move_depth),
+                    },
+                )
             },
         )
     }
@@ -107,30 +125,31 @@ impl<P: Config> Worker<P> {
     /// Asks by null windows, first reduced and then not, whether the move on the board beats alpha.
     /// `None` means that only the whole window can tell.
     #[inline(always)]
-    pub fn scout(&mut self, node: &Node, plan: &mut Plan) -> Option<Score> {
+    pub fn scout(&mut self, node: &Node, move_depth: &mut MoveDepth) -> Option<Score> {
         let alpha = node.window.alpha;
         let above_alpha = Window::at_least(alpha + 1).flipped();
-        if plan.reduction > 0 {
-            let score = -self.search_reduced(above_alpha, *plan);
-            if self.stats.count(Event::Reduction, score <= alpha) {
+        if move_depth.reduction > 0 {
+            let score = -self.search_reduced(above_alpha, *move_depth);
+            if count!(self, "late_move_reductions", "the reduced search was enough", score <= alpha)
+            {
                 return Some(score);
             }
-            plan.depth = plan.depth + self.research_adjustment(node, score);
+            move_depth.depth = move_depth.depth + self.research_adjustment(node, score);
         }
         if !self.scouts_at_full_depth(node) {
             return None;
         }
-        let score = -self.search(above_alpha, plan.depth, true);
-        self.stats.count(Event::Scout, score <= alpha);
+        let score = -self.search(above_alpha, move_depth.depth, true);
+        count!(self, "search.algorithm", "the null window needed no second search", score <= alpha);
         Some(score)
     }
 
     /// Searches the move on the board with the node's whole window.
     #[inline(always)]
-    pub fn resolve(&mut self, node: &Node, plan: Plan) -> Score {
+    pub fn resolve(&mut self, node: &Node, move_depth: MoveDepth) -> Score {
         let minimax = self.p.search().algorithm == Algorithm::Minimax;
         let window = if minimax { Window::FULL } else { node.window.flipped() };
-        -self.search(window, plan.depth, !node.is_pv && !node.cut_node)
+        -self.search(window, move_depth.depth, !node.is_pv && !node.cut_node)
     }
 
     /// What sets PVS apart from alpha-beta. In a null window the two are the same.
@@ -142,7 +161,7 @@ impl<P: Config> Worker<P> {
             Algorithm::Hybrid => node.depth > search.hybrid_depth,
             Algorithm::Minimax | Algorithm::AlphaBeta => false,
         };
-        pvs && node.is_pv && node.moves_seen > 1
+        pvs && node.is_pv && node.move_count > 1
     }
 
     /// Limits a node to a selector's moves, with the static score standing for those left out.

@@ -1,7 +1,8 @@
 //! A node of the search, as an outline. Each step does nothing unless its switch is on.
 
 use super::Config;
-use super::table::Entry;
+use super::heuristics::static_eval::NodeEval;
+use super::tt::Entry;
 use super::worker::{Step, Worker};
 use crate::chess::{Depth, Move, Ply, Score};
 use std::ops::ControlFlow::{Break, Continue};
@@ -38,7 +39,7 @@ impl Window {
 pub struct Node {
     /// Alpha rises as moves are searched.
     pub window: Window,
-    pub first_alpha: Score,
+    pub original_alpha: Score,
     pub depth: Depth,
     /// Whether the node was entered with an open window, and so may lie on the PV.
     pub is_pv: bool,
@@ -47,14 +48,12 @@ pub struct Node {
     pub in_check: bool,
     /// The move that a singular test leaves out.
     pub excluded: Option<Move>,
-    pub entry: Entry,
+    pub tt_entry: Entry,
     /// The move to try first, from the table or a shallower search; not yet known to be legal.
     pub tt_move: Option<Move>,
     /// The evaluator's own score, as the table caches it.
     pub raw_eval: Option<Score>,
-    /// The best static guess at the score, for the heuristics that prune on it.
-    pub eval: Option<Score>,
-    pub improving: bool,
+    pub eval: NodeEval,
     /// At a futile node, the most that a move which wins no material can score.
     pub futile: Option<Score>,
     /// Whether passing showed a threat, for which every move is extended.
@@ -64,39 +63,33 @@ pub struct Node {
     pub recognized: bool,
     pub best_score: Score,
     pub best_move: Option<Move>,
-    pub moves_seen: i32,
+    pub move_count: i32,
 }
 
 impl Node {
     #[inline(always)]
     pub fn new(window: Window, depth: Depth, in_check: bool) -> Self {
+        debug_assert!(window.alpha < window.beta, "{window:?}");
         Self {
             window,
-            first_alpha: window.alpha,
+            original_alpha: window.alpha,
             depth,
             is_pv: window.is_open(),
             cut_node: false,
             in_check,
             excluded: None,
-            entry: Entry::NOTHING,
+            tt_entry: Entry::NOTHING,
             tt_move: None,
             raw_eval: None,
-            eval: None,
-            improving: false,
+            eval: NodeEval::default(),
             futile: None,
             threatened: false,
             has_single_reply: false,
             recognized: false,
             best_score: -Score::INFINITE,
             best_move: None,
-            moves_seen: 0,
+            move_count: 0,
         }
-    }
-
-    /// The static score, at the nodes where today's engines dare to cut on it.
-    #[inline(always)]
-    pub fn prunable_eval(&self) -> Option<Score> {
-        self.eval.filter(|_| !self.is_pv && self.excluded.is_none())
     }
 
     /// Takes a score as reached without a move.
@@ -117,7 +110,7 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn search(&mut self, window: Window, depth: Depth, cut_node: bool) -> Score {
         if depth <= 0 {
-            self.quiesce(window, Depth::HORIZON)
+            self.qsearch(window, Depth::HORIZON)
         } else {
             self.search_without(None, window, depth, cut_node)
         }
@@ -131,41 +124,43 @@ impl<P: Config> Worker<P> {
         depth: Depth,
         cut_node: bool,
     ) -> Score {
+        debug_assert!(depth > 0 && self.ply > Ply::ROOT);
         let mut node = Node::new(window, depth.min(Depth::MAX), self.position().in_check());
         node.cut_node = cut_node;
         node.excluded = excluded.filter(|_| self.p.singular_extension().enabled);
         let (Break(score) | Continue(score)) = self.visit(&mut node);
+        debug_assert!(score.0.abs() <= Score::INFINITE.0);
         score
     }
 
     #[inline(always)]
     fn visit(&mut self, node: &mut Node) -> Step<Score> {
         self.enter()?;
-        self.prune_by_mate_distance(node)?;
+        self.mate_distance_pruning(node)?;
         self.claim_upcoming_repetition(node)?;
         self.recognize(node)?;
         self.flag_futile(node);
-        self.read_table(node)?;
+        self.probe_tt(node)?;
         self.prefetch_first_children(node);
-        self.static_eval(node);
-        self.reconsider_reduction(node);
+        self.find_static_eval(node);
+        self.hindsight(node);
 
-        self.prune_by_reverse_futility(node)?;
-        self.razor_by_eval(node)?;
-        self.try_null_move(node)?;
+        self.reverse_futility_pruning(node)?;
+        self.eval_razoring(node)?;
+        self.null_move_pruning(node)?;
         self.look_for_mate_in_one(node);
         self.look_for_single_reply(node);
-        self.try_probcut(node)?;
-        self.deepen_internally(node)?;
-        self.reduce_internally(node);
+        self.probcut(node)?;
+        self.internal_iterative_deepening(node)?;
+        self.internal_iterative_reduction(node);
 
-        self.survey_attacks();
+        self.find_attacked_squares();
         self.search_moves(node)?;
 
         self.learn_from_fail_low(node);
         self.learn_correction(node);
         self.leave_best_move(node);
-        self.write_table(node);
+        self.store_tt(node);
         Continue(node.best_score)
     }
 
@@ -173,7 +168,7 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn enter(&mut self) -> Step {
         self.unless_aborted(())?;
-        self.variations.clear(self.ply);
+        self.pv.clear(self.ply);
         self.end_by_draw_rules()?;
         if self.ply >= Ply::MAX { Break(self.evaluate()) } else { Continue(()) }
     }
@@ -186,7 +181,7 @@ impl<P: Config> Worker<P> {
             node.best_move = Some(mv);
             if score < node.window.beta {
                 node.window.alpha = score;
-                self.variations.extend(self.ply, mv);
+                self.pv.extend(self.ply, mv);
             }
         }
     }

@@ -1,10 +1,10 @@
-//! Hands out a node's moves, best first: the tt_move, captures, killers, quiet moves, losing captures.
+//! Hands out a node's moves, best first: the TT move, captures, killers, quiet moves, losing captures.
 
 use super::heuristics::killers::Killers;
 use super::lists::Ranked;
 use super::worker::Worker;
-use super::{Board, Config, MoveLists};
-use crate::chess::{Depth, Move, NoisyMoves, QuietMoves};
+use super::{Config, MoveLists};
+use crate::chess::{Depth, Move};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -64,7 +64,7 @@ impl<'a, P: Config> Picker<'a, P> {
         worker.lists.close(self.list);
     }
 
-    /// Offers just these moves, in their order but for the tt_move.
+    /// Offers just these moves, in their order but for the TT move.
     #[inline(always)]
     pub fn offer_only(&mut self, worker: &mut Worker<P>, moves: &[Move]) {
         for (place, &mv) in (0..).zip(moves) {
@@ -108,7 +108,7 @@ impl<'a, P: Config> Picker<'a, P> {
                 return Some(mv);
             }
             (self.stage, self.next) = (Stage::Killers, 0);
-            self.killers = worker.frame().killers;
+            self.killers = *worker.killers();
         }
         if self.stage == Stage::Killers {
             if let Some(mv) = self.next_killer(worker) {
@@ -206,41 +206,6 @@ impl<'a, P: Config> Picker<'a, P> {
     fn generate_quiet(&mut self, worker: &mut Worker<P>) {
         if self.quiets != Quiets::None {
             worker.list_quiet_moves(self.list, self.quiets);
-        }
-    }
-}
-
-impl<P: Config> Worker<P> {
-    /// Fills an empty list, and returns its length.
-    #[inline(never)]
-    fn list_noisy_moves(&mut self, list: &mut <P::MoveLists as MoveLists>::List) -> usize {
-        let position = self.board.position();
-        position
-            .generate::<P::Rules, NoisyMoves>(&mut |mv| self.lists.push(list, Ranked::new(mv, 0)));
-        let entries = self.lists.entries(list);
-        for entry in entries.iter_mut() {
-            let priority = self.histories.noisy_priority(&self.p, position, entry.mv());
-            *entry = Ranked::new(entry.mv(), priority);
-        }
-        entries.len()
-    }
-
-    #[inline(never)]
-    fn list_quiet_moves(&mut self, list: &mut <P::MoveLists as MoveLists>::List, quiets: Quiets) {
-        let (position, first) = (self.board.position(), self.lists.entries(list).len());
-        let mut push = |mv| self.lists.push(list, Ranked::new(mv, 0));
-        if quiets == Quiets::Checks {
-            position.generate_quiet_checks::<P::Rules>(&mut push);
-        } else {
-            position.generate::<P::Rules, QuietMoves>(&mut push);
-        }
-        let history = self.histories.of_quiets(&self.p, &self.frames, self.ply);
-        let (attacked, ordering) = (self.frames.attacked(self.ply), self.p.attack_ordering());
-        for entry in &mut self.lists.entries(list)[first..] {
-            let (mv, piece) = (entry.mv(), position.moved_piece(entry.mv()));
-            // Five tables and a bonus need two more bits than a priority has.
-            let priority = (history(piece, mv) + attacked.bonus(ordering, piece.kind(), mv)) >> 2;
-            *entry = Ranked::new(mv, priority);
         }
     }
 }

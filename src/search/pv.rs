@@ -1,4 +1,4 @@
-//! Principal variations.
+//! Principal pv.
 
 use crate::chess::{MAX_PLY, Move, Ply};
 use arrayvec::ArrayVec;
@@ -6,9 +6,9 @@ use arrayvec::ArrayVec;
 pub type Variation = ArrayVec<Move, MAX_PLY>;
 
 /// The best line found so far from each ply of the current path.
-pub struct Variations([Variation; MAX_PLY + 1]);
+pub struct PvTable([Variation; MAX_PLY + 1]);
 
-impl Variations {
+impl PvTable {
     pub fn new() -> Self {
         Self([const { Variation::new_const() }; MAX_PLY + 1])
     }

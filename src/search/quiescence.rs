@@ -2,7 +2,7 @@
 
 use super::node::{Node, Window};
 use super::picker::{Picker, Quiets};
-use super::stats::Event;
+use super::stats::count;
 use super::worker::{Step, Worker};
 use super::{Config, MoveLists, pioneers};
 use crate::chess::{Depth, Move, PieceKind, Score};
@@ -12,7 +12,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 impl<P: Config> Worker<P> {
     #[inline(never)]
-    pub fn quiesce(&mut self, window: Window, depth: Depth) -> Score {
+    pub fn qsearch(&mut self, window: Window, depth: Depth) -> Score {
         // Told that this is the horizon or beyond, the compiler drops what only acts above it.
         let mut node = Node::new(window, depth.min(Depth::HORIZON), self.position().in_check());
         let (Break(score) | Continue(score)) = self.visit_horizon(&mut node);
@@ -29,24 +29,25 @@ impl<P: Config> Worker<P> {
             return self.follow_pioneer_rule(node);
         }
         let lazy_eval = self.stand_pat_lazily(node)?;
-        self.read_table(node)?;
+        self.probe_tt(node)?;
 
         let answers_check = quiescence.evasions || self.follows_checks(node.depth + 1);
         let evades = goes_on && node.in_check && answers_check;
-        if evades {
-            self.survey_attacks();
+        let stand_pat = if evades {
+            self.find_attacked_squares();
+            None
         } else {
-            self.stand_pat(node, lazy_eval)?;
-        }
+            Some(self.stand_pat(node, lazy_eval)?)
+        };
         if goes_on && !node.failed_high() {
             let mut list = self.lists.open();
             let mut picker = Picker::new(&mut list, node.tt_move);
             picker.defers_losers = false;
             picker.quiets = if evades { Quiets::All } else { self.quiets_never_pruned(node) };
-            self.follow_moves(node, &mut picker)?;
+            self.follow_moves(node, &mut picker, stand_pat)?;
         }
 
-        self.write_table(node);
+        self.store_tt(node);
         Continue(node.best_score)
     }
 
@@ -60,7 +61,7 @@ impl<P: Config> Worker<P> {
         let Estimate { score, exact } = self.estimate(node.window.alpha, node.window.beta);
         node.raw_eval = exact.then_some(score);
         if !exact && score >= node.window.beta {
-            self.stats.count(Event::StandPat, true);
+            count!(self, "quiescence", "standing pat cut", true);
             return Break(score);
         }
         Continue(Some(score))
@@ -68,21 +69,20 @@ impl<P: Config> Worker<P> {
 
     /// The side to move may decline to capture, unless it is mated.
     #[inline(always)]
-    fn stand_pat(&mut self, node: &mut Node, lazy_eval: Option<Score>) -> Step {
+    fn stand_pat(&mut self, node: &mut Node, lazy_eval: Option<Score>) -> Step<Score> {
         if node.in_check && self.count_moves() == 0 {
             return Break(self.no_move_score());
         }
         let score = self.horizon_eval(node, lazy_eval);
-        node.eval = Some(score);
         (node.best_score, node.window.alpha) = (score, node.window.alpha.max(score));
-        self.stats.count(Event::StandPat, node.failed_high());
-        Continue(())
+        count!(self, "quiescence", "standing pat cut", node.failed_high());
+        Continue(score)
     }
 
     /// Turing's and Shannon's rules look at the last move and the ply, so the table is not used.
     fn follow_pioneer_rule(&mut self, node: &mut Node) -> Step<Score> {
         let last_capture =
-            self.frame().prev_move.filter(|(_, mv)| mv.is_capture()).map(|(_, mv)| mv.to());
+            self.prev_move().real().filter(|(_, mv)| mv.is_capture()).map(|(_, mv)| mv.to());
         let selection = pioneers::beyond_horizon::<P, P::Rules>(
             &self.p,
             self.position(),
@@ -92,15 +92,20 @@ impl<P: Config> Worker<P> {
         let mut list = self.lists.open();
         let mut picker = Picker::new(&mut list, None);
         self.adopt_selection(node, &mut picker, &selection);
-        self.follow_moves(node, &mut picker)?;
+        self.follow_moves(node, &mut picker, None)?;
         Continue(node.best_score)
     }
 
     #[inline(always)]
-    fn follow_moves(&mut self, node: &mut Node, picker: &mut Picker<P>) -> Step {
+    fn follow_moves(
+        &mut self,
+        node: &mut Node,
+        picker: &mut Picker<P>,
+        stand_pat: Option<Score>,
+    ) -> Step {
         while !node.failed_high() {
             let Some(mv) = picker.next(self) else { break };
-            if self.skips_at_horizon(node, mv) {
+            if self.skips_at_horizon(node, mv, stand_pat) {
                 continue;
             }
             let (window, depth) = (node.window.flipped(), node.depth - 1);
@@ -108,12 +113,13 @@ impl<P: Config> Worker<P> {
             let Continue(score) = self.with_move(
                 mv,
                 #[inline(always)]
-                |worker| -worker.quiesce(window, depth),
+                |worker| -worker.qsearch(window, depth),
             ) else {
                 break;
             };
             self.record(node, mv, score);
-            if self.p.quiescence_see().enabled && node.in_check && !node.best_score.is_loss() {
+            let see = self.p.quiescence_see();
+            if see.enabled && see.prune_evasions && node.in_check && !node.best_score.is_loss() {
                 // One escape is known, and a quiet one gains nothing.
                 picker.quiets = Quiets::None;
             }
@@ -126,7 +132,7 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
-    fn skips_at_horizon(&mut self, node: &mut Node, mv: Move) -> bool {
+    fn skips_at_horizon(&mut self, node: &mut Node, mv: Move, stand_pat: Option<Score>) -> bool {
         let quiescence = self.p.quiescence();
         if quiescence.rule != QuiescenceRule::Captures || node.best_score.is_loss() {
             return false;
@@ -134,16 +140,18 @@ impl<P: Config> Worker<P> {
         let unwanted = mv.promotion().is_some_and(|kind| {
             kind != PieceKind::Queen || !(quiescence.promotions || mv.is_capture())
         });
-        (unwanted || self.prunes_by_delta(node, mv) || self.loses_exchange_at_horizon(mv))
+        (unwanted
+            || self.prunes_by_delta(node, mv, stand_pat)
+            || self.loses_exchange_at_horizon(mv))
             && !self.is_followed_check(node, mv)
     }
 
     #[inline(always)]
-    fn prunes_by_delta(&mut self, node: &mut Node, mv: Move) -> bool {
+    fn prunes_by_delta(&mut self, node: &mut Node, mv: Move, stand_pat: Option<Score>) -> bool {
         let delta = self.p.delta_pruning();
-        let Some(stand_pat) = node.eval.filter(|_| delta.enabled) else { return false };
+        let Some(stand_pat) = stand_pat.filter(|_| delta.enabled) else { return false };
         let hope = (stand_pat + self.position().gain(mv) + delta.margin).clamp_to_eval();
-        if self.stats.count(Event::Delta, hope <= node.window.alpha) {
+        if count!(self, "delta_pruning", "the move was skipped", hope <= node.window.alpha) {
             node.best_score = node.best_score.max(hope);
         }
         hope <= node.window.alpha
@@ -154,7 +162,7 @@ impl<P: Config> Worker<P> {
         let see = self.p.quiescence_see();
         see.enabled && {
             let loses = !self.position().see_at_least(mv, -see.margin);
-            self.stats.count(Event::QuiescenceSee, loses)
+            count!(self, "quiescence_see", "the move was skipped", loses)
         }
     }
 }

@@ -1,9 +1,8 @@
 //! Iterative deepening: what one thread does from `go` to its best move.
 
-use super::heuristics::timing::Progress;
 use super::node::Window;
 use super::root_moves::{RootMove, RootMoves};
-use super::stats::Event;
+use super::stats::count;
 use super::worker::{Step, Worker};
 use super::{Bound, Config, Limits, Line};
 use crate::chess::{Depth, Score};
@@ -15,7 +14,7 @@ const MATE_SEARCH_SLACK: i32 = 9;
 impl<P: Config> Worker<P> {
     /// Searches until a limit is met, and returns the move to play if there is one. `report` gets
     /// the worker and the lines of each finished iteration.
-    pub fn deepen(
+    pub fn iterative_deepening(
         &mut self,
         limits: &Limits,
         mut report: impl FnMut(&mut Self, &RootMove, &[RootMove]),
@@ -25,14 +24,18 @@ impl<P: Config> Worker<P> {
         let mut choice = moves.first()?.clone();
         let lines = limits.multi_pv.clamp(1, moves.len());
         let last_depth = self.last_depth(limits);
-        let mut progress = Progress::default();
 
         for depth in (1..=last_depth.0).map(Depth) {
             (self.iteration, self.seldepth) = (depth, self.ply);
             let Continue(mate) = self.solve_mate(&moves, limits) else { break };
             if let Some(mate) = mate {
                 choice = mate;
-                report(self, &choice, std::slice::from_ref(&choice));
+                // A proof holds at every depth, and a client may be waiting to hear of a certain one.
+                let goes_by_depth = limits.depth.is_some() || limits.is_unlimited();
+                for depth in depth.0..=if goes_by_depth { last_depth.0 } else { depth.0 } {
+                    choice.depth = Depth(depth);
+                    report(self, &choice, std::slice::from_ref(&choice));
+                }
                 break;
             }
             // Bounds will do only while a later iteration can make them exact.
@@ -54,13 +57,11 @@ impl<P: Config> Worker<P> {
                 break;
             }
             report(self, &choice, &moves[..lines]);
-            if self.has_done_enough(limits, &moves)
-                || !self.has_time_to_deepen(&moves[0], &mut progress)
-            {
+            if self.has_done_enough(limits, &moves) || !self.has_time_to_deepen(&moves[0]) {
                 break;
             }
         }
-        self.previous_score = Some(choice.score);
+        self.remember_score(choice.score);
         Some(choice)
     }
 
@@ -112,7 +113,12 @@ impl<P: Config> Worker<P> {
             let score = self.search_root(moves, window, depth, lazy)?;
             let bound = Bound::of(score, window.alpha, window.beta);
             if narrow {
-                self.stats.count(Event::Aspiration, bound == Bound::Exact);
+                count!(
+                    self,
+                    "aspiration",
+                    "the score fell inside the window",
+                    bound == Bound::Exact
+                );
             }
             fail_highs = if bound == Bound::Lower && !score.is_mate() { fail_highs + 1 } else { 0 };
             reach = (reach * aspiration.growth_percent / 100 + 1).min(Score::INFINITE.0);
@@ -138,7 +144,7 @@ impl<P: Config> Worker<P> {
             bound: root_move.bound,
             nodes: self.team_nodes(),
             time: self.timer.elapsed(),
-            hashfull: self.table.fullness(),
+            hashfull: self.tt.fullness(),
             pv: &root_move.pv,
         }
     }

@@ -1,10 +1,10 @@
 //! One pass over the root's moves.
 
-use super::move_loop::Plan;
+use super::move_loop::MoveDepth;
 use super::node::{Node, Window};
 use super::picker::Picker;
 use super::pv::Variation;
-use super::stats::Event;
+use super::stats::count;
 use super::worker::{Step, Worker};
 use super::{Bound, Config, MoveLists, pioneers};
 use crate::chess::{Depth, MAX_MOVES, Move, Ply, Score};
@@ -37,9 +37,9 @@ impl<P: Config> Worker<P> {
     /// selector's, else all.
     pub fn list_root_moves(&mut self, only: &[Move], moves: &mut RootMoves) {
         let mut node = Node::new(Window::FULL, Depth::MAX, self.position().in_check());
-        let _ = self.read_table(&mut node);
+        let _ = self.probe_tt(&mut node);
         let is_limited = only.iter().any(|&mv| self.position().is_legal::<P::Rules>(mv));
-        self.survey_attacks();
+        self.find_attacked_squares();
         let mut list = self.lists.open();
         let mut picker = Picker::new(&mut list, node.tt_move);
         if pioneers::selects(&self.p) && !is_limited {
@@ -74,7 +74,7 @@ impl<P: Config> Worker<P> {
 
     pub fn root_node(&mut self, window: Window) -> Node {
         let mut node = Node::new(window, self.iteration, self.position().in_check());
-        self.static_eval(&mut node);
+        self.find_static_eval(&mut node);
         node
     }
 
@@ -92,7 +92,7 @@ impl<P: Config> Worker<P> {
         let mut node = Node { depth, ..self.root_node(window) };
         let mut unresolved = false;
         for index in 0..moves.len() {
-            node.moves_seen += 1;
+            node.move_count += 1;
             let (mut score, mut bound) = self.try_root_move(&node, &mut moves[index], lazy)?;
             if unresolved && bound != Bound::Upper {
                 node.window = window;
@@ -108,7 +108,13 @@ impl<P: Config> Worker<P> {
             node.best_score = node.best_score.max(score);
             if bound != Bound::Upper {
                 self.promote(&mut node, &mut moves[..=index], score, bound);
-                unresolved = lazy && self.stats.count(Event::LazyAlpha, bound == Bound::Lower);
+                unresolved = lazy
+                    && count!(
+                        self,
+                        "lazy_alpha",
+                        "a new best move was left unresolved",
+                        bound == Bound::Lower
+                    );
             }
             if node.failed_high() {
                 break;
@@ -131,7 +137,7 @@ impl<P: Config> Worker<P> {
         (root_move.score, root_move.bound, root_move.depth) = (score, bound, self.iteration);
         root_move.pv.truncate(1);
         if bound == Bound::Exact {
-            root_move.pv.extend(self.variations.from(Ply(1)).iter().copied());
+            root_move.pv.extend(self.pv.from(Ply(1)).iter().copied());
         }
     }
 
@@ -142,12 +148,12 @@ impl<P: Config> Worker<P> {
         lazy: bool,
     ) -> Step<(Score, Bound)> {
         let Window { alpha, beta } = node.window;
-        self.with_root_move(node, root_move, |worker, mut plan| {
-            match worker.scout(node, &mut plan) {
+        self.with_root_move(node, root_move, |worker, mut move_depth| {
+            match worker.scout(node, &mut move_depth) {
                 Some(score) if score <= alpha => (score, Bound::Upper),
                 Some(score) if lazy && !score.is_mate() => (score, Bound::Lower),
                 _ => {
-                    let score = worker.resolve(node, plan);
+                    let score = worker.resolve(node, move_depth);
                     (score, Bound::of(score, alpha, beta))
                 }
             }
@@ -155,23 +161,23 @@ impl<P: Config> Worker<P> {
     }
 
     pub fn resolve_root_move(&mut self, node: &Node, root_move: &mut RootMove) -> Step<Score> {
-        self.with_root_move(node, root_move, |worker, plan| worker.resolve(node, plan))
+        self.with_root_move(node, root_move, |worker, move_depth| worker.resolve(node, move_depth))
     }
 
     fn with_root_move<T>(
         &mut self,
         node: &Node,
         root_move: &mut RootMove,
-        search: impl FnOnce(&mut Self, Plan) -> T,
+        search: impl FnOnce(&mut Self, MoveDepth) -> T,
     ) -> Step<T> {
-        let (mv, nodes_before) = (root_move.mv(), self.nodes);
+        let (mv, nodes_before) = (root_move.mv(), self.nodes());
         let history = self.history_for_reductions(node, mv);
         let score = self.with_move(mv, |worker| {
             let depth = node.depth - 1 + worker.extension(node, mv, 0);
             let reduction = worker.reduction(node, mv, history);
-            search(worker, Plan { depth, reduction })
+            search(worker, MoveDepth { depth, reduction })
         });
-        root_move.nodes += self.nodes - nodes_before;
+        root_move.nodes += self.nodes() - nodes_before;
         score
     }
 }

@@ -3,7 +3,7 @@
 use super::options::{Declaration, Options};
 use super::{bench, keys};
 use crate::chess::{Game, Move, Position, Rules, Score, Variant};
-use crate::personality::{Fingerprint, Live, one_line};
+use crate::personality::{Fingerprint, Live, Values, one_line};
 use crate::search::{Config, Engine, Limits, Line, Outcome, Signals, Structure};
 
 pub trait Backend {
@@ -117,7 +117,7 @@ impl<P: Config> Backend for Adapter<P> {
     }
 
     fn bench_depth(&self) -> i32 {
-        bench::default_depth(self.engine.personality())
+        bench::default_depth(&Values::of(self.engine.personality()))
     }
 
     fn stats(&self) -> Option<String> {

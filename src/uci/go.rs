@@ -105,15 +105,6 @@ impl Go {
         (limits.nodes, limits.soft_nodes) = (nodes, soft_nodes);
     }
 
-    pub fn has_limit(&self) -> bool {
-        let Limits { depth, nodes, soft_nodes, mate, movetime, clock, .. } = self.limits;
-        depth.is_some()
-            || nodes.or(soft_nodes).is_some()
-            || mate.is_some()
-            || movetime.is_some()
-            || clock.is_some()
-    }
-
     /// Whether the user wants the engine's own opinion, which a book move is not.
     pub fn is_analysis(&self) -> bool {
         self.infinite

@@ -28,11 +28,11 @@ pub fn declarations(settings: &Settings) -> Vec<Declaration> {
     changeable().filter_map(declare).collect()
 }
 
-/// `name, int, start, min, max, c_end, r_end` for each number that has an effect and a step.
+/// `name, int, start, min, max, c_end, r_end` for each number that has an effect and a tuning step.
 pub fn spsa(settings: &Settings) -> Vec<String> {
     let line = |key: &Key| {
         let Kind::Int { min, max } = key.kind else { return None };
-        let c_end = f64::from(key.step()?) / 2.0;
+        let c_end = f64::from(key.tuning_step()?) / 2.0;
         Some(format!("{}, int, {}, {min}, {max}, {c_end}, {R_END}", key.name, settings.value(key)))
     };
     changeable().filter(|key| settings.why_idle(key).is_none()).filter_map(line).collect()

@@ -27,7 +27,7 @@ use std::process::ExitCode;
 use crate::personality::Live;
 use crate::search::{Config, Structure};
 use backend::Blueprint;
-pub use bench::positions as bench_positions;
+pub use bench::{default_depth as bench_depth, positions as bench_positions};
 pub use input::is_command;
 pub use keys::{R_END, changeable as changeable_keys};
 use output::Output;

@@ -62,9 +62,9 @@ pub fn describe(position: &Position) -> String {
     };
     let mut text = String::new();
     for rank in (0..size).rev() {
-        let men =
+        let squares =
             row(&|file| position.piece_on(Square::new(file, rank)).map_or('.', Piece::letter));
-        text += &format!("{} {men}\n", rank + 1);
+        text += &format!("{} {squares}\n", rank + 1);
     }
     let files = row(&|file| Square::new(file, 0).file_letter());
     let checkers: String =

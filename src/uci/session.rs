@@ -192,7 +192,7 @@ impl Session {
         } else if !go.ponder && !self.game.position().has_legal_move() {
             // There is nothing to search, so the answer comes before that to any later command.
             TaskKind::Batch
-        } else if go.has_limit() || self.has_default_depth {
+        } else if !go.limits.is_unlimited() || self.has_default_depth {
             TaskKind::Limited
         } else {
             TaskKind::Endless

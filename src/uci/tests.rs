@@ -136,7 +136,7 @@ fn a_refused_command_says_why_and_changes_nothing() {
     for (command, reason) in [
         ("position fen 4k3/8/8/8/8/8/8/K3R3 w - - 0 1", "is in check"),
         ("position fen 4k3/8/8/8/8/8/8/R7 w - - 0 1", "exactly one king"),
-        ("position fen 1QQQ1Qbk/Q4Qpp/Q5QQ/Q3Q3/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - - 0 1", "more men"),
+        ("position fen 1QQQ1Qbk/Q4Qpp/Q5QQ/Q3Q3/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - - 0 1", "more pieces"),
         ("position fen rnqknr/pppppp/6/6/PPPPPP/RNQKNR w - -", "plays chess"),
         ("position startpos moves e2e4 e2e4", "move 2, `e2e4`, is not legal"),
         ("position startpos e2e4", "`moves` is missing"),

@@ -27,8 +27,8 @@ use super::style::Percentages;
 use super::{Estimate, Evaluator};
 use crate::chess::PieceKind::{Bishop, Knight, Rook};
 use crate::chess::{Bitboard, Color, Move, Position, Rules, Score, Variant};
-use crate::personality::Personality;
 use crate::personality::weights::{Term, Weights};
+use crate::personality::{Input, Personality};
 use pair::Pair;
 use pawn_hash::PawnHash;
 use pawns::PawnFacts;
@@ -41,8 +41,8 @@ pub struct Classical {
     placement: Placement,
     pawn_hash: Option<PawnHash>,
     style: Percentages,
-    /// What else the tables were filled for. Only the live twin can change its switches.
-    filled_for: Option<(Variant, [bool; 5])>,
+    /// The game that the tables were filled for, if they are filled.
+    filled_for: Option<Variant>,
 }
 
 impl Evaluator for Classical {
@@ -57,23 +57,17 @@ impl Evaluator for Classical {
     }
 
     fn clear(&mut self) {
+        self.filled_for = None;
         self.pawn_hash.iter_mut().for_each(PawnHash::clear);
     }
 
     fn set_root(&mut self, p: &impl Personality, root: &Position) {
         let (style, variant) = (Percentages::at_root(p, root), root.variant());
-        let switches = [
-            p.eval().piece_squares,
-            p.pawn_structure().enabled,
-            p.passed_pawns().enabled,
-            p.king_shelter().enabled,
-            p.king_relative().enabled,
-        ];
-        if self.style != style || self.filled_for != Some((variant, switches)) {
-            (self.style, self.filled_for) = (style, Some((variant, switches)));
+        if self.style != style || self.filled_for != Some(variant) {
+            self.clear();
+            (self.style, self.filled_for) = (style, Some(variant));
             let worth = |piece, at| placement::worth(p, &self.weights, style, variant, piece, at);
             self.placement.fill(variant, worth);
-            self.clear();
         }
         if p.pawn_hash().enabled {
             self.pawn_hash.get_or_insert_with(PawnHash::new);
@@ -195,12 +189,7 @@ impl<P: Personality, S: Scales> Terms<'_, P, S> {
             placement +=
                 white_less_black!(scales, |tally| pieces::rook_files::<R>(position, passed, tally));
         }
-        if p.mobility().enabled
-            || p.threats().enabled
-            || p.king_danger().enabled
-            || p.king_relative().enabled
-            || p.tactics().enabled
-        {
+        if p.uses(Input::AttackMaps) {
             sum += self.of_attacks::<R>(passed);
         }
         sum + placement.percent(style.placement)

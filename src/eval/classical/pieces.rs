@@ -1,4 +1,4 @@
-//! Terms that need no attack maps: outposts, rook files, and men in the way of passed pawns.
+//! Terms that need no attack maps: outposts, rook files, and pieces in the way of passed pawns.
 
 use super::geometry::{ahead, and_ahead, files_of, rank_for, ranks};
 use super::reach::blocked_pawns;

@@ -8,7 +8,7 @@ use crate::eval::style::Percentages;
 use crate::personality::Personality;
 use crate::personality::weights::Term;
 
-/// The worth to White of one man on one square.
+/// The worth to White of one piece on one square.
 pub fn worth(
     p: &impl Personality,
     scales: &impl Scales,
@@ -38,8 +38,8 @@ pub fn worth(
     (material.sum.percent(style.material) + place.sum.percent(style.placement)) * us.sign()
 }
 
-/// Every man on the board, with its square.
-pub fn men(position: &Position) -> impl Iterator<Item = (Piece, Square)> {
+/// Every piece on the board, with its square.
+pub fn pieces(position: &Position) -> impl Iterator<Item = (Piece, Square)> {
     position.occupied().into_iter().filter_map(|square| Some((position.piece_on(square)?, square)))
 }
 
@@ -65,7 +65,7 @@ impl Placement {
 
     pub fn set_root(&mut self, root: &Position) {
         self.top = 0;
-        self.sums[0] = men(root).fold(Pair::ZERO, |sum, (piece, at)| sum + self.of(piece, at));
+        self.sums[0] = pieces(root).fold(Pair::ZERO, |sum, (piece, at)| sum + self.of(piece, at));
     }
 
     #[inline(always)]
@@ -95,15 +95,15 @@ impl Placement {
     /// All that castling, a promotion, en passant or a double step does but vacate its origin.
     #[inline(always)]
     fn special_arrival(&self, before: &Position, mv: Move) -> Pair {
-        let man = |kind| Piece::new(before.side_to_move(), kind);
+        let ours = |kind| Piece::new(before.side_to_move(), kind);
         let taken = mv.victim_square();
         // In castling the "victim" is the rook, which lands again.
         let victim = before.piece_on(taken).map_or(Pair::ZERO, |victim| self.of(victim, taken));
         if mv.is_castle() {
             let (king, rook) = mv.castling_targets();
-            self.of(man(PieceKind::King), king) + self.of(man(PieceKind::Rook), rook) - victim
+            self.of(ours(PieceKind::King), king) + self.of(ours(PieceKind::Rook), rook) - victim
         } else {
-            self.of(man(mv.promotion().unwrap_or(PieceKind::Pawn)), mv.to()) - victim
+            self.of(ours(mv.promotion().unwrap_or(PieceKind::Pawn)), mv.to()) - victim
         }
     }
 

@@ -32,7 +32,7 @@ fn zone<R: Rules>(king: Square) -> Bitboard {
     Bitboard(0x07_0707 << corner as u8)
 }
 
-/// Pawns that a man stands directly in front of.
+/// Pawns that a piece stands directly in front of.
 #[inline(always)]
 pub fn blocked_pawns(position: &Position, us: Color) -> Bitboard {
     position.pieces(us, Pawn) & position.occupied().forward(!us)
@@ -125,7 +125,7 @@ impl Reach {
         self.by(Knight) | self.by(Bishop)
     }
 
-    /// The squares held by a pawn, or by two men against at most one of `other`'s.
+    /// The squares held by a pawn, or by two pieces against at most one of `other`'s.
     #[inline(always)]
     pub fn firmly_against(&self, other: &Self) -> Bitboard {
         self.by(Pawn) | self.twice & !other.twice

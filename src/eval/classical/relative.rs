@@ -1,4 +1,4 @@
-//! Each man by where it stands from each king.
+//! Each piece by where it stands from each king.
 
 use super::tally::{Scales, Tally};
 use crate::chess::{Color, Square};
@@ -12,7 +12,7 @@ pub struct Bearings {
 }
 
 impl Bearings {
-    /// For the men of a side whose pawns move like those of `us`.
+    /// For the pieces of a side whose pawns move like those of `us`.
     #[inline(always)]
     pub fn new(us: Color, own_king: Square, enemy_king: Square) -> Self {
         Self {
@@ -22,13 +22,13 @@ impl Bearings {
     }
 
     #[inline(always)]
-    pub fn count(self, [own, enemy]: [Term; 2], man: Square, tally: &mut Tally<impl Scales>) {
-        tally.once(own, self.own[man.index()].into());
-        tally.once(enemy, self.enemy[man.index()].into());
+    pub fn count(self, [own, enemy]: [Term; 2], piece: Square, tally: &mut Tally<impl Scales>) {
+        tally.once(own, self.own[piece.index()].into());
+        tally.once(enemy, self.enemy[piece.index()].into());
     }
 }
 
-/// By the king's colour, its square and the man's square.
+/// By the king's colour, its square and the piece's square.
 static ENTRIES: [[[u8; 64]; 64]; 2] = {
     const fn entry(ranks_ahead: i32, files_away: u8) -> u8 {
         let row = if ranks_ahead < -4 { 0 } else { (ranks_ahead + 4) as u8 };
@@ -37,11 +37,11 @@ static ENTRIES: [[[u8; 64]; 64]; 2] = {
     let mut table = [[[0; 64]; 64]; 2];
     let mut pair = 0;
     while pair < 64 * 64 {
-        let (king, man) = (Square::from_index(pair / 64), Square::from_index(pair % 64));
+        let (king, piece) = (Square::from_index(pair / 64), Square::from_index(pair % 64));
         let (ranks, files) =
-            (man.rank() as i32 - king.rank() as i32, man.file().abs_diff(king.file()));
-        table[Color::White.index()][king.index()][man.index()] = entry(ranks, files);
-        table[Color::Black.index()][king.index()][man.index()] = entry(-ranks, files);
+            (piece.rank() as i32 - king.rank() as i32, piece.file().abs_diff(king.file()));
+        table[Color::White.index()][king.index()][piece.index()] = entry(ranks, files);
+        table[Color::Black.index()][king.index()][piece.index()] = entry(-ranks, files);
         pair += 1;
     }
     table

@@ -40,7 +40,7 @@ impl Tracer {
         let terms = Terms { p, scales: self, style, position };
         let facts = pawns::facts::<Standard>(p, self, style, position);
         let mut sum = terms.basics() + facts.score + terms.positional::<Standard>(facts.passed);
-        for (piece, square) in placement::men(position) {
+        for (piece, square) in placement::pieces(position) {
             sum += placement::worth(p, self, style, position.variant(), piece, square);
         }
         let sum = terms.by_chances(sum);

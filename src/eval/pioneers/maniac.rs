@@ -11,9 +11,9 @@ pub struct Sum;
 impl Formula for Sum {
     #[inline]
     fn score<R: Rules>(_: &impl Personality, position: &Position, style: Percentages) -> i32 {
-        let men = lead(position, |color| material(position, color, PAWN_UNITS));
+        let material_lead = lead(position, |color| material(position, color, PAWN_UNITS));
         let moves = lead(position, |color| mobility::<R>(position, color));
         // A percentage of a pawn is a centipawn.
-        (MOVES_PER_PAWN * men * style.material + moves * style.mobility) / MOVES_PER_PAWN
+        (MOVES_PER_PAWN * material_lead * style.material + moves * style.mobility) / MOVES_PER_PAWN
     }
 }

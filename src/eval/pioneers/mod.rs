@@ -19,7 +19,7 @@ pub type Turochamp = Pioneer<turochamp::MaterialRatio>;
 pub type Maniac = Pioneer<maniac::Sum>;
 pub type Bernstein = Pioneer<bernstein::ScoreRatio>;
 
-/// The values of the men, in pawns, that Shannon gave and the next two programs are given.
+/// The values of the pieces, in pawns, that Shannon gave and the next two programs are given.
 const PAWN_UNITS: [i32; 6] = [1, 3, 3, 5, 9, 0];
 
 pub trait Formula: 'static {

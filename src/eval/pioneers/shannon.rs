@@ -14,10 +14,10 @@ pub struct Sum;
 impl Formula for Sum {
     #[inline]
     fn score<R: Rules>(_: &impl Personality, position: &Position, style: Percentages) -> i32 {
-        let men = lead(position, |color| material(position, color, PAWN_UNITS));
+        let material_lead = lead(position, |color| material(position, color, PAWN_UNITS));
         let weak_pawns = lead(position, |color| weak_pawns(position, color));
         let moves = lead(position, |color| mobility::<R>(position, color));
-        scaled(PAWN * men, style.material)
+        scaled(PAWN * material_lead, style.material)
             + scaled(WEAK_PAWN * weak_pawns, style.pawns)
             + scaled(LEGAL_MOVE * moves, style.mobility)
     }

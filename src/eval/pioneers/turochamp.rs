@@ -5,7 +5,7 @@ use crate::chess::{Position, Rules};
 use crate::eval::style::scaled;
 use crate::personality::Personality;
 
-/// Turing's values of the men, doubled because his bishop is worth 3.5.
+/// Turing's values of the pieces, doubled because his bishop is worth 3.5.
 pub const HALF_PAWNS: [i32; 6] = [2, 6, 7, 10, 20, 0];
 /// Keeps the ratio finite.
 const BARE_KING: i32 = 1;

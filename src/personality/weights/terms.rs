@@ -102,7 +102,7 @@ terms! {
     PassedOwnKing "passed_own_king" [1, 8] = |_, moves| (0, 18 - 6 * moves.min(5));
     /// The same for the enemy king.
     PassedEnemyKing "passed_enemy_king" [1, 8] = |_, moves| (0, 10 * moves.min(5) - 26);
-    /// A man stands directly before a passed pawn on ranks 4 to 7.
+    /// A piece stands directly before a passed pawn on ranks 4 to 7.
     PassedBlocked "passed_blocked" [1, 4] = |_, step| (-3 * step, -8 - 5 * step * step);
     /// A passed pawn on rank 4 or beyond that the enemy, with king and pawns only, cannot catch.
     PassedUnstoppable "passed_unstoppable" [1, 1] = |_, _| (0, 250);
@@ -203,12 +203,12 @@ terms! {
     DangerWing "danger_wing" [1, 3] = |_, kind| if kind < 2 { (4, 1) } else { (-2, 0) };
 
     /// Each enemy slider's only obstacle to the king: an own pawn, an own piece, an enemy piece.
-    Pin "pin" [1, 3] = |_, man| [(-5, -5), (-20, -25), (-50, -30)][man as usize];
+    Pin "pin" [1, 3] = |_, piece| [(-5, -5), (-20, -25), (-50, -30)][piece as usize];
     /// Each empty square on a diagonal from the king, while the enemy has a queen; on a rank or file.
     KingExposure "king_exposure" [1, 2] = |_, _| (-2, 0);
     /// A king with 0 to 8 safe moves.
     KingFlights "king_flights" [1, 9] = |_, n| (0, rising(n, 4, 6));
-    /// The side to move can take a piece with a lesser man; an undefended piece; such a pawn.
+    /// The side to move can take a piece with a lesser piece; an undefended piece; such a pawn.
     MoverThreat "mover_threat" [1, 3] = |_, _| (5, 5);
     /// The side that waits has two such threats against pieces.
     DoubleThreat "double_threat" [1, 1] = |_, _| (30, 30);

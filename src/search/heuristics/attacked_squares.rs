@@ -1,13 +1,17 @@
 //! The squares that the opponent attacks, by which quiet moves are ordered and their history is filed.
 
+use crate::chess::Ply;
 use crate::chess::{Bitboard, Move, PieceKind, Position, attacks};
 use crate::personality::AttackOrdering;
+use crate::personality::{Input, Personality};
 use crate::search::Config;
+use crate::search::stack::{PerPly, assert_declared};
+use crate::search::state::State;
 use crate::search::worker::Worker;
 
 #[derive(Clone, Copy, Default)]
 pub struct AttackedSquares {
-    /// For each kind of man, the squares that a cheaper enemy attacks.
+    /// For each kind of piece, the squares that a cheaper enemy attacks.
     by_cheaper: [Bitboard; 6],
     by_any: Bitboard,
 }
@@ -19,18 +23,18 @@ impl AttackedSquares {
     #[inline(always)]
     fn of(position: &Position) -> Self {
         let (them, occupied) = (!position.side_to_move(), position.occupied());
-        let men = |kind| position.pieces(them, kind);
-        let pawns = men(PieceKind::Pawn).pawn_attacks(them);
-        let mut minors = pawns | men(PieceKind::Knight).knight_attacks();
-        for from in men(PieceKind::Bishop) {
+        let pieces = |kind| position.pieces(them, kind);
+        let pawns = pieces(PieceKind::Pawn).pawn_attacks(them);
+        let mut minors = pawns | pieces(PieceKind::Knight).knight_attacks();
+        for from in pieces(PieceKind::Bishop) {
             minors |= attacks::bishop(from, occupied);
         }
         let mut rooks = minors;
-        for from in men(PieceKind::Rook) {
+        for from in pieces(PieceKind::Rook) {
             rooks |= attacks::rook(from, occupied);
         }
         let mut by_any = rooks | attacks::king(position.king(them));
-        for from in men(PieceKind::Queen) {
+        for from in pieces(PieceKind::Queen) {
             by_any |= attacks::queen(from, occupied);
         }
         Self { by_cheaper: [Bitboard::EMPTY, pawns, pawns, minors, rooks, Bitboard::EMPTY], by_any }
@@ -47,16 +51,33 @@ impl AttackedSquares {
     pub fn bonus(&self, ordering: AttackOrdering, kind: PieceKind, mv: Move) -> i32 {
         let danger = self.by_cheaper[kind.index()];
         let escapes = i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
-        if ordering.enabled { ordering.bonus * escapes } else { 0 }
+        ordering.bonus * escapes
+    }
+}
+
+#[derive(Default)]
+pub struct AttackedAtPly(PerPly<AttackedSquares>);
+
+impl State for AttackedAtPly {
+    fn new(_: &impl Personality) -> Self {
+        Self::default()
+    }
+}
+
+impl AttackedAtPly {
+    #[inline(always)]
+    pub fn at(&self, p: &impl Personality, ply: Ply) -> &AttackedSquares {
+        assert_declared(p, Input::AttackedSquares);
+        &self.0[ply]
     }
 }
 
 impl<P: Config> Worker<P> {
     /// Comes before a node's quiet moves are ordered or judged.
     #[inline(always)]
-    pub fn survey_attacks(&mut self) {
-        if self.p.attack_history().enabled || self.p.attack_ordering().enabled {
-            *self.frames.attacked_at(self.ply) = AttackedSquares::of(self.position());
+    pub fn find_attacked_squares(&mut self) {
+        if self.p.uses(Input::AttackedSquares) {
+            self.state.attacked_squares.0[self.ply] = AttackedSquares::of(self.position());
         }
     }
 }

@@ -2,9 +2,12 @@
 
 use super::history_tables::{gravitate, zeroed};
 use crate::chess::{Color, PieceKind, Ply, Position, Score};
+use crate::personality::Personality;
 use crate::search::node::Node;
-use crate::search::stats::Event;
-use crate::search::worker::{Frames, Worker};
+use crate::search::stack::Stack;
+use crate::search::state::State;
+use crate::search::stats::count;
+use crate::search::worker::Worker;
 use crate::search::{Board, Bound, Config};
 
 const SLOTS: usize = 1 << 14;
@@ -18,30 +21,26 @@ const FEATURES: usize = 5;
 /// Indexed by feature, slot and side to move.
 pub struct Corrections(Option<Box<[[[i16; 2]; SLOTS]; FEATURES]>>);
 
-impl Corrections {
-    pub fn new(enabled: bool) -> Self {
-        Self(enabled.then(zeroed))
-    }
-
-    pub fn clear(&mut self) {
-        self.0.iter_mut().for_each(|tables| tables.as_flattened_mut().fill([0; 2]));
+impl State for Corrections {
+    fn new(p: &impl Personality) -> Self {
+        Self(p.correction_history().enabled.then(zeroed))
     }
 }
 
 /// Hashing the bitboards when asked is cheaper than keeping four more keys up to date.
 #[inline(always)]
-fn slots(position: &Position, frames: &Frames, ply: Ply) -> [usize; FEATURES] {
+fn slots(p: &impl Personality, position: &Position, stack: &Stack, ply: Ply) -> [usize; FEATURES] {
     let (white, pawns) = (position.by_color(Color::White), position.by_kind(PieceKind::Pawn));
     let pieces = |color| {
-        let men = position.by_color(color) & !pawns;
-        mix(men.0, (men & position.straight_sliders()).0)
+        let set = position.by_color(color) & !pawns;
+        mix(set.0, (set & position.straight_sliders()).0)
     };
     // With the balance, these counts tell nearly all endings apart.
     let census = pawns.count() << 16
         | position.occupied().count() << 8
         | position.straight_sliders().count();
     let prev_move = |plies| {
-        let prev_move = frames.move_before(ply, plies);
+        let prev_move = stack.prev_move(p, ply, plies).real();
         prev_move.map_or(0, |(piece, mv)| (64 * piece.index() + mv.to().index() + 1) as u64)
     };
     [
@@ -63,10 +62,10 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn corrected(&self, raw: Score) -> Score {
         let settings = self.p.correction_history();
-        let Some(tables) = self.corrections.0.as_ref().filter(|_| settings.enabled) else {
+        let Some(tables) = self.state.correction.0.as_ref().filter(|_| settings.enabled) else {
             return raw;
         };
-        let slots = slots(self.position(), &self.frames, self.ply);
+        let slots = slots(&self.p, self.position(), &self.stack, self.ply);
         let side = self.position().side_to_move().index();
         let percents = [
             settings.pawn_percent,
@@ -88,9 +87,10 @@ impl<P: Config> Worker<P> {
         if !self.p.correction_history().enabled || node.excluded.is_some() {
             return;
         }
-        let Some(eval) = self.frame().eval else { return };
+        let Some(eval) = self.eval_before(0) else { return };
         let error = node.best_score.0 - eval.0;
-        let is_informative = match Bound::of(node.best_score, node.first_alpha, node.window.beta) {
+        let is_informative = match Bound::of(node.best_score, node.original_alpha, node.window.beta)
+        {
             Bound::Exact => true,
             Bound::Lower => error > 0,
             Bound::Upper => error < 0,
@@ -99,11 +99,18 @@ impl<P: Config> Worker<P> {
             return;
         }
         let nearer = |raw: Score| error.abs() < (node.best_score.0 - raw.0).abs();
-        self.stats.count(Event::Correction, node.raw_eval.is_some_and(nearer));
+        count!(
+            self,
+            "correction_history",
+            "it brought the score nearer",
+            node.raw_eval.is_some_and(nearer)
+        );
         let position = self.board.position();
         let update = (2 * error * node.depth.0).clamp(-MAX_UPDATE, MAX_UPDATE);
-        let slots = slots(position, &self.frames, self.ply);
-        for (table, slot) in self.corrections.0.iter_mut().flat_map(|t| t.iter_mut()).zip(slots) {
+        let slots = slots(&self.p, position, &self.stack, self.ply);
+        for (table, slot) in
+            self.state.correction.0.iter_mut().flat_map(|t| t.iter_mut()).zip(slots)
+        {
             gravitate(&mut table[slot][position.side_to_move().index()], update);
         }
     }

@@ -40,7 +40,7 @@ impl<P: Config> Worker<P> {
         let now = self.frame();
         let (mut plies, mut seen) = (4, false);
         while plies <= self.reversible_plies() {
-            if self.frames.before(self.ply, plies).key == now.key {
+            if self.stack.before(self.ply, plies).key == now.key {
                 if seen || plies < self.ply.0 {
                     return true;
                 }

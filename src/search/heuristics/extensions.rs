@@ -1,11 +1,27 @@
 //! Extensions that a move earns by what it does. They do not add up: a move gains one ply at most,
 //! or two if it is singular by far.
 
+use crate::chess::Position;
 use crate::chess::{Move, PieceKind, Rules};
+use crate::personality::Personality;
 use crate::search::Config;
 use crate::search::node::Node;
-use crate::search::stats::Event;
+use crate::search::state::State;
+use crate::search::stats::count;
 use crate::search::worker::Worker;
+
+/// The material lead of the side to move at the root, which a recapture restores.
+pub struct RootBalance(i32);
+
+impl State for RootBalance {
+    fn new(_: &impl Personality) -> Self {
+        Self(0)
+    }
+
+    fn clear(&mut self, _: &impl Personality, root: &Position) {
+        self.0 = root.material_balance();
+    }
+}
 
 impl<P: Config> Worker<P> {
     /// The plies added to `mv`, which is on the board. `singular` is the singular test's verdict.
@@ -18,7 +34,7 @@ impl<P: Config> Worker<P> {
             || self.extends_pawn_move(node, mv);
         let plies = if earned { singular.max(1) } else { singular };
         if plies > 0 {
-            self.frames.at(self.ply).extended = true;
+            self.stack[self.ply].extended = true;
         }
         plies
     }
@@ -30,7 +46,8 @@ impl<P: Config> Worker<P> {
         if single.enabled && node.in_check && node.depth.within(single.min_depth, single.max_depth)
         {
             let is_single = self.is_early_in_path() && self.count_moves() == 1;
-            node.has_single_reply = self.stats.count(Event::SingleReply, is_single);
+            node.has_single_reply =
+                count!(self, "single_reply_extension", "the move was extended", is_single);
         }
     }
 
@@ -41,7 +58,7 @@ impl<P: Config> Worker<P> {
             let position = self.position();
             let pieces = position.non_pawn_pieces(!position.side_to_move()).count();
             let extends = position.in_check() && pieces >= check.min_pieces;
-            self.stats.count(Event::Check, extends)
+            count!(self, "check_extension", "the move was extended", extends)
         }
     }
 
@@ -52,13 +69,15 @@ impl<P: Config> Worker<P> {
             && mv.is_noisy()
             && node.depth.within(recapture.min_depth, recapture.max_depth)
             && {
-                let at_root = if self.ply.0.is_multiple_of(2) {
-                    self.root_balance
-                } else {
-                    -self.root_balance
-                };
+                let RootBalance(lead) = self.state.extensions;
+                let at_root = if self.ply.0.is_multiple_of(2) { lead } else { -lead };
                 let drift = self.position().material_balance() - at_root;
-                self.stats.count(Event::Recapture, drift.abs() < recapture.margin)
+                count!(
+                    self,
+                    "recapture_extension",
+                    "the move was extended",
+                    drift.abs() < recapture.margin
+                )
             }
     }
 
@@ -71,8 +90,12 @@ impl<P: Config> Worker<P> {
             && {
                 let defender = self.position().side_to_move();
                 let steps_left = P::Rules::VARIANT.relative_rank(defender, mv.to().rank());
-                self.stats
-                    .count(Event::Pawn, steps_left == 1 || steps_left == 2 && !mv.is_capture())
+                count!(
+                    self,
+                    "pawn_extension",
+                    "the move was extended",
+                    steps_left == 1 || steps_left == 2 && !mv.is_capture()
+                )
             }
     }
 }

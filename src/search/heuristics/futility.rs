@@ -5,7 +5,7 @@ use crate::chess::{Depth, Move, Score};
 use crate::search::Config;
 use crate::search::node::Node;
 use crate::search::picker::{Picker, Quiets};
-use crate::search::stats::Event;
+use crate::search::stats::count;
 use crate::search::worker::Worker;
 
 impl<P: Config> Worker<P> {
@@ -16,15 +16,18 @@ impl<P: Config> Worker<P> {
             return;
         }
         self.razor(node);
-        let (event, margin) = if futility.enabled && node.depth == 1 {
-            (Event::Futility, futility.margin)
+        let hope = if futility.enabled && node.depth == 1 {
+            let hope = self.material_plus(futility.margin);
+            count!(self, "futility", "the node was futile", hope <= node.window.alpha)
+                .then_some(hope)
         } else if extended.enabled && node.depth == 2 && !self.frame().extended {
-            (Event::ExtendedFutility, extended.margin)
+            let hope = self.material_plus(extended.margin);
+            count!(self, "extended_futility", "the node was futile", hope <= node.window.alpha)
+                .then_some(hope)
         } else {
-            return;
+            None
         };
-        let hope = self.material_plus(margin);
-        if self.stats.count(event, hope <= node.window.alpha) {
+        if let Some(hope) = hope {
             node.futile = Some(hope);
             node.settle_for(hope);
         }
@@ -37,10 +40,12 @@ impl<P: Config> Worker<P> {
         if razoring.enabled && node.depth == 3 && !self.frame().extended {
             let opponent = self.position().non_pawn_pieces(!self.position().side_to_move());
             let hopeless = self.material_plus(razoring.margin) <= node.window.alpha;
-            if self
-                .stats
-                .count(Event::Razoring, hopeless && opponent.count() >= razoring.min_pieces)
-            {
+            if count!(
+                self,
+                "razoring",
+                "the node lost a ply",
+                hopeless && opponent.count() >= razoring.min_pieces
+            ) {
                 node.depth = Depth(2);
             }
         }

@@ -2,40 +2,70 @@
 
 use super::history_tables::{CONTINUATION_PLIES, HISTORY_LIMIT, gravitate};
 use crate::chess::{Depth, Move, Piece, Ply};
+use crate::personality::{Input, Penalty, Personality};
 use crate::search::node::Node;
-use crate::search::stats::Event;
+use crate::search::stack::assert_declared;
+use crate::search::stats::count;
 use crate::search::worker::Worker;
 use crate::search::{Board, Config};
 use arrayvec::ArrayVec;
 
 /// The first moves that a node searched in vain.
-pub type Tried = ArrayVec<Move, 32>;
+#[derive(Default)]
+pub struct Tried(ArrayVec<Move, 32>);
+
+impl Tried {
+    #[inline(always)]
+    pub fn push(&mut self, p: &impl Personality, mv: Move) {
+        if p.uses(Input::TriedMoves) {
+            let _ = self.0.try_push(mv);
+        }
+    }
+
+    #[inline(always)]
+    fn moves(&self, p: &impl Personality) -> &[Move] {
+        assert_declared(p, Input::TriedMoves);
+        &self.0
+    }
+}
+
+/// Which tables of quiet moves an update goes to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Tables {
+    main: bool,
+    continuation: bool,
+    attack: bool,
+}
+
+impl Tables {
+    const ALL: Self = Self { main: true, continuation: true, attack: true };
+    const NONE: Self = Self { main: false, continuation: false, attack: false };
+}
 
 /// Keeps depth squared from filling an entry at one stroke.
 const SQUARED_BONUS_CAP: i32 = 2048;
 
 impl<P: Config> Worker<P> {
     #[inline(always)]
-    pub fn remember_failure(&self, mv: Move, tried: &mut Tried) {
-        if self.penalises_quiets() || self.p.capture_history().enabled {
-            let _ = tried.try_push(mv);
-        }
-    }
-
-    #[inline(always)]
     pub fn learn_from_cutoff(&mut self, node: &Node, mv: Move, tried: &Tried) {
         let bonus = self.history_bonus(node.depth);
         if mv.is_noisy() {
             self.update_capture_history(mv, bonus);
         } else {
-            self.frames.at(self.ply).killers.add(self.p.killers(), mv);
-            self.update_quiet_history(mv, bonus);
+            self.add_killer(mv);
+            let piece = self.position().moved_piece(mv);
+            self.update_quiet_history(Tables::ALL, self.ply, piece, mv, bonus);
         }
-        for &failed in tried {
+        let penalised = self.penalised_tables();
+        if penalised == Tables::NONE && !self.p.capture_history().enabled {
+            return;
+        }
+        for &failed in tried.moves(&self.p) {
             if failed.is_noisy() {
                 self.update_capture_history(failed, -bonus);
-            } else if !mv.is_noisy() && self.penalises_quiets() {
-                self.update_quiet_history(failed, -bonus);
+            } else if !mv.is_noisy() {
+                let piece = self.position().moved_piece(failed);
+                self.update_quiet_history(penalised, self.ply, piece, failed, -bonus);
             }
         }
     }
@@ -46,19 +76,17 @@ impl<P: Config> Worker<P> {
         if reward.enabled
             && (node.is_pv || node.cut_node)
             && node.excluded.is_none()
-            && let Some((piece, mv)) = self.frame().prev_move.filter(|(_, mv)| !mv.is_noisy())
-            && self.stats.count(Event::FailLowBonus, node.best_score <= node.first_alpha)
+            && let Some((piece, mv)) = self.prev_move().real().filter(|(_, mv)| !mv.is_noisy())
+            && count!(
+                self,
+                "fail_low_bonus",
+                "the move before was rewarded",
+                node.best_score <= node.original_alpha
+            )
         {
             let bonus = self.history_bonus(node.depth) * reward.percent / 100;
             let bonus = bonus.min(HISTORY_LIMIT / 2);
-            self.update_quiet_history_at(Ply(self.ply.0 - 1), piece, mv, bonus);
-        }
-    }
-
-    /// Without gravity, old counts would swamp new ones, so each search starts from none.
-    pub fn age_history(&mut self) {
-        if !self.p.history_gravity().enabled {
-            self.histories.clear_main();
+            self.update_quiet_history(Tables::ALL, Ply(self.ply.0 - 1), piece, mv, bonus);
         }
     }
 
@@ -66,18 +94,28 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn history_of(&self, mv: Move) -> i32 {
         if mv.is_noisy() {
-            self.histories.of_capture(&self.p, self.position(), mv)
+            self.state.history.of_capture(&self.p, self.position(), mv)
         } else {
-            self.histories.of_quiets(&self.p, &self.frames, self.ply)(
-                self.position().moved_piece(mv),
-                mv,
-            )
+            let history = self.state.history.of_quiets(
+                &self.p,
+                &self.stack,
+                &self.state.attacked_squares,
+                self.ply,
+            );
+            history(self.position().moved_piece(mv), mv)
         }
     }
 
     #[inline(always)]
-    fn penalises_quiets(&self) -> bool {
-        self.p.history().enabled && self.p.history().penalty
+    fn penalised_tables(&self) -> Tables {
+        let main = self.p.history().enabled && self.p.history().penalty;
+        let has_malus = |penalty| match penalty {
+            Penalty::AsHistory => main,
+            Penalty::Always => true,
+            Penalty::Never => false,
+        };
+        let continuation = has_malus(self.p.continuation_history().penalty);
+        Tables { main, continuation, attack: has_malus(self.p.attack_history().penalty) }
     }
 
     #[inline(always)]
@@ -91,20 +129,27 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
-    fn update_quiet_history(&mut self, mv: Move, bonus: i32) {
-        self.update_quiet_history_at(self.ply, self.position().moved_piece(mv), mv, bonus);
-    }
-
-    #[inline(always)]
-    fn update_quiet_history_at(&mut self, ply: Ply, piece: Piece, mv: Move, bonus: i32) {
-        self.update_main_history(piece, mv, bonus);
-        self.update_continuation_history(ply, piece, mv, bonus);
-        if self.p.attack_history().enabled
-            && let Some(entry) =
-                self.histories.attack_entry(self.frames.attacked(ply).class(mv), piece, mv)
+    fn update_quiet_history(
+        &mut self,
+        tables: Tables,
+        ply: Ply,
+        piece: Piece,
+        mv: Move,
+        bonus: i32,
+    ) {
+        if tables.main {
+            self.update_main_history(piece, mv, bonus);
+        }
+        if tables.continuation {
+            self.update_continuation_history(ply, piece, mv, bonus);
+        }
+        if tables.attack
+            && self.p.attack_history().enabled
+            && let class = self.state.attacked_squares.at(&self.p, ply).class(mv)
+            && let Some(entry) = self.state.history.attack_entry(class, piece, mv)
         {
             if bonus > 0 {
-                self.stats.count(Event::AttackHistory, *entry > 0);
+                count!(self, "attack_history", "a quiet cutoff had a good history", *entry > 0);
             }
             gravitate(entry, bonus);
         }
@@ -113,17 +158,17 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     fn update_main_history(&mut self, piece: Piece, mv: Move, bonus: i32) {
         if let Some(entry) =
-            self.histories.main_entry(piece, mv).filter(|_| self.p.history().enabled)
+            self.state.history.main_entry(piece, mv).filter(|_| self.p.history().enabled)
         {
             if bonus > 0 {
-                self.stats.count(Event::History, *entry > 0);
+                count!(self, "history", "a quiet cutoff had a good history", *entry > 0);
             }
             if self.p.history_gravity().enabled {
                 gravitate(entry, bonus);
             } else {
                 *entry += bonus as i16;
                 if i32::from(*entry).abs() > HISTORY_LIMIT {
-                    self.histories.halve_main();
+                    self.state.history.halve_main();
                 }
             }
         }
@@ -134,10 +179,15 @@ impl<P: Config> Worker<P> {
         let continuation = self.p.continuation_history();
         let count = if continuation.enabled { continuation.moves as usize } else { 0 };
         for &plies in &CONTINUATION_PLIES[..count] {
-            let Some(earlier) = self.frames.move_before(ply, plies) else { continue };
-            if let Some(entry) = self.histories.continuation_entry(earlier, piece, mv) {
+            let Some(earlier) = self.stack.prev_move(&self.p, ply, plies).real() else { continue };
+            if let Some(entry) = self.state.history.continuation_entry(earlier, piece, mv) {
                 if bonus > 0 {
-                    self.stats.count(Event::ContinuationHistory, *entry > 0);
+                    count!(
+                        self,
+                        "continuation_history",
+                        "a quiet cutoff had a good history",
+                        *entry > 0
+                    );
                 }
                 gravitate(entry, bonus);
             }
@@ -147,10 +197,10 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     fn update_capture_history(&mut self, mv: Move, bonus: i32) {
         if self.p.capture_history().enabled
-            && let Some(entry) = self.histories.capture_entry(self.board.position(), mv)
+            && let Some(entry) = self.state.history.capture_entry(self.board.position(), mv)
         {
             if bonus > 0 {
-                self.stats.count(Event::CaptureHistory, *entry > 0);
+                count!(self, "capture_history", "a capture cutoff had a good history", *entry > 0);
             }
             gravitate(entry, bonus);
         }

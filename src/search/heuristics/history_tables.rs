@@ -1,9 +1,10 @@
 //! The tables that remember which moves caused cutoffs. One that is switched off is not allocated.
 
-use super::attacked_squares::AttackedSquares;
+use super::attacked_squares::{AttackedAtPly, AttackedSquares};
 use crate::chess::{Move, Piece, PieceKind, Ply, Position};
 use crate::personality::Personality;
-use crate::search::worker::Frames;
+use crate::search::stack::Stack;
+use crate::search::state::State;
 
 /// No entry grows beyond this, either way.
 pub const HISTORY_LIMIT: i32 = 16_384;
@@ -15,6 +16,7 @@ pub const CONTINUATION_PLIES: [u8; 3] = [1, 2, 4];
 #[inline(always)]
 pub fn gravitate(entry: &mut i16, bonus: i32) {
     let old = i32::from(*entry);
+    debug_assert!(old.abs() <= HISTORY_LIMIT && bonus.abs() <= HISTORY_LIMIT);
     *entry = (old + bonus - old * bonus.abs() / HISTORY_LIMIT) as i16;
 }
 
@@ -50,7 +52,7 @@ macro_rules! layout {
 
 layout!(NoHistory, 0, |_, _| 0);
 layout!(
-    /// DarkThought's: by man and target square.
+    /// DarkThought's: by piece and target square.
     PieceTo, Piece::COUNT, |piece, _| piece.index()
 );
 layout!(
@@ -58,7 +60,7 @@ layout!(
     FromTo, 2 * 64, |piece, mv| piece.color().index() * 64 + mv.from().index()
 );
 layout!(
-    /// By man, origin and target.
+    /// By piece, origin and target.
     PieceFromTo, Piece::COUNT * 64, |piece, mv| piece.index() * 64 + mv.from().index()
 );
 
@@ -68,11 +70,11 @@ static NO_CONTINUATION: ByPieceTo = [[0; 64]; Piece::COUNT];
 
 pub struct Histories<H: QuietHistory> {
     quiet: H::Rows,
-    /// By an earlier move's man and target, then by this move's.
+    /// By an earlier move's piece and target, then by this move's.
     continuation: Option<Box<[ByPieceTo; Piece::COUNT * 64]>>,
-    /// By which of the move's squares are attacked, then by man and target.
+    /// By which of the move's squares are attacked, then by piece and target.
     attack: Option<Box<[ByPieceTo; AttackedSquares::CLASSES]>>,
-    /// By victim, then by man and target.
+    /// By victim, then by piece and target.
     capture: Option<Box<[ByPieceTo; PieceKind::ALL.len()]>>,
 }
 
@@ -87,8 +89,8 @@ fn victim_row(position: &Position, mv: Move) -> usize {
     position.captured_kind(mv).unwrap_or(PieceKind::King).index()
 }
 
-impl<H: QuietHistory> Histories<H> {
-    pub fn new(p: &impl Personality) -> Self {
+impl<H: QuietHistory> State for Histories<H> {
+    fn new(p: &impl Personality) -> Self {
         Self {
             quiet: H::EMPTY,
             continuation: p.continuation_history().enabled.then(zeroed),
@@ -97,17 +99,15 @@ impl<H: QuietHistory> Histories<H> {
         }
     }
 
-    pub fn clear(&mut self) {
-        self.clear_main();
-        self.continuation.iter_mut().for_each(|table| table.fill(NO_CONTINUATION));
-        self.attack.iter_mut().for_each(|table| table.fill(NO_CONTINUATION));
-        self.capture.iter_mut().for_each(|table| table.fill(NO_CONTINUATION));
+    /// Without gravity, old counts would swamp new ones, so each search starts from none.
+    fn clear(&mut self, p: &impl Personality, _: &Position) {
+        if !(p.history_gravity().enabled && p.history_gravity().persist) {
+            self.quiet.as_mut().fill([0; 64]);
+        }
     }
+}
 
-    pub fn clear_main(&mut self) {
-        self.quiet.as_mut().fill([0; 64]);
-    }
-
+impl<H: QuietHistory> Histories<H> {
     #[cold]
     pub fn halve_main(&mut self) {
         self.quiet.as_mut().as_flattened_mut().iter_mut().for_each(|entry| *entry /= 2);
@@ -118,7 +118,8 @@ impl<H: QuietHistory> Histories<H> {
     pub fn of_quiets(
         &self,
         p: &impl Personality,
-        frames: &Frames,
+        stack: &Stack,
+        attacked: &AttackedAtPly,
         ply: Ply,
     ) -> impl Fn(Piece, Move) -> i32 {
         let (main, continuation) = (p.history().enabled, p.continuation_history());
@@ -126,13 +127,13 @@ impl<H: QuietHistory> Histories<H> {
         let mut tables = [&NO_CONTINUATION; CONTINUATION_PLIES.len()];
         for (table, &plies) in tables.iter_mut().zip(&CONTINUATION_PLIES[..count]) {
             if let Some((all, earlier)) =
-                self.continuation.as_ref().zip(frames.move_before(ply, plies))
+                self.continuation.as_ref().zip(stack.prev_move(p, ply, plies).real())
             {
                 *table = &all[continuation_row(earlier)];
             }
         }
         let attack = self.attack.as_ref().filter(|_| p.attack_history().enabled);
-        let attacked = frames.attacked(ply);
+        let attack = attack.map(|table| (table, attacked.at(p, ply)));
         #[inline(always)]
         move |piece, mv| {
             let row = self.quiet.as_ref().get(H::row(piece, mv)).filter(|_| main);
@@ -140,7 +141,7 @@ impl<H: QuietHistory> Histories<H> {
             for table in &tables[..count] {
                 sum += i32::from(table[piece.index()][mv.to().index()]);
             }
-            if let Some(attack) = attack {
+            if let Some((attack, attacked)) = attack {
                 sum += i32::from(attack[attacked.class(mv)][piece.index()][mv.to().index()]);
             }
             sum

@@ -1,7 +1,12 @@
 //! Killer moves: the quiet moves that last caused a cutoff at a ply, newest first.
 
 use crate::chess::Move;
-use crate::personality;
+use crate::chess::Position;
+use crate::personality::{self, Personality};
+use crate::search::Config;
+use crate::search::stack::PerPly;
+use crate::search::state::State;
+use crate::search::worker::Worker;
 
 const MAX_SLOTS: usize = 4;
 
@@ -23,7 +28,7 @@ impl Killers {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, settings: personality::Killers, mv: Move) {
+    fn add(&mut self, settings: personality::Killers, mv: Move) {
         let slots = self.moves(settings).len();
         let mut displaced = mv;
         for slot in &mut self.0[..slots] {
@@ -32,6 +37,32 @@ impl Killers {
                 break;
             }
         }
+    }
+}
+
+#[derive(Default)]
+pub struct KillersAtPly(PerPly<Killers>);
+
+impl State for KillersAtPly {
+    fn new(_: &impl Personality) -> Self {
+        Self::default()
+    }
+
+    fn clear(&mut self, _: &impl Personality, _: &Position) {
+        self.0.clear();
+    }
+}
+
+impl<P: Config> Worker<P> {
+    #[inline(always)]
+    pub fn killers(&self) -> &Killers {
+        &self.state.killers.0[self.ply]
+    }
+
+    #[inline(always)]
+    pub fn add_killer(&mut self, mv: Move) {
+        debug_assert!(!mv.is_noisy());
+        self.state.killers.0[self.ply].add(self.p.killers(), mv);
     }
 }
 

@@ -3,7 +3,7 @@
 
 use crate::chess::{Move, Ply, Score};
 use crate::search::root_moves::RootMove;
-use crate::search::stats::Event;
+use crate::search::stats::count;
 use crate::search::worker::{Step, Worker};
 use crate::search::{Bound, Config, Limits};
 use std::ops::ControlFlow::Continue;
@@ -29,7 +29,7 @@ impl<P: Config> Worker<P> {
                 break;
             }
         }
-        self.stats.count(Event::MateSolver, solution.is_some());
+        count!(self, "mate_solver", "a mate was proven", solution.is_some());
         Continue(solution)
     }
 
@@ -44,7 +44,7 @@ impl<P: Config> Worker<P> {
     /// Leaves the longest defence as the variation.
     fn has_no_defence(&mut self, plies: i32) -> Step<bool> {
         self.unless_aborted(())?;
-        self.variations.clear(self.ply);
+        self.pv.clear(self.ply);
         if self.count_moves() == 0 {
             return Continue(self.position().in_check());
         }
@@ -57,7 +57,7 @@ impl<P: Config> Worker<P> {
                 None => return Continue(false),
                 Some(length) if length > longest => {
                     longest = length;
-                    self.variations.extend(self.ply, reply);
+                    self.pv.extend(self.ply, reply);
                 }
                 Some(_) => {}
             }
@@ -75,7 +75,7 @@ impl<P: Config> Worker<P> {
         for length in (1..=plies).step_by(2) {
             for &mv in &moves {
                 if self.mates_within(mv, length)? {
-                    self.variations.extend(self.ply, mv);
+                    self.pv.extend(self.ply, mv);
                     return Continue(Some(length));
                 }
             }

@@ -1,7 +1,7 @@
 //! The heuristics, one file per family. Each is a method of the worker that reads its own switch.
 
-pub mod attacked_squares;
-pub mod correction;
+mod attacked_squares;
+mod correction;
 mod draws;
 mod extensions;
 mod futility;
@@ -17,10 +17,25 @@ mod ordering;
 mod recognizers;
 mod reductions;
 mod singular;
-mod static_score;
-mod threats;
-pub mod timing;
+pub mod static_eval;
+mod threat_extensions;
+mod timing;
 mod transposition;
 mod upcoming_repetition;
 mod variation;
 pub mod voting;
+
+// What each family remembers. Its fields are private to its file.
+super::state::states! {
+    attacked_squares: attacked_squares::AttackedAtPly,
+    correction: correction::Corrections,
+    extensions: extensions::RootBalance,
+    history: history_tables::Histories<P::History>,
+    internal_search: internal_search::BestMoves,
+    killers: killers::KillersAtPly,
+    null_move: null_move::FirstNullPly,
+    reductions: reductions::Reductions,
+    singular: singular::DoubleExtensions,
+    static_eval: static_eval::Evals,
+    timing: timing::Progress,
+}

@@ -1,10 +1,11 @@
-//! Ways to skip single moves near the horizon.
+//! Ways to skip single moves near the horizon: late move pruning (LMP), futility pruning, history
+//! pruning and SEE pruning.
 
 use crate::chess::{Depth, Move};
 use crate::search::Config;
 use crate::search::node::Node;
 use crate::search::picker::Picker;
-use crate::search::stats::Event;
+use crate::search::stats::count;
 use crate::search::worker::Worker;
 
 impl<P: Config> Worker<P> {
@@ -13,14 +14,14 @@ impl<P: Config> Worker<P> {
     pub fn prunes_move(&mut self, node: &Node, mv: Move, picker: &mut Picker<P>) -> bool {
         let position = self.position();
         if node.best_score.is_loss()
-            || node.moves_seen == 1
+            || node.move_count == 1
             || position.non_pawn_pieces(position.side_to_move()).is_empty()
         {
             return false;
         }
         let hopeless = if mv.is_noisy() {
             self.loses_exchange(node, mv)
-        } else if self.is_too_late(node) || self.is_futile_by_eval(node) {
+        } else if self.is_past_lmp_limit(node) || self.is_futile_by_eval(node) {
             picker.quiets = self.quiets_never_pruned(node);
             true
         } else {
@@ -30,24 +31,31 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
-    fn is_too_late(&mut self, node: &Node) -> bool {
+    fn is_past_lmp_limit(&mut self, node: &Node) -> bool {
         let late = self.p.late_move_pruning();
         late.enabled && !node.in_check && node.depth.within(late.min_depth, late.max_depth) && {
             let allowed = late.moves + node.depth.0 * node.depth.0 * late.growth_percent / 100;
-            let halved = self.p.improving().enabled && !node.improving;
-            self.stats
-                .count(Event::LateMovePruning, node.moves_seen > (allowed >> i32::from(halved)) + 1)
+            let halved = self.p.improving().halve_moves && self.improving(node) == Some(false);
+            count!(
+                self,
+                "late_move_pruning",
+                "quiet moves were skipped",
+                node.move_count > (allowed >> i32::from(halved)) + 1
+            )
         }
     }
 
     #[inline(always)]
     fn is_futile_by_eval(&mut self, node: &Node) -> bool {
         let futility = self.p.eval_futility();
-        let Some(eval) = node.eval.filter(|_| futility.enabled) else { return false };
-        let depth = self.likely_depth(node);
+        if !futility.enabled {
+            return false;
+        }
+        let Some(eval) = self.static_eval(node) else { return false };
+        let depth = self.lmr_depth(node);
         depth.within(futility.min_depth, futility.max_depth) && !node.window.alpha.is_mate() && {
             let hope = eval + futility.margin + futility.margin_per_depth * depth.0;
-            self.stats.count(Event::EvalFutility, hope <= node.window.alpha)
+            count!(self, "eval_futility", "quiet moves were skipped", hope <= node.window.alpha)
         }
     }
 
@@ -56,7 +64,7 @@ impl<P: Config> Worker<P> {
         let pruning = self.p.history_pruning();
         pruning.enabled && node.depth.within(pruning.min_depth, pruning.max_depth) && {
             let is_bad = self.history_of(mv) < -pruning.threshold * node.depth.0;
-            self.stats.count(Event::HistoryPruning, is_bad)
+            count!(self, "history_pruning", "the move was skipped", is_bad)
         }
     }
 
@@ -69,17 +77,17 @@ impl<P: Config> Worker<P> {
         let (depth, margin) = if mv.is_noisy() {
             (node.depth, see.capture_margin)
         } else {
-            (self.likely_depth(node), see.quiet_margin)
+            (self.lmr_depth(node), see.quiet_margin)
         };
         depth.within(see.min_depth, see.max_depth) && {
             let loses = !self.position().see_at_least(mv, -margin * depth.0);
-            self.stats.count(Event::SeePruning, loses)
+            count!(self, "see_pruning", "the move was skipped", loses)
         }
     }
 
     /// The depth that the node is worth to a quiet move once that move is reduced.
     #[inline(always)]
-    fn likely_depth(&self, node: &Node) -> Depth {
+    fn lmr_depth(&self, node: &Node) -> Depth {
         (node.depth - self.base_reduction_percent(node) / 100).max(Depth(1))
     }
 }

@@ -1,32 +1,45 @@
-//! Null-move pruning: if passing still fails high, a real move almost surely would.
+//! Null-move pruning (NMP): if passing still fails high, a real move almost surely would.
 
 use crate::chess::{Color, Depth, Ply, Score};
+use crate::personality::Personality;
 use crate::search::Config;
 use crate::search::node::{Node, Window};
-use crate::search::stats::Event;
+use crate::search::stack::PrevMove;
+use crate::search::state::State;
+use crate::search::stats::count;
 use crate::search::worker::{Step, Worker};
 use std::ops::ControlFlow::{Break, Continue};
 
 /// Adaptive R uses its endgame depth once both sides have fewer pieces than this.
 const ENDGAME_PIECES: i32 = 3;
 
+/// No null move is tried before this ply.
+pub struct FirstNullPly(Ply);
+
+impl State for FirstNullPly {
+    fn new(_: &impl Personality) -> Self {
+        Self(Ply::ROOT)
+    }
+}
+
 impl<P: Config> Worker<P> {
     #[inline(always)]
-    pub fn try_null_move(&mut self, node: &mut Node) -> Step {
+    pub fn null_move_pruning(&mut self, node: &mut Node) -> Step {
         if !self.may_pass(node) {
             return Continue(());
         }
         let depth = node.depth - 1 - self.null_reduction(node);
         let window = self.null_window(node);
         let score = self.null_search(window, depth)?;
-        if !self.stats.count(Event::NullMove, score >= node.window.beta) {
+        if !count!(self, "null_move", "it failed high", score >= node.window.beta) {
             return self.extend_for_threats(node, score, depth);
         }
         if self.p.null_move().prune && self.verify_null_cutoff(node, depth)? {
             // A mate found after an illegal pass is not proven.
             node.best_score = if score.is_win() { node.window.beta } else { score };
-            if !self.p.dynamic_null_move().enabled {
-                self.write_table(node);
+            let dynamic = self.p.dynamic_null_move();
+            if !dynamic.enabled || dynamic.store_cutoffs {
+                self.store_tt(node);
             }
             return Break(node.best_score);
         }
@@ -44,11 +57,11 @@ impl<P: Config> Worker<P> {
             && node.futile.is_none()
             && node.excluded.is_none()
             && !node.window.beta.is_mate()
-            && self.frame().prev_move.is_some()
-            && self.ply >= self.first_null_ply
+            && self.prev_move() != PrevMove::Null
+            && self.ply >= self.state.null_move.0
             && Color::ALL.into_iter().all(has_pieces)
             && (!self.p.dynamic_null_move().enabled
-                || node.prunable_eval().is_some_and(|eval| eval >= node.window.beta))
+                || self.prunable_eval(node).is_some_and(|eval| eval >= node.window.beta))
     }
 
     #[inline(always)]
@@ -62,7 +75,9 @@ impl<P: Config> Worker<P> {
                 if endgame { null_move.adaptive_endgame_depth } else { null_move.adaptive_depth };
             reduction += i32::from(node.depth > boundary);
         }
-        if let Some(eval) = node.eval.filter(|_| dynamic.enabled) {
+        if dynamic.enabled
+            && let Some(eval) = self.static_eval(node)
+        {
             let lead = (eval.0 - node.window.beta.0) / dynamic.eval_divisor;
             reduction += node.depth.0 / dynamic.depth_divisor + lead.min(dynamic.eval_cap);
         }
@@ -73,7 +88,7 @@ impl<P: Config> Worker<P> {
     #[inline(never)]
     pub fn null_search(&mut self, window: Window, depth: Depth) -> Step<Score> {
         let barred_until =
-            if self.p.null_move().recursive { self.first_null_ply } else { Ply::MAX };
+            if self.p.null_move().recursive { self.state.null_move.0 } else { Ply::MAX };
         self.without_null_moves_before(barred_until, |worker| {
             worker.with_null_move(|worker| -worker.search(window.flipped(), depth, false))
         })
@@ -93,15 +108,20 @@ impl<P: Config> Worker<P> {
         let score = self.without_null_moves_before(barred_until, |worker| {
             worker.search(Window::at_least(node.window.beta), depth, false)
         });
-        let confirmed = self.stats.count(Event::NullVerification, score >= node.window.beta);
+        let confirmed = count!(
+            self,
+            "null_verification",
+            "the cutoff was confirmed",
+            score >= node.window.beta
+        );
         self.unless_aborted(confirmed)
     }
 
     #[inline(always)]
     fn without_null_moves_before<T>(&mut self, ply: Ply, search: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.first_null_ply, ply);
+        let outer = std::mem::replace(&mut self.state.null_move.0, ply);
         let result = search(self);
-        self.first_null_ply = outer;
+        self.state.null_move.0 = outer;
         result
     }
 }

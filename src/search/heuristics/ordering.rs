@@ -1,11 +1,13 @@
-//! The order of captures and promotions.
+//! Listing moves, each with the priority by which the picker hands it out.
 
 use super::history_tables::{Histories, QuietHistory};
-use crate::chess::{Move, PieceKind, Position};
+use crate::chess::{Move, NoisyMoves, PieceKind, Position, QuietMoves};
 use crate::personality::Personality;
-use crate::search::Config;
-use crate::search::stats::Event;
+use crate::search::lists::Ranked;
+use crate::search::picker::Quiets;
+use crate::search::stats::count;
 use crate::search::worker::Worker;
+use crate::search::{Board, Config, MoveLists};
 
 /// Priority per centipawn won. A full capture history is worth about 250 centipawns.
 const GAIN_WEIGHT: i32 = 8;
@@ -14,7 +16,7 @@ const UNDERPROMOTION: i32 = -16_000;
 
 impl<H: QuietHistory> Histories<H> {
     #[inline(always)]
-    pub fn noisy_priority(&self, p: &impl Personality, position: &Position, mv: Move) -> i32 {
+    fn noisy_priority(&self, p: &impl Personality, position: &Position, mv: Move) -> i32 {
         if mv.promotion().is_some_and(|kind| kind != PieceKind::Queen) {
             return UNDERPROMOTION;
         }
@@ -26,12 +28,52 @@ impl<H: QuietHistory> Histories<H> {
 }
 
 impl<P: Config> Worker<P> {
+    /// Fills an empty list, and returns its length.
+    #[inline(never)]
+    pub fn list_noisy_moves(&mut self, list: &mut <P::MoveLists as MoveLists>::List) -> usize {
+        let position = self.board.position();
+        position
+            .generate::<P::Rules, NoisyMoves>(&mut |mv| self.lists.push(list, Ranked::new(mv, 0)));
+        let entries = self.lists.entries(list);
+        for entry in entries.iter_mut() {
+            let priority = self.state.history.noisy_priority(&self.p, position, entry.mv());
+            *entry = Ranked::new(entry.mv(), priority);
+        }
+        entries.len()
+    }
+
+    #[inline(never)]
+    pub fn list_quiet_moves(
+        &mut self,
+        list: &mut <P::MoveLists as MoveLists>::List,
+        quiets: Quiets,
+    ) {
+        let (position, first) = (self.board.position(), self.lists.entries(list).len());
+        let mut push = |mv| self.lists.push(list, Ranked::new(mv, 0));
+        if quiets == Quiets::Checks {
+            position.generate_quiet_checks::<P::Rules>(&mut push);
+        } else {
+            position.generate::<P::Rules, QuietMoves>(&mut push);
+        }
+        let (attacked, ordering) = (&self.state.attacked_squares, self.p.attack_ordering());
+        let history = self.state.history.of_quiets(&self.p, &self.stack, attacked, self.ply);
+        let attacked = ordering.enabled.then(|| attacked.at(&self.p, self.ply));
+        for entry in &mut self.lists.entries(list)[first..] {
+            let (mv, piece) = (entry.mv(), position.moved_piece(entry.mv()));
+            let bonus = attacked.map_or(0, |attacked| attacked.bonus(ordering, piece.kind(), mv));
+            // Saturating, so that any number of tables fits the 16 bits of a priority.
+            let priority =
+                ((history(piece, mv) + bonus) >> 2).clamp(i16::MIN.into(), i16::MAX.into());
+            *entry = Ranked::new(mv, priority);
+        }
+    }
+
     #[inline(always)]
     pub fn is_losing_capture(&mut self, mv: Move) -> bool {
         let see = self.p.see_ordering();
         see.enabled && {
             let loses = !self.position().see_at_least(mv, -see.margin);
-            self.stats.count(Event::SeeOrdering, loses)
+            count!(self, "see_ordering", "the capture was put off", loses)
         }
     }
 }

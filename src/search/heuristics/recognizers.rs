@@ -3,7 +3,7 @@
 use crate::eval::recognizers::{Verdict, might_apply, recognize};
 use crate::search::Config;
 use crate::search::node::Node;
-use crate::search::stats::Event;
+use crate::search::stats::count;
 use crate::search::worker::{Step, Worker};
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -17,7 +17,7 @@ impl<P: Config> Worker<P> {
             return Continue(());
         }
         let verdict = recognize(recognizers, self.position());
-        self.stats.count(Event::Recognizer, verdict.is_some());
+        count!(self, "recognizers", "the ending was known", verdict.is_some());
         let Some(verdict) = verdict else { return Continue(()) };
         let (least, most) = verdict.bounds();
         if verdict == Verdict::Draw {

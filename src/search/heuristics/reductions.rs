@@ -1,10 +1,13 @@
-//! Late move reductions: a move that the ordering puts late gets a shallower first look.
+//! Late move reductions (LMR): a move that the ordering puts late gets a shallower first look.
 
 use crate::chess::{Depth, MAX_MOVES, Move, Score};
+use crate::personality::Personality;
 use crate::search::Config;
-use crate::search::move_loop::Plan;
+use crate::search::move_loop::MoveDepth;
 use crate::search::node::{Node, Window};
-use crate::search::stats::Event;
+use crate::search::stack::PerPly;
+use crate::search::state::State;
+use crate::search::stats::count;
 use crate::search::worker::Worker;
 
 const LN_UNIT: i32 = 256;
@@ -28,12 +31,22 @@ fn ln(n: i32) -> u32 {
     LN[n as usize % MAX_MOVES] as u32
 }
 
+/// The plies by which the move into each ply is reduced, until its node has taken note.
+#[derive(Default)]
+pub struct Reductions(PerPly<u8>);
+
+impl State for Reductions {
+    fn new(_: &impl Personality) -> Self {
+        Self::default()
+    }
+}
+
 impl<P: Config> Worker<P> {
     /// The reduction of the node's current move in hundredths of a ply, before any adjustment.
     #[inline(always)]
     pub fn base_reduction_percent(&self, node: &Node) -> i32 {
         let lmr = self.p.late_move_reductions();
-        let product = ln(node.depth.0) * ln(node.moves_seen) * lmr.scale_percent as u32;
+        let product = ln(node.depth.0) * ln(node.move_count) * lmr.scale_percent as u32;
         if lmr.enabled {
             lmr.base_percent + (product / (LN_UNIT * LN_UNIT) as u32) as i32
         } else {
@@ -59,9 +72,11 @@ impl<P: Config> Worker<P> {
         }
         let mut percent = self.base_reduction_percent(node);
         if mv.is_noisy() {
-            percent /= 2;
+            percent =
+                (percent as u32 * self.p.late_move_reductions().noisy_percent as u32 / 100) as i32;
         }
-        percent += 100 * i32::from(self.p.improving().enabled && !node.improving);
+        percent +=
+            self.p.improving().reduction_percent * i32::from(self.improving(node) == Some(false));
         let adjust = self.p.lmr_adjustments();
         if adjust.enabled {
             percent += adjust.cut_node_percent * i32::from(node.cut_node);
@@ -76,36 +91,36 @@ impl<P: Config> Worker<P> {
 
     /// The first look at the move on the board, from the opponent's side.
     #[inline(always)]
-    pub fn search_reduced(&mut self, window: Window, plan: Plan) -> Score {
-        self.note_reduction(plan.reduction);
-        let score = self.search(window, plan.depth - plan.reduction, true);
+    pub fn search_reduced(&mut self, window: Window, move_depth: MoveDepth) -> Score {
+        self.note_reduction(move_depth.reduction);
+        let score = self.search(window, move_depth.depth - move_depth.reduction, true);
         self.note_reduction(0);
         score
     }
 
     #[inline(always)]
-    fn note_reduction(&mut self, plies: i32) {
+    pub fn note_reduction(&mut self, plies: i32) {
         if self.p.hindsight().enabled {
-            self.frames.at(self.ply).reduction = plies as u8;
+            self.state.reductions.0[self.ply] = plies as u8;
         }
     }
 
     /// A move is reduced before it is evaluated; the static scores on either side of it say more.
     #[inline(always)]
-    pub fn reconsider_reduction(&mut self, node: &mut Node) {
-        let (hindsight, reduction) = (self.p.hindsight(), i32::from(self.frame().reduction));
+    pub fn hindsight(&mut self, node: &mut Node) {
+        let (hindsight, reduction) =
+            (self.p.hindsight(), i32::from(self.state.reductions.0[self.ply]));
         if !hindsight.enabled || reduction == 0 {
             return;
         }
         self.note_reduction(0);
-        let Some((before, after)) = self.frames.before(self.ply, 1).eval.zip(self.frame().eval)
-        else {
+        let Some((before, after)) = self.eval_before(1).zip(self.eval_before(0)) else {
             return;
         };
         let loss = before.0 + after.0;
         let change = i32::from(reduction >= hindsight.min_reduction && loss < 0)
             - i32::from(loss > hindsight.margin);
-        self.stats.count(Event::Hindsight, change != 0);
+        count!(self, "hindsight", "the depth was changed", change != 0);
         node.depth = (node.depth + change).clamp(Depth(1), Depth::MAX);
     }
 
@@ -119,7 +134,7 @@ impl<P: Config> Worker<P> {
         let lead = score.0 - node.best_score.0;
         let change = i32::from(lead > research.deeper_margin && self.is_early_in_path())
             - i32::from(lead < research.shallower_margin);
-        self.stats.count(Event::AdaptiveResearch, change != 0);
+        count!(self, "adaptive_research", "the depth was changed", change != 0);
         change
     }
 
@@ -128,7 +143,7 @@ impl<P: Config> Worker<P> {
         let lmr = self.p.late_move_reductions();
         lmr.enabled
             && node.depth.within(lmr.min_depth, lmr.max_depth)
-            && node.moves_seen > lmr.full_moves + i32::from(node.is_pv)
+            && node.move_count > lmr.full_moves + i32::from(node.is_pv)
     }
 }
 

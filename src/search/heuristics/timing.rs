@@ -1,8 +1,10 @@
 //! What the root's progress says about how long to think.
 
-use crate::chess::Move;
+use crate::chess::{Move, Position, Score};
+use crate::personality::Personality;
 use crate::search::Config;
 use crate::search::root_moves::RootMove;
+use crate::search::state::State;
 use crate::search::worker::Worker;
 
 /// The first iterations change their mind too freely to mean anything.
@@ -13,6 +15,18 @@ pub struct Progress {
     best: Option<Move>,
     /// Iterations since the best move last changed.
     held: i32,
+    /// The score of the last search in this game.
+    previous_score: Option<Score>,
+}
+
+impl State for Progress {
+    fn new(_: &impl Personality) -> Self {
+        Self::default()
+    }
+
+    fn clear(&mut self, _: &impl Personality, _: &Position) {
+        self.best = None;
+    }
 }
 
 impl<P: Config> Worker<P> {
@@ -21,21 +35,29 @@ impl<P: Config> Worker<P> {
         self.timer.unsettled |= unsettled && self.iteration >= FIRST_TELLING_ITERATION;
     }
 
+    pub fn remember_score(&mut self, score: Score) {
+        self.state.timing.previous_score = Some(score);
+    }
+
     /// Takes in a finished iteration.
-    pub fn has_time_to_deepen(&mut self, best: &RootMove, progress: &mut Progress) -> bool {
+    pub fn has_time_to_deepen(&mut self, best: &RootMove) -> bool {
+        let progress = &mut self.state.timing;
         let changed = progress.best.replace(best.mv()) != Some(best.mv());
         progress.held = if changed { 0 } else { progress.held + 1 };
         let drop = self.p.time_extension().score_drop;
-        let dropped = self.previous_score.is_some_and(|previous| best.score + drop <= previous);
+        let dropped = progress.previous_score.is_some_and(|previous| best.score + drop <= previous);
+        let held = progress.held;
         self.timer.unsettled = false;
         self.extend_time_if(changed || dropped);
-        let scale = self.node_share_percent(best) * self.stability_percent(progress.held) / 100;
-        self.timer.may_deepen(if self.iteration >= FIRST_TELLING_ITERATION { scale } else { 100 })
+        let scale = self.node_share_percent(best) * self.stability_percent(held) / 100;
+        self.timer.soft_percent =
+            if self.iteration >= FIRST_TELLING_ITERATION { scale } else { 100 };
+        self.timer.may_deepen()
     }
 
-    pub fn node_share_percent(&self, best: &RootMove) -> i32 {
+    fn node_share_percent(&self, best: &RootMove) -> i32 {
         let node_share = self.p.node_share();
-        let share = (100 * best.nodes / self.nodes.max(1)) as i32;
+        let share = (100 * best.nodes / self.nodes().max(1)) as i32;
         if node_share.enabled {
             (node_share.base_percent - share) * node_share.scale_percent / 100
         } else {
@@ -44,7 +66,7 @@ impl<P: Config> Worker<P> {
     }
 
     /// Each iteration that the move holds halves the distance to the settled scale.
-    pub fn stability_percent(&self, held: i32) -> i32 {
+    fn stability_percent(&self, held: i32) -> i32 {
         let stability = self.p.move_stability();
         let excess = (stability.changed_percent - stability.settled_percent) >> held.min(16);
         if stability.enabled { stability.settled_percent + excess } else { 100 }

@@ -1,9 +1,9 @@
 //! When a node reads and writes the transposition table, and what it makes of an entry.
 
-use crate::chess::{Depth, Move, zobrist};
+use crate::chess::{Depth, Move, Score, zobrist};
 use crate::search::node::Node;
-use crate::search::stats::Event;
-use crate::search::table::Entry;
+use crate::search::stats::count;
+use crate::search::tt::Entry;
 use crate::search::worker::{Step, Worker};
 use crate::search::{Bound, Config};
 use std::ops::ControlFlow::{Break, Continue};
@@ -15,15 +15,15 @@ impl<P: Config> Worker<P> {
     /// Only a bound outside the window cuts. A score inside it is searched again, so that the
     /// principal variation is always whole.
     #[inline(always)]
-    pub fn read_table(&mut self, node: &mut Node) -> Step {
+    pub fn probe_tt(&mut self, node: &mut Node) -> Step {
         let tt = self.p.tt();
-        if !self.reads_table_at(node.depth) || node.excluded.is_some() {
+        if !self.probes_tt_at(node.depth) || node.excluded.is_some() {
             return Continue(());
         }
-        let entry = self.table.probe(self.position().key(), tt.probes as usize);
-        (node.entry, node.tt_move, node.raw_eval) =
+        let entry = self.tt.probe(self.position().key(), tt.probes as usize);
+        (node.tt_entry, node.tt_move, node.raw_eval) =
             (entry, entry.mv(), node.raw_eval.or(entry.eval()));
-        if !self.stats.count(Event::TableProbe, entry.is_hit()) {
+        if !count!(self, "tt", "the position was found", entry.is_hit()) {
             return Continue(());
         }
         let score = entry.score(self.ply);
@@ -36,17 +36,22 @@ impl<P: Config> Worker<P> {
             && entry.depth() >= self.draft(node.depth)
             && (tt.cut_on_pv || !node.is_pv)
             && self.position().halfmove_clock() <= LAST_TRUSTED_HALFMOVE;
-        if self.stats.count(Event::TableCutoff, cuts) { Break(score) } else { Continue(()) }
+        if count!(self, "tt (cutoff)", "the entry settled the node", cuts) {
+            Break(score)
+        } else {
+            Continue(())
+        }
     }
 
     #[inline(always)]
-    pub fn write_table(&mut self, node: &Node) {
+    pub fn store_tt(&mut self, node: &Node) {
+        debug_assert!(!self.is_aborted() && node.best_score.0.abs() <= Score::MATE.0);
         let tt = self.p.tt();
         if tt.enabled && node.depth >= tt.write_depth && node.excluded.is_none() {
-            let bound = Bound::of(node.best_score, node.first_alpha, node.window.beta);
+            let bound = Bound::of(node.best_score, node.original_alpha, node.window.beta);
             let draft = self.draft(node.depth);
             let entry = Entry::new(node.best_move, node.best_score, bound, draft, self.ply);
-            self.table.store(
+            self.tt.store(
                 self.position().key(),
                 tt.probes as usize,
                 entry.with_eval(node.raw_eval),
@@ -61,7 +66,7 @@ impl<P: Config> Worker<P> {
         if self.p.null_move().enabled {
             self.prefetch(self.position().key() ^ zobrist::BLACK_TO_MOVE, node.depth - 1);
         }
-        for &mv in node.tt_move.iter().chain(self.frame().killers.moves(self.p.killers())) {
+        for &mv in node.tt_move.iter().chain(self.killers().moves(self.p.killers())) {
             self.prefetch_child(mv, node.depth - 1);
         }
     }
@@ -74,13 +79,13 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     fn prefetch(&self, key: u64, depth: Depth) {
         let tt = self.p.tt();
-        if tt.prefetch && self.reads_table_at(depth) {
-            self.table.prefetch(key, tt.probes as usize);
+        if tt.prefetch && self.probes_tt_at(depth) {
+            self.tt.prefetch(key, tt.probes as usize);
         }
     }
 
     #[inline(always)]
-    fn reads_table_at(&self, depth: Depth) -> bool {
+    fn probes_tt_at(&self, depth: Depth) -> bool {
         self.p.tt().enabled && depth >= self.p.tt().read_depth
     }
 

@@ -3,7 +3,7 @@
 use crate::chess::{Color, Move, MoveKind, Piece, PieceKind, Square, attacks, zobrist};
 use crate::search::Config;
 use crate::search::node::Node;
-use crate::search::stats::Event;
+use crate::search::stats::count;
 use crate::search::worker::{Step, Worker};
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -78,7 +78,7 @@ impl<P: Config> Worker<P> {
             return Continue(());
         }
         let at_hand = self.can_repeat();
-        if self.stats.count(Event::UpcomingRepetition, at_hand) {
+        if count!(self, "upcoming_repetition", "a repetition was at hand", at_hand) {
             node.settle_for(draw);
         }
         if node.failed_high() { Break(draw) } else { Continue(()) }
@@ -95,7 +95,7 @@ impl<P: Config> Worker<P> {
         let reach = self.reversible_plies().min(self.ply.0 - 1);
         (3..reach + 1).step_by(2).any(|plies| {
             REVERSIBLE
-                .find(now.key ^ self.frames.before(self.ply, plies).key)
+                .find(now.key ^ self.stack.before(self.ply, plies).key)
                 .is_some_and(is_playable)
         })
     }

@@ -15,12 +15,12 @@ pub fn plausible_moves<R: Rules>(
     width: usize,
 ) -> MoveList {
     candidates.retain(|mv| mv.promotion().is_none_or(|kind| kind == Queen));
-    let mut table = Table { position, candidates, entered: MoveList::new(), width };
+    let mut table = TranspositionTable { position, candidates, entered: MoveList::new(), width };
     table.fill::<R>();
     table.entered
 }
 
-struct Table<'a> {
+struct TranspositionTable<'a> {
     position: &'a Position,
     /// The moves that no routine has entered yet.
     candidates: MoveList,
@@ -28,7 +28,7 @@ struct Table<'a> {
     width: usize,
 }
 
-impl Table<'_> {
+impl TranspositionTable<'_> {
     /// Asks the routines; `None` says that one of them has closed the table.
     fn fill<R: Rules>(&mut self) -> Option<()> {
         let position = self.position;

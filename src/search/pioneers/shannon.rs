@@ -61,12 +61,12 @@ fn is_stable(position: &Position) -> bool {
     Color::ALL.into_iter().all(|color| endangered(position, color).is_empty())
 }
 
-/// The men that are attacked by one of lower value, or by more men than defend them.
+/// The pieces that are attacked by one of lower value, or by more pieces than defend them.
 fn endangered(position: &Position, color: Color) -> Bitboard {
     let occupied = position.occupied();
-    let men = position.by_color(color) & !position.by_kind(King);
+    let pieces = position.by_color(color) & !position.by_kind(King);
     let mut found = Bitboard::EMPTY;
-    for square in men & position.attacked_by(!color, occupied) {
+    for square in pieces & position.attacked_by(!color, occupied) {
         let around = position.attackers_to(square, occupied);
         let attackers = around & position.by_color(!color);
         let kind = position.piece_on(square).map_or(Pawn, |piece| piece.kind());
@@ -78,10 +78,10 @@ fn endangered(position: &Position, color: Color) -> Bitboard {
     found
 }
 
-/// The men of both colours that are worth less than one of this kind.
+/// The pieces of both colours that are worth less than one of this kind.
 fn cheaper_than(position: &Position, kind: PieceKind) -> Bitboard {
     let cheaper = [Pawn, Knight, Bishop, Rook].into_iter().filter(|k| k.value() < kind.value());
-    cheaper.fold(Bitboard::EMPTY, |men, k| men | position.by_kind(k))
+    cheaper.fold(Bitboard::EMPTY, |pieces, k| pieces | position.by_kind(k))
 }
 
 /// The h of a capture, promotion or check.
@@ -111,7 +111,7 @@ fn develops<R: Rules>(position: &Position, mv: Move) -> bool {
     centre_pawn || mv.is_castle() || develops_minor_piece::<R>(position, mv)
 }
 
-/// Whether the man that moves then attacks a rook or queen, or is a pawn that attacks any piece.
+/// Whether the piece that moves then attacks a rook or queen, or is a pawn that attacks any piece.
 fn attacks_piece(position: &Position, mv: Move) -> bool {
     let (piece, them) = (position.moved_piece(mv), !position.side_to_move());
     let targets = match piece.kind() {

@@ -78,7 +78,7 @@ fn shannon_follows_only_unstable_positions() {
     let follow = |moves, depth| {
         describe(&shannon::until_stable::<Standard>(game(START, moves).position(), Depth(depth)))
     };
-    // Here exd5 and Bb5+ are legal, but every attacked man is defended.
+    // Here exd5 and Bb5+ are legal, but every attacked piece is defended.
     assert_eq!(follow("e2e4 e7e6 b1c3 d7d5", 0), (String::new(), true));
     assert_eq!(follow("e2e4 d7d5", 0), ("e4d5 f1b5".to_owned(), true));
     assert_eq!(follow("e2e4 d7d5", -2), ("e4d5".to_owned(), true));

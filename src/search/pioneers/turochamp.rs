@@ -29,7 +29,7 @@ pub fn considerable_moves<R: Rules>(
     Selection { may_stand: moves.len() < legal.len(), moves }
 }
 
-/// A recapture, or the capture of a man that is undefended or worth more than its taker.
+/// A recapture, or the capture of a piece that is undefended or worth more than its taker.
 fn is_considerable_capture(position: &Position, mv: Move, last_capture: Option<Square>) -> bool {
     let Some(victim) = position.captured_kind(mv) else { return false };
     let defenders = || {
@@ -50,7 +50,7 @@ pub fn position_play<R: Rules>(before: &Position, mv: Move) -> i32 {
         + MATE_THREAT * i32::from(mate_is_threatened::<R>(&after))
 }
 
-/// The terms that depend only on where the men of the side to move stand.
+/// The terms that depend only on where the pieces of the side to move stand.
 pub(super) fn standing_value<R: Rules>(position: &Position) -> i32 {
     let us = position.side_to_move();
     let moves = generate::<R, AllMoves>(position);

@@ -2,6 +2,8 @@
 
 use super::*;
 use crate::chess::Variant;
+use crate::eval::Evaluator;
+use crate::eval::pioneers::Bernstein;
 use crate::personality::{Key, Kind, Modifier, Value};
 use std::collections::BTreeSet;
 
@@ -152,7 +154,6 @@ fn context_for(key: &Key) -> Settings {
     let extra = match key.name {
         "search.hybrid_depth" => "search.algorithm=hybrid",
         "aspiration.fail_high_reduction" => "lazy_alpha.enabled=false",
-        "eval.material_factor" => "eval.kind=bernstein",
         "quiescence.evasions" | "quiescence.promotions" => "search.check_depth=1",
         name if name.starts_with("null_verification.") => "null_verification.min_depth=3",
         name if name.ends_with("style.mobility_percent") => "mobility.enabled=true",
@@ -162,6 +163,18 @@ fn context_for(key: &Key) -> Settings {
         _ => "",
     };
     changed(settings, extra)
+}
+
+#[test]
+fn bernsteins_material_factor_changes_his_scores() {
+    let scores = [2, 20].map(|factor| {
+        let settings = toml(&format!("[eval]\nkind = 'bernstein'\nmaterial_factor = {factor}"));
+        let (p, position) = (Live::<()>::new(settings), position("4k3/8/8/8/8/8/8/R3K3 w - -"));
+        let (mut evaluator, limit) = (Bernstein::new(&p), Score::INFINITE);
+        evaluator.set_root(&p, &position);
+        evaluator.evaluate::<Standard>(&p, &position, -limit, limit).score
+    });
+    assert_ne!(scores[0], scores[1]);
 }
 
 fn other_values(key: &Key, current: &Value) -> Vec<String> {

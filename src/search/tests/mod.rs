@@ -1,5 +1,6 @@
 //! Tests of the whole search, on the live twin so that no combination needs compiling.
 
+mod alone;
 mod behaviour;
 mod properties;
 mod results;

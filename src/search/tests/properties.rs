@@ -129,6 +129,23 @@ fn a_new_game_makes_a_search_repeat_exactly() {
 }
 
 #[test]
+fn a_twin_that_is_given_new_switches_searches_like_a_new_one() {
+    let (mut rng, mut reused) = (Rng::new(5), engine::<Usual>(&shipped("flagship")));
+    let limits = Limits { nodes: Some(5000), ..Limits::default() };
+    for game in sample_games(5, 40) {
+        let settings = random_settings(&mut rng);
+        reused.set_personality(Live::new(settings.clone()));
+        let fresh = run_on(&mut engine::<Usual>(&settings), &game, &limits);
+        assert_eq!(
+            run_on(&mut reused, &game, &limits).lines,
+            fresh.lines,
+            "{}",
+            settings.to_toml()
+        );
+    }
+}
+
+#[test]
 fn threads_give_sound_lines_with_either_board() {
     fn check<B: Board>() {
         let mut engine = engine::<StructureOf<Standard, B, GlobalLists, PieceTo, Classical>>(

@@ -132,3 +132,16 @@ fn the_default_depth_yields_to_an_explicit_one() {
     assert_eq!(run_on(&mut engine, &game, &Limits::default()).outcome.depth, Depth(2));
     assert_eq!(run_on(&mut engine, &game, &to_depth(3)).outcome.depth, Depth(3));
 }
+
+#[test]
+fn a_proven_mate_is_reported_at_every_depth_that_was_asked_for() {
+    let game = game("6k1/5ppp/8/8/8/8/8/R3K3 w - -", "");
+    let depths = |limits: Limits| {
+        let run = run_on(&mut engine::<Usual>(&shipped("flagship")), &game, &limits);
+        assert_sound(&run, &game, "a mate in one");
+        run.lines.iter().map(|line| line.0.0).collect::<Vec<_>>()
+    };
+    assert_eq!(depths(to_depth(4)), [1, 2, 3, 4]);
+    assert_eq!(depths(Limits::default()).last(), Some(&Depth::MAX.0));
+    assert_eq!(depths(Limits { nodes: Some(1000), ..Limits::default() }), [1]);
+}

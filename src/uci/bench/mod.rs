@@ -8,15 +8,15 @@ use std::time::{Duration, Instant};
 use super::backend::Backend;
 use super::output::{Output, per_second};
 use crate::chess::{Depth, Game, Position, Variant};
-use crate::personality::Personality;
+use crate::personality::Values;
 use crate::search::{Limits, Signals};
 
 /// Deeper for more selective searches, so that a bench takes a second or two.
-pub fn default_depth(p: &impl Personality) -> i32 {
-    match p.search().default_depth {
+pub fn default_depth(values: &Values) -> i32 {
+    match values.search.default_depth {
         own @ 1.. => own,
-        _ if p.late_move_reductions().enabled => 12,
-        _ if p.null_move().enabled && p.null_move().prune => 7,
+        _ if values.late_move_reductions.enabled => 12,
+        _ if values.null_move.enabled && values.null_move.prune => 7,
         _ => 5,
     }
 }

@@ -4,7 +4,7 @@ use crate::chess::{AllMoves, Depth, Score};
 use crate::personality::Detection;
 use crate::search::Config;
 use crate::search::node::{Node, Window};
-use crate::search::stats::Event;
+use crate::search::stats::count;
 use crate::search::worker::{Step, Worker};
 use std::ops::ControlFlow::Continue;
 
@@ -38,7 +38,7 @@ impl<P: Config> Worker<P> {
     pub fn look_for_mate_in_one(&mut self, node: &mut Node) {
         if self.looks_for_mate_by(Detection::Static, node) && !node.in_check && !node.threatened {
             let threatened = self.opponent_could_mate_in_one();
-            node.threatened = self.stats.count(Event::MateThreat, threatened);
+            node.threatened = count!(self, "mate_threat", "the node was extended", threatened);
         }
     }
 
@@ -67,7 +67,7 @@ impl<P: Config> Worker<P> {
     fn finds_deep_threat(&mut self, node: &mut Node, null_score: Score) -> bool {
         self.is_deep_search_candidate(node) && {
             let fails_far = null_score + self.p.deep_search().margin <= node.window.alpha;
-            self.stats.count(Event::DeepSearch, fails_far)
+            count!(self, "deep_search", "the node was extended", fails_far)
         }
     }
 
@@ -80,7 +80,7 @@ impl<P: Config> Worker<P> {
         let threatened = null_score.is_loss()
             || detection == Detection::ShiftedWindow
                 && self.passing_scores_below(SHIFTED_WINDOW, depth)?;
-        Continue(self.stats.count(Event::MateThreat, threatened))
+        Continue(count!(self, "mate_threat", "the node was extended", threatened))
     }
 
     #[inline(always)]
@@ -97,7 +97,7 @@ impl<P: Config> Worker<P> {
         }
         let floor = (self.raw_eval(node).min(node.window.alpha) - threat.margin).clamp_to_eval();
         let threatened = null_score <= floor || self.passing_scores_below(floor + 1, depth)?;
-        Continue(self.stats.count(Event::Threat, threatened))
+        Continue(count!(self, "threat_extension", "the node was extended", threatened))
     }
 
     #[inline(always)]

@@ -135,12 +135,12 @@ static_assertions::assert_eq_size!(CacheLine, [u8; 64]);
 
 /// A handle on the table. Each key has a bucket of `probes` adjacent slots.
 #[derive(Clone)]
-pub struct Table {
+pub struct TranspositionTable {
     lines: Arc<Vec<CacheLine>>,
     age: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     /// The least size holds one bucket of the most probes.
     pub fn new(megabytes: usize) -> Result<Self, String> {
         let count = megabytes.saturating_mul((1 << 20) / size_of::<CacheLine>()).max(4);
@@ -279,7 +279,7 @@ mod tests {
 
     #[test]
     fn a_full_bucket_gives_up_its_oldest_then_its_shallowest_entry() {
-        let mut table = Table::new(0).unwrap();
+        let mut table = TranspositionTable::new(0).unwrap();
         table.store(1, 3, entry(6));
         table.grow_older();
         for (key, depth) in [(2, 3), (3, 1), (4, 2), (5, 2)] {
@@ -293,6 +293,6 @@ mod tests {
 
     #[test]
     fn an_impossible_size_is_an_error() {
-        assert!(Table::new(usize::MAX).is_err());
+        assert!(TranspositionTable::new(usize::MAX).is_err());
     }
 }

@@ -1,17 +1,11 @@
 //! The shipped pioneers against the historical record, and the switches for variation.
 
+use crate::{settings, with_twin};
 use darkswitch::chess::notation::{parse_move, san};
-use darkswitch::chess::{
-    Color, Depth, Ending, Game, LosAlamos, Position, Rules, Score, Standard, Variant,
-};
-use darkswitch::eval::pioneers::{Bernstein, Maniac, Shannon, Turochamp};
-use darkswitch::eval::{Classical, Evaluator};
-use darkswitch::personality::{EvalKind, Live, RulesKind, Settings, ShippedFiles};
-use darkswitch::search::{
-    self, Clock, Engine, Limits, Outcome, PieceTo, Signals, StackedBoard, StackedLists, StructureOf,
-};
+use darkswitch::chess::{Color, Depth, Ending, Game, LosAlamos, Position, Score, Variant};
+use darkswitch::personality::{RulesKind, ShippedFiles};
+use darkswitch::search::{Clock, Limits, Outcome, Signals};
 use std::collections::BTreeSet;
-use std::thread;
 use std::time::Duration;
 
 const START: &str = Variant::Chess.start_fen();
@@ -44,50 +38,19 @@ fn replay(fen: &str, moves: &str) -> Game {
     game
 }
 
-/// A shipped name with overrides, spelt as on the command line.
-fn settings(player: &str) -> Settings {
-    let mut parts = player.split('+');
-    let shipped = Settings::shipped(parts.next().unwrap()).unwrap();
-    let overrides: Vec<_> = parts.map(|part| part.split_once('=').unwrap()).collect();
-    shipped.with_overrides(&overrides).unwrap()
-}
-
 fn plays_small_board(player: &str) -> bool {
     settings(player).values().search.rules == RulesKind::LosAlamos
 }
 
 /// Searches with the live twin; `stop_at` sends the stop signal when that depth is reported.
 fn search_until(player: &str, fen: &str, limits: &Limits, stop_at: Option<Depth>) -> Outcome {
-    fn run<R: Rules, E: Evaluator>(
-        settings: Settings,
-        game: &Game,
-        limits: &Limits,
-        stop_at: Option<Depth>,
-    ) -> Outcome {
-        let live = Live::<StructureOf<R, StackedBoard, StackedLists, PieceTo, E>>::new(settings);
-        let signals = Signals::new(false);
-        Engine::with_hash(live, 1).unwrap().search(game, limits, &signals, |line| {
+    let (game, signals) = (replay(fen, ""), Signals::new(false));
+    with_twin(settings(player), 1, |_, search| {
+        search(&game, limits, &signals, &mut |line| {
             if Some(line.depth) == stop_at {
                 signals.stop();
             }
         })
-    }
-    let (settings, game) = (settings(player), replay(fen, ""));
-    let run = match settings.values().eval.kind {
-        _ if plays_small_board(player) => run::<LosAlamos, Maniac>,
-        EvalKind::Shannon => run::<Standard, Shannon>,
-        EvalKind::Turochamp => run::<Standard, Turochamp>,
-        EvalKind::Maniac => run::<Standard, Maniac>,
-        EvalKind::Bernstein => run::<Standard, Bernstein>,
-        EvalKind::Classical | EvalKind::Material => run::<Standard, Classical>,
-    };
-    thread::scope(|scope| {
-        let builder = thread::Builder::new().stack_size(search::STACK_BYTES);
-        builder
-            .spawn_scoped(scope, || run(settings, &game, limits, stop_at))
-            .unwrap()
-            .join()
-            .unwrap()
     })
 }
 

@@ -1,0 +1,44 @@
+family! { $endings "Mates and draws"
+
+    /// Raise alpha to the draw score when one reversible move repeats a position.
+    ///
+    /// The side to move can claim the draw, so the node needs no search if a draw is already enough
+    /// for a cutoff.
+    ///
+    /// Known as: upcoming repetition detection, cuckoo tables.
+    heuristic upcoming_repetition: UpcomingRepetition {}
+
+    /// Cut a node at which even the quickest possible mate would fall outside the window.
+    ///
+    /// Once a mate is known, no longer line can improve on it. This shortens searches of won
+    /// positions and loses nothing.
+    ///
+    /// Known as: mate distance pruning (MDP).
+    heuristic mate_distance: MateDistance {}
+
+    /// Prove short mates at the root with no pruning, and end the search on finding one.
+    ///
+    /// Pruning hides mates that begin with a sacrifice or a waiting move for many iterations, while
+    /// a full-width proof of a short mate takes only a few hundred nodes.
+    ///
+    /// Known as: mate search.
+    heuristic mate_solver: MateSolver {
+        /// The longest mate that every search looks for. `go mate N` raises it to N, up to 4.
+        moves: i32 = 2, range(1, 4);
+    }
+
+    /// Score known endings without searching them.
+    ///
+    /// The results of these endings are known, while a search would need dozens of plies to find
+    /// them.
+    ///
+    /// Known as: interior-node recognizers.
+    heuristic recognizers: Recognizers, when("search.rules", ["chess"]) {
+        /// Endings that neither side can win.
+        draws: bool = true;
+        /// Mating a lone king, with bishop and knight too.
+        lone_king: bool = true;
+        /// King and pawn against king, exactly.
+        kpk: bool = true;
+    }
+}

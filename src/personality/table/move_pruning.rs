@@ -1,0 +1,57 @@
+family! { $move_pruning "Pruning single moves"
+
+    /// Skip the remaining quiet moves once enough moves have been tried.
+    ///
+    /// With good move ordering, a late quiet move near the horizon is almost never the best.
+    ///
+    /// Known as: late move pruning (LMP), move-count pruning.
+    heuristic late_move_pruning: LateMovePruning, uses(Improving) {
+        /// Moves tried at depth 0.
+        moves: i32 = 3, range(1, 30), tune(1);
+        /// Moves added, as a percentage of depth squared.
+        growth_percent: i32 = 100, range(10, 400), tune(25);
+        /// The least depth at which it applies.
+        min_depth: i32 = 1, range(1, 127);
+        /// The greatest depth at which it applies.
+        max_depth: i32 = 8, range(1, 127);
+    }
+
+    /// Skip moves that lose too much by static exchange.
+    ///
+    /// A sacrifice needs depth to pay off, so the loss that is tolerated grows with the depth that
+    /// is left.
+    ///
+    /// Known as: SEE pruning.
+    heuristic see_pruning: SeePruning {
+        /// The loss allowed to a quiet move, per ply of depth.
+        quiet_margin: i32 = 60, range(0, 300), tune(15);
+        /// The loss allowed to a capture, per ply of depth.
+        capture_margin: i32 = 100, range(0, 300), tune(25);
+        /// The least depth at which it applies.
+        min_depth: i32 = 1, range(1, 127);
+        /// The greatest depth at which it applies.
+        max_depth: i32 = 7, range(1, 127);
+    }
+
+    /// Skip quiet moves with a very bad history.
+    ///
+    /// A move that has failed again and again elsewhere is unlikely to succeed here. Only a malus
+    /// can make a history negative.
+    ///
+    /// Known as: history pruning.
+    heuristic history_pruning: HistoryPruning,
+        needs("history"),
+        acts_with(
+            "history.penalty=true",
+            "continuation_history.penalty=always",
+            "attack_history.penalty=always"
+        )
+    {
+        /// How far below zero the history must be, per ply of depth.
+        threshold: i32 = 2000, range(1, 16000), tune(600);
+        /// The least depth at which it applies.
+        min_depth: i32 = 1, range(1, 127);
+        /// The greatest depth at which it applies.
+        max_depth: i32 = 4, range(1, 127);
+    }
+}

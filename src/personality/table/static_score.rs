@@ -1,0 +1,34 @@
+family! { $static_score "The static score"
+
+    /// Learn the static evaluation's error for each pawn structure and piece placement.
+    ///
+    /// The evaluation errs in the same way in similar positions. Averaging the difference between
+    /// search results and static scores, and adding it back, removes part of that error.
+    ///
+    /// Known as: correction history, corrhist.
+    heuristic correction_history: CorrectionHistory, uses(StaticEval, PrevMove) {
+        /// Weight of the error learnt for the pawn structure.
+        pawn_percent: i32 = 60, range(0, 200), tune(20);
+        /// Weight of the error learnt for each side's pieces.
+        piece_percent: i32 = 40, range(0, 200), tune(15);
+        /// Weight of the error learnt for the material on the board.
+        material_percent: i32 = 30, range(0, 200), tune(15);
+        /// Weight of the error learnt for the last two moves.
+        continuation_percent: i32 = 0, range(0, 200), tune(15);
+    }
+
+    /// With the static score above that of two plies ago, cut sooner, and prune and reduce moves less.
+    ///
+    /// A rising static score makes a fail high more likely, and a falling one makes late moves less
+    /// likely to help.
+    ///
+    /// Known as: the improving flag.
+    heuristic improving: Improving, uses(StaticEval), serves(Improving) {
+        /// Hundredths of a ply more of late move reduction when not improving.
+        reduction_percent: i32 = 100, range(0, 300), tune(40);
+        /// Take one ply's margin off reverse futility pruning when improving.
+        narrow_margin: bool = true;
+        /// Halve the moves that late move pruning allows when not improving.
+        halve_moves: bool = true;
+    }
+}

@@ -1,0 +1,59 @@
+//! What release 0.1.0 searched. None of these figures may ever change.
+
+use darkswitch::chess::{Depth, Game};
+use darkswitch::personality::{Fingerprint, Settings};
+use darkswitch::search::{Limits, Signals};
+use darkswitch::uci;
+
+use crate::{settings, with_twin};
+
+const SAVED_FLAGSHIP: &str = "tests/fixtures/flagship-0.1.0/copied.toml";
+const SHOWN_FLAGSHIP: &str = "tests/fixtures/flagship-0.1.0/shown.toml";
+
+/// The nodes of `bench`, and a fingerprint of its moves and scores: the nodes of minimax do not
+/// depend on the evaluation.
+fn bench(settings: Settings) -> (u64, String) {
+    let depth = Depth(uci::bench_depth(&settings.values()));
+    let limits = Limits { depth: Some(depth), ..Limits::default() };
+    with_twin(settings, 16, |variant, search| {
+        let (mut nodes, mut answers) = (0, Fingerprint::EMPTY);
+        for position in uci::bench_positions(variant) {
+            let outcome = search(&Game::new(position), &limits, &Signals::default(), &mut |_| ());
+            let best = outcome.best.map(|mv| mv.uci(false).to_string()).unwrap_or_default();
+            nodes += outcome.nodes;
+            answers = answers.with(format!("{best} {}", outcome.score));
+        }
+        (nodes, answers.to_string())
+    })
+}
+
+macro_rules! pin {
+    ($($test:ident: $player:expr, $hash:literal, $nodes:literal, $answers:literal;)*) => {$(
+        #[test]
+        fn $test() {
+            let settings = settings($player);
+            assert_eq!(settings.hash().to_string(), $hash);
+            assert_eq!(bench(settings), ($nodes, $answers.to_owned()));
+        }
+    )*};
+}
+
+pin! {
+    bernstein: "bernstein", "b1349815c4f4ede0", 86_513, "f853df160793acdb";
+    darkthought: "darkthought", "b49e6e2a9b2fa12d", 7_999_880, "6583fec85ff509b5";
+    darkthought_1995: "darkthought-1995", "48c86fc1a5a2f019", 8_636_752, "48011b471ab3162d";
+    darkthought_1999: "darkthought-1999", "e328b1c238470159", 7_472_566, "4186283d8453d3a7";
+    deep_thought: "deep-thought", "019942b7f04c0b89", 3_709_434, "94b8330ec65e52f6";
+    donninger: "donninger", "22b1e1cbe470d2e2", 9_027_243, "0db7b18413c79847";
+    los_alamos: "los-alamos", "f6cff11670f98159", 656_183, "efb4f29ed7a15fab";
+    maniac: "maniac", "4dbf4bd68d0fa336", 42_788_046, "0ac3910128351449";
+    shannon_a: "shannon-a", "1ee0d8e8702f163d", 42_788_046, "0ae0c971a7b3e2a7";
+    shannon_b: "shannon-b", "c4711d782862cc77", 200_569, "f9cf1b62d09d90e6";
+    turochamp: "turochamp", "9acbd08bd0d20bd9", 11_242, "574328bb02f75340";
+    saved_flagship: SAVED_FLAGSHIP, "ba4004e3499ea018", 1_217_470, "9ff03d74d35cf380";
+}
+
+#[test]
+fn a_saved_show_of_the_flagship_still_finds_its_weights() {
+    assert_eq!(settings(SHOWN_FLAGSHIP).hash(), settings(SAVED_FLAGSHIP).hash());
+}
