@@ -97,7 +97,7 @@ impl<P: Config> Worker<P> {
     /// Searches in a window round the last score, and widens the side that fails.
     fn aspiration_search(&mut self, moves: &mut [RootMove], lazy: bool) -> Step {
         let aspiration = self.p.aspiration();
-        let (guess, mut reach) = (moves[0].score, aspiration.window);
+        let (guess, mut reach) = (self.aspiration_centre(&moves[0]), aspiration.window);
         let narrow = aspiration.enabled
             && self.iteration.within(aspiration.min_depth, aspiration.max_depth)
             && !guess.is_mate();

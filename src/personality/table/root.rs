@@ -19,6 +19,17 @@ family! { $root "The root and the clock"
         fail_high_reduction: i32 = 0, range(0, 8);
     }
 
+    /// Centre the aspiration window on a running mean of the move's scores.
+    ///
+    /// Scores swing between odd and even depths, so their mean predicts the next one better than
+    /// the last one does.
+    ///
+    /// Known as: average-score aspiration.
+    heuristic mean_aspiration: MeanAspiration, needs("aspiration") {
+        /// The weight of the newest score in the mean.
+        newest_percent: i32 = 50, range(1, 100), tune(15);
+    }
+
     /// At the root, leave a new best move's exact score to the next iteration.
     ///
     /// To play a move it is enough to know that it is the best. Its exact score would cost a second

@@ -10,6 +10,7 @@ pub mod history_tables;
 mod internal_search;
 pub mod killers;
 mod mate_solver;
+mod mean_aspiration;
 mod move_pruning;
 mod node_pruning;
 mod null_move;
@@ -33,6 +34,7 @@ super::state::states! {
     history: history_tables::Histories<P::History>,
     internal_search: internal_search::BestMoves,
     killers: killers::KillersAtPly,
+    mean_aspiration: mean_aspiration::MeanScores,
     null_move: null_move::FirstNullPly,
     reductions: reductions::Reductions,
     singular: singular::DoubleExtensions,

@@ -38,3 +38,15 @@ fn a_settled_best_move_shortens_the_soft_limit() {
     assert_eq!([30, 90].map(|share| soft_limits("[node_share]", share)[0]), [162, 81]);
     assert_eq!(soft_limits("[move_stability]", 30), [180, 130, 105, 92]);
 }
+
+#[test]
+fn the_window_is_centred_on_the_mean_of_a_moves_scores() {
+    at_node("[aspiration]\n[mean_aspiration]", QUEEN_UP, "", |worker| {
+        let mut best = worker.iterative_deepening(&to_depth(1), |_, _, _| ()).unwrap();
+        let centres = [100, 20, 100].map(|score| {
+            best.score = Score(score);
+            worker.aspiration_centre(&best).0
+        });
+        assert_eq!(centres, [100, 60, 80]);
+    });
+}
