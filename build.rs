@@ -9,17 +9,15 @@ mod forge;
 #[path = "src/personality/mod.rs"]
 mod personality;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{env, fs};
 
 use forge::emit::Invocation;
-use forge::{Result, Source, codegen};
-use personality::{Settings, ShippedFiles, toml};
+use forge::{Result, Snapshot, Source, codegen, tree};
+use personality::{Settings, ShippedFiles};
 
 /// What `darkswitch` plays as: the first of these that is shipped.
 const STRONGEST: [&str; 2] = ["flagship", "darkthought"];
-/// The parts of `src/` that no engine holds, so that editing them recompiles none.
-const PROGRAM_ONLY: [&str; 3] = ["main.rs", "cli", "lab"];
 
 fn main() {
     if let Err(message) = run() {
@@ -29,26 +27,33 @@ fn main() {
 
 fn run() -> Result {
     let build = invocation();
-    let personality_files = shipped_files(&build.checkout.join("personalities"))?;
-    let engine = engine_files(&build.checkout)?;
-    let (shipped_table, engine_table) = (personality_files.table(), engine.table());
-    let (shipped, source) = (ShippedFiles(&shipped_table), Source(&engine_table));
+    tree::roots(&build.checkout)?.iter().for_each(|root| watch(root));
+    let snapshot = Snapshot::working_tree(&build.checkout)?;
+    let (shipped, source) = (ShippedFiles(snapshot.shipped), snapshot.source);
     let personalities = check(shipped)?;
 
     let named = |name: &&str| personalities.iter().find(|settings| settings.name() == *name);
     let strongest = STRONGEST.iter().find_map(named).cloned().unwrap_or_default();
     write(&build.out_dir.join("strongest.rs"), &codegen::definition(&strongest))?;
-    write(&build.out_dir.join("shipped.rs"), &personality_files.embedding())?;
-    write(&build.out_dir.join("source.rs"), &engine.embedding())?;
+    write(&build.out_dir.join("shipped.rs"), &tree::embedding(snapshot.shipped))?;
+    write(&build.out_dir.join("source.rs"), &tree::embedding(source.0))?;
+    // A new commit alone runs nothing again: the old one and its diff still describe this source.
+    let commit = snapshot.commit().map(|commit| (&commit.id, &commit.diff));
+    write(&build.out_dir.join("commit.rs"), &format!("{commit:?}"))?;
     println!("cargo::rustc-cfg=embedded");
 
     // Nobody would get the binaries of a dependency, of a lint run or of `cargo install`.
-    if option_env!("CARGO_PRIMARY_PACKAGE").is_none() || cfg!(clippy) || build.is_install() {
+    if option_env!("CARGO_PRIMARY_PACKAGE").is_none() || cfg!(clippy) {
+        return Ok(());
+    }
+    let wanted = build.wanted(&shipped.names(), &source.features()?);
+    if wanted != Ok(Vec::new()) && build.is_install() {
+        // A later `cargo build` may share this folder, and must not find its work done.
+        run_again(&build);
         return Ok(());
     }
     build.remove_orphans(&shipped.names());
-    let wanted = build.wanted(&shipped.names(), &source.features()?)?;
-    emit(&build, source, &wanted.iter().filter_map(named).collect::<Vec<_>>())
+    emit(&build, source, &wanted?.iter().filter_map(named).collect::<Vec<_>>())
 }
 
 fn invocation() -> Invocation {
@@ -75,7 +80,7 @@ fn check(shipped: ShippedFiles) -> Result<Vec<Settings>> {
     shipped.names().into_iter().map(load).collect()
 }
 
-fn emit(build: &Invocation, source: Source, personalities: &[&Settings]) -> Result {
+fn emit(build: &Invocation, source: Source<'static>, personalities: &[&Settings]) -> Result {
     if personalities.is_empty() {
         return Ok(());
     }
@@ -103,8 +108,12 @@ fn defer(build: &Invocation, failure: &str) -> Result {
     write(&log, failure)?;
     let summary = failure.lines().next().unwrap_or_default();
     println!("cargo::rustc-env=DARKSWITCH_FORGE_FAILURE={summary} (see {})", log.display());
-    watch(&build.out_dir.join("missing, so that the forge tries again"));
+    run_again(build);
     Ok(())
+}
+
+fn run_again(build: &Invocation) {
+    watch(&build.out_dir.join("missing, so that the next build runs the script"));
 }
 
 fn watch(path: &Path) {
@@ -113,77 +122,4 @@ fn watch(path: &Path) {
 
 fn write(path: &Path, text: &str) -> Result {
     fs::write(path, text).map_err(|error| format!("cannot write {}: {error}", path.display()))
-}
-
-fn shipped_files(folder: &Path) -> Result<Files> {
-    watch(folder);
-    let mut files = Files::below(folder);
-    // A large file that is no personality is not one that a personality could name either.
-    let is_usable = |path: &Path| {
-        let is_small = path.metadata().is_ok_and(|file| file.len() <= toml::MAX_BYTES as u64);
-        path.is_dir() || is_small || path.extension().is_some_and(|end| end == "toml")
-    };
-    files.add(folder, &is_usable)?;
-    Ok(files)
-}
-
-fn engine_files(checkout: &Path) -> Result<Files> {
-    let mut roots = children(&checkout.join("src"))?;
-    roots.retain(|path| !PROGRAM_ONLY.iter().any(|name| path.ends_with(name)));
-    roots.extend(["Cargo.toml", "Cargo.lock"].map(|name| checkout.join(name)));
-    let mut files = Files::below(checkout);
-    for root in roots.iter().filter(|root| root.exists()) {
-        watch(root);
-        files.add(root, &|path| !path.ends_with("tests.rs") && !path.ends_with("tests"))?;
-    }
-    Ok(files)
-}
-
-/// The entries of a folder in order, without hidden files and editors' backups.
-fn children(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
-    let is_litter = |name: &str| name.starts_with(['.', '#']) || name.ends_with('~');
-    let entries =
-        entries.flatten().filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
-    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
-    paths.sort();
-    Ok(paths)
-}
-
-/// Files by their path below `root`, with their bytes.
-struct Files {
-    root: PathBuf,
-    contents: Vec<(String, Vec<u8>)>,
-}
-
-impl Files {
-    fn below(root: &Path) -> Self {
-        Self { root: root.to_owned(), contents: Vec::new() }
-    }
-
-    /// Adds a file, or all that `wanted` accepts within a folder.
-    fn add(&mut self, path: &Path, wanted: &dyn Fn(&Path) -> bool) -> Result {
-        if path.is_dir() {
-            let mut paths = children(path)?.into_iter().filter(|path| wanted(path));
-            paths.try_for_each(|path| self.add(&path, wanted))?;
-        } else if path.is_file() {
-            let name = path.strip_prefix(&self.root).ok().and_then(Path::to_str);
-            let name = name.ok_or_else(|| format!("{}: the name is not UTF-8", path.display()))?;
-            let bytes = fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
-            self.contents.push((name.replace(std::path::MAIN_SEPARATOR, "/"), bytes));
-        }
-        Ok(())
-    }
-
-    fn table(&self) -> Vec<(&str, &[u8])> {
-        self.contents.iter().map(|(name, bytes)| (&name[..], &bytes[..])).collect()
-    }
-
-    /// The Rust expression for `table()`.
-    fn embedding(&self) -> String {
-        let row = |(name, bytes): &(String, Vec<u8>)| {
-            format!("    ({name:?}, b\"{}\"),\n", bytes.escape_ascii())
-        };
-        format!("&[\n{}]\n", self.contents.iter().map(row).collect::<String>())
-    }
 }

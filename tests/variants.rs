@@ -56,6 +56,27 @@ fn the_live_twin_searches_the_nodes_of_the_fixed_build() {
 }
 
 #[test]
+fn a_bench_tells_equal_trees_from_different_ones() {
+    let bench = |arguments: &[&str]| succeed(&[&["bench", "--rounds=1"], arguments].concat());
+    let executable = build(&[PLAIN]).display().to_string();
+    let [json, log] = bench(&[PLAIN, LOADED, &executable, "--depth=4", "--json"]);
+    assert!(log.contains("Using the working tree"), "{log}");
+    let values = |key: &str| {
+        let lines =
+            json.lines().filter_map(|line| line.trim().strip_prefix(&format!("\"{key}\": ")));
+        lines.map(|value| value.trim_end_matches(',')).collect::<Vec<_>>()
+    };
+    assert_eq!(values("same_tree"), ["null", "false", "true"]);
+    let own_bench = Command::new(&executable).arg("bench").output().unwrap().stdout;
+    let count = format!("\n{} nodes ", values("bench")[0]);
+    assert!(String::from_utf8(own_bench).unwrap().contains(&count) && values("bench")[2] == "null");
+
+    let [table, _] = bench(&[LOADED, "--live", "--depth=3", "--markdown"]);
+    let twin = table.lines().find(|line| line.contains("live")).unwrap();
+    assert!(twin.starts_with('|') && twin.contains('%') && twin.contains("same"), "{table}");
+}
+
+#[test]
 fn an_ablation_measures_plays_and_resumes() {
     let folder =
         Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("ablate-{}", std::process::id()));

@@ -2,7 +2,7 @@
 
 use darkswitch::personality::edit_distance;
 
-use super::{Command, Flag};
+use super::{Command, Flag, source};
 
 pub const ENGINE: &str = "\
 With no arguments, darkswitch is a UCI engine with the strongest personality. It also runs engine
@@ -15,7 +15,8 @@ commands given as arguments, and so does every binary that `darkswitch build` ma
 
 const PLAYERS: &str = "\
 A player is a shipped name, a .toml file, either one with overrides
-(darkthought+null_move.reduction=3), or the path of any UCI engine.";
+(darkthought+null_move.reduction=3), or the path of any UCI engine. In a darkswitch checkout,
+personalities are built from the working tree, and flagship@HEAD is flagship at that git revision.";
 
 pub fn overview(commands: &[&Command]) -> String {
     let summaries = columns(
@@ -32,7 +33,8 @@ pub fn overview(commands: &[&Command]) -> String {
 
 pub fn command(command: &Command) -> String {
     let usage = ["Usage: darkswitch", command.name, command.operands, "[FLAGS]"];
-    let mut flags: Vec<_> = command.flags.iter().map(|flag| (spelling(flag), flag.help)).collect();
+    let flags = command.flags.iter().chain([&source::FLAG]);
+    let mut flags: Vec<_> = flags.map(|flag| (spelling(flag), flag.help)).collect();
     flags.push(("--help".to_string(), "Print this help"));
     let sections = [
         command.summary.to_string(),

@@ -2,6 +2,7 @@
 
 mod ablate;
 mod args;
+mod bench;
 mod build;
 mod command;
 mod diff;
@@ -13,6 +14,7 @@ mod play;
 mod progress;
 mod report;
 mod show;
+mod source;
 mod suite;
 mod switches;
 mod tune;
@@ -26,12 +28,13 @@ use command::{Command, Failure, Flag, MANY, Result};
 use output::{note, out};
 use progress::Progress;
 
-static COMMANDS: [&Command; 11] = [
+static COMMANDS: &[&Command] = &[
     &list::COMMAND,
     &switches::COMMAND,
     &show::COMMAND,
     &diff::COMMAND,
     &build::COMMAND,
+    &bench::COMMAND,
     &r#match::COMMAND,
     &report::COMMAND,
     &suite::COMMAND,
@@ -65,42 +68,49 @@ fn arguments() -> Result<Vec<String>> {
 
 fn is_for_engine(words: &[String]) -> bool {
     // OpenBench passes a whole command as one argument.
-    words
-        .first()
-        .is_none_or(|first| uci::is_command(first) && !words.iter().any(|word| args::is_help(word)))
+    let is_engine_word = |word: &str| {
+        uci::is_command(word)
+            || word.split_whitespace().next().is_none_or(|it| it.parse::<f64>().is_ok())
+    };
+    match words {
+        [] => true,
+        // `bench` of players is the laboratory's.
+        [first, second, ..] if first == "bench" && !is_engine_word(second) => false,
+        [first, ..] => uci::is_command(first) && !words.iter().any(|word| args::is_help(word)),
+    }
 }
 
 fn dispatch(words: &[String]) -> Result {
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let (source, words) = source::take_flag(&words)?;
+    let is_engines = |name: &str| name != "bench" && uci::is_command(name);
     match words[..] {
         ["--version" | "-V", ..] => out!("darkswitch {}", env!("CARGO_PKG_VERSION")),
-        [first, ..] if uci::is_command(first) => out!("{}", help::ENGINE),
-        ["help", name, ..] if uci::is_command(name) => out!("{}", help::ENGINE),
+        [first, ..] if is_engines(first) => out!("{}", help::ENGINE),
+        ["help", name, ..] if is_engines(name) => out!("{}", help::ENGINE),
         ["help", name, ..] if !args::is_help(name) => out!("{}", help::command(find(name)?)),
-        [] | ["help" | "--help" | "-h", ..] => out!("{}", help::overview(&COMMANDS)),
-        [name, ref rest @ ..] => return run(find(name)?, rest),
+        [] | ["help" | "--help" | "-h", ..] => out!("{}", help::overview(COMMANDS)),
+        [name, ref rest @ ..] => return run(find(name)?, rest, source),
     }
     Ok(())
 }
 
-fn run(command: &'static Command, words: &[&str]) -> Result {
+fn run(command: &'static Command, words: &[&str], source: Option<&str>) -> Result {
     let result = Request::parse(command, words).and_then(|request| match request {
         Request::Help => {
             out!("{}", help::command(command));
             Ok(())
         }
-        Request::Run(args) => (command.run)(&args),
+        Request::Run(args) => source::choose(command, source).and_then(|()| (command.run)(&args)),
     });
     result.map_err(|failure| failure.pointing_to_help(command))
 }
 
 fn find(name: &str) -> Result<&'static Command> {
-    COMMANDS.into_iter().find(|command| command.name == name).ok_or_else(|| {
+    COMMANDS.iter().copied().find(|command| command.name == name).ok_or_else(|| {
         let known = COMMANDS.iter().map(|command| command.name);
-        let hint = help::did_you_mean(
-            name,
-            known.chain(["bench", "genfens", "help", "--help", "--version"]),
-        );
+        let hint =
+            help::did_you_mean(name, known.chain(["genfens", "help", "--help", "--version"]));
         Failure::usage(format!("unknown command `{name}`{hint}\nSee `darkswitch --help`."))
     })
 }
@@ -119,12 +129,14 @@ mod tests {
             &[][..],
             &["bench"],
             &["bench", "5"],
+            &["bench", "quit"],
             &["genfens 4 seed 1 book None", "quit"],
             &["go", "perft", "3"],
         ] {
             assert!(is_for_engine(&words(line)), "{line:?}");
         }
-        for line in [&["list"][..], &["bench", "--help"], &["bnech"], &[""]] {
+        for line in [&["list"][..], &["bench", "--help"], &["bench", "flagship"], &["bnech"], &[""]]
+        {
             assert!(!is_for_engine(&words(line)), "{line:?}");
         }
     }
@@ -138,7 +150,7 @@ mod tests {
 
     #[test]
     fn every_command_has_examples_that_parse() {
-        for command in COMMANDS {
+        for &command in COMMANDS {
             assert!(!command.examples.is_empty(), "{} has no example", command.name);
             for example in command.examples {
                 let line = example.split(['#', '>', '|']).next().unwrap();

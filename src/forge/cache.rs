@@ -17,6 +17,7 @@ pub struct Cache {
     root: PathBuf,
     engines: Retention,
     workshops: Retention,
+    tools: Retention,
 }
 
 /// A folder is removed once it is neither among the `latest` used nor within its `grace`.
@@ -41,6 +42,7 @@ impl Cache {
             // The grace protects whatever another process may be building or playing with.
             engines: Retention { latest: 300, grace: 14 * DAY },
             workshops: Retention { latest: 4, grace: DAY },
+            tools: Retention { latest: 20, grace: DAY },
         })
     }
 
@@ -48,7 +50,8 @@ impl Cache {
     pub(super) fn private(root: PathBuf, batch: usize) -> Self {
         const GENERATIONS: usize = 3;
         let keep = |latest| Retention { latest, grace: Duration::ZERO };
-        Self { root, engines: keep(GENERATIONS * batch), workshops: keep(GENERATIONS) }
+        let (engines, others) = (keep(GENERATIONS * batch), keep(GENERATIONS));
+        Self { root, engines, workshops: others, tools: others }
     }
 
     pub(super) fn engine(&self, id: Fingerprint) -> Result<PathBuf> {
@@ -57,6 +60,11 @@ impl Cache {
 
     pub(super) fn workshop(&self, id: Fingerprint) -> Result<PathBuf> {
         self.claim("workshops", id)
+    }
+
+    /// A folder for something that helps to build engines.
+    pub(super) fn tool(&self, id: Fingerprint) -> Result<PathBuf> {
+        self.claim("tools", id)
     }
 
     /// Makes sure that the folder exists, and marks it as used.
@@ -70,13 +78,17 @@ impl Cache {
                 "{}; DARKSWITCH_CACHE chooses another place for the cache",
                 cannot("create", &folder)(error)
             )),
-            _ => Ok(folder),
+            // Cargo would take two spellings of a folder for two folders, and wait for its own lock.
+            // On Windows, `absolute` has left only one.
+            _ if cfg!(windows) => Ok(folder),
+            _ => folder.canonicalize().map_err(cannot("find", &folder)),
         }
     }
 
     pub(super) fn evict(&self) {
         self.engines.apply(&self.root.join("engines"));
         self.workshops.apply(&self.root.join("workshops"));
+        self.tools.apply(&self.root.join("tools"));
     }
 }
 
@@ -98,6 +110,18 @@ impl Retention {
 mod tests {
     use super::*;
     use crate::forge::Scratch;
+
+    #[test]
+    #[cfg(unix)]
+    fn a_folder_has_one_spelling() {
+        let scratch = Scratch::new("spelling");
+        scratch.write("real/exists", "");
+        std::os::unix::fs::symlink("real", scratch.0.join("link")).unwrap();
+        let workshop = |root| Cache::private(scratch.0.join(root), 1).workshop(Fingerprint::EMPTY);
+        for spelling in ["link", "real/../real", "./real//", "link/workshops/.."] {
+            assert_eq!(workshop(spelling).unwrap(), workshop("real").unwrap());
+        }
+    }
 
     #[test]
     fn eviction_spares_the_latest_the_recent_and_the_foreign() {

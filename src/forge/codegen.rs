@@ -4,8 +4,13 @@ use crate::personality::{
     EvalKind, Group, HistoryVariant, Kind, Layout, RulesKind, Settings, TABLE, Value, Values,
 };
 
-/// The whole program of one engine, or of its live twin.
-pub fn main(settings: &Settings, live: bool) -> String {
+/// The whole program of one engine, or of its live twin: `main.rs`, and any file that it includes
+/// from beside itself. The resolver compiles this module with nothing but `personality`.
+pub fn files(settings: &Settings, live: bool) -> Vec<(String, Vec<u8>)> {
+    vec![("main.rs".to_owned(), main(settings, live).into_bytes())]
+}
+
+fn main(settings: &Settings, live: bool) -> String {
     let run = if live {
         "main_live::<Forged>(personality::Live::new(personality::Settings::of(&Forged)))"
     } else {

@@ -4,11 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::files::{self, cannot};
-use super::{Cache, Forge, Result, Source, Toolchain};
+use super::toolchain::Request;
+use super::{Build, Cache, Forge, Order, Result, Source};
 use crate::personality::Settings;
 
 /// The features that are not the name of a personality.
-const OTHER_FEATURES: [&str; 3] = ["all", "custom", "stats"];
+const OTHER_FEATURES: [&str; 4] = ["all", "custom", "stats", "trace"];
 
 /// What cargo tells the build script about the build.
 pub struct Invocation {
@@ -43,9 +44,11 @@ impl Invocation {
         self.features.iter().any(|enabled| enabled == feature)
     }
 
-    /// `cargo install` keeps the `darkswitch` program alone, and builds in a temporary folder.
+    /// `cargo install` keeps the `darkswitch` program alone. It builds in a temporary folder, except
+    /// with `--path` or a target folder of the user's, when only its command line tells.
     pub fn is_install(&self) -> bool {
         self.out_dir.iter().any(|part| part.to_string_lossy().starts_with("cargo-install"))
+            || subcommand(&parent_arguments().unwrap_or_default()) == Some("install")
     }
 
     /// `target/<profile>`, or its counterpart under `build.build-dir`.
@@ -55,14 +58,19 @@ impl Invocation {
     }
 
     /// Puts the binary of each personality into the profile's folder, and returns their paths.
-    pub fn emit(&self, source: Source, personalities: &[&Settings]) -> Result<Vec<PathBuf>> {
+    pub fn emit(
+        &self,
+        source: Source<'static>,
+        personalities: &[&Settings],
+    ) -> Result<Vec<PathBuf>> {
+        let (checkout, target) = (Some(self.checkout.clone()), Some(self.target.clone()));
         let forge = Forge {
-            source,
-            toolchain: Toolchain::detect(Some(&self.checkout), Some(&self.target), None)?,
+            request: Request { checkout, target, cpu: None },
             cache: Cache::private(self.profile_dir().join("forge"), personalities.len()),
-            stats: self.has("stats"),
         };
-        let built = forge.build(personalities, false, &mut |_, _| ())?;
+        let build = Build { live: false, stats: self.has("stats"), trace: self.has("trace") };
+        let orders = personalities.iter().map(|settings| Order::new(source, settings, build));
+        let built = forge.fulfil(&orders.collect::<Vec<_>>(), &mut |_, _| ())?;
         let mut emitted = Vec::new();
         for (settings, binary) in personalities.iter().zip(built) {
             let destination = self.binary(settings.name());
@@ -106,6 +114,29 @@ impl Invocation {
     }
 }
 
+/// The command line of the cargo that runs the build script, where the system tells it.
+fn parent_arguments() -> Option<Vec<String>> {
+    let (line, separator): (Vec<u8>, char) = cfg_select! {
+        target_os = "linux" => {
+            (fs::read(format!("/proc/{}/cmdline", std::os::unix::process::parent_id())).ok()?, '\0')
+        }
+        unix => {{
+            let parent = std::os::unix::process::parent_id().to_string();
+            let mut ps = std::process::Command::new("ps");
+            (ps.args(["-o", "args=", "-p", &parent]).output().ok()?.stdout, ' ')
+        }}
+        _ => { (Vec::new(), ' ') }
+    };
+    Some(String::from_utf8_lossy(&line).trim().split(separator).map(str::to_owned).collect())
+}
+
+fn subcommand(arguments: &[String]) -> Option<&str> {
+    let takes_value = |word: &str| matches!(word, "--color" | "--config" | "-C" | "-Z");
+    let mut pairs = arguments.windows(2);
+    let pair = pairs.find(|pair| !takes_value(&pair[0]) && !pair[1].starts_with(['-', '+']))?;
+    Some(&pair[1])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -141,6 +172,18 @@ mod tests {
             assert_eq!(wanted(is_release, features).unwrap(), expected, "{features}");
         }
         assert!(wanted(true, "gone").unwrap_err().contains("personalities/gone.toml"));
+    }
+
+    #[test]
+    fn an_install_is_known_by_its_subcommand() {
+        for (line, expected) in [
+            ("cargo install --locked --path .", "install"),
+            ("cargo +stable -q --color never --config a=1 install", "install"),
+            ("cargo build --features install", "build"),
+        ] {
+            let words: Vec<_> = line.split(' ').map(str::to_owned).collect();
+            assert_eq!(subcommand(&words), Some(expected));
+        }
     }
 
     #[test]

@@ -2,10 +2,11 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::Result;
+use super::{Files, Result};
+use crate::personality::Fingerprint;
 
 /// For `map_err`: "cannot `verb` `path`: ...".
 pub(super) fn cannot<'a>(verb: &'a str, path: &'a Path) -> impl Fn(io::Error) -> String + 'a {
@@ -30,9 +31,85 @@ pub(super) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result {
     fs::write(path, bytes).map_err(cannot("write", path))
 }
 
+/// Writes `files` below `folder`, and removes whatever else is in its subfolders `owned`.
+pub(super) fn mirror(folder: &Path, owned: &[&str], files: &Files) -> Result {
+    let wanted: Vec<_> = files.iter().map(|(path, _)| folder.join(path)).collect();
+    let mut unvisited: Vec<_> = owned.iter().map(|name| folder.join(name)).collect();
+    while let Some(path) = unvisited.pop() {
+        if !path.is_dir() {
+            if path.exists() && !wanted.contains(&path) {
+                fs::remove_file(&path).map_err(cannot("remove", &path))?;
+            }
+        } else if wanted.iter().any(|file| *file != path && file.starts_with(&path)) {
+            let entries = fs::read_dir(&path).map_err(cannot("read", &path))?;
+            unvisited.extend(entries.flatten().map(|entry| entry.path()));
+        } else {
+            fs::remove_dir_all(&path).map_err(cannot("remove", &path))?;
+        }
+    }
+    wanted.iter().zip(files).try_for_each(|(path, (_, bytes))| write(path, bytes))
+}
+
+/// Waits until no other process works in `folder`, and keeps them out while the result lives.
+pub(super) fn lock(folder: &Path) -> Result<File> {
+    let path = folder.join(".lock");
+    File::create(&path).and_then(|file| file.lock().map(|()| file)).map_err(cannot("lock", &path))
+}
+
+fn seal_of(path: &Path) -> PathBuf {
+    path.with_file_name(format!(".{}.seal", path.file_name().unwrap_or_default().display()))
+}
+
+fn checksum(path: &Path) -> io::Result<String> {
+    Ok(Fingerprint::EMPTY.with(fs::read(path)?).to_string())
+}
+
+/// Keeps the checksum of a finished file beside it.
+pub(super) fn seal(path: &Path) -> Result {
+    write(&seal_of(path), checksum(path).map_err(cannot("read", path))?)
+}
+
+/// Whether the file is as it was sealed. A crash or a full disk can leave one that is not.
+pub(super) fn is_intact(path: &Path) -> bool {
+    checksum(path).is_ok_and(|sum| holds(&seal_of(path), sum.as_bytes()))
+}
+
+pub(super) fn is_intact_program(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| is_executable(&file)) && is_intact(path)
+}
+
+pub fn is_executable(file: &fs::Metadata) -> bool {
+    cfg_select! {
+        unix => { file.is_file() && std::os::unix::fs::MetadataExt::mode(file) & 0o111 != 0 }
+        _ => { file.is_file() }
+    }
+}
+
+/// Returns `program`. Unless that is intact, `make` first builds it in an empty folder, and
+/// says where.
+pub(super) fn made_once(
+    program: &Path,
+    make: impl FnOnce(&Path) -> Result<PathBuf>,
+) -> Result<PathBuf> {
+    if !is_intact_program(program) {
+        let _lock = lock(program.parent().unwrap_or(program))?;
+        // Whoever held the lock may have made it.
+        if !is_intact_program(program) {
+            let scratch = program.with_file_name("scratch");
+            drop(fs::remove_dir_all(&scratch));
+            let made = make(&scratch).and_then(|made| install(&made, program));
+            drop(fs::remove_dir_all(&scratch));
+            made.and_then(|()| seal(program))?;
+        }
+    }
+    Ok(program.to_owned())
+}
+
 /// Copies a binary by way of a rename, so that whoever is running the old one keeps it.
 pub fn install(binary: &Path, destination: &Path) -> Result {
-    if holds(destination, &fs::read(binary).map_err(cannot("read", binary))?) {
+    let permissions = |path: &Path| path.metadata().map(|file| file.permissions()).ok();
+    let bytes = fs::read(binary).map_err(cannot("read", binary))?;
+    if holds(destination, &bytes) && permissions(destination) == permissions(binary) {
         return Ok(());
     }
     create_parent(destination)?;
@@ -55,7 +132,7 @@ pub(super) fn set_modified(path: &Path, time: SystemTime) -> io::Result<()> {
 
 /// A fresh directory for one test, removed with its contents when dropped.
 #[cfg(test)]
-pub struct Scratch(pub std::path::PathBuf);
+pub struct Scratch(pub PathBuf);
 
 #[cfg(test)]
 impl Scratch {
@@ -63,7 +140,7 @@ impl Scratch {
         Self(std::env::temp_dir().join(format!("darkswitch-{}-{test}", std::process::id())))
     }
 
-    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> std::path::PathBuf {
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
         let path = self.0.join(name);
         write(&path, bytes).unwrap();
         path
@@ -89,6 +166,28 @@ mod tests {
         write(&copy, "same").unwrap();
         install(&original, &copy).unwrap();
         assert_eq!(modified(&copy).unwrap(), SystemTime::UNIX_EPOCH);
+    }
+
+    #[test]
+    fn a_mirror_keeps_nothing_stale() {
+        let scratch = Scratch::new("mirror");
+        let stale = ["src/table.rs", "src/gone/mod.rs"].map(|path| scratch.write(path, ""));
+        let foreign = scratch.write("target/kept", "");
+        mirror(&scratch.0, &["src"], &vec![("src/table/mod.rs".into(), b"new".into())]).unwrap();
+        assert!(foreign.exists() && !stale.iter().any(|path| path.exists()));
+        assert!(holds(&scratch.0.join("src/table/mod.rs"), b"new"));
+    }
+
+    #[test]
+    fn any_change_breaks_a_seal() {
+        let scratch = Scratch::new("seal");
+        let path = scratch.write("library", "whole");
+        assert!(!is_intact(&path));
+        seal(&path).unwrap();
+        assert!(is_intact(&path));
+        for damaged in ["", "who", "whale", "whole\0"] {
+            assert!(!is_intact(&scratch.write("library", damaged)), "{damaged}");
+        }
     }
 
     #[test]

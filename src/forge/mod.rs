@@ -6,100 +6,127 @@ mod cache;
 pub mod codegen;
 pub mod emit;
 mod files;
+pub mod git;
+mod order;
+mod package;
+pub mod program;
+pub mod resolver;
+pub mod snapshot;
 pub mod source;
+pub mod tether;
 mod toolchain;
+pub mod tree;
 mod workshop;
 
-use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
 
 pub use cache::Cache;
 #[cfg(test)]
 pub(crate) use files::Scratch;
-pub use files::install;
+pub use files::{install, is_executable};
+pub use order::{Build, Order, binary_name, file_name};
+pub use snapshot::Snapshot;
 pub use source::Source;
-pub use toolchain::Toolchain;
 
 use crate::personality::{Fingerprint, Settings};
-use workshop::{Order, Workshop};
+use package::Package;
+use toolchain::{Request, Toolchain};
+use workshop::{Job, Workshop};
 
 /// A failure, in words for the user.
 pub type Result<T = ()> = std::result::Result<T, String>;
 
-pub struct Forge<'a> {
-    pub source: Source<'a>,
-    pub toolchain: Toolchain,
-    pub cache: Cache,
-    /// Compile the `stats` feature in.
-    pub stats: bool,
+/// Files in memory: the relative path of each, with `/` between its parts, and its bytes.
+pub type Files = Vec<(String, Vec<u8>)>;
+
+pub struct Forge {
+    request: Request,
+    cache: Cache,
 }
 
-impl Forge<'static> {
-    /// Builds from the source embedded in this program, into the user's cache.
+/// The engines that come from one package.
+struct Batch {
+    package: Package,
+    jobs: Vec<Job>,
+}
+
+impl Forge {
+    /// Builds into the user's cache, for `cpu` or else for this machine.
     pub fn new(cpu: Option<&str>) -> Result<Self> {
-        Ok(Self {
-            source: Source::EMBEDDED,
-            toolchain: Toolchain::for_program(cpu)?,
-            cache: Cache::of_user()?,
-            stats: cfg!(feature = "stats"),
-        })
+        let checkout = Snapshot::current().checkout();
+        let request = Request { checkout, target: None, cpu: cpu.map(str::to_owned) };
+        Ok(Self { request, cache: Cache::of_user()? })
     }
-}
 
-impl Forge<'_> {
-    /// The binary of each personality, or of its live twin. Those that are not in the cache are
-    /// compiled together, while `progress` is told how many of how many are done.
+    /// As [`Self::fulfil`], for personalities of the current source or for their live twins.
     pub fn build(
         &self,
         personalities: &[&Settings],
         live: bool,
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Vec<PathBuf>> {
-        let library = self.fingerprint();
-        let mut binaries = Vec::new();
-        let mut missing: Vec<Order> = Vec::new();
-        for settings in personalities {
-            let main = codegen::main(settings, live);
-            let id = library.with(&main);
-            let binary = self.cache.engine(id)?.join(file_name(settings));
-            if !binary.is_file() && missing.iter().all(|order| order.id != id) {
-                missing.push(Order { id, main, binary: binary.clone() });
+        let (source, build) = (Snapshot::current().source, Build { live, ..Build::default() });
+        let orders = personalities.iter().map(|settings| Order::new(source, settings, build));
+        self.fulfil(&orders.collect::<Vec<_>>(), progress)
+    }
+
+    /// The binary of each order. Those that are not in the cache are compiled together, while
+    /// `progress` is told how many of how many are done.
+    pub fn fulfil(
+        &self,
+        orders: &[Order],
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> Result<Vec<PathBuf>> {
+        let memo = self.cache.tool(self.request.fingerprint())?.join("toolchain");
+        let toolchain = match Toolchain::detect(&self.request, &self.cache) {
+            Ok(toolchain) => toolchain,
+            // What the last usable compiler built can still play.
+            Err(failure) => {
+                let Ok(identity) = std::fs::read_to_string(&memo) else { return Err(failure) };
+                let (binaries, missing) = self.look_up(orders, &identity)?;
+                return if missing.is_empty() { Ok(binaries) } else { Err(failure) };
             }
-            binaries.push(binary);
-        }
+        };
+        let identity = toolchain.identity();
+        // A read-only cache can still be read.
+        drop(files::write(&memo, &identity));
+
+        let (binaries, missing) = self.look_up(orders, &identity)?;
         if !missing.is_empty() {
-            progress(0, missing.len());
-            Workshop::enter(self, self.cache.workshop(library)?)?.fulfil(&missing, progress)?;
+            let (mut done, total) = (0, missing.iter().map(|batch| batch.jobs.len()).sum());
+            progress(done, total);
+            let folder = self.cache.workshop(Fingerprint::EMPTY.with(&identity))?;
+            let workshop = Workshop::enter(&toolchain, folder)?;
+            for Batch { package, jobs } in &missing {
+                workshop.fulfil(package, jobs, &mut || {
+                    done += 1;
+                    progress(done, total);
+                })?;
+            }
             self.cache.evict();
         }
         Ok(binaries)
     }
 
-    /// Covers everything but the personality that goes into a binary.
-    fn fingerprint(&self) -> Fingerprint {
-        self.source.fingerprint().with(self.toolchain.identity()).with([u8::from(self.stats)])
-    }
-}
-
-/// `darkswitch-<name>`, with the name made safe for any file system and shell.
-pub fn file_name(settings: &Settings) -> String {
-    const MAX_NAME: usize = 120;
-    let is_unsafe = |next: char| !next.is_ascii_alphanumeric() && !"-_.+=".contains(next);
-    let mut name = settings.name().replace(is_unsafe, "_");
-    if name.len() > MAX_NAME {
-        name = format!("{}-{}", &name[..MAX_NAME], settings.hash());
-    }
-    format!("darkswitch-{name}{EXE_SUFFIX}")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn any_name_makes_a_plain_file_name() {
-        let name = |name: &str| file_name(&Settings::default().named(name));
-        assert!(name("../é $(x)+a.b=1").starts_with("darkswitch-.._____x_+a.b=1"));
-        assert!(name(&"x".repeat(1000)).len() < 200);
+    /// Where each order's binary belongs, and what must be compiled for all to be there.
+    fn look_up(&self, orders: &[Order], toolchain: &str) -> Result<(Vec<PathBuf>, Vec<Batch>)> {
+        let mut binaries = Vec::new();
+        let mut batches: Vec<(&Order, Batch)> = Vec::new();
+        for order in orders {
+            if !batches.iter().any(|(first, _)| first.shares_library(order)) {
+                let package = Package::new(order.source, &order.build.features())?;
+                batches.push((order, Batch { package, jobs: Vec::new() }));
+            }
+            let batch = batches.iter_mut().find(|(first, _)| first.shares_library(order));
+            let (_, Batch { package, jobs }) = batch.expect("it was just added");
+            let id = source::fingerprint(package.id.with(toolchain), &order.files);
+            let binary = self.cache.engine(id)?.join(&order.file_name);
+            if !binaries.contains(&binary) && !files::is_intact_program(&binary) {
+                jobs.push(Job { id, files: order.files.clone(), binary: binary.clone() });
+            }
+            binaries.push(binary);
+        }
+        let batches = batches.into_iter().map(|(_, batch)| batch);
+        Ok((binaries, batches.filter(|batch| !batch.jobs.is_empty()).collect()))
     }
 }

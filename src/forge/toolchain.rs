@@ -1,47 +1,151 @@
 //! The compiler, the target and the flags that a binary is built with.
 
 use std::env;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
-use super::Result;
+use super::tether::Tether;
+use super::{Cache, Result, files};
+use crate::personality::Fingerprint;
 
 /// How cargo separates the flags in `CARGO_ENCODED_RUSTFLAGS`.
 const SEPARATOR: &str = "\x1f";
+const NEEDED_VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
 
-pub struct Toolchain {
+/// A package whose build script tells the flags that cargo's configuration comes to.
+const PROBE: [(&str, &str); 3] = [
+    ("Cargo.toml", "[workspace]\n[package]\nname = 'probe'\nedition = '2021'\n"),
+    ("src/lib.rs", ""),
+    (
+        "build.rs",
+        r#"fn main() {
+    println!("cargo:rerun-if-changed=missing, so that every build runs this");
+    for flag in std::env::var("CARGO_ENCODED_RUSTFLAGS").unwrap().split('\x1f') {
+        println!("cargo:warning=rustflag:{flag}");
+    }
+}"#,
+    ),
+];
+
+/// What the caller decides of a toolchain.
+#[derive(Clone, Default)]
+pub(super) struct Request {
     /// Where cargo runs, so that the checkout's configuration and vendored crates apply.
-    checkout: Option<PathBuf>,
-    pub(super) target: String,
+    pub checkout: Option<PathBuf>,
+    /// The default is this machine's.
+    pub target: Option<String>,
+    /// The default is the one that the user's flags name, or else this machine's.
+    pub cpu: Option<String>,
+}
+
+pub(super) struct Toolchain {
+    request: Request,
+    pub target: String,
     flags: Vec<String>,
     version: String,
     /// What the flags come to on this machine: `native` is not the same CPU everywhere.
     configuration: String,
 }
 
-impl Toolchain {
-    /// For the machine that the program runs on.
-    pub(super) fn for_program(cpu: Option<&str>) -> Result<Self> {
-        // An installed program must not trust whatever now lies where it was once compiled.
-        let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let is_inside = env::current_exe().is_ok_and(|program| program.starts_with(checkout));
-        Self::detect(is_inside.then_some(checkout), None, cpu)
+impl Request {
+    /// Covers what can be known of the toolchain without running it. Machines may share a cache.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let processors = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+        let features = processors
+            .lines()
+            .find(|line| line.starts_with("flags") || line.starts_with("Features"));
+        let machine = (env::consts::OS, env::consts::ARCH, features);
+        let request = (&self.target, &self.cpu, flags_in_environment());
+        Fingerprint::EMPTY.with(format!("{machine:?} {request:?}"))
     }
 
-    /// The CPU is `cpu`, else the one that `RUSTFLAGS` names, else this machine's own.
-    pub(super) fn detect(
-        checkout: Option<&Path>,
-        target: Option<&str>,
-        cpu: Option<&str>,
-    ) -> Result<Self> {
-        let version = rustc(checkout, &["-vV"])?;
-        let host = version.lines().find_map(|line| line.strip_prefix("host: "));
-        let host = host.ok_or("`rustc -vV` names no host")?;
-        let target = target.unwrap_or(host).to_owned();
-        let mut flags = inherited_flags();
+    /// Without a checkout, tools run in the home directory: the project that the user happens to be
+    /// in must not choose the toolchain.
+    fn directory(&self) -> Option<PathBuf> {
+        self.checkout.clone().or_else(|| env::home_dir().filter(|home| home.is_dir()))
+    }
+
+    fn tool(&self, variable: &str, default: &str) -> Command {
+        let mut program = PathBuf::from(env::var_os(variable).unwrap_or(default.into()));
+        // A relative path would not survive the change of directory.
+        if program.components().count() > 1 {
+            program = std::path::absolute(&program).unwrap_or(program);
+        }
+        let mut command = Command::new(program);
+        if let Some(directory) = self.directory() {
+            command.current_dir(directory);
+        }
+        command.stdin(Stdio::null());
+        command
+    }
+
+    pub fn cargo(&self) -> Command {
+        let mut cargo = self.tool("CARGO", "cargo");
+        cargo.arg("--color=never").env_remove("RUSTC_WORKSPACE_WRAPPER");
+        cargo
+    }
+
+    /// A cargo that builds the package in `folder`, and keeps its output there.
+    fn cargo_build(&self, folder: &Path, target: &str) -> Command {
+        let mut cargo = self.cargo();
+        cargo.args(["build", "--target", target, "--manifest-path"]);
+        cargo.arg(folder.join("Cargo.toml")).arg("--target-dir").arg(folder.join("target"));
+        cargo.env("CARGO_BUILD_BUILD_DIR", "{workspace-root}/target");
+        // It would override the profile.
+        cargo.env_remove("CARGO_INCREMENTAL");
+        cargo
+    }
+
+    fn rustc(&self, arguments: &[&str]) -> Result<String> {
+        let output = run(self.tool("RUSTC", "rustc").args(arguments))?;
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    /// The flags that cargo would give to rustc.
+    fn user_flags(&self, target: &str, cache: &Cache) -> Result<Vec<String>> {
+        if let Some(flags) = flags_in_environment() {
+            return Ok(flags);
+        } else if !self.may_configure_flags() {
+            return Ok(Vec::new());
+        }
+        let folder = cache.tool(super::source::fingerprint(Fingerprint::EMPTY, &PROBE))?;
+        let _lock = files::lock(&folder)?;
+        PROBE.iter().try_for_each(|(path, text)| files::write(&folder.join(path), text))?;
+        let mut cargo = self.cargo_build(&folder, target);
+        let log = run(cargo.arg("--offline").env("CARGO_TERM_QUIET", "false"))?.stderr;
+        let log = String::from_utf8_lossy(&log);
+        let flags = log.lines().filter_map(|line| Some(line.split_once(" rustflag:")?.1));
+        Ok(flags.filter(|flag| !flag.is_empty()).map(str::to_owned).collect())
+    }
+
+    /// Asking cargo takes a moment, which most users can be spared.
+    fn may_configure_flags(&self) -> bool {
+        let directory = self.directory().unwrap_or_default();
+        let home = env::var_os("CARGO_HOME").map(PathBuf::from);
+        let home = home.or_else(|| Some(env::home_dir()?.join(".cargo")));
+        let folders = directory.ancestors().map(|folder| folder.join(".cargo")).chain(home);
+        let mut texts = folders
+            .flat_map(|folder| ["config.toml", "config"].map(|name| folder.join(name)))
+            .filter_map(|file| std::fs::read_to_string(file).ok());
+        texts.any(|text| text.contains("rustflags") || text.contains("include"))
+            || env::vars_os().any(|(name, _)| name.to_string_lossy().ends_with("_RUSTFLAGS"))
+    }
+}
+
+impl Toolchain {
+    pub fn detect(request: &Request, cache: &Cache) -> Result<Self> {
+        let version = request.rustc(&["-vV"])?;
+        let field = |name: &str| {
+            let value =
+                version.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
+            value.ok_or_else(|| format!("`rustc -vV` names no {name}"))
+        };
+        check_release(field("release")?)?;
+        let host = field("host")?;
+        let target = request.target.as_deref().unwrap_or(host).to_owned();
+        let mut flags = request.user_flags(&target, cache)?;
         let is_chosen = flags.iter().any(|flag| flag.contains("target-cpu"));
-        let cpu = cpu.or((target == host && !is_chosen).then_some("native"));
+        let cpu = request.cpu.as_deref().or((target == host && !is_chosen).then_some("native"));
         flags.extend(cpu.map(|cpu| format!("-Ctarget-cpu={cpu}")));
         if target == "x86_64-unknown-linux-gnu" {
             // Tables at fixed addresses need no register (docs/speed.md). The user's flags come later.
@@ -50,7 +154,7 @@ impl Toolchain {
 
         let mut query = vec!["--print=target-cpus", "--print=cfg", "--target", &target];
         query.extend(flags.iter().map(String::as_str));
-        let configuration = rustc(checkout, &query)?;
+        let configuration = request.rustc(&query)?;
         let is_listed = |cpu| {
             let rows = configuration.lines().filter(|line| line.starts_with(' '));
             rows.filter_map(|row| row.split_whitespace().next()).any(|name| name == cpu)
@@ -58,70 +162,111 @@ impl Toolchain {
         if let Some(cpu) = cpu.filter(|cpu| !is_listed(*cpu)) {
             return Err(format!("unknown CPU `{cpu}`; `rustc --print target-cpus` lists them"));
         }
-        Ok(Self { checkout: checkout.map(Path::to_owned), target, flags, version, configuration })
+        Ok(Self { request: request.clone(), target, flags, version, configuration })
     }
 
-    pub(super) fn identity(&self) -> String {
+    pub fn identity(&self) -> String {
         let flags = self.flags.join(SEPARATOR);
         [&self.version, &self.target, &flags, &self.configuration].map(String::as_str).join("\n")
     }
 
-    /// A cargo that builds the package in `workshop`, and keeps its output there.
-    pub(super) fn cargo_build(&self, workshop: &Path) -> Command {
-        let mut cargo = tool("CARGO", "cargo", self.checkout.as_deref());
-        cargo.args(["build", "--target", &self.target, "--manifest-path"]);
-        cargo.arg(workshop.join("Cargo.toml")).arg("--target-dir").arg(workshop.join("target"));
-        cargo.env("CARGO_BUILD_BUILD_DIR", "{workspace-root}/target");
-        cargo.env("CARGO_ENCODED_RUSTFLAGS", self.flags.join(SEPARATOR));
-        cargo.env_remove("RUSTC_WORKSPACE_WRAPPER");
+    /// A cargo that builds the package in `folder` with these flags, and keeps its output there.
+    pub fn cargo_build(&self, folder: &Path) -> Command {
+        let mut cargo = self.request.cargo_build(folder, &self.target);
+        cargo.arg("--quiet").env("CARGO_ENCODED_RUSTFLAGS", self.flags.join(SEPARATOR));
         cargo
     }
 }
 
-fn inherited_flags() -> Vec<String> {
-    let flags: Vec<String> = match env::var("CARGO_ENCODED_RUSTFLAGS") {
-        Ok(encoded) => encoded.split(SEPARATOR).map(str::to_owned).collect(),
-        Err(_) => env::var("RUSTFLAGS").unwrap_or_default().split(' ').map(str::to_owned).collect(),
+fn check_release(release: &str) -> Result {
+    let numbers = |text: &str| -> Vec<u32> {
+        text.split(['.', '-']).map_while(|number| number.parse().ok()).collect()
     };
-    flags.into_iter().filter(|flag| !flag.is_empty()).collect()
+    if numbers(release) >= numbers(NEEDED_VERSION) {
+        return Ok(());
+    }
+    Err(format!(
+        "compiling a personality needs Rust {NEEDED_VERSION} or later, but rustc is {release}; \
+         `rustup update` installs the latest"
+    ))
 }
 
-/// Without a checkout, tools run in the home directory: the project that the user happens to be in
-/// must not choose the toolchain.
-fn tool(variable: &str, default: &str, checkout: Option<&Path>) -> Command {
-    let mut command = Command::new(env::var_os(variable).unwrap_or(OsString::from(default)));
-    let home = || env::home_dir().filter(|home| home.is_dir());
-    if let Some(directory) = checkout.map(Path::to_owned).or_else(home) {
-        command.current_dir(directory);
+/// Like cargo, these variables leave no say to its configuration.
+fn flags_in_environment() -> Option<Vec<String>> {
+    let split = |name, separator| {
+        let text = env::var(name).ok()?;
+        Some(text.split(separator).filter(|flag| !flag.is_empty()).map(str::to_owned).collect())
+    };
+    split("CARGO_ENCODED_RUSTFLAGS", SEPARATOR).or_else(|| split("RUSTFLAGS", " "))
+}
+
+/// Runs `cargo` with the flag that keeps it off the network, and without if a crate is missing.
+pub(super) fn offline_first<T>(mut cargo: impl FnMut(&[&str]) -> Result<T>) -> Result<T> {
+    match cargo(&["--offline"]) {
+        Err(log) if log.contains("offline") => cargo(&[]),
+        result => result,
     }
-    command.stdin(Stdio::null());
-    command
+}
+
+/// Runs a tool of the toolchain to its end, which must be a success.
+pub(super) fn run(command: &mut Command) -> Result<Output> {
+    let _tether = Tether::hold(command).map_err(|error| cannot_run(command, &error))?;
+    let output = command.output().map_err(|error| cannot_run(command, &error))?;
+    if output.status.success() {
+        return Ok(output);
+    }
+    let log = String::from_utf8_lossy(&output.stderr);
+    Err(format!("{} failed:\n{}", command.get_program().display(), log.trim()))
 }
 
 pub(super) fn cannot_run(command: &Command, error: &std::io::Error) -> String {
     format!(
-        "cannot run {}: {error}; compiling a personality needs Rust (https://rustup.rs)",
+        "cannot run {}: {error}; compiling a personality needs Rust {NEEDED_VERSION} or later \
+         (https://rustup.rs)",
         command.get_program().display()
     )
-}
-
-fn rustc(checkout: Option<&Path>, arguments: &[&str]) -> Result<String> {
-    let mut command = tool("RUSTC", "rustc", checkout);
-    let output = command.args(arguments).output().map_err(|error| cannot_run(&command, &error))?;
-    if !output.status.success() {
-        return Err(format!("rustc failed: {}", String::from_utf8_lossy(&output.stderr).trim()));
-    }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::forge::Scratch;
+
+    fn detect(scratch: &Scratch, cpu: Option<&str>) -> Result<Toolchain> {
+        scratch.write("exists", "");
+        let (checkout, cpu) = (Some(scratch.0.clone()), cpu.map(str::to_owned));
+        let cache = Cache::private(scratch.0.join("a/../cache"), 1);
+        Toolchain::detect(&Request { checkout, target: None, cpu }, &cache)
+    }
 
     #[test]
     fn the_cpu_is_checked_and_is_part_of_the_identity() {
-        let identity = |cpu| Toolchain::for_program(Some(cpu)).map(|tools| tools.identity());
+        let scratch = Scratch::new("cpu");
+        let identity = |cpu| detect(&scratch, Some(cpu)).map(|tools| tools.identity());
         assert_ne!(identity("generic").unwrap(), identity("native").unwrap());
         assert!(identity("z80").unwrap_err().contains("unknown CPU `z80`"));
+    }
+
+    #[test]
+    fn the_flags_are_those_that_cargo_would_use() {
+        let scratch = Scratch::new("rustflags");
+        let config = "[target.'cfg(all())']\nrustflags = ['--cfg', 'mine', '-Ctarget-cpu=generic']";
+        scratch.write(".cargo/config.toml", config);
+        let flags = detect(&scratch, None).unwrap().flags.join(" ");
+        match flags_in_environment() {
+            Some(overriding) => assert!(flags.contains(&overriding.join(" ")), "{flags}"),
+            None => assert!(flags.ends_with("--cfg mine -Ctarget-cpu=generic"), "{flags}"),
+        }
+    }
+
+    #[test]
+    fn an_old_compiler_is_told_the_version_needed() {
+        for old in ["1.94.1", "1.9.0", "1.94.0-nightly"] {
+            let error = check_release(old).unwrap_err();
+            assert!(error.contains(NEEDED_VERSION) && error.contains(old), "{error}");
+        }
+        for new in [NEEDED_VERSION, "1.200.0-beta.1", "2.0.0"] {
+            assert_eq!(check_release(new), Ok(()));
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The laboratory: everything that builds, runs and measures engines from the outside.
 
 pub mod ablation;
+pub mod bench;
 pub mod html;
 pub mod json;
 pub mod openings;

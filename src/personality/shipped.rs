@@ -4,6 +4,7 @@ use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::error::{Error, excerpt, nearest};
 use super::toml;
@@ -11,9 +12,14 @@ use super::toml;
 /// Marks a path as one inside the shipped `personalities/`.
 const SHIPPED: &str = "shipped:";
 
-/// The shipped files: each one's path inside `personalities/`, and its bytes.
+/// Each file's path inside `personalities/`, and its bytes.
+type Files<'a> = &'a [(&'a str, &'a [u8])];
+
+static REPLACEMENT: OnceLock<Files> = OnceLock::new();
+
+/// The shipped files. An empty list stands for the program's own.
 #[derive(Clone, Copy)]
-pub struct ShippedFiles<'a>(pub &'a [(&'a str, &'a [u8])]);
+pub struct ShippedFiles<'a>(pub Files<'a>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Location {
@@ -23,14 +29,26 @@ pub(super) enum Location {
 
 impl<'a> ShippedFiles<'a> {
     /// What the build script embedded. A forged engine has no build script, and ships nothing.
-    pub const EMBEDDED: ShippedFiles<'static> = ShippedFiles(cfg_select! {
+    pub const BUILT_IN: Files<'static> = cfg_select! {
         embedded => { include!(concat!(env!("OUT_DIR"), "/shipped.rs")) }
         _ => { &[] }
-    });
+    };
+
+    /// The program's own: those built in, unless a checkout's have replaced them.
+    pub const EMBEDDED: ShippedFiles<'static> = ShippedFiles(&[]);
+
+    /// Makes `files` the program's own, for as long as it runs.
+    pub fn replace(files: Files<'static>) {
+        assert!(REPLACEMENT.set(files).is_ok(), "the shipped files are replaced once");
+    }
+
+    fn files(self) -> Files<'a> {
+        if self.0.is_empty() { REPLACEMENT.get().unwrap_or(&Self::BUILT_IN) } else { self.0 }
+    }
 
     /// The names of the personalities, sorted.
     pub fn names(self) -> Vec<&'a str> {
-        let stems = self.0.iter().filter_map(|(path, _)| path.strip_suffix(".toml"));
+        let stems = self.files().iter().filter_map(|(path, _)| path.strip_suffix(".toml"));
         let mut names: Vec<_> = stems.filter(|stem| !stem.contains('/')).collect();
         names.sort_unstable();
         names
@@ -49,7 +67,7 @@ impl<'a> ShippedFiles<'a> {
     }
 
     pub(super) fn get(self, path: &str) -> Option<&'a [u8]> {
-        self.0.iter().find(|(shipped, _)| *shipped == path).map(|(_, bytes)| *bytes)
+        self.files().iter().find(|(shipped, _)| *shipped == path).map(|(_, bytes)| *bytes)
     }
 
     /// Reads one byte more than the limit at most, so that a huge file is refused at once.

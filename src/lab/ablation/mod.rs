@@ -1,6 +1,6 @@
 //! Ablation: change one switch at a time, and measure each variant against its base.
 
-mod cpu_clock;
+pub mod cpu_clock;
 pub mod findings;
 pub mod forecast;
 pub mod games;
@@ -8,7 +8,7 @@ pub mod json;
 pub mod ledger;
 pub mod page;
 pub mod plot;
-mod ratio;
+pub mod ratio;
 mod scale;
 #[cfg(test)]
 mod tests;

@@ -1,0 +1,141 @@
+//! Which version of the engine a command works with: a working tree's, or the embedded one.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+
+use darkswitch::forge::snapshot::Origin;
+use darkswitch::forge::source::TABLE_PATHS;
+use darkswitch::forge::{Snapshot, program, tree};
+
+use super::{Command, Failure, Flag, Result, note};
+
+/// Every command takes it, before or after its name.
+pub const FLAG: Flag = Flag::value(
+    "source",
+    "DIR",
+    "Use the working tree of this checkout, or with `embedded` the program's own copy\n\
+     (default: the checkout that you are in, if any)",
+);
+
+/// Set for a program that another has handed its command to, so that it does not hand it on.
+const HANDED_OVER: &str = "DARKSWITCH_HANDED_OVER";
+
+/// The value of [`FLAG`], and the other words.
+pub fn take_flag<'a>(words: &[&'a str]) -> Result<(Option<&'a str>, Vec<&'a str>)> {
+    let (mut words, mut choice, mut others) = (words.iter().copied(), None, Vec::new());
+    while let Some(word) = words.next() {
+        let value = match word.strip_prefix("--source=") {
+            None if word == "--source" => words.next().filter(|value| !value.starts_with("--")),
+            None if word == "--" => {
+                return Ok((choice, [others, vec![word], words.collect()].concat()));
+            }
+            None => {
+                others.push(word);
+                continue;
+            }
+            attached => attached,
+        };
+        let value = value.filter(|value| !value.is_empty());
+        let value =
+            value.ok_or(Failure::usage("--source needs a value: a folder, or `embedded`"))?;
+        if choice.replace(value).is_some() {
+            return Err(Failure::usage("--source is given more than once"));
+        }
+    }
+    Ok((choice, others))
+}
+
+/// Makes the chosen source the current one. If this program is too old to run `command` on it, the
+/// command goes to a new program, and the function does not return.
+pub fn choose(command: &Command, choice: Option<&str>) -> Result {
+    let Some(checkout) = checkout(choice)? else { return Ok(()) };
+    let snapshot = Snapshot::working_tree(&checkout)?;
+    let needed = code_run_by(command);
+    if !snapshot.matches_program(&needed) && env::var_os(HANDED_OVER).is_none() {
+        let announce = || note!("Compiling darkswitch again, to match {snapshot}");
+        return hand_over(&program::rebuilt(&checkout, snapshot.source, &needed, announce)?);
+    }
+    let embedded = Snapshot::embedded();
+    if snapshot.source != embedded.source || snapshot.shipped != embedded.shipped {
+        announce(&snapshot);
+    }
+    snapshot.make_current();
+    Ok(())
+}
+
+/// Says once that the working tree is in use.
+pub fn announce(snapshot: &Snapshot) {
+    static ANNOUNCEMENT: Once = Once::new();
+    if let Origin::WorkingTree(_) = snapshot.origin {
+        ANNOUNCEMENT.call_once(|| note!("Using {snapshot}"));
+    }
+}
+
+fn checkout(choice: Option<&str>) -> Result<Option<PathBuf>> {
+    let enclosing = |folder: PathBuf| tree::enclosing_checkout(&folder).map(Path::to_owned);
+    match choice {
+        Some("embedded") => Ok(None),
+        Some(folder) => match Path::new(folder).canonicalize().ok().and_then(enclosing) {
+            None => Err(Failure::usage(format!(
+                "--source {folder}: expected a darkswitch checkout, or `embedded`"
+            ))),
+            checkout => Ok(checkout),
+        },
+        None => Ok(env::current_dir().ok().and_then(enclosing)),
+    }
+}
+
+/// The beginnings of the paths of the engine's code that `command` runs within this program.
+fn code_run_by(command: &Command) -> Vec<&'static str> {
+    match command.name {
+        // These leave a personality to its own version's resolver, or have no use for one.
+        "bench" | "build" | "match" | "report" | "suite" => Vec::new(),
+        // Weights are fitted to the program's own trace of the evaluation.
+        "tune" => [&TABLE_PATHS[..], &["src/eval/"]].concat(),
+        _ => TABLE_PATHS.into(),
+    }
+}
+
+fn hand_over(program: &Path) -> Result {
+    let mut command = std::process::Command::new(program);
+    command.args(env::args_os().skip(1)).env(HANDED_OVER, "1");
+    let error = cfg_select! {
+        unix => { std::os::unix::process::CommandExt::exec(&mut command) }
+        _ => {
+            match command.status() {
+                Ok(status) => std::process::exit(status.code().unwrap_or(1)),
+                Err(error) => error,
+            }
+        }
+    };
+    Err(format!("cannot run {}: {error}", program.display()).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_flag_may_stand_anywhere_before_two_dashes() {
+        let take = |line: &'static str| {
+            let taken = take_flag(&line.split(' ').collect::<Vec<_>>());
+            taken
+                .map(|(choice, rest)| (choice, rest.join(" ")))
+                .map_err(|it| it.message().to_owned())
+        };
+        assert_eq!(take("--source . list"), Ok((Some("."), "list".into())));
+        assert_eq!(take("show a --source=embedded"), Ok((Some("embedded"), "show a".into())));
+        assert_eq!(take("show -- --source x"), Ok((None, "show -- --source x".into())));
+        assert!(take("list --source --json").unwrap_err().contains("needs a value"));
+        assert!(take("list --source a --source b").unwrap_err().contains("more than once"));
+    }
+
+    #[test]
+    fn only_a_checkout_can_be_chosen() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).canonicalize().unwrap();
+        assert_eq!(checkout(Some("src/search")).unwrap(), Some(root));
+        assert_eq!(checkout(Some("embedded")).unwrap(), None);
+        assert!(checkout(Some("/")).unwrap_err().message().contains("darkswitch checkout"));
+    }
+}

@@ -1,0 +1,73 @@
+//! What is asked of the forge: one engine, from one source, built in one way.
+
+use std::env::consts::EXE_SUFFIX;
+
+use super::{Files, Source, codegen};
+use crate::personality::{Fingerprint, Settings};
+
+/// How an engine is built. The default is the one that plays matches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Build {
+    /// The live twin, which reads its keys at run time.
+    pub live: bool,
+    /// With the cargo feature `stats`.
+    pub stats: bool,
+    /// With the cargo feature `trace`.
+    pub trace: bool,
+}
+
+impl Build {
+    /// The cargo features of the engine. A program with `stats` hands it on to all its engines.
+    pub fn features(self) -> Vec<&'static str> {
+        let features = [("stats", self.stats || cfg!(feature = "stats")), ("trace", self.trace)];
+        features.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name).collect()
+    }
+}
+
+pub struct Order {
+    pub(super) source: Source<'static>,
+    pub(super) build: Build,
+    pub(super) file_name: String,
+    /// The engine's `main.rs`, and whatever that includes.
+    pub(super) files: Files,
+}
+
+impl Order {
+    /// `source` must have the switch table of this program.
+    pub fn new(source: Source<'static>, settings: &Settings, build: Build) -> Self {
+        let files = codegen::files(settings, build.live);
+        Self { source, build, file_name: file_name(settings), files }
+    }
+
+    pub(super) fn shares_library(&self, other: &Self) -> bool {
+        self.source == other.source && self.build.features() == other.build.features()
+    }
+}
+
+/// The name of the binary of `settings`.
+pub fn file_name(settings: &Settings) -> String {
+    binary_name(settings.name(), settings.hash())
+}
+
+/// `darkswitch-<name>`, with the name made safe for any file system and shell.
+pub fn binary_name(name: &str, hash: Fingerprint) -> String {
+    const MAX_NAME: usize = 120;
+    let is_unsafe = |next: char| !next.is_ascii_alphanumeric() && !"-_.+=".contains(next);
+    let mut name = name.replace(is_unsafe, "_");
+    if name.len() > MAX_NAME {
+        name = format!("{}-{hash}", &name[..MAX_NAME]);
+    }
+    format!("darkswitch-{name}{EXE_SUFFIX}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_name_makes_a_plain_file_name() {
+        let name = |name: &str| file_name(&Settings::default().named(name));
+        assert!(name("../é $(x)+a.b=1").starts_with("darkswitch-.._____x_+a.b=1"));
+        assert!(name(&"x".repeat(1000)).len() < 200);
+    }
+}

@@ -1,0 +1,158 @@
+//! One version of the engine: its source and shipped personalities, and where they came from.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::git::{self, Commit};
+use super::source::TABLE_PATHS;
+use super::tree::{self, PERSONALITIES};
+use super::{Cache, Files, Result, Source, files};
+use crate::personality::{Fingerprint, ShippedFiles, one_line};
+
+/// The id and the diff that the build script found, if the program was built in a git checkout.
+const EMBEDDED_COMMIT: Option<(&str, &str)> = cfg_select! {
+    embedded => { include!(concat!(env!("OUT_DIR"), "/commit.rs")) }
+    _ => { None }
+};
+
+static CURRENT: OnceLock<Snapshot> = OnceLock::new();
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The copy within this program.
+    Embedded,
+    /// The files of a checkout, as they were when the command began.
+    WorkingTree(PathBuf),
+    /// A commit of a checkout.
+    Revision(PathBuf),
+}
+
+pub struct Snapshot {
+    pub origin: Origin,
+    pub source: Source<'static>,
+    /// The files of `personalities/`, by their paths within it.
+    pub shipped: &'static [(&'static str, &'static [u8])],
+    commit: OnceLock<Option<Commit>>,
+}
+
+impl Snapshot {
+    pub fn embedded() -> Self {
+        let commit = EMBEDDED_COMMIT.map(|(id, diff)| Commit { id: id.into(), diff: diff.into() });
+        let (source, shipped) = (Source::EMBEDDED, ShippedFiles::BUILT_IN);
+        Self { origin: Origin::Embedded, source, shipped, commit: commit.into() }
+    }
+
+    pub fn working_tree(checkout: &Path) -> Result<Self> {
+        Ok(Self::of(Origin::WorkingTree(checkout.to_owned()), tree::read(checkout)?))
+    }
+
+    pub fn revision(checkout: &Path, revision: &str) -> Result<Self> {
+        let id = git::resolve(checkout, revision)?;
+        let files = git::read(checkout, &id, &tree::belongs)?;
+        let snapshot = Self::of(Origin::Revision(checkout.to_owned()), files);
+        if TABLE_PATHS.iter().any(|path| snapshot.source.within(&[path]).is_empty()) {
+            return Err(format!("`{}` holds no darkswitch engine", one_line(revision)));
+        }
+        Ok(Self { commit: Some(Commit { id, diff: String::new() }).into(), ..snapshot })
+    }
+
+    /// A command reads few snapshots and needs them to its end, so their files are never freed.
+    fn of(origin: Origin, files: Files) -> Self {
+        let (mut source, mut shipped) = (Vec::new(), Vec::new());
+        for (path, bytes) in &*files.leak() {
+            match path.strip_prefix(PERSONALITIES) {
+                Some(name) => shipped.push((name, &bytes[..])),
+                None => source.push((&path[..], &bytes[..])),
+            }
+        }
+        let (source, shipped) = (Source(source.leak()), shipped.leak());
+        Self { origin, source, shipped, commit: OnceLock::new() }
+    }
+
+    /// What players come from unless they name a revision. It is the embedded one by default.
+    pub fn current() -> &'static Self {
+        CURRENT.get_or_init(Self::embedded)
+    }
+
+    /// Makes this the current snapshot. It must come before any use of that.
+    pub fn make_current(self) {
+        ShippedFiles::replace(self.shipped);
+        assert!(CURRENT.set(self).is_ok(), "the source is chosen once");
+    }
+
+    /// `None` outside git.
+    pub fn commit(&self) -> Option<&Commit> {
+        let ask_git = || {
+            let Origin::WorkingTree(checkout) = &self.origin else { return None };
+            let shipped = self.shipped.iter().map(|(name, _)| format!("{PERSONALITIES}{name}"));
+            let source = self.source.0.iter().map(|(path, _)| path.to_string());
+            git::head(checkout, &source.chain(shipped).collect::<Vec<_>>())
+        };
+        self.commit.get_or_init(ask_git).as_ref()
+    }
+
+    /// The checkout whose history and cargo configuration apply.
+    pub fn checkout(&self) -> Option<PathBuf> {
+        match &self.origin {
+            Origin::WorkingTree(checkout) | Origin::Revision(checkout) => Some(checkout.clone()),
+            // An installed program must not trust whatever now lies where it was once compiled.
+            Origin::Embedded => {
+                let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
+                let program = std::env::current_exe().ok()?;
+                program.starts_with(checkout).then(|| checkout.to_owned())
+            }
+        }
+    }
+
+    /// Whether this program was built from the same files, of those whose paths have these `starts`.
+    pub fn matches_program(&self, starts: &[&str]) -> bool {
+        self.source.within(starts) == Source::EMBEDDED.within(starts)
+    }
+
+    /// A copy of `file` as this revision has it, among the other files of that time, which it may
+    /// name. `None` if this is no revision, or if it has no such file.
+    pub fn version_of(&self, file: &Path) -> Result<Option<PathBuf>> {
+        let (Origin::Revision(checkout), Some(commit)) = (&self.origin, self.commit()) else {
+            return Ok(None);
+        };
+        // The file itself may have been deleted since.
+        let within_checkout = || {
+            let file = std::path::absolute(file).ok()?;
+            let file = file.parent()?.canonicalize().ok()?.join(file.file_name()?);
+            Some(file.strip_prefix(checkout.canonicalize().ok()?).ok()?.to_owned())
+        };
+        let Some(path) = within_checkout() else { return Ok(None) };
+        if git::read(checkout, &commit.id, &|other, _| path == Path::new(other))?.is_empty() {
+            return Ok(None);
+        }
+        let folder = Cache::of_user()?.tool(Fingerprint::EMPTY.with(&commit.id))?;
+        let _lock = files::lock(&folder)?;
+        files::mirror(&folder, &[], &git::read(checkout, &commit.id, &|_, _| true)?)?;
+        Ok(Some(folder.join(path)))
+    }
+}
+
+/// Such as "the working tree of /home/me/darkswitch (commit 0123456789, with changes)".
+impl fmt::Display for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let place = |checkout: &Path| one_line(&checkout.to_string_lossy());
+        match &self.origin {
+            Origin::Embedded => f.write_str("the embedded source")?,
+            Origin::WorkingTree(checkout) => write!(f, "the working tree of {}", place(checkout))?,
+            Origin::Revision(checkout) => write!(f, "the history of {}", place(checkout))?,
+        }
+        let Some(commit) = self.commit() else { return Ok(()) };
+        let changes = if commit.is_dirty() { ", with changes" } else { "" };
+        write!(f, " (commit {}{changes})", commit.short_id())
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.origin.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,226 @@
+//! Players as the command line names them, and the binaries that play for them.
+
+mod spelling;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use darkswitch::forge::resolver::Resolved;
+use darkswitch::forge::source::TABLE_PATHS;
+use darkswitch::forge::tether::Tether;
+use darkswitch::forge::{self, Build, Forge, Order, Snapshot, tree};
+use darkswitch::personality::{Fingerprint, Settings, is_toml_path, one_line};
+
+pub use spelling::split_overrides;
+use spelling::{explain, explain_overrides, split_revision};
+
+/// A personality of some version of the engine, or any UCI executable.
+#[derive(Clone, Debug)]
+pub struct Player(Engine);
+
+#[derive(Clone, Debug)]
+enum Engine {
+    /// Of the current source, whose switch table is this program's.
+    Personality(Settings),
+    /// Of a git revision, or of a working tree with another switch table.
+    Resolved {
+        name: String,
+        personality: Resolved,
+    },
+    Executable {
+        name: String,
+        path: PathBuf,
+    },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BuildOptions {
+    /// A `target-cpu` of rustc; without one, this machine's.
+    pub cpu: Option<String>,
+    pub live: bool,
+    pub stats: bool,
+    pub trace: bool,
+}
+
+impl BuildOptions {
+    pub fn build(&self) -> Build {
+        Build { live: self.live, stats: self.stats, trace: self.trace }
+    }
+}
+
+impl Player {
+    /// Reads a shipped name or a `.toml` path, either with a revision and overrides, or the path of
+    /// an executable.
+    pub fn parse(text: &str) -> Result<Player, String> {
+        let (base, overrides) = split_overrides(text);
+        let (base, revision) = split_revision(base);
+        let is_path = base.contains(std::path::is_separator) || base.ends_with(".exe");
+        // `build --out` puts the overrides into the binary's name.
+        let names_binary = is_path && !overrides.is_empty() && Path::new(text).is_file();
+        if names_binary || (is_path && !is_toml_path(base)) {
+            return Self::executable(text).map_err(|error| explain(error, text));
+        } else if let Some(revision) = revision {
+            return Self::at_revision(base, revision, &overrides)
+                .map_err(|error| format!("{}: {error}", one_line(text)));
+        } else if !Snapshot::current().matches_program(&TABLE_PATHS) {
+            let personality = Resolved::new(Snapshot::current(), base, &overrides)
+                .map_err(|error| explain_overrides(error, &overrides))?;
+            return Ok(Player(Engine::Resolved { name: personality.name.clone(), personality }));
+        }
+        let settings = if is_toml_path(base) {
+            Settings::load(base)?
+        } else {
+            Settings::shipped(base).map_err(|error| explain(error.to_string(), base))?
+        };
+        let settings = settings.with_overrides(&overrides);
+        Ok(Self::from_settings(settings.map_err(|error| explain_overrides(error, &overrides))?))
+    }
+
+    pub fn from_settings(settings: Settings) -> Player {
+        Player(Engine::Personality(settings))
+    }
+
+    /// The binary keeps the name without the revision, so that one that is cached can serve.
+    fn at_revision(base: &str, revision: &str, overrides: &[(&str, &str)]) -> Result<Self, String> {
+        let here = std::env::current_dir().unwrap_or_default();
+        let checkout = Snapshot::current().checkout();
+        let checkout = checkout.as_deref().or_else(|| tree::enclosing_checkout(&here));
+        let checkout = checkout
+            .ok_or("a revision needs a darkswitch checkout; run in one, or give --source DIR")?;
+        let snapshot = Box::leak(Box::new(Snapshot::revision(checkout, revision)?));
+        let old_file = if is_toml_path(base) { snapshot.version_of(base.as_ref())? } else { None };
+        let base = old_file.as_deref().map_or(base.into(), Path::to_string_lossy);
+        let personality = Resolved::new(snapshot, &base, overrides)?;
+        let Resolved { base, name, .. } = &personality;
+        let name = name.replacen(base, &format!("{base}@{revision}"), 1);
+        Ok(Player(Engine::Resolved { name, personality }))
+    }
+
+    fn executable(text: &str) -> Result<Player, String> {
+        let refuse =
+            |why: &dyn ToString| format!("cannot run {}: {}", one_line(text), why.to_string());
+        let path = std::path::absolute(text).map_err(|error| refuse(&error))?;
+        if !forge::is_executable(&path.metadata().map_err(|error| refuse(&error))?) {
+            return Err(refuse(&"it is not an executable file"));
+        }
+        let name = one_line(&path.file_name().unwrap_or_default().to_string_lossy());
+        Ok(Player(Engine::Executable { name, path }))
+    }
+
+    /// The settings of a player that has to be a personality of the current source.
+    pub fn personality(text: &str) -> Result<Settings, String> {
+        match Self::parse(text)?.0 {
+            Engine::Personality(settings) => Ok(settings),
+            Engine::Resolved { name, .. } => Err(format!(
+                "{name} is of another version of the engine, which this command cannot read; \
+                 check that version out, and give its folder as --source"
+            )),
+            Engine::Executable { name, .. } => {
+                Err(format!("{name} is an executable; give a shipped name or a .toml file"))
+            }
+        }
+    }
+
+    /// A personality's name with its revision and overrides, or an executable's file name.
+    pub fn name(&self) -> &str {
+        match &self.0 {
+            Engine::Personality(settings) => settings.name(),
+            Engine::Resolved { name, .. } | Engine::Executable { name, .. } => name,
+        }
+    }
+
+    /// Only a personality that this program's switch table describes has them.
+    pub fn settings(&self) -> Option<&Settings> {
+        match &self.0 {
+            Engine::Personality(settings) => Some(settings),
+            _ => None,
+        }
+    }
+
+    /// What a record of a personality holds, whatever its version. `None` for an executable.
+    pub fn description(&self) -> Option<Description> {
+        Some(match &self.0 {
+            Engine::Personality(settings) => Description {
+                hash: settings.hash(),
+                toml: settings.to_toml(),
+                notes: settings.notes(),
+                snapshot: Snapshot::current(),
+            },
+            Engine::Resolved { personality, .. } => {
+                let Resolved { hash, toml, notes, snapshot, .. } = personality.clone();
+                Description { hash, toml, notes, snapshot }
+            }
+            Engine::Executable { .. } => return None,
+        })
+    }
+
+    fn order(&self, build: Build) -> Option<Order> {
+        match &self.0 {
+            Engine::Personality(it) => Some(Order::new(Snapshot::current().source, it, build)),
+            Engine::Resolved { personality, .. } => Some(personality.order(build)),
+            Engine::Executable { .. } => None,
+        }
+    }
+
+    /// The node count of `bench`, given the player's binary; `None` for an executable. The first
+    /// call for a binary runs its bench, and the count is then kept beside it in the cache.
+    pub fn bench_nodes(&self, binary: &Path) -> Result<Option<u64>, String> {
+        if let Engine::Executable { .. } = self.0 {
+            return Ok(None);
+        }
+        let count = |line: &str| line.split_once(" nodes ")?.0.parse().ok();
+        let record = binary.with_file_name("bench");
+        if let Some(nodes) = std::fs::read_to_string(&record).ok().as_deref().and_then(count) {
+            return Ok(Some(nodes));
+        }
+        let mut command = Command::new(binary);
+        command.arg("bench").stdin(Stdio::null());
+        let output = Tether::hold(&mut command).and_then(|_tether| command.output());
+        let output = output.map_err(|error| format!("cannot run {}: {error}", binary.display()))?;
+        let text = String::from_utf8_lossy(&output.stdout);
+        let last = text.lines().last().unwrap_or_default();
+        let nodes = count(last).ok_or_else(|| {
+            let words = String::from_utf8_lossy(&output.stderr);
+            format!("the bench of {} failed ({}): {}", self.name(), output.status, words.trim())
+        })?;
+        // A read-only cache only costs time.
+        drop(std::fs::write(record, last));
+        Ok(Some(nodes))
+    }
+}
+
+/// A personality's settings and code. Two play alike if `hash` and `snapshot.source` are equal.
+#[derive(Clone, Debug)]
+pub struct Description {
+    /// Of the settings alone.
+    pub hash: Fingerprint,
+    /// The settings, as `darkswitch show` prints them.
+    pub toml: String,
+    /// A sentence for each heuristic that was asked for but is off.
+    pub notes: Vec<String>,
+    /// The source, with its fingerprint, its commit and its diff.
+    pub snapshot: &'static Snapshot,
+}
+
+/// The binary of each player, in order. Those that are not cached are compiled in one batch.
+/// `progress` is told how many of how many binaries are compiled, unless all are cached.
+pub fn build_all_reporting(
+    players: &[Player],
+    options: &BuildOptions,
+    progress: &mut dyn FnMut(usize, usize),
+) -> Result<Vec<PathBuf>, String> {
+    let orders: Vec<_> =
+        players.iter().filter_map(|player| player.order(options.build())).collect();
+    let mut forged = Vec::new().into_iter();
+    // Executables alone need no compiler.
+    if !orders.is_empty() {
+        forged = Forge::new(options.cpu.as_deref())?.fulfil(&orders, progress)?.into_iter();
+    }
+    let binary = |player: &Player| match &player.0 {
+        Engine::Executable { path, .. } => path.clone(),
+        _ => forged.next().expect("the forge returns a binary for each"),
+    };
+    Ok(players.iter().map(binary).collect())
+}

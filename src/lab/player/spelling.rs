@@ -1,0 +1,58 @@
+//! How a player is written: `BASE[@REVISION][+table.key=value...]`.
+
+use std::path::{Path, is_separator};
+
+use darkswitch::personality::{is_toml_path, one_line};
+
+/// Splits at each `+table.key=`, so that any other `+` can be part of a path or a number.
+pub fn split_overrides(text: &str) -> (&str, Vec<(&str, &str)>) {
+    let mut base = text;
+    let mut overrides = Vec::new();
+    for (plus, _) in text.rmatch_indices('+') {
+        let is_part = |next: char| next.is_ascii_alphanumeric() || "_-.".contains(next);
+        let pair = base[plus + 1..].split_once('=');
+        if let Some(pair) = pair.filter(|(key, _)| key.contains('.') && key.chars().all(is_part)) {
+            overrides.push(pair);
+            base = &base[..plus];
+        }
+    }
+    overrides.reverse();
+    (base, overrides)
+}
+
+/// Splits a personality from the git revision after it. A file that exists is taken whole, whatever
+/// its name. A revision may hold `@` itself, as `HEAD@{1}` does.
+pub fn split_revision(text: &str) -> (&str, Option<&str>) {
+    let mut splits = text.match_indices('@').map(|(at, _)| (&text[..at], &text[at + 1..]));
+    let is_name = |base: &str| !base.contains(is_separator) && !is_toml_path(text);
+    let after_file =
+        splits.clone().find(|(base, _)| is_toml_path(base) && Path::new(base).is_file());
+    let split = after_file
+        .or_else(|| splits.clone().find(|(base, _)| is_toml_path(base)))
+        .or_else(|| splits.next().filter(|(base, _)| is_name(base)));
+    match split {
+        Some((base, revision)) if !Path::new(text).is_file() => (base, Some(revision)),
+        _ => (text, None),
+    }
+}
+
+/// Adds what was probably meant by a `text` that names no player.
+pub fn explain(error: String, text: &str) -> String {
+    if text.contains('+') {
+        format!("{error}\nAn override is +table.key=value, after a shipped name or a .toml file.")
+    } else if text.contains(is_separator) {
+        error
+    } else {
+        let text = one_line(text);
+        format!(
+            "{error}\nA file is named with .toml, and an executable by a path such as ./{text}."
+        )
+    }
+}
+
+/// Adds what was probably meant by overrides that were refused.
+pub fn explain_overrides(error: impl ToString, overrides: &[(&str, &str)]) -> String {
+    let has_revision = overrides.iter().any(|(_, value)| value.contains('@'));
+    let hint = "\nA revision comes before the overrides, as in flagship@HEAD+tt.probes=2.";
+    error.to_string() + if has_revision { hint } else { "" }
+}
