@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Drive cargo over a copy of the checkout, to check what no unit test can.
 
-Usage: check_build.py [emission] [install] [openbench]    (default: all three)
+Usage: check_build.py [emission] [install] [checkout]    (default: all three)
 """
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shutil
@@ -16,16 +17,18 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from figure import ROOT
 
-# Every compilation passes through this wrapper, which notes the crate's name.
-WRAPPER = '#!/bin/sh\necho "$CARGO_CRATE_NAME" >> "$COMPILED"\nexec "$@"\n'
+# Every compilation passes through this wrapper, which notes the package and the crate.
+WRAPPER = '#!/bin/sh\necho "$CARGO_PKG_NAME $CARGO_CRATE_NAME" >> "$COMPILED"\nexec "$@"\n'
 # With no heuristic and the least evaluation, an engine compiles fastest.
 TINY = "eval.kind = 'material'\n"
 # `cargo check` runs the build script just as `cargo build` does, and spares compiling the program.
 CHECK = ("cargo", "check")
 CUSTOM = (*CHECK, "--features", "custom")
+FIRST_RELEASE = "35ab715"
 
 
 def require(condition: object, claim: str) -> None:
@@ -55,6 +58,8 @@ class Sandbox:
             "COMPILED": str(self.compiled),
             "DARKSWITCH_CACHE": str(folder / "cache"),
             "CARGO_PROFILE_DEV_OPT_LEVEL": "0",
+            # These engines hardly search, so they need not be fast.
+            "RUSTFLAGS": "-Copt-level=0",
         }
 
     def run(
@@ -79,6 +84,15 @@ class Sandbox:
     def engines_compiled(self) -> int:
         """How many engines the last command compiled."""
         return self.compiled.read_text().count("engine_")
+
+    def parts_compiled(self) -> set[str]:
+        """Which modules of the library the last command compiled for engines."""
+        return set(re.findall(r"^part_(\w+) ", self.compiled.read_text(), re.MULTILINE))
+
+    def commit(self) -> None:
+        self.run("git", "init")
+        self.run("git", "add", ".")
+        self.run("git", "-c", "user.name=check", "-c", "user.email=", "commit", "-m", "Check")
 
     def emitted(self, profile: str = "debug") -> dict[str, Path]:
         binaries = (self.checkout / "target" / profile).glob("darkswitch-*")
@@ -169,21 +183,17 @@ def check_elsewhere(box: Sandbox) -> None:
 
 
 def emission(box: Sandbox) -> None:
-    # These engines never search, so they need not be fast.
-    box.env["RUSTFLAGS"] = "-Copt-level=0"
     for check in (check_selection, check_freshness, check_failures, check_elsewhere):
         check(box)
 
 
 def install(box: Sandbox) -> None:
-    box.run("git", "init")
-    box.run("git", "add", ".")
-    box.run("git", "-c", "user.name=check", "-c", "user.email=", "commit", "-m", "Check")
+    box.commit()
     box.run("cargo", "package", "--no-verify")
     box.run("tar", "xf", next(box.checkout.glob("target/package/*.crate")), cwd=box.folder)
     package = next(box.folder.glob("darkswitch-*"))
     sources = {
-        "package": ("--path", str(package)),
+        "package": ("--path", str(package), "--features", "all"),
         "git": ("--git", box.checkout.as_uri(), "--features", "all"),
     }
     for name, source in sources.items():
@@ -207,14 +217,14 @@ def install(box: Sandbox) -> None:
         require("Elo" in output, f"installed from {name}, the program plays a match")
 
 
-def openbench(box: Sandbox) -> None:
+def check_openbench(box: Sandbox) -> None:
     folder = box.checkout / "scripts" / "openbench"
     weights = box.folder / "some weights.txt"
     weights.write_text("format = 1\n")
     box.run("make", "-j", "EXE=engine-1", f"EVALFILE={weights}", cwd=folder)
     weights.unlink()
     engine = shutil.move(folder / "engine-1", box.folder / "engine-1")
-    shutil.rmtree(box.checkout)
+    hidden = box.checkout.rename(box.folder / "hidden")
 
     def run(*commands: str) -> str:
         return box.run(engine, *commands, cwd=box.folder)
@@ -225,17 +235,102 @@ def openbench(box: Sandbox) -> None:
     fens = run("genfens 3 seed 1 book None", "quit")
     require(fens.count("info string genfens ") == 3, "genfens prints its positions")
 
+    hidden.rename(box.checkout)
+    (folder / "player").write_text("darkthought --live\n")
+    box.run("make", f"EXE={engine}", cwd=folder)
+    require("option name null_move.reduction " in run("uci"), "`--live` makes the keys options")
+
+
+class Author:
+    """Runs the program that was built before any edit."""
+
+    def __init__(self, box: Sandbox) -> None:
+        self.box = box
+        self.program = shutil.copy(box.checkout / "target/debug/darkswitch", box.folder)
+
+    def run(self, *arguments: str, ok: bool = True, **env: str) -> str:
+        return self.box.run(self.program, *arguments, ok=ok, cwd=None, **env)
+
+    def build(self, *arguments: str, **env: str) -> dict[str, Any]:
+        output = self.run("build", *arguments, "--json", ok=True, **env)
+        binary: dict[str, Any] = json.loads(output[output.index("{\n") :])["binaries"][0]
+        return binary
+
+
+def check_edits(box: Sandbox, author: Author) -> None:
+    clean = author.build("maniac")
+    require(clean["dirty"] is False, "a clean checkout is not dirty")
+    box.append("src/search/node.rs", "// edited\n")
+    edited = author.build("maniac", DARKSWITCH_CACHE="../check out/../cache")
+    require(box.parts_compiled() == {"search", "uci"}, "an edit to the search spares the rest")
+    require(edited["source"] != clean["source"], "edited code has another identity")
+    require("+// edited" in edited["diff"], "its diff is kept")
+    for unedited in (["maniac@HEAD"], ["maniac", "--source", "embedded"]):
+        require(author.build(*unedited)["path"] == clean["path"], f"{unedited} ignores the edit")
+
+    undo = box.append("src/search/node.rs", "const BROKEN: u8 = missing;\n")
+    output = author.run("build", "maniac", ok=False)
+    require("--> src/search/node.rs:" in output, "a mistake is shown at its own path")
+    undo()
+    (box.checkout / "personalities" / "new.toml").write_text("description = 'Just added'\n")
+    require("Just added" in author.run("list"), "the personalities are the working tree's")
+
+
+def check_healing(box: Sandbox, author: Author) -> None:
+    engine = Path(author.build("maniac")["path"])
+    libraries = list(box.folder.glob("cache/workshops/*/target/*/engine/deps/*.r[lm]*"))
+    for path in (engine, *libraries):
+        os.truncate(path, path.stat().st_size // 2)
+    author.build("maniac")
+    require(libraries and "id name" in box.run(engine, "uci"), "a damaged cache heals")
+
+
+def check_other_tables(box: Sandbox, author: Author) -> None:
+    # The key is added just after `null_move.reduction`.
+    row = re.compile(r"(heuristic null_move:.*?reduction: i32[^;]*;)", re.DOTALL)
+    for path in box.checkout.glob("src/personality/**/*.rs"):
+        if row.search(text := path.read_text()):
+            path.write_text(row.sub(r"\1\n/// New.\nnovelty: bool = false;", text, count=1))
+    player = "donninger+null_move.novelty=true"
+    require("novelty = true" in author.build(player)["settings"], "a new key builds at once")
+    require("novelty = true" in author.run("show", player), "and `show` knows it")
+    box.append("src/search/node.rs", "// edited again\n")
+    require("Compiling" not in author.run("show", player), "the program is compiled only once")
+
+    has_release = ["git", "cat-file", "-e", FIRST_RELEASE]
+    if subprocess.run(has_release, cwd=ROOT, capture_output=True, check=False).returncode:
+        print(f"skipped: this clone's history does not reach {FIRST_RELEASE}")
+        return
+    objects = box.run("git", "rev-parse", "--git-path", "objects", cwd=ROOT).strip()
+    (box.checkout / ".git/objects/info/alternates").write_text(str(ROOT / objects))
+    old = author.build(f"personalities/maniac.toml@{FIRST_RELEASE}+search.default_depth=2")
+    identity = box.run(old["path"], "--version")
+    require(old["commit"].startswith(FIRST_RELEASE) and old["hash"] in identity, "a release builds")
+
+
+def checkout(box: Sandbox) -> None:
+    box.commit()
+    check_openbench(box)
+    author = Author(box)
+    for check in (check_edits, check_healing, check_other_tables):
+        check(box, author)
+
+
+def run_suite(suite: Callable[[Sandbox], None]) -> None:
+    start = time.monotonic()
+    with tempfile.TemporaryDirectory() as folder:
+        suite(Sandbox(Path(folder).resolve()))
+    print(f"{suite.__name__}: passed in {time.monotonic() - start:.0f} s")
+
 
 def main() -> None:
-    suites = {suite.__name__: suite for suite in (emission, install, openbench)}
+    suites = {suite.__name__: suite for suite in (checkout, emission, install)}
     chosen = sys.argv[1:] or list(suites)
     if not set(chosen) <= set(suites):
         raise SystemExit(__doc__)
-    for name in chosen:
-        start = time.monotonic()
-        with tempfile.TemporaryDirectory() as folder:
-            suites[name](Sandbox(Path(folder).resolve()))
-        print(f"{name}: passed in {time.monotonic() - start:.0f} s")
+    # Each suite mostly waits for one compiler at a time.
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(run_suite, [suites[name] for name in chosen]))
 
 
 if __name__ == "__main__":

@@ -86,6 +86,13 @@ def main() -> None:
         tuned = make(source, folder / "tuned", f"EVALFILE={weights}")
         weights.unlink()
         require(bench(tuned) != bench(variant), "EVALFILE is embedded")
+        (source / "scripts/openbench/player").write_text("flagship --live\r\n")
+        twin = make(source, folder / "twin")
+        require(bench(twin) == nodes, "the live twin has the bench of the fixed build")
+        options = run(twin, "uci", cwd=folder)
+        names = [line.partition(",")[0] for line in run(twin, "spsa", cwd=folder).splitlines()]
+        is_option = [f"option name {name} type spin" in options for name in names]
+        require(names and all(is_option), "each SPSA parameter is an option")
 
 
 if __name__ == "__main__":
