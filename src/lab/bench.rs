@@ -137,11 +137,11 @@ impl Race {
             engine.new_game()?;
             let before = clock();
             // An engine may search on after its last count, and that time has no nodes to show.
-            let mut counted = before;
+            let (mut count, mut counted) = (None, before);
             let timeout = TIMEOUT + self.go.movetime.unwrap_or_default();
             let reply = engine.search(&Game::new(*position), &self.go, timeout, |info| {
-                if info.nodes.is_some() {
-                    counted = clock();
+                if info.nodes > count {
+                    (count, counted) = (info.nodes, clock());
                 }
             })?;
             timing.nodes[leg] += reply.nodes.unwrap_or(0) as f64;
