@@ -7,7 +7,8 @@ use super::backend::Backend;
 use super::input::number;
 use super::output::Output;
 use super::position::check_variant;
-use crate::chess::notation::{epd, text};
+use crate::chess::notation::epd::{self, EpdRecord};
+use crate::chess::notation::{book, text};
 use crate::chess::{Depth, Game, Position, Rng, Variant};
 use crate::search::{Limits, Signals};
 
@@ -19,6 +20,8 @@ const MAX_CENTIPAWNS: i32 = 400;
 const PROBE_DEPTH: Depth = Depth(4);
 const PROBE_NODES: u64 = 5000;
 const MAX_ATTEMPTS: usize = 2000;
+/// So many games of a PGN book are drawn and replayed. OpenBench gives up after a short silence.
+const MAX_PGN_GAMES: usize = 10_000;
 
 pub struct Request {
     count: u64,
@@ -54,10 +57,16 @@ impl Request {
             Some(path) => (text::read(Path::new(path), epd::MAX_FILE_BYTES)?, PLIES_FROM_BOOK),
             None => (variant.start_fen().to_string(), PLIES_FROM_START),
         };
+        let mut rng = Rng::new(self.seed);
+        let fens;
         // Books run to millions of lines, so only those that are drawn are parsed.
-        let lines = epd::lines(&book).collect();
-        let mut openings =
-            Openings { lines, plies, variant, rng: Rng::new(self.seed), seen: HashSet::new() };
+        let lines = if book::is_epd(&book) {
+            epd::lines(&book).collect()
+        } else {
+            fens = pgn_fens(name, book, &mut rng)?;
+            fens.iter().map(|(line, fen)| (*line, fen.as_str())).collect()
+        };
+        let mut openings = Openings { lines, plies, variant, rng, seen: HashSet::new() };
         engine.new_game();
         for _ in (0..self.count).take_while(|_| !signals.is_stopped() && !output.is_closed()) {
             let position = openings.next(engine).map_err(|error| format!("{name}: {error}"))?;
@@ -65,6 +74,18 @@ impl Request {
         }
         Ok(())
     }
+}
+
+/// The line and the last position of each game, in a fair sample of the book.
+fn pgn_fens(name: &str, text: String, rng: &mut Rng) -> Result<Vec<(usize, String)>, String> {
+    let mut sample = Vec::new();
+    for (index, game) in book::games(name, text)?.enumerate() {
+        sample.push(game?);
+        if index >= MAX_PGN_GAMES {
+            sample.swap_remove(rng.below(index + 1).min(MAX_PGN_GAMES));
+        }
+    }
+    sample.iter().map(|written| Ok((written.line, written.game()?.position().fen()))).collect()
 }
 
 struct Openings<'a> {
@@ -97,7 +118,7 @@ impl Openings<'_> {
 
     fn random_game(&mut self) -> Result<Game, String> {
         let (line, text) = self.rng.pick(&self.lines).ok_or("there are no positions")?;
-        let mut game = Game::new(epd::Record::parse(line, text)?.position);
+        let mut game = EpdRecord::parse(line, text)?.game()?;
         check_variant(game.position(), self.variant)?;
         for _ in 0..self.plies + self.rng.below(2) {
             if let Some(mv) = self.rng.pick(&game.position().legal_moves()) {

@@ -1,7 +1,9 @@
 //! How people and other programs write chess down.
 
+pub mod book;
 pub mod epd;
 mod parse;
+pub mod pgn;
 pub mod polyglot;
 mod san;
 pub mod text;

@@ -54,7 +54,7 @@ fn essentials(text: &str) -> String {
         '♘' | '♞' => Some('N'),
         '♙' | '♟' => Some('P'),
         '0' => Some('O'),
-        _ if c.is_whitespace() || "xX×:-‐‑–—−=/()+#!?.".contains(c) => None,
+        _ if c.is_whitespace() || "xXх×:-‐‑–—−=/()+†‡#!?.,".contains(c) => None,
         _ => Some(c),
     };
     let text: String = text.chars().filter_map(essential).collect();
@@ -120,7 +120,7 @@ impl Description {
             _ => return None,
         };
         let to = Square::parse(target)?;
-        // Only full coordinates can leave out the letter of a man that is not a pawn.
+        // Only full coordinates can leave out the letter of a piece that is not a pawn.
         let kind = kind.or(from_rank.is_none().then_some(PieceKind::Pawn));
         let from_file = from_file.or((kind == Some(PieceKind::Pawn)).then_some(to.file()));
         Some(Description { kind, from_file, from_rank, to, promotion })

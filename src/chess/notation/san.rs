@@ -30,7 +30,7 @@ fn ordinary(position: &Position, mv: Move) -> String {
     text
 }
 
-/// As little of the origin as tells the move from others of the same kind of man.
+/// As little of the origin as tells the move from others of the same kind of piece.
 fn disambiguation(position: &Position, mv: Move) -> String {
     let mut rivals = position.legal_moves();
     rivals.retain(|other| {

@@ -6,7 +6,8 @@ use std::path::Path;
 
 /// What Windows-1252 puts where Latin-1 has control codes, from 0x80 on.
 const WINDOWS_1252: &str = "€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-const EXCERPT_CHARS: usize = 40;
+/// Enough for a whole FEN, tag or line of parameters.
+const EXCERPT_CHARS: usize = 120;
 const SIGNATURES: [(&[u8], &str); 5] = [
     (b"\x1f\x8b", "gzip"),
     (b"PK\x03\x04", "zip"),
@@ -45,13 +46,16 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
     refuse_compressed(bytes)?;
     let mut text =
         utf16_unit(bytes).map_or_else(|| utf8_or_latin1(bytes), |unit| utf16(bytes, unit));
-    if text.contains('\0') {
-        return Err("the file is binary, not text".to_string());
+    // Some programs leave a NUL after each string. Binary files have other control codes too.
+    if let Some(nul) = text.find('\0')
+        && text.contains(|c| matches!(c, '\x01'..='\x08' | '\x0e'..='\x19'))
+    {
+        let line = 1 + text[..nul].matches('\n').count();
+        return Err(format!("line {line}: the file is binary, not text"));
     }
     // Joined files carry their byte-order marks and DOS end-of-file marks in the middle.
-    for (from, to) in
-        [("\u{feff}", ""), ("\x1a", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")]
-    {
+    let marks = [("\u{feff}", ""), ("\x1a", ""), ("\0", " ")];
+    for (from, to) in marks.into_iter().chain(["\r\r\n", "\r\n", "\r"].map(|end| (end, "\n"))) {
         if text.contains(from) {
             text = text.replace(from, to);
         }
@@ -98,11 +102,21 @@ pub fn utf8_or_latin1(bytes: &[u8]) -> String {
     text
 }
 
-/// The start of a user's text, fit to quote in a one-line message.
+/// A user's text, fit to quote in a one-line message. Characters that cannot be seen are spelt out,
+/// and a long text loses its middle, since faults gather at the ends.
 pub fn excerpt(text: &str) -> String {
-    let mut chars = text.trim().chars().map(|c| if c.is_control() { '?' } else { c });
-    let start: String = chars.by_ref().take(EXCERPT_CHARS).collect();
-    if chars.next().is_some() { start + "..." } else { start }
+    let shown = |text: &str| -> String {
+        let is_plain = |c: char| matches!(c, ' '..='~');
+        let spelt = |c: char| if is_plain(c) { c.into() } else { c.escape_debug().to_string() };
+        text.chars().map(spelt).collect()
+    };
+    let (text, half) = (text.trim(), EXCERPT_CHARS / 2);
+    match (text.char_indices().nth(half), text.char_indices().nth_back(half - 1)) {
+        (Some((head, _)), Some((tail, _))) if head < tail => {
+            format!("{}...{}", shown(&text[..head]), shown(&text[tail..]))
+        }
+        _ => shown(text),
+    }
 }
 
 #[cfg(test)]
@@ -124,6 +138,20 @@ mod tests {
         ] {
             assert_eq!(decode(bytes).as_deref(), Ok(clean));
         }
+    }
+
+    #[test]
+    fn a_stray_nul_is_a_blank() {
+        assert_eq!(decode(b"id one\0\nid two\0").as_deref(), Ok("id one \nid two "));
+    }
+
+    #[test]
+    fn an_excerpt_shows_both_ends_and_what_cannot_be_seen() {
+        let line = "aspiration.window, int, 15.0, 5.0, 60.0, 3.0, 0.002,";
+        assert_eq!(excerpt(line), line);
+        assert_eq!(excerpt("é\"\u{200b}\u{1b}"), r#"é"\u{200b}\u{1b}"#);
+        let long = excerpt(&format!("start{}end,", "é".repeat(1000)));
+        assert!(long.starts_with("start") && long.ends_with("end,") && long.chars().count() == 123);
     }
 
     #[test]

@@ -29,8 +29,8 @@ fn development(position: &Position, color: Color) -> i32 {
     let pawns = position.pieces(color, PieceKind::Pawn).into_iter();
     let middle_pawns = pawns.filter(|pawn| (middle - 1..=middle).contains(&pawn.file()));
     let minors = [PieceKind::Knight, PieceKind::Bishop].map(|kind| position.pieces(color, kind));
-    let men = minors.into_iter().flatten().chain(middle_pawns);
-    men.map(|square| centrality(position, square)).sum()
+    let pieces = minors.into_iter().flatten().chain(middle_pawns);
+    pieces.map(|square| centrality(position, square)).sum()
 }
 
 /// Alpha-beta on material: all moves for `plies`, then sound captures.

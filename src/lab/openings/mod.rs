@@ -7,6 +7,7 @@ mod polyglot;
 #[cfg(test)]
 mod tests;
 
+use super::table::printable;
 use darkswitch::chess::{Game, Move, Position, Rng, Variant};
 use darkswitch::personality::Fingerprint;
 use generator::Generator;
@@ -37,6 +38,7 @@ pub struct Openings {
     name: String,
     chess960: bool,
     hash: Fingerprint,
+    warning: Option<String>,
 }
 
 enum Supply {
@@ -79,17 +81,20 @@ impl Openings {
         if spec.chess960 && spec.variant != Variant::Chess {
             return Err(format!("Chess960 does not go with the {} rules", spec.variant.name()));
         }
+        let mut warning = None;
         let (supply, chess960) = match &spec.book {
             Some(path) => {
                 let book = book::read(path, spec)?;
+                warning = book.skipped().map(|skipped| format!("{}: {skipped}", path.display()));
                 (Supply::Listed(book.openings), book.chess960)
             }
             None if spec.plies == Some(0) => (Supply::Listed(start_positions(spec)), false),
             None => (Supply::Generated(Mutex::new(Generator::new(spec)?)), false),
         };
         let name = spec.book.as_deref().and_then(|path| path.file_name());
-        let name = name.map_or("generated".into(), |name| name.to_string_lossy().into_owned());
-        Ok(Self { hash: supply.hash(), supply, name, chess960: chess960 || spec.chess960 })
+        let name = name.map_or("generated".into(), |name| printable(&name.to_string_lossy()));
+        let chess960 = chess960 || spec.chess960;
+        Ok(Self { hash: supply.hash(), supply, name, chess960, warning })
     }
 
     /// A game that has not ended. It depends only on the spec and the index.
@@ -109,6 +114,12 @@ impl Openings {
             Supply::Listed(openings) => openings.len() as u64,
             Supply::Generated(_) => generator::MAX_OPENINGS,
         }
+    }
+
+    /// What was skipped in the book, for the user to be told before the first game.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no command prints it yet"))]
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
     }
 
     pub fn is_chess960(&self) -> bool {

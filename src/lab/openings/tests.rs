@@ -57,6 +57,42 @@ fn pgn_lines_are_cut_and_merged_and_wrap_round() {
 }
 
 #[test]
+fn bare_lines_are_one_opening_each_whatever_the_file_is_called() {
+    for name in ["b.txt", "b.pgn", "b.epd"] {
+        for text in [
+            "e2e4 e7e5 g1f3\ne2e4 c7c5\nd2d4 d7d5\n",
+            "# three\r\ne4, e5, Nf3 ; open\r\n\r\ne4 c5 *\r\nd4 d5\0",
+            "position startpos moves e2e4 e7e5 g1f3\nstartpos moves e2e4 c7c5\n1. d4\nd5",
+        ] {
+            let openings = load(name, text, USUAL).unwrap();
+            assert_eq!(lines(&openings), ["e2e4e7e5g1f3", "e2e4c7c5", "d2d4d7d5"], "{text}");
+        }
+    }
+    let after_fen = load("b.txt", format!("fen {ENDGAME} 0 1 moves a2a4 a7a5"), USUAL).unwrap();
+    assert_eq!(lines(&after_fen), ["a2a4a7a5"]);
+}
+
+#[test]
+fn a_finished_line_is_skipped_with_a_warning() {
+    let stalemate = "7k/5Q2/6K1/8/8/8/8/8 b - -";
+    for (text, skipped) in [
+        ("1. e4 e5 *\n1. f3 e5 2. g4 Qh4# *".to_owned(), "line 2 (Black mates)"),
+        (format!("{stalemate}\n{ENDGAME}"), "line 1 (Draw by stalemate)"),
+    ] {
+        let openings = load("book", text, USUAL).unwrap();
+        assert_eq!(openings.distinct(), 1);
+        assert!(openings.warning().unwrap().ends_with(skipped));
+    }
+    assert_eq!(load("book", PGN, USUAL).unwrap().warning(), None);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_books_name_stays_text() {
+    assert!(load("\u{1b}[2J\n.pgn", PGN, USUAL).unwrap().name().ends_with(r"\u001b[2J\u000a.pgn"));
+}
+
+#[test]
 fn the_hash_follows_the_openings_and_not_the_layout() {
     let hash = |text: &str, spec| load("book.pgn", text, spec).unwrap().hash();
     let untidy = format!("\u{feff}{}", PGN.replace('\n', "\r\n").replace("e5", "e5 {x} (1... d5)"));
@@ -81,7 +117,7 @@ fn bad_books_are_refused_with_file_and_line() {
     for (name, text, expected) in [
         ("b.epd", format!("{ENDGAME}\n\nnonsense\n"), "b.epd: line 3: "),
         ("b.epd", format!("{ENDGAME}\n{small}"), "b.epd: line 2: the opening is for a 6x6"),
-        ("b.pgn", "\n1. f3 e5 2. g4 Qh4# 0-1".into(), "b.pgn: line 2: the game is already over"),
+        ("b.pgn", "\n1. f3 e5 2. g4 Qh4# 0-1".into(), "already over: line 2 (Black mates)"),
         ("b.pgn", PGN.replace("c5", "c4"), "b.pgn: line 7: "),
         ("b.pgn", format!("{PGN} {{cut"), "b.pgn: line 9: the file ends inside"),
         ("b.pgn", String::new(), "b.pgn: there are no openings"),
@@ -128,7 +164,7 @@ fn short_openings_grow_rather_than_repeat() {
 }
 
 #[test]
-fn a_hanging_man_or_a_fork_is_not_level() {
+fn a_hanging_piece_or_a_fork_is_not_level() {
     let is_level = |fen| balance::is_balanced(&Position::from_fen(fen).unwrap());
     assert!(is_level(ENDGAME));
     assert!(!is_level("4k3/8/8/3p4/4P3/8/8/4K3 w - -"));

@@ -6,7 +6,7 @@ use std::ops::AddAssign;
 use darkswitch::chess::Color;
 use darkswitch::personality::Fingerprint;
 
-use crate::lab::pgn::{Outcome, Record};
+use crate::lab::pgn::{Outcome, PgnGame};
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,7 +66,7 @@ impl Cause {
         matches!(self, Self::Time | Self::IllegalMove | Self::Disconnection | Self::Stall)
     }
 
-    fn of(record: &Record) -> Self {
+    fn of(record: &PgnGame) -> Self {
         let last = record.moves.last();
         let closing = last.map_or(&record.comment, |token| &token.comment);
         let told = |text: &str| {
@@ -167,7 +167,7 @@ pub struct Played {
 }
 
 impl Played {
-    pub fn read(record: &Record, players: [usize; 2]) -> Self {
+    pub fn read(record: &PgnGame, players: [usize; 2]) -> Self {
         let fen = record.tag("FEN").unwrap_or_default();
         let black_opens = fen.split_whitespace().nth(1) == Some("b");
         let start = fen.split_whitespace().take(4).fold(Fingerprint::EMPTY, Fingerprint::with);

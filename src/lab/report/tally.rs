@@ -6,7 +6,7 @@ use super::pairing::Waiting;
 use super::played::{Cause, Effort, Played};
 use super::standing::Standing;
 use super::trace::Trace;
-use crate::lab::pgn::{Outcome, Record};
+use crate::lab::pgn::{Outcome, PgnGame};
 use crate::lab::stats::{Pentanomial, Sprt, Trinomial, Verdict};
 
 pub(super) const MAX_PLAYERS: usize = 256;
@@ -117,7 +117,7 @@ impl Tally {
     }
 
     /// Counts a game, and tells whether it completed a pair.
-    pub fn add(&mut self, record: &Record) -> Result<bool, String> {
+    pub fn add(&mut self, record: &PgnGame) -> Result<bool, String> {
         if record.outcome == Outcome::Unfinished {
             self.unfinished += 1;
             return Ok(false);

@@ -3,8 +3,8 @@
 use super::lexer::{self, Lexeme};
 use super::source::Source;
 use super::word::{Word, is_first_number};
-use super::{Outcome, Record, Token};
-use darkswitch::chess::notation::text::excerpt;
+use super::{Outcome, PgnGame, Token};
+use crate::chess::notation::text::excerpt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -34,9 +34,10 @@ pub struct Reader {
 /// The game being read.
 #[derive(Default)]
 struct Draft {
-    record: Record,
+    record: PgnGame,
     last_tag_line: usize,
     last_word_line: usize,
+    has_move_numbers: bool,
     /// The line of each variation that is open.
     variations: Vec<usize>,
     /// A complaint about text before the game, which tags that follow it excuse as a heading.
@@ -72,10 +73,10 @@ impl Reader {
     }
 
     /// The torn game, for files written by hand, where it may lack nothing but its result.
-    pub fn unterminated(&mut self) -> Option<Result<Record, String>> {
+    pub fn unterminated(&mut self) -> Option<Result<PgnGame, String>> {
         self.torn()?;
         let fault = self.draft.cut.take();
-        let record = fault.map_or_else(|| self.finish(Outcome::Unfinished), Err);
+        let record = fault.map_or_else(|| self.finish(None), Err);
         Some(record.map_err(|fault| self.describe(fault)))
     }
 
@@ -83,7 +84,7 @@ impl Reader {
         format!("{}: line {line}: {message}", self.file)
     }
 
-    fn read_game(&mut self) -> Result<Option<Record>, Fault> {
+    fn read_game(&mut self) -> Result<Option<PgnGame>, Fault> {
         self.source.begin_game();
         loop {
             lexer::skip_blanks(&mut self.source);
@@ -94,7 +95,7 @@ impl Reader {
             }
             let previous = self.draft.ends_before(&lexeme, line).then(|| {
                 self.whole_bytes = offset;
-                self.finish(Outcome::Unfinished)
+                self.finish(None)
             });
             let previous = previous.transpose()?;
             match lexeme {
@@ -107,7 +108,7 @@ impl Reader {
                     if let Some(outcome) = self.add_words(&text, line, is_last)? {
                         lexer::skip_blanks(&mut self.source);
                         self.whole_bytes = self.source.offset();
-                        return self.finish(outcome).map(Some);
+                        return self.finish(Some((line, outcome))).map(Some);
                     }
                 }
                 Lexeme::Cut => self.draft.cut_at(line, "the file ends inside a tag or comment"),
@@ -142,6 +143,7 @@ impl Reader {
                 }
             }
         }
+        self.draft.has_move_numbers |= text.starts_with(|c| matches!(c, '1'..='9'));
         self.draft.last_word_line = line;
         Ok(None)
     }
@@ -159,26 +161,28 @@ impl Reader {
         Ok(())
     }
 
-    fn end_of_file(&mut self) -> Result<Option<Record>, Fault> {
+    fn end_of_file(&mut self) -> Result<Option<PgnGame>, Fault> {
         let is_footer = self.whole_bytes > 0 && !self.draft.record.has_begun();
         self.draft.stray.take().filter(|_| !is_footer).map_or(Ok(None), Err)
     }
 
-    fn finish(&mut self, outcome: Outcome) -> Result<Record, Fault> {
+    /// `ending` is the result after the moves, with its line.
+    fn finish(&mut self, ending: Option<(usize, Outcome)>) -> Result<PgnGame, Fault> {
         let Draft { record, variations, stray, .. } = std::mem::take(&mut self.draft);
         if let Some(&line) = variations.first() {
             return Err((line, "the variation that opens here is never closed".to_string()));
         }
-        let outcome = match outcome {
-            Outcome::Unfinished => record.tag("Result").and_then(Outcome::parse).unwrap_or(outcome),
-            decided => decided,
-        };
-        stray.map_or(Ok(Record { outcome, file: Arc::clone(&self.file), ..record }), Err)
+        let tagged = record.tag("Result").and_then(Outcome::parse);
+        let decided = tagged.filter(|&outcome| outcome != Outcome::Unfinished);
+        let outcome = decided.or(ending.map(|(_, outcome)| outcome)).unwrap_or_default();
+        let conflict = ending.filter(|&(_, ended)| tagged.is_some_and(|tagged| tagged != ended));
+        let file = Arc::clone(&self.file);
+        stray.map_or(Ok(PgnGame { outcome, conflict, file, ..record }), Err)
     }
 }
 
 impl Iterator for Reader {
-    type Item = Result<Record, String>;
+    type Item = Result<PgnGame, String>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.done {
@@ -202,7 +206,9 @@ impl Draft {
             Lexeme::Word(text) => {
                 let starts_line = line > self.last_word_line && self.variations.is_empty();
                 let is_bare = self.record.tags.is_empty();
-                has_moves && is_bare && starts_line && is_first_number(text)
+                // Without tags or move numbers, only the line's end can part two openings.
+                let is_next = is_first_number(text) || !self.has_move_numbers;
+                has_moves && is_bare && starts_line && is_next
             }
             _ => false,
         }
@@ -233,7 +239,7 @@ impl Draft {
     }
 
     fn add_comment(&mut self, text: String) {
-        let Record { moves, comment, .. } = &mut self.record;
+        let PgnGame { moves, comment, .. } = &mut self.record;
         let comment = moves.last_mut().map_or(comment, |token| &mut token.comment);
         if !self.variations.is_empty() || text.is_empty() {
             return;

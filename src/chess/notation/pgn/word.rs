@@ -3,7 +3,8 @@
 use super::Outcome;
 
 const NULL_MOVES: [&str; 3] = ["--", "Z0", "0000"];
-const ANNOTATIONS: [&str; 5] = ["e.p.", "e.p", "ep", "N", "TN"];
+/// The last three begin a line that was copied from a UCI log.
+const ANNOTATIONS: [&str; 8] = ["e.p.", "e.p", "ep", "N", "TN", "position", "startpos", "moves"];
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Word<'a> {
@@ -39,7 +40,7 @@ pub fn is_first_number(text: &str) -> bool {
     text.strip_prefix("1.").is_some_and(|rest| !rest.starts_with(['.', '…']))
 }
 
-fn without_number(text: &str) -> &str {
+pub fn without_number(text: &str) -> &str {
     let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
     let after_dots = after_digits.trim_start_matches(['.', '…']);
     if after_dots.len() < after_digits.len() { after_dots } else { text }
@@ -58,7 +59,7 @@ fn is_move(text: &str) -> bool {
         || NULL_MOVES.contains(&text)
 }
 
-fn is_ornament(text: &str) -> bool {
+pub fn is_ornament(text: &str) -> bool {
     let digits = text.strip_prefix('$').unwrap_or(text);
     digits.bytes().all(|byte| byte.is_ascii_digit())
         || !text.contains(|c: char| c.is_ascii_alphanumeric() || c == '}')

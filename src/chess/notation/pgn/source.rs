@@ -1,6 +1,6 @@
 //! The bytes of a PGN file, with their offset and line.
 
-use darkswitch::chess::notation::text;
+use crate::chess::notation::text;
 use std::io::{Cursor, ErrorKind, Read};
 
 const BUFFER_BYTES: usize = 64 << 10;

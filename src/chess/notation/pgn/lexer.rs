@@ -1,7 +1,7 @@
 //! Splits PGN into tags, comments, brackets and words.
 
 use super::source::{Source, is_line_end};
-use darkswitch::chess::notation::text::{excerpt, utf8_or_latin1};
+use crate::chess::notation::text::{excerpt, utf8_or_latin1};
 
 const DOS_END_OF_FILE: u8 = 0x1a;
 
