@@ -27,10 +27,12 @@ impl Folder {
         fs::write(path, text).unwrap();
     }
 
-    /// A run of one pair. `keys` come before the players, of whom `dev` has `hash`.
+    /// A run of one pair. `keys` come before the players, of whom `dev` has `hash` and the
+    /// lines after it.
     fn run(&self, name: &str, keys: &str, hash: &str) {
+        let (hash, options) = hash.split_once('\n').unwrap_or((hash, ""));
         let manifest = format!(
-            "format = 1\nseed = 1\n{keys}\n[[players]]\nname = 'dev'\nhash = '{hash}'\n\
+            "format = 1\nseed = 1\n{keys}\n[[players]]\nname = 'dev'\nhash = '{hash}'\n{options}\n\
              [[players]]\nname = 'base'\nhash = 'b'\n"
         );
         self.write(&format!("{name}/run.toml"), &manifest);
@@ -60,6 +62,10 @@ fn reads_another_runners_pgn() {
     folder.expect("a.pgn", 0, &["base vs dev", "[0, 1, 0, 0, 0]", "checkmate 1"]);
     let tested = "a.pgn --first dev --sprt 0,5 --sprt-model logistic";
     folder.expect(tested, 0, &["dev vs base", "[0, 0, 0, 1, 0]", "logistic model"]);
+    folder.expect("a.pgn --sprt 0,5", 0, &["Warning: base is taken as the first", "--first dev"]);
+    folder.expect("a.pgn --markdown", 0, &["### Results of base vs dev", "| too few games |"]);
+    folder.write("conflict.pgn", &FASTCHESS.replace("Black mates} 0-1", "Black mates} 1-0"));
+    folder.expect("conflict.pgn", 0, &["[0, 1, 0, 0, 0]", "line 9: the moves end in 1-0"]);
     folder.expect("a.pgn --json --html a.html", 0, &["\"format\": 1"]);
     assert!(fs::read_to_string(folder.0.join("a.html")).unwrap().contains("<h1>base vs dev</h1>"));
     folder.write("torn.pgn", &FASTCHESS[..FASTCHESS.len() - 20]);
@@ -77,19 +83,70 @@ fn merges_shards_and_says_which_are_missing() {
     folder.expect("s3 s1", 0, &["Missing from the 3 shards: 2.", "4 of 6 games"]);
     folder.run("whole", "id = 'x'", "d");
     folder.expect("s1 whole", 1, &["s1 and whole hold the same games"]);
-    folder.expect("s1 ./s1/games.pgn", 1, &["the same file"]);
+    folder.expect("s1 ./s1/games.pgn", 1, &["hold the same games"]);
+    folder.expect(". s1", 1, &["the same file"]);
 }
 
 #[test]
-fn merges_runs_only_if_a_name_means_one_player() {
+fn whatever_changes_play_tells_runs_apart() {
     let folder = Folder::new("runs");
     let test = "[sprt]\nelo0 = 0.0\nelo1 = 5.0\nalpha = 0.05\nbeta = 0.05\nmodel = 'normalized'";
-    folder.run("one", &format!("id = 'x'\nconditions = '1+0.01'\n{test}"), "d");
-    folder.run("slower", "id = 'y'\nconditions = '8+0.08'", "d");
-    folder.run("changed", "id = 'z'", "e");
-    folder.expect("one", 0, &["(1+0.01)", "[0.00, 5.00]", "not decided yet"]);
-    folder.expect("one slower", 0, &["Games: 4,", "different conditions"]);
-    folder.expect("one changed", 1, &["different players under the name dev"]);
+    folder.run("run1", "id = 'x'", "d");
+    folder.run("run2", "id = 'y'\nschedule = 'gauntlet'", "d");
+    folder.expect("run1 run2", 0, &["Games: 4,"]);
+    for (keys, dev, difference) in [
+        ("conditions = '8+0.08'", "d", "the conditions"),
+        ("[referee]\nmax_moves = 40", "d", "referee.max_moves=40 against none"),
+        ("[openings]\nhash = 'other'", "d", "the openings of seed 1"),
+        (test, "d", "the SPRT"),
+        ("", "e", "the hash of dev (e against d)"),
+        ("", "d\nengine_source = 'new'", "the version of dev (d-new against d)"),
+        (
+            "",
+            "d\n[players.options]\n'Skill Level' = '0'",
+            "dev (options.skill level=0 against none)",
+        ),
+    ] {
+        folder.run("run3", &format!("id = 'z'\n{keys}"), dev);
+        folder.expect("run1 run3/games.pgn", 0, &["2 sets of conditions", "Games: 2,", difference]);
+        folder.expect("run1 run3 --pool", 0, &["Games: 4,", "The pooled games differ", difference]);
+    }
+    folder.run("run3", &format!("id = 'z'\n{test}"), "d");
+    folder.expect(
+        "run1 run3 --json --html a.html",
+        0,
+        &["\"other_results\": [\n", "not decided yet"],
+    );
+    folder.expect("run3 --first base", 0, &["base vs dev", "A run's own SPRT"]);
+}
+
+#[test]
+fn tags_tell_loose_games_apart() {
+    let folder = Folder::new("tags");
+    for (tag, difference) in [
+        ("WhiteHash", "the hash of base (2 against 1)"),
+        ("TimeControl", "the time control (2 against 1)"),
+        ("BlackTimeControl", "the time control of base"),
+        ("RunId", "the run"),
+    ] {
+        let tagged = |value| FASTCHESS.replace("[Round", &format!("[{tag} \"{value}\"][Round"));
+        folder.write("a.pgn", &(tagged(1) + &tagged(2).replace("f3", "f4")));
+        folder.expect("a.pgn", 0, &["2 sets of conditions", "Games: 2,", difference]);
+    }
+}
+
+#[test]
+fn finds_the_games_among_runs_of_every_kind() {
+    let folder = Folder::new("kinds");
+    folder.write("runs/tuned/tune.toml", "");
+    folder.write("runs/ablated/timings.txt", "");
+    folder.write("runs/page\u{202e}.html", "<!doctype html>");
+    folder.expect("runs/tuned runs/ablated", 0, &["runs/tuned is a run of `tune`", "`ablate`"]);
+    folder.expect("runs/tuned --json", 0, &["\"games\": 0"]);
+    folder.run("runs/ablated/variant", "id = 'x'", "d");
+    let passed = ["Games: 2,", "runs/tuned is a run", "runs/page\\u202e.html is not PGN"];
+    folder.expect("runs/ablated runs/page\u{202e}.html runs/tuned", 0, &passed);
+    folder.expect("runs", 0, &passed[..2]);
 }
 
 #[test]

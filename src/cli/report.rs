@@ -13,11 +13,13 @@ pub static COMMAND: Command = Command {
     summary: "Print the statistics of finished or partial runs",
     operands: "DIR_OR_PGN...",
     operand_count: 1..=MANY,
-    details: "Merges run folders, the shards of a run, and PGN files from any runner. A run may still be\n\
-              in progress. Results are seen from its first player, or from White in a PGN's first game.",
+    details: "Reads run folders, finished or not, and PGN files from any runner. Games that were played under\n\
+              the same conditions are merged, and each set of conditions gets a result of its own. A result\n\
+              is seen from a run's first player, or from White in a PGN's first game.",
     flags: &[
         Flag::value("html", "FILE", "Also write one self-contained page with plots"),
         Flag::value("first", "NAME", "See the results from this player's side"),
+        Flag::switch("pool", "Merge the games even if their conditions differ"),
         Flag::value("sprt", "ELO0,ELO1", "Apply this test to the games, in their order"),
         SPRT_MODEL,
         ALPHA,
@@ -35,7 +37,8 @@ pub static COMMAND: Command = Command {
 
 fn run(args: &Args) -> Result {
     let format = args.format()?;
-    let choices = Choices { first: args.text("first").map(String::from), sprt: sprt(args)? };
+    let first = args.text("first").map(String::from);
+    let choices = Choices { first, sprt: sprt(args)?, pool: args.has("pool") };
     if let Some(file) = args.path("html").filter(|file| is_input(file)) {
         return Err(Failure::usage(format!(
             "--html {}: name the page to write, such as report.html",
@@ -43,13 +46,13 @@ fn run(args: &Args) -> Result {
         )));
     }
     let paths: Vec<&Path> = args.operands().iter().map(Path::new).collect();
-    let tally = report::read(&paths, &choices)?;
+    let report = report::read(&paths, &choices)?;
     match format {
-        Format::Json => out!("{:#}", report::json(&tally)),
-        Format::Tables(markup) => out!("{}", report::render(&tally, markup)),
+        Format::Json => out!("{:#}", report.json()),
+        Format::Tables(markup) => out!("{}", report.render(markup)),
     }
     if let Some(file) = args.path("html") {
-        fs::write(file, report::page(&tally))
+        fs::write(file, report.page())
             .map_err(|error| format!("cannot write {}: {error}", file.display()))?;
         note!("Wrote {}", file.display());
     }

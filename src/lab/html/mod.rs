@@ -55,13 +55,20 @@ pub struct Page(String);
 
 impl Page {
     pub fn new(title: &str, subtitle: &str) -> Page {
-        let (heading, title, subtitle) = (wrappable(title), escape(title), escape(subtitle));
-        Page(format!(
+        let mut page = Page(format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <title>{title}</title>\n<style>\n{STYLE}</style>\n<main>\n\
-             <header><h1>{heading}</h1><p>{subtitle}</p></header>\n"
-        ))
+             <title>{}</title>\n<style>\n{STYLE}</style>\n<main>\n",
+            escape(title)
+        ));
+        page.heading(title, subtitle);
+        page
+    }
+
+    /// Begins the page, or one of several results on it.
+    pub fn heading(&mut self, title: &str, subtitle: &str) {
+        let (title, subtitle) = (wrappable(title), escape(subtitle));
+        self.add(Html(format!("<header><h1>{title}</h1><p>{subtitle}</p></header>")));
     }
 
     /// The one sentence that a reader should take away.

@@ -2,9 +2,18 @@
 
 use super::standing::Standing;
 use super::trace::Trace;
-use super::{Evidence, Tally};
+use super::{Evidence, Report, Tally};
 use crate::lab::json::Json;
 use crate::lab::stats::{Rating, Trinomial, Verdict};
+
+impl Report {
+    /// The first result is the document itself, so a report of one result reads like a match's.
+    pub fn json(&self) -> Json {
+        json(self.results.first().unwrap_or(&Tally::default()))
+            .with("other_results", Json::array(self.results.iter().skip(1).map(json)))
+            .with("preface", Json::array(&self.preface))
+    }
+}
 
 pub fn json(tally: &Tally) -> Json {
     let mut ranking = tally.ranking();

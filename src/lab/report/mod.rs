@@ -1,6 +1,10 @@
-//! From games to conclusions. A running match and `report` feed the same records to the same tally.
+//! From games to conclusions. A running match and `report` feed the same games to the same tally.
 
+mod cause;
+mod comment;
+mod conditions;
 mod evidence;
+mod files;
 mod findings;
 mod json;
 mod page;
@@ -18,7 +22,6 @@ mod trace;
 
 pub use evidence::Evidence;
 pub use json::json;
-pub use page::page;
-pub use sources::{Choices, read};
+pub use sources::{Choices, Report, read};
 pub use tally::{Setup, Tally};
-pub use text::{block, forecast, render, text};
+pub use text::{block, forecast, text};

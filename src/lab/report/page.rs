@@ -4,7 +4,7 @@ use super::findings::count;
 use super::ranking::Ranking;
 use super::standing::Standing;
 use super::trace::Trace;
-use super::{Tally, tables, text};
+use super::{Report, Tally, tables, text};
 use crate::lab::html::{self, Bar, Html, Interval, Page, Plot, Point, Series, Tile};
 use crate::lab::stats::{Estimate, Rating, Verdict, tidy};
 use crate::lab::table::Table;
@@ -13,19 +13,38 @@ use crate::lab::table::Table;
 const MAX_PAIRINGS_DRAWN: usize = 28;
 const PAIR_SCORES: [&str; 5] = ["0–2", "½–1½", "1–1", "1½–½", "2–0"];
 
-pub fn page(tally: &Tally) -> String {
+impl Report {
+    pub fn page(&self) -> String {
+        let mut page = match &self.results[..] {
+            [only] => Page::new(&text::title(only), &subtitle(only)),
+            results => Page::new(&count(results.len() as u64, "result"), ""),
+        };
+        self.preface.iter().for_each(|sentence| page.warning(sentence));
+        for tally in &self.results {
+            if self.results.len() > 1 {
+                page.heading(&text::title(tally), &subtitle(tally));
+            }
+            sections(&mut page, tally);
+        }
+        page.finish()
+    }
+}
+
+fn subtitle(tally: &Tally) -> String {
     let games = count(tally.games(), "game");
-    let subtitle = match tally.setup.conditions.as_str() {
+    match tally.setup.conditions.as_str() {
         "" => games,
         conditions => format!("{games} · {conditions}"),
-    };
-    let mut page = Page::new(&text::title(tally), &subtitle);
+    }
+}
+
+fn sections(page: &mut Page, tally: &Tally) {
     tally.conclusion().iter().for_each(|conclusion| page.conclusion(conclusion));
     tally.warnings().iter().for_each(|warning| page.warning(&warning.sentence));
     if tally.is_tournament() {
-        tournament_sections(&mut page, tally);
+        tournament_sections(page, tally);
     } else if tally.standings().next().is_some() {
-        match_sections(&mut page, tally);
+        match_sections(page, tally);
     }
     if let Some(table) = tables::efforts(tally) {
         let caption = "Means over the moves that were searched. Depth leaves out mate scores.";
@@ -35,7 +54,6 @@ pub fn page(tally: &Tally) -> String {
         page.section("Endings", "How each player's games ended.", table.html());
     }
     tally.notes().iter().for_each(|note| page.note(note));
-    page.finish()
 }
 
 fn signed(value: f64) -> String {

@@ -6,83 +6,9 @@ use std::ops::AddAssign;
 use darkswitch::chess::Color;
 use darkswitch::personality::Fingerprint;
 
+use super::cause::Cause;
+use super::comment::{self, MoveComment};
 use crate::lab::pgn::{Outcome, PgnGame};
-
-/// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cause {
-    Checkmate,
-    Adjudication,
-    Resignation,
-    Repetition,
-    FiftyMoves,
-    Stalemate,
-    InsufficientMaterial,
-    Time,
-    IllegalMove,
-    Disconnection,
-    Stall,
-    Unstated,
-}
-
-/// The earliest of these in a reason decides: what follows may quote an engine.
-const TELLTALES: [(&str, Cause); 15] = [
-    ("illegal", Cause::IllegalMove),
-    ("disconnect", Cause::Disconnection),
-    ("stall", Cause::Stall),
-    ("on time", Cause::Time),
-    ("timeout", Cause::Time),
-    ("time forfeit", Cause::Time),
-    ("adjudicat", Cause::Adjudication),
-    ("stalemate", Cause::Stalemate),
-    ("repetition", Cause::Repetition),
-    ("fifty", Cause::FiftyMoves),
-    ("insufficient", Cause::InsufficientMaterial),
-    ("mates", Cause::Checkmate),
-    ("checkmate", Cause::Checkmate),
-    ("resign", Cause::Resignation),
-    ("abandoned", Cause::Disconnection),
-];
-
-impl Cause {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Checkmate => "checkmate",
-            Self::Adjudication => "adjudication",
-            Self::Resignation => "resignation",
-            Self::Repetition => "repetition",
-            Self::FiftyMoves => "fifty moves",
-            Self::Stalemate => "stalemate",
-            Self::InsufficientMaterial => "insufficient material",
-            Self::Time => "time",
-            Self::IllegalMove => "illegal move",
-            Self::Disconnection => "disconnection",
-            Self::Stall => "stall",
-            Self::Unstated => "unstated",
-        }
-    }
-
-    pub fn is_forfeit(self) -> bool {
-        matches!(self, Self::Time | Self::IllegalMove | Self::Disconnection | Self::Stall)
-    }
-
-    fn of(record: &PgnGame) -> Self {
-        let last = record.moves.last();
-        let closing = last.map_or(&record.comment, |token| &token.comment);
-        let told = |text: &str| {
-            let text = text.to_ascii_lowercase();
-            let found =
-                TELLTALES.iter().filter_map(|&(word, cause)| Some((text.find(word)?, cause)));
-            found.min().map(|(_, cause)| cause)
-        };
-        let mated = last.is_some_and(|token| token.text.ends_with('#'));
-        told(closing).or_else(|| record.tag("Termination").and_then(told)).unwrap_or(if mated {
-            Self::Checkmate
-        } else {
-            Self::Unstated
-        })
-    }
-}
 
 /// A running quotient.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -112,22 +38,10 @@ pub struct Effort {
 }
 
 impl Effort {
-    /// Takes in a comment such as `+0.31/14 0.212s, n=201, nps=948`.
-    fn read(&mut self, comment: &str) {
-        let number = |text: &str| text.parse::<f64>().ok().filter(|n| (0.0..1e18).contains(n));
-        let (mut seconds, mut nodes, mut speed) = (None, None, None);
-        for (index, word) in comment.split([' ', ',', '\n']).enumerate() {
-            if let Some(count) = word.strip_prefix("n=") {
-                nodes = number(count);
-            } else if let Some(count) = word.strip_prefix("nps=") {
-                speed = number(count).filter(|&speed| speed > 0.0);
-            } else if let (0, Some((score, depth))) = (index, word.split_once('/')) {
-                // With a mate in sight, engines race to their greatest depth.
-                let sound = number(score.trim_start_matches(['+', '-'])).and(number(depth));
-                sound.into_iter().for_each(|depth| self.depth.add(depth, 1.0));
-            } else if let (0 | 1, Some(time)) = (index, word.strip_suffix('s')) {
-                seconds = number(time);
-            }
+    fn add(&mut self, comment: &MoveComment) {
+        let MoveComment { depth, seconds, nodes, nodes_a_second: speed, .. } = *comment;
+        if let Some(depth) = depth.filter(|_| !comment.sees_mate) {
+            self.depth.add(depth, 1.0);
         }
         if let Some(seconds) = seconds {
             self.seconds.add(seconds, 1.0);
@@ -167,32 +81,34 @@ pub struct Played {
 }
 
 impl Played {
-    pub fn read(record: &PgnGame, players: [usize; 2]) -> Self {
-        let fen = record.tag("FEN").unwrap_or_default();
+    pub fn read(game: &PgnGame, players: [usize; 2]) -> Self {
+        let fen = game.tag("FEN").unwrap_or_default();
         let black_opens = fen.split_whitespace().nth(1) == Some("b");
         let start = fen.split_whitespace().take(4).fold(Fingerprint::EMPTY, Fingerprint::with);
-        let (mut line, mut opening, mut efforts) = (start, start, [Effort::default(); 2]);
-        for (ply, token) in record.moves.iter().enumerate() {
-            line = line.with(token.text.trim_end_matches(['+', '#', '!', '?']));
-            if token.comment.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("book")) {
-                opening = line;
-            } else {
-                efforts[(ply + usize::from(black_opens)) % 2].read(&token.comment);
-            }
+        let line = |plies: usize| {
+            let moves = game.moves[..plies].iter();
+            moves
+                .fold(start, |line, it| line.with(it.text.trim_end_matches(['+', '#', '!', '?'])))
+                .0
+        };
+        let comments = comments(game);
+        let book_plies = book_plies(game, &comments);
+        let mut efforts = [Effort::default(); 2];
+        for (ply, comment) in comments.iter().enumerate().skip(book_plies.unwrap_or(0)) {
+            efforts[(ply + usize::from(black_opens)) % 2].add(comment);
         }
-        let annotated = record.moves.first().is_none_or(|token| !token.comment.is_empty());
-        let round = record.tag("Round").filter(|round| !matches!(*round, "" | "?" | "-"));
+        let round = game.tag("Round").filter(|round| !matches!(*round, "" | "?" | "-"));
         Self {
             players,
-            half_points: match record.outcome {
+            half_points: match game.outcome {
                 Outcome::Win(Color::White) => [2, 0],
                 Outcome::Win(Color::Black) => [0, 2],
                 _ => [1, 1],
             },
             round: round.map(|round| Fingerprint::EMPTY.with(round).0),
-            opening: (annotated || !fen.is_empty()).then_some(opening.0),
-            line: (!record.moves.is_empty()).then_some(line.0),
-            cause: Cause::of(record),
+            opening: book_plies.map(line),
+            line: (!game.moves.is_empty()).then(|| line(game.moves.len())),
+            cause: Cause::of(game),
             efforts,
         }
     }
@@ -216,5 +132,32 @@ impl Played {
     /// The two players, the lower index first.
     pub fn duel(&self) -> [usize; 2] {
         [self.players[self.first_side()], self.players[1 - self.first_side()]]
+    }
+}
+
+/// The comment of each move. Where they give only the clock, a move's time is what the clock lost.
+fn comments(game: &PgnGame) -> Vec<MoveComment> {
+    let mut comments: Vec<_> = game.moves.iter().map(|it| MoveComment::read(&it.comment)).collect();
+    let increment =
+        |control: &str| comment::seconds(control.split_once('+').map_or("0", |it| it.1));
+    let increment = game.tag("TimeControl").and_then(increment);
+    for ply in 2..comments.len() {
+        let spent = || Some(comments[ply - 2].clock? + increment? - comments[ply].clock?);
+        comments[ply].seconds = comments[ply].seconds.or(spent().filter(|&spent| spent >= 0.0));
+    }
+    comments
+}
+
+/// How many of the moves were given to the players, if the record shows that any opening was.
+fn book_plies(game: &PgnGame, comments: &[MoveComment]) -> Option<usize> {
+    let first_search = comments.iter().position(MoveComment::is_search);
+    let leading = &comments[..first_search.unwrap_or(comments.len())];
+    if let Some(last) = leading.iter().rposition(|comment| comment.is_book) {
+        Some(last + 1)
+    } else if game.tag("FEN").is_some_and(|fen| !fen.is_empty()) || game.tag("RunId").is_some() {
+        Some(0)
+    } else {
+        // CCRL and Arena do not mark book moves. People's first moves take no time either.
+        first_search.filter(|&ply| ply > 0 && comments[ply].depth.is_some())
     }
 }

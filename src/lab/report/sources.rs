@@ -1,12 +1,19 @@
-//! Reads run folders and PGN files into one tally, refusing what must not be merged.
+//! Reads run folders and PGN files into one tally for each set of conditions.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
+use super::conditions::Conditions;
+use super::files::{Files, Run};
+use super::findings::count;
+use super::tally::MAX_PLAYERS;
 use super::{Setup, Tally};
-use crate::lab::pgn::Reader;
+use crate::lab::pgn::{PgnGame, Reader};
 use crate::lab::stats::Sprt;
-use crate::lab::tournament::{GAMES_FILE, Manifest};
+
+const MAX_RESULTS: usize = 1000;
+/// A sentence names this many files or lines, and counts the rest.
+const MAX_NAMED: usize = 5;
 
 /// What the user may decide instead of the run folders.
 #[derive(Default)]
@@ -14,127 +21,227 @@ pub struct Choices {
     /// The player from whose side the results are seen.
     pub first: Option<String>,
     pub sprt: Option<Sprt>,
+    /// Whether to merge games whatever their conditions.
+    pub pool: bool,
 }
 
-struct Run<'a> {
-    folder: &'a Path,
-    manifest: Manifest,
+pub struct Report {
+    pub results: Vec<Tally>,
+    /// What was passed over or kept apart, to be read before the results.
+    pub preface: Vec<String>,
 }
 
-impl<'a> Run<'a> {
-    fn read(folder: &'a Path) -> Result<Self, String> {
-        if !folder.join("run.toml").exists() {
-            let folder = folder.display();
-            return Err(format!("{folder} is not a run folder: it has no run.toml"));
+/// Games that were played under the same conditions.
+#[derive(Default)]
+struct Set<'a> {
+    conditions: Conditions,
+    runs: Vec<&'a Run>,
+    /// The folders and files that the games came from.
+    origins: Vec<String>,
+    /// How the games differ among themselves, if they were pooled all the same.
+    mixture: Option<String>,
+    tally: Tally,
+}
+
+pub fn read(paths: &[&Path], choices: &Choices) -> Result<Report, String> {
+    let files = Files::find(paths)?;
+    let mut sets = Vec::new();
+    files.runs.iter().try_for_each(|run| place_run(run, &mut sets, choices))?;
+    let mut preface = files.passed_over.clone();
+    for set in &mut sets {
+        set.read_runs(choices, files.loose.is_empty())?;
+    }
+    for file in &files.loose {
+        read_loose(file, &mut sets, choices, &mut preface)?;
+    }
+    sets.retain(|set| set.tally.games() > 0 || !set.runs.is_empty());
+    if sets.is_empty() && !files.has_other_runs {
+        preface.insert(0, "found no finished game between two named players".into());
+        return Err(preface.join("\n"));
+    }
+    if let Some(first) = &choices.first {
+        keep_sets_of(first, &mut sets, &mut preface)?;
+    }
+    explain_division(&mut sets, &mut preface);
+    let results = sets.into_iter().map(|set| set.finish(choices)).collect::<Result<_, _>>()?;
+    Ok(Report { results, preface })
+}
+
+/// Runs go whole into the first set that they fit. The shards of a run always stay together.
+fn place_run<'a>(run: &'a Run, sets: &mut Vec<Set<'a>>, choices: &Choices) -> Result<(), String> {
+    let mut conditions = Conditions::of_run(&run.manifest, choices.sprt.is_none());
+    if let Some(Ok(game)) = Reader::open(&run.games()).ok().and_then(|mut games| games.next()) {
+        conditions = conditions.with_first_game(&game);
+    }
+    let has_room = |set: &Set| players(set.runs.iter().chain([&run])).len() <= MAX_PLAYERS;
+    let fitting = sets.iter().position(|set| set.holds_run(&run.manifest.id)).or_else(|| {
+        sets.iter()
+            .position(|set| choices.pool || set.conditions.fits(&conditions) && has_room(set))
+    });
+    let index = fitting.map_or_else(|| push_set(sets, Set::default()), Ok)?;
+    sets[index].admit(conditions, &run.folder, choices);
+    sets[index].runs.push(run);
+    Ok(())
+}
+
+/// Each game goes into the first set that it fits.
+fn read_loose(
+    file: &Path,
+    sets: &mut Vec<Set>,
+    choices: &Choices,
+    preface: &mut Vec<String>,
+) -> Result<(), String> {
+    let warnings = read_games(file, |game| {
+        let conditions = Conditions::of_game(game);
+        let own = game.tag("RunId").and_then(|id| sets.iter().position(|set| set.holds_run(id)));
+        let fitting =
+            || sets.iter().position(|set| choices.pool || set.conditions.fits(&conditions));
+        let index = match own.or_else(fitting) {
+            Some(index) => index,
+            None => {
+                let players = choices.first.iter().cloned().collect();
+                let conditions = conditions.time_control().into();
+                let setup = Setup { players, conditions, sprt: choices.sprt, planned_games: None };
+                push_set(sets, Set { tally: Tally::foreign(setup), ..Set::default() })?
+            }
+        };
+        sets[index].admit(conditions, file, choices);
+        sets[index].tally.setup.planned_games = None;
+        sets[index].tally.add(game).map(drop)
+    })?;
+    sets.iter_mut().for_each(|set| set.tally.end_file());
+    match &mut sets[..] {
+        [only] => only.tally.file_warnings.extend(warnings),
+        _ => preface.extend(warnings.iter().map(|warning| format!("Warning: {warning}"))),
+    }
+    Ok(())
+}
+
+fn push_set<'a>(sets: &mut Vec<Set<'a>>, set: Set<'a>) -> Result<usize, String> {
+    if sets.len() >= MAX_RESULTS {
+        return Err(format!("there are over {MAX_RESULTS} sets of conditions; --pool merges them"));
+    }
+    sets.push(set);
+    Ok(sets.len() - 1)
+}
+
+/// Shows every game to `count`, and returns the warnings about the file.
+fn read_games(
+    file: &Path,
+    mut count: impl FnMut(&PgnGame) -> Result<(), String>,
+) -> Result<Vec<String>, String> {
+    let (mut reader, name) = (Reader::open(file)?, file.display());
+    let (mut warnings, mut conflicts) = (Vec::new(), 0);
+    for game in reader.by_ref() {
+        let game = game?;
+        count(&game).map_err(|why| format!("{name}: line {}: {why}", game.line))?;
+        conflicts += usize::from(game.conflict.is_some());
+        if let Some((line, ending)) = game.conflict.filter(|_| conflicts <= MAX_NAMED) {
+            warnings.push(format!(
+                "{name}: line {line}: the moves end in {ending}, but the Result tag of the game at \
+                 line {} says {}. It counts as {}.",
+                game.line,
+                game.tag("Result").unwrap_or_default(),
+                game.outcome
+            ));
         }
-        Ok(Self { folder, manifest: Manifest::read(folder)? })
     }
-}
-
-pub fn read(paths: &[&Path], choices: &Choices) -> Result<Tally, String> {
-    let files = game_files(paths)?;
-    let folders = paths.iter().filter(|path| path.is_dir());
-    let runs = folders.map(|folder| Run::read(folder)).collect::<Result<Vec<_>, _>>()?;
-    for (index, run) in runs.iter().enumerate() {
-        runs[..index].iter().try_for_each(|earlier| check_mergeable(earlier, run))?;
+    if conflicts > MAX_NAMED {
+        warnings.push(format!("{name}: in all, {conflicts} games have two different results."));
     }
-    let only_runs = runs.len() == paths.len();
-    let mut setup = merged_setup(&runs, choices);
-    setup.planned_games = setup.planned_games.filter(|_| only_runs);
-    let mut tally = if only_runs { Tally::new(setup) } else { Tally::foreign(setup) };
-    tally.file_warnings.extend(mixed_conditions(&runs).into_iter().chain(missing_shards(&runs)));
-    files.iter().try_for_each(|file| read_games(file, &mut tally))?;
-    if !only_runs && tally.games() == 0 {
-        return Err("found no finished game between two named players".into());
-    }
-    check_choices(&tally, &runs, choices)?;
-    Ok(tally)
-}
-
-fn game_files(paths: &[&Path]) -> Result<Vec<PathBuf>, String> {
-    let file = |path: &&Path| if path.is_dir() { path.join(GAMES_FILE) } else { path.into() };
-    let files: Vec<PathBuf> = paths.iter().map(file).collect();
-    let mut seen = BTreeMap::new();
-    for file in &files {
-        if let Ok(real) = file.canonicalize()
-            && let Some(earlier) = seen.insert(real, file)
-        {
-            return Err(format!("{} and {} are the same file", earlier.display(), file.display()));
-        }
-    }
-    Ok(files)
-}
-
-fn read_games(file: &Path, tally: &mut Tally) -> Result<(), String> {
-    let mut reader = Reader::open(file)?;
-    for record in reader.by_ref() {
-        let record = record?;
-        tally
-            .add(&record)
-            .map_err(|why| format!("{}: line {}: {why}", file.display(), record.line))?;
-    }
-    tally.end_file();
-    tally.file_warnings.extend(reader.torn().map(|torn| {
-        format!(
-            "{}: line {}: the last game is cut short, and is left out.",
-            file.display(),
-            torn.line
-        )
+    warnings.extend(reader.torn().map(|torn| {
+        format!("{name}: line {}: the last game is cut short, and is left out.", torn.line)
     }));
-    Ok(())
+    Ok(warnings)
 }
 
-fn check_mergeable(earlier: &Run, later: &Run) -> Result<(), String> {
-    let both = format!("{} and {}", earlier.folder.display(), later.folder.display());
-    let (one, other) = (&earlier.manifest, &later.manifest);
-    let disjoint = one.shard.zip(other.shard).is_some_and(|(a, b)| a.count == b.count && a != b);
-    if one.id == other.id && !disjoint {
-        return Err(format!(
-            "{both} hold the same games: merge different shards of one split, or runs with \
-             different seeds"
-        ));
+impl Set<'_> {
+    fn holds_run(&self, id: &str) -> bool {
+        self.runs.iter().any(|run| run.manifest.id == id)
     }
-    for (name, hash) in one.setup.players.iter().zip(&one.hashes) {
-        let mut others = other.setup.players.iter().zip(&other.hashes);
-        if others.any(|(same_name, its_hash)| same_name == name && its_hash != hash) {
-            return Err(format!("{both} have different players under the name {name}"));
+
+    fn admit(&mut self, conditions: Conditions, origin: &Path, choices: &Choices) {
+        if choices.pool && self.mixture.is_none() {
+            self.mixture = self.conditions.difference(&conditions);
+        }
+        self.conditions.absorb(conditions);
+        let origin = origin.to_string_lossy();
+        if self.origins.last().is_none_or(|last| *last != origin) {
+            self.origins.push(origin.into_owned());
         }
     }
-    Ok(())
+
+    fn read_runs(&mut self, choices: &Choices, only_runs: bool) -> Result<(), String> {
+        let setups = || self.runs.iter().map(|run| &run.manifest.setup);
+        let players = distinct(choices.first.iter().chain(&players(&self.runs)));
+        // A stored test is about its own two players, in their order.
+        let stored = setups().find_map(|setup| setup.sprt);
+        let kept = stored.filter(|_| setups().all(|it| it.sprt == stored && it.players == players));
+        let plans = self.runs.iter().map(|it| (&it.manifest.id, it.manifest.setup.planned_games));
+        let setup = Setup {
+            conditions: distinct(setups().map(|setup| &setup.conditions)).join("; "),
+            sprt: choices.sprt.or(kept),
+            planned_games: plans.collect::<BTreeMap<_, _>>().into_values().sum(),
+            players,
+        };
+        let drops_test = stored.is_some() && setup.sprt.is_none();
+        let tally = &mut self.tally;
+        *tally = if only_runs { Tally::new(setup) } else { Tally::foreign(setup) };
+        tally.file_warnings = missing_shards(&self.runs);
+        tally.file_notes.extend(drops_test.then(|| {
+            "A run's own SPRT is shown only without --first and --pool, which change what it tests."
+                .into()
+        }));
+        for run in &self.runs {
+            self.conditions.mark_run(&run.manifest.id);
+            // A match that has only just begun has no file of games yet.
+            if run.games().exists() {
+                let warnings = read_games(&run.games(), |game| tally.add(game).map(drop))?;
+                tally.file_warnings.extend(warnings);
+                tally.end_file();
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self, choices: &Choices) -> Result<Tally, String> {
+        let mut tally = self.tally;
+        if tally.trace().is_some() && tally.is_tournament() {
+            let players = tally.players().len();
+            return Err(format!("an SPRT compares two players, and these games have {players}"));
+        }
+        let pooled = |difference| format!("The pooled games differ in {difference}.");
+        tally.file_warnings.extend(self.mixture.map(pooled));
+        if let ([first, second], [], None) = (tally.players(), &self.runs[..], &choices.first) {
+            let sentence = format!(
+                "{first} is taken as the first player, since it has White in the first game. To see \
+                 the results of {second} instead, give --first {second}."
+            );
+            // The verdict of a test turns on it.
+            let has_test = choices.sprt.is_some();
+            if has_test { &mut tally.file_warnings } else { &mut tally.file_notes }.push(sentence);
+        }
+        Ok(tally)
+    }
+}
+
+fn players<'a>(runs: impl IntoIterator<Item = &'a &'a Run>) -> Vec<String> {
+    distinct(runs.into_iter().flat_map(|run| &run.manifest.setup.players))
 }
 
 fn distinct<'a>(texts: impl IntoIterator<Item = &'a String>) -> Vec<String> {
-    let mut kept: Vec<String> = Vec::new();
-    for text in texts {
-        if !kept.contains(text) {
-            kept.push(text.clone());
-        }
-    }
-    kept
+    let mut seen = BTreeSet::new();
+    texts.into_iter().filter(|text| seen.insert(*text)).cloned().collect()
 }
 
-fn merged_setup(runs: &[Run], choices: &Choices) -> Setup {
-    let setups = || runs.iter().map(|run| &run.manifest.setup);
-    let players = distinct(choices.first.iter().chain(setups().flat_map(|it| &it.players)));
-    // A stored test is about its own two players, in their order.
-    let stored = setups().next().and_then(|setup| setup.sprt);
-    let shared = stored.filter(|_| setups().all(|it| it.sprt == stored && it.players == players));
-    let plans: BTreeMap<_, _> =
-        runs.iter().map(|run| (&run.manifest.id, run.manifest.setup.planned_games)).collect();
-    Setup {
-        conditions: distinct(setups().map(|setup| &setup.conditions)).join("; "),
-        sprt: choices.sprt.or(shared),
-        planned_games: plans.into_values().sum(),
-        players,
-    }
+/// `a, b, c and 7 more`.
+fn listed(names: &[String]) -> String {
+    let (named, rest) = names.split_at(names.len().min(MAX_NAMED));
+    let more = (!rest.is_empty()).then(|| format!(" and {} more", rest.len()));
+    named.join(", ") + &more.unwrap_or_default()
 }
 
-fn mixed_conditions(runs: &[Run]) -> Option<String> {
-    let conditions = distinct(runs.iter().map(|run| &run.manifest.setup.conditions));
-    (conditions.len() > 1).then(|| "The merged runs were played under different conditions.".into())
-}
-
-fn missing_shards(runs: &[Run]) -> Vec<String> {
+fn missing_shards(runs: &[&Run]) -> Vec<String> {
     const MAX_LISTED: usize = 20;
     let mut splits: BTreeMap<_, Vec<u64>> = BTreeMap::new();
     for Run { manifest, .. } in runs {
@@ -152,19 +259,47 @@ fn missing_shards(runs: &[Run]) -> Vec<String> {
     incomplete.map(describe).collect()
 }
 
-fn check_choices(tally: &Tally, runs: &[Run], choices: &Choices) -> Result<(), String> {
-    let players = tally.players();
-    if let Some(first) = &choices.first
-        && tally.profiles[0].endings.is_empty()
-        && !runs.iter().any(|run| run.manifest.setup.players.contains(first))
-    {
-        return Err(format!("no player is called {first}; there are {}", players[1..].join(", ")));
+/// Every tally begins with the player of `--first`, whether or not it played.
+fn keep_sets_of(
+    first: &String,
+    sets: &mut Vec<Set>,
+    preface: &mut Vec<String>,
+) -> Result<(), String> {
+    let lacks_first = |set: &mut Set| {
+        set.tally.profiles[0].endings.is_empty() && !players(&set.runs).contains(first)
+    };
+    let others: Vec<Set> = sets.extract_if(.., lacks_first).collect();
+    if sets.is_empty() {
+        let names = distinct(others.iter().flat_map(|set| &set.tally.players()[1..]));
+        return Err(format!("no player is called {first}; there are {}", names.join(", ")));
     }
-    if tally.trace().is_some() && tally.is_tournament() {
-        return Err(format!(
-            "an SPRT compares two players, and these games have {}",
-            players.len()
-        ));
+    if !others.is_empty() {
+        let games = count(others.iter().map(|set| set.tally.games()).sum(), "game");
+        preface
+            .push(format!("Passed over: {games} under conditions in which {first} never played."));
     }
     Ok(())
+}
+
+/// Tells of each result where its games came from, and how they differ from the nearest before it.
+fn explain_division(sets: &mut [Set], preface: &mut Vec<String>) {
+    if sets.len() < 2 {
+        return;
+    }
+    preface.push(format!(
+        "The games were played under {} sets of conditions, and each has a result of its own. \
+         --pool merges them.",
+        sets.len()
+    ));
+    for index in 0..sets.len() {
+        let (earlier, set) = (&sets[..index], &sets[index]);
+        let distance = |(_, other): &(usize, &Set)| set.conditions.distance(&other.conditions);
+        let difference = (1..).zip(earlier).min_by_key(distance).and_then(|(number, other)| {
+            let difference = set.conditions.difference(&other.conditions)?;
+            Some(format!(" It differs from result {number} in {difference}."))
+        });
+        let (origins, difference) = (listed(&set.origins), difference.unwrap_or_default());
+        let note = format!("This is result {}, from {origins}.{difference}", index + 1);
+        sets[index].tally.file_notes.insert(0, note);
+    }
 }

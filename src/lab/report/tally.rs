@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::cause::Cause;
 use super::pairing::Waiting;
-use super::played::{Cause, Effort, Played};
+use super::played::{Effort, Played};
 use super::standing::Standing;
 use super::trace::Trace;
 use crate::lab::pgn::{Outcome, PgnGame};

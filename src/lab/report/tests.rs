@@ -2,7 +2,8 @@ use std::io::Cursor;
 
 use darkswitch::chess::Rng;
 
-use super::played::Cause;
+use super::cause::Cause;
+use super::text::render;
 use super::*;
 use crate::lab::pgn::Reader;
 use crate::lab::stats::{Counts, Model, NoElo, Sprt, Verdict};
@@ -59,6 +60,10 @@ fn ours(games: &[String]) -> Tally {
 
 fn theirs(games: &[String]) -> Tally {
     fill(Tally::foreign(Setup::default()), games)
+}
+
+fn page(tally: Tally) -> String {
+    Report { results: vec![tally], preface: Vec::new() }.page()
 }
 
 #[track_caller]
@@ -160,7 +165,12 @@ fn every_reason_is_recognised() {
         ("Black makes an illegal move: stall", Cause::IllegalMove),
         ("Black disconnects (illegal instruction)", Cause::Disconnection),
         ("Black's connection stalls", Cause::Stall),
-        ("a fine move", Cause::Unstated),
+        ("Black forfeits on time", Cause::Time),
+        ("White wins by checkmate.", Cause::Checkmate),
+        ("Arena Adjudication", Cause::Adjudication),
+        ("Draw by agreement", Cause::Agreement),
+        ("a fine move that installs a knight", Cause::Unstated),
+        ("Checkmate is now unavoidable. Nf3 was best.", Cause::Unstated),
     ] {
         for moves in [format!("1. e4 {{0.00/1 0s, {reason}}}"), format!("{{{reason}}}")] {
             let tally = theirs(&[game(["a", "b"], 1, &moves, 2)]);
@@ -168,6 +178,53 @@ fn every_reason_is_recognised() {
             assert_eq!(text(&tally).contains("b forfeited 1 game"), cause.is_forfeit(), "{reason}");
         }
     }
+}
+
+#[test]
+fn tags_give_the_reason_where_comments_do_not() {
+    for (tags, cause) in [
+        ("[Termination \"50 moves rule\"]", Cause::FiftyMoves),
+        ("[Termination \"rules infraction\"]", Cause::IllegalMove),
+        ("[Termination \"Time forfeit\"]", Cause::Time),
+        ("[Termination \"stalled connection\"]", Cause::Stall),
+        ("[Termination \"Crash won by resignation\"]", Cause::Resignation),
+        (
+            "[Termination \"adjudication\"][TerminationDetails \"3-Fold repetition\"]",
+            Cause::Repetition,
+        ),
+        ("[TerminationDetails \"TCEC win rule\"]", Cause::Adjudication),
+    ] {
+        let tally = theirs(&[format!("{tags}\n"), game(["Crash", "b"], 1, "1. e4 {30/20}", 2)]);
+        assert_eq!(tally.profiles[1].endings[&cause], Counts([1, 0, 0]), "{tags}");
+    }
+}
+
+#[test]
+fn unmarked_book_moves_are_found_by_their_lack_of_a_search() {
+    for book in [" {+0.00/1 0s}", "", " {[%eval 0,0] [%emt 0:00:00]}"] {
+        let played = |index: usize, opening: usize| {
+            let searched = format!("{} {{(Nc3) +0.30/20 9s}} Nf6 {{-0.30/20 9s}}", word(index));
+            let moves = format!("1. {}{book} e5{book} 2. {searched}", word(opening));
+            game([["a", "b"], ["b", "a"]][index % 2], index, &moves, 2)
+        };
+        let independent = theirs(&(0..4).map(|index| played(index, index)).collect::<Vec<_>>());
+        assert!(!independent.is_paired() && independent.reused_openings() == 0, "{book}");
+        let effort = independent.profiles[0].effort;
+        assert_eq!((effort.depth.value(), effort.seconds.value()), (Some(20.0), Some(9.0)));
+        let paired = theirs(&(0..4).map(|index| played(index, index / 2)).collect::<Vec<_>>());
+        assert_eq!(paired.pairs(0, 1), Counts([0, 0, 2, 0, 0]), "{book}");
+    }
+}
+
+#[test]
+fn clocks_give_the_time_of_each_move() {
+    let moves = "1. e4 { [%clk 0:03:00] } e5 { [%clk 0:03:00] } \
+                 2. Nf3 { [%eval 0.2] [%clk 0:02:57] } Nc6 { [%clk 0:03:01] }";
+    let tally = theirs(&["[TimeControl \"180+2\"]\n".into(), game(["a", "b"], 1, moves, 2)]);
+    assert_eq!(
+        [0, 1].map(|side| tally.profiles[side].effort.seconds.value()),
+        [Some(5.0), Some(1.0)]
+    );
 }
 
 #[test]
@@ -263,7 +320,7 @@ fn a_tournament_is_ranked() {
 3  weak         -  25/120       -
 ";
     assert_has(&block(&ours(&games)), expected);
-    assert_has(&page(&ours(&games)), "Cross table");
+    assert_has(&page(ours(&games)), "Cross table");
     games.extend(pairs(["far", "away"], [0, 0, 1, 0, 0, 0]));
     assert_has(&text(&ours(&games)), "There is no rating for far, away");
 }
@@ -280,9 +337,10 @@ fn no_output_holds_a_non_number_or_a_name_as_markup() {
         }
         let setup = setup(&names[..size], (size == 2).then_some([0.0, 5.0]));
         let tally = fill(Tally::new(setup), &games);
-        let (page, json) = (page(&tally), json(&tally).to_string());
+        let (text, markdown) = (text(&tally), render(&tally, Markup::Markdown));
+        let (json, page) = (json(&tally).to_string(), page(tally));
         assert!(!page.contains("<script") && !json.contains("<script"));
-        for output in [text(&tally), render(&tally, Markup::Markdown), page, json] {
+        for output in [text, markdown, page, json] {
             let mut words = output.split(|c: char| !c.is_ascii_alphabetic());
             assert!(!words.any(|word| matches!(word, "NaN" | "inf")), "{output}");
             assert!(!output.contains('\u{1b}'), "{output}");

@@ -2,7 +2,7 @@
 
 use super::standing::Standing;
 use super::trace::Trace;
-use super::{Tally, tables};
+use super::{Report, Tally, tables};
 use crate::lab::stats::{Sprt, Verdict, tidy};
 use crate::lab::table::{Markup, Table, printable};
 
@@ -27,7 +27,7 @@ pub fn text(tally: &Tally) -> String {
 }
 
 /// The figures, the test's outcome, the players' searches and endings, and what to make of it all.
-pub fn render(tally: &Tally, markup: Markup) -> String {
+pub(super) fn render(tally: &Tally, markup: Markup) -> String {
     let outcome = tally.trace().and_then(|trace| outcome_line(tally, &trace.sprt));
     let mut sections = Vec::new();
     if markup == Markup::Text {
@@ -49,6 +49,14 @@ pub fn render(tally: &Tally, markup: Markup) -> String {
     sections.push(markup.sentences(findings));
     sections.retain(|section| !section.is_empty());
     sections.join("\n\n")
+}
+
+impl Report {
+    pub fn render(&self, markup: Markup) -> String {
+        let preface = (!self.preface.is_empty()).then(|| markup.sentences(&self.preface));
+        let results = self.results.iter().map(|tally| render(tally, markup));
+        preface.into_iter().chain(results).collect::<Vec<_>>().join("\n\n")
+    }
 }
 
 fn standings(tally: &Tally) -> impl Iterator<Item = Table> {
