@@ -162,7 +162,7 @@ impl Set<'_> {
 
     fn admit(&mut self, conditions: Conditions, origin: &Path, choices: &Choices) {
         if choices.pool && self.mixture.is_none() {
-            self.mixture = self.conditions.difference(&conditions);
+            self.mixture = conditions.difference(&self.conditions);
         }
         self.conditions.absorb(conditions);
         let origin = origin.to_string_lossy();
