@@ -127,7 +127,7 @@ fn tags_tell_loose_games_apart() {
         ("WhiteHash", "the hash of base (2 against 1)"),
         ("TimeControl", "the time control (2 against 1)"),
         ("BlackTimeControl", "the time control of base"),
-        ("RunId", "the run"),
+        ("RunId", "which run they belong to (2 against 1)"),
     ] {
         let tagged = |value| FASTCHESS.replace("[Round", &format!("[{tag} \"{value}\"][Round"));
         folder.write("a.pgn", &(tagged(1) + &tagged(2).replace("f3", "f4")));

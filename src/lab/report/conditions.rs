@@ -7,7 +7,8 @@ use crate::lab::run::ENGINE_SOURCE;
 use crate::lab::tournament::Manifest;
 
 const TIME_CONTROL: &str = "the time control";
-const RUN: &str = "the run, whose run.toml is not at hand";
+/// It sorts after the other facts, so it is named only when nothing more telling differs.
+const RUN: &str = "which run they belong to";
 /// Keys of a manifest that choose among the games or say when to stop, and change no play.
 const IMMATERIAL: [&str; 7] =
     ["format", "seed", "shard", "schedule", "sprt", "openings.order", "openings.hash"];
