@@ -21,17 +21,31 @@ impl Desk {
         Self(path)
     }
 
-    /// The standard output, or the exit code and the standard error.
+    /// Copies a folder that an earlier release wrote to `run`.
+    fn with_stored(name: &str) -> Self {
+        let desk = Self::new(&format!("stored-{name}"));
+        let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/runs").join(name);
+        fs::create_dir(desk.0.join("run")).unwrap();
+        for file in fs::read_dir(stored).unwrap().map(Result::unwrap) {
+            fs::copy(file.path(), desk.0.join("run").join(file.file_name())).unwrap();
+        }
+        desk
+    }
+
     fn tune(&self, line: &str) -> Result<String, (i32, String)> {
+        self.run(&format!("tune {line}"))
+    }
+
+    /// Both outputs, or the exit code and the standard error.
+    fn run(&self, line: &str) -> Result<String, (i32, String)> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_darkswitch"));
         if std::env::var_os("DARKSWITCH_CACHE").is_none() {
             command.env("DARKSWITCH_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         }
-        let ended =
-            command.arg("tune").args(line.split(' ')).current_dir(&self.0).output().unwrap();
+        let ended = command.args(line.split(' ')).current_dir(&self.0).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         match ended.status.code().unwrap() {
-            0 => Ok(text(ended.stdout)),
+            0 => Ok(text(ended.stdout) + &text(ended.stderr)),
             code => Err((code, text(ended.stderr))),
         }
     }
@@ -77,6 +91,20 @@ fn weights_are_fitted_named_by_a_personality_and_resumed() {
     desk.assert_refuses(&format!("{line} --seed 2"), 1, "seed was 1, and is now 2");
     let more = desk.tune("weights player.toml --games 16 --nodes 300 --seed 2 --data run --json");
     assert!(more.unwrap().contains("\"games\": 56"));
+    let same = "weights player.toml --games 16 --nodes 300 --data run --data ./run --out again";
+    let same = desk.tune(same).unwrap();
+    assert!(
+        same.contains("from 40 games") && same.contains("16 games of run are repeats"),
+        "{same}"
+    );
+
+    desk.write("run/journal.txt", "1 e2e5\n");
+    desk.assert_refuses(
+        "weights player.toml --data run --out late",
+        1,
+        "line 1: the line is damaged",
+    );
+    assert!(!desk.0.join("late").exists());
 }
 
 #[test]
@@ -99,6 +127,50 @@ fn spsa_moves_a_bad_value_the_right_way_and_resumes() {
     desk.assert_refuses(&line.replace("48", "96"), 1, "games was 48, and is now 96");
     desk.write("run/journal.txt", "1 10\n99 10\n");
     desk.assert_refuses(line, 1, "line 2: the line is damaged");
+}
+
+#[test]
+fn a_stored_spsa_run_opens_resumes_and_is_then_tied_to_the_source() {
+    let desk = Desk::with_stored("spsa");
+    let line =
+        "spsa player.toml --key delta_pruning.margin --games 16 --pairs 2 --nodes 100 --out run";
+    let table = desk.tune(&format!("{line} --markdown")).unwrap();
+    assert!(table.contains("| delta_pruning.margin | 200 | 200 | 199.60 |"), "{table}");
+    assert!(!desk.read("run/tune.toml").contains("engine_source"));
+
+    let first: String = desk.read("run/journal.txt").split_inclusive('\n').take(2).collect();
+    desk.write("run/journal.txt", &first);
+    assert!(desk.tune(line).unwrap().contains("does not say which engine source"));
+    let journal = desk.read("run/journal.txt");
+    assert!(journal.starts_with(&first) && journal.lines().count() == 4);
+
+    desk.write("run/tune.toml", &desk.read("run/tune.toml").replace("source = \"", "source = \"0"));
+    desk.assert_refuses(line, 1, "engine_source was");
+}
+
+#[test]
+fn a_stored_weights_run_gives_its_weights_again_and_takes_more_games() {
+    let desk = Desk::with_stored("weights");
+    let [weights, journal] = ["run/weights.txt", "run/journal.txt"].map(|file| desk.read(file));
+    let line = "weights player.toml --games 16 --nodes 100 --epochs 2 --out run";
+    assert!(desk.tune(line).unwrap().contains("578 from 16 games"));
+    assert_eq!(weights::parse(&desk.read("run/weights.txt")), weights::parse(&weights));
+    assert!(desk.tune(&line.replace("16", "18")).unwrap().contains("from 18 games"));
+    assert!(desk.read("run/journal.txt").starts_with(&journal));
+}
+
+/// Here because it needs the engine that this file forges.
+#[test]
+fn a_stored_match_of_another_engine_source_is_kept_and_its_refusal_explained() {
+    let desk = Desk::with_stored("personalities");
+    let files = || ["run/run.toml", "run/games.pgn"].map(|file| desk.read(file));
+    let line =
+        "match player.toml player.toml --nodes 200 --for 2:nodes=100 --max-moves 4 --out run";
+    let (before, (_, refusal)) = (files(), desk.run(line).unwrap_err());
+    let differences = [".engine_source was", ", and is now"].map(|it| refusal.matches(it).count());
+    assert_eq!(differences, [2, 2], "{refusal}");
+    assert!(refusal.contains("source has changed") && refusal.contains("darkswitch report run"));
+    assert_eq!(files(), before);
 }
 
 #[test]

@@ -3,8 +3,10 @@
 #![cfg(unix)]
 
 mod faults;
+mod hearing;
 mod resuming;
 mod settings;
+mod stored;
 
 use std::fs;
 use std::os::unix::fs::symlink;

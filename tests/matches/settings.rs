@@ -108,6 +108,32 @@ fn an_open_ended_test_gives_up_on_twins() {
 }
 
 #[test]
+fn an_open_ended_test_gives_up_when_its_games_only_repeat() {
+    let arena = Arena::new("repeats");
+    let line = "match ./sound ./sound --plies 0 --depth 1 --for 2:depth=3 --max-moves 6 \
+                --option Hash=1 --sprt 0,5 --out run";
+    for _ in 0..2 {
+        assert_holds(&arena.succeeds(line).stderr, &["the test stops undecided"]);
+        assert_eq!(arena.games("run").len(), 202);
+    }
+}
+
+#[test]
+fn results_come_as_markdown_and_every_elo_has_its_warnings() {
+    let arena = two_mocks("markdown");
+    let line = "match ./a ./b --plies 0 --depth 1 --games 4";
+    let markdown = arena.succeeds(&format!("{line} --markdown")).stdout;
+    assert!(markdown.starts_with("### Results of a vs b") && markdown.contains("| --- |"));
+    let interim = arena.succeeds(&format!("{line} --interim 4 --out interim")).stdout;
+    assert_eq!(interim.matches("both games have the same moves").count(), 2, "{interim}");
+}
+
+#[test]
+fn the_limit_on_players_is_named() {
+    two_mocks("crowd").fails(&format!("match{}", " ./a".repeat(65)), 2, "at most 64");
+}
+
+#[test]
 fn json_is_all_that_is_printed_and_the_default_folder_is_found_again() {
     let arena = Arena::new("json");
     let line = "match ./sound ./sound --chess960 --nodes 100 --max-moves 5 --games 2 --json";

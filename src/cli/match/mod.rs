@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 pub(super) use conditions::{ALPHA, BETA, BOOK, SEED, SPRT_MODEL, seed, sprt};
 pub(super) use players::{DEPTH, MOVETIME, NODES, OPTION, TC, limits, options};
 
+use super::args::Format;
 use super::{Args, Command, Flag, Progress, Result, note, out};
 use crate::lab::process::interrupt;
 use crate::lab::report::{self, Tally};
+use crate::lab::table::Markup;
 use crate::lab::tournament::{Event, Manifest, Run};
 
 const MAX_PLAYERS: usize = 64;
@@ -58,6 +60,7 @@ pub static COMMAND: Command = Command {
         Flag::value("out", "DIR", "The run folder (default: one under runs/)"),
         Flag::switch("verbose", "Print a line for each game"),
         Flag::value("interim", "N", "Print the results so far after every N games"),
+        Flag::MARKDOWN,
         Flag::JSON,
     ],
     examples: &[
@@ -70,8 +73,9 @@ pub static COMMAND: Command = Command {
 };
 
 fn run(args: &Args) -> Result {
-    args.exclusive(&["json", "verbose"])?;
-    args.exclusive(&["json", "interim"])?;
+    args.exclusive(&["json", "markdown", "verbose"])?;
+    args.exclusive(&["json", "markdown", "interim"])?;
+    let format = args.format()?;
     let (jobs, interim) = (args.jobs()?, args.number("interim", 1..=u32::MAX.into())?);
     // Compiling comes last, so that a mistyped flag is reported at once.
     let mut plan = conditions::plan(args)?;
@@ -85,15 +89,16 @@ fn run(args: &Args) -> Result {
     let mut display = Display { progress: None, verbose: args.has("verbose"), interim };
     let tally = run.play(&folder, jobs, &mut |tally, event| display.show(&run, tally, event))?;
     drop(display);
-    if args.has("json") {
-        out!("{:#}", report::json(&tally).with("folder", folder.display().to_string()));
-    } else {
-        out!("{}", report::text(&tally).trim_end());
+    match format {
+        Format::Json => {
+            out!("{:#}", report::json(&tally).with("folder", folder.display().to_string()))
+        }
+        Format::Tables(markup) => out!("{}", report::render(&tally, markup).trim_end()),
     }
     if interrupt::requested() {
         let games = tally.games();
         return Err(format!("interrupted after {games} games; the same command resumes").into());
-    } else if !args.has("json") {
+    } else if format == Format::Tables(Markup::Text) {
         out!("Finished match");
     }
     Ok(())
@@ -146,6 +151,11 @@ impl Display {
                 if self.interim.is_some_and(|interval| games.is_multiple_of(interval)) {
                     progress.erase();
                     out!("{}", report::block(tally).trim_end());
+                    tally
+                        .evidence()
+                        .warnings
+                        .iter()
+                        .for_each(|it| out!("Warning: {}", it.sentence));
                 }
             }
         }

@@ -5,6 +5,7 @@ mod weights;
 
 use std::path::PathBuf;
 
+use super::args::Format;
 use super::r#match::{SEED, seed};
 use super::{Args, Command, Failure, Flag, Progress, Result};
 use crate::lab::tuning::BasePlayer;
@@ -38,6 +39,7 @@ pub static COMMAND: Command = Command {
         SEED,
         Flag::value("jobs", "N", "Games at once (default: one per processor)"),
         Flag::value("out", "DIR", "The run's folder (default: one under runs/)"),
+        Flag::MARKDOWN,
         Flag::JSON,
     ],
     examples: &[
@@ -49,7 +51,7 @@ pub static COMMAND: Command = Command {
 
 fn run(args: &Args) -> Result {
     let [kind, player] = args.operands() else { unreachable!("two operands are declared") };
-    let (tune, foreign): (fn(&Args, BasePlayer) -> Result, _) = match kind.as_str() {
+    let (tune, foreign): (fn(&Args, BasePlayer, Format) -> Result, _) = match kind.as_str() {
         "weights" => (weights::run, SPSA_FLAGS),
         "spsa" => (spsa::run, WEIGHTS_FLAGS),
         _ => return Err(Failure::usage(format!("expected `weights` or `spsa`, not `{kind}`"))),
@@ -57,7 +59,8 @@ fn run(args: &Args) -> Result {
     if let Some(flag) = foreign.iter().find(|flag| args.has(flag)) {
         return Err(Failure::usage(format!("--{flag} does not apply to `tune {kind}`")));
     }
-    tune(args, BasePlayer::parse(player)?)
+    let format = args.format()?;
+    tune(args, BasePlayer::parse(player)?, format)
 }
 
 fn folder(args: &Args, base: &BasePlayer, seed: u64) -> PathBuf {
@@ -83,7 +86,9 @@ fn command_line(args: &Args) -> String {
     };
     let mut words = vec!["darkswitch tune".to_owned()];
     words.extend(args.operands().iter().map(|word| quoted(word)));
-    for flag in COMMAND.flags.iter().filter(|flag| !matches!(flag.name, "jobs" | "json")) {
+    for flag in
+        COMMAND.flags.iter().filter(|flag| !matches!(flag.name, "jobs" | "json" | "markdown"))
+    {
         words.extend(
             args.all(flag.name)
                 .into_iter()

@@ -3,15 +3,17 @@
 use std::path::Path;
 
 use super::{DEFAULT_GAMES, DEFAULT_NODES, command_line, folder, game_progress, seed};
+use crate::cli::args::Format;
 use crate::cli::{Args, Failure, Result, build, out};
 use crate::lab::json::Json;
 use crate::lab::openings::Openings;
 use crate::lab::player::{BuildOptions, Player};
 use crate::lab::referee::Limits;
+use crate::lab::table::Table;
 use crate::lab::tuning::spsa::{SpsaPlan, SpsaRun};
 use crate::lab::tuning::{BasePlayer, Parameter, TunableKeys};
 
-pub fn run(args: &Args, base: BasePlayer) -> Result {
+pub fn run(args: &Args, base: BasePlayer, format: Format) -> Result {
     let (player, jobs) = (Player::from_settings(base.settings.clone()), args.jobs()?);
     let plan = plan(args, base)?;
     let (games, folder) = (2 * plan.pairs * plan.iterations, folder(args, &plan.base, plan.seed));
@@ -21,7 +23,7 @@ pub fn run(args: &Args, base: BasePlayer) -> Result {
         let twin = build::engines(&[player], &options)?.remove(0);
         run.play(twin, jobs, game_progress(games, run.games_played()))?;
     }
-    report(args, &run, &run.save()?);
+    report(format, &run, &run.save()?);
     Ok(())
 }
 
@@ -49,9 +51,9 @@ fn parameters(args: &Args, keys: &TunableKeys) -> Result<Vec<Parameter>> {
     })
 }
 
-fn report(args: &Args, run: &SpsaRun, personality: &Path) {
+fn report(format: Format, run: &SpsaRun, personality: &Path) {
     let (games, personality) = (run.games_played(), personality.display().to_string());
-    if args.has("json") {
+    let Format::Tables(markup) = format else {
         let keys = run.values().map(|(parameter, value)| {
             let key = Json::object().with("key", parameter.name).with("start", parameter.start);
             key.with("tuned", value.round() as i32).with("exact", value)
@@ -59,11 +61,12 @@ fn report(args: &Args, run: &SpsaRun, personality: &Path) {
         let document = Json::document(1).with("games", games).with("keys", Json::array(keys));
         out!("{:#}", document.with("personality", personality));
         return;
-    }
-    let width = run.values().map(|(parameter, _)| parameter.name.len()).max().unwrap_or(0);
-    out!("{:width$}  {:>6}  {:>6}  {:>9}", "Key", "Start", "Tuned", "Exact");
-    for (Parameter { name, start, .. }, value) in run.values() {
-        out!("{name:width$}  {start:>6}  {:>6}  {value:>9.2}", value.round() as i32);
-    }
-    out!("\n{games} games. Personality: {personality}");
+    };
+    let row = |(Parameter { name, start, .. }, value): (&Parameter, f64)| {
+        let tuned = value.round() as i32;
+        [name.to_string(), start.to_string(), tuned.to_string(), format!("{value:.2}")]
+    };
+    let table = Table::new(["Key", "Start", "Tuned", "Exact"]).with_rows(run.values().map(row));
+    let closing = markup.sentences([format!("{games} games. Personality: {personality}")]);
+    out!("{}\n\n{closing}", table.render(markup));
 }

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use super::{DEFAULT_GAMES, DEFAULT_NODES, command_line, folder, game_progress, seed};
+use crate::cli::args::Format;
 use crate::cli::{Args, Progress, Result, build, note, out};
 use crate::lab::json::Json;
 use crate::lab::player::{BuildOptions, Player};
+use crate::lab::table::Table;
 use crate::lab::tuning::weights::{self, Fitted, WeightsPlan, WeightsRun};
 use crate::lab::tuning::{BasePlayer, Method};
 
-pub fn run(args: &Args, base: BasePlayer) -> Result {
+pub fn run(args: &Args, base: BasePlayer, format: Format) -> Result {
     let player = Player::from_settings(base.settings.clone());
     let (seed, jobs) = (seed(args)?, args.jobs()?);
     let folder = folder(args, &base, seed);
@@ -32,22 +34,24 @@ pub fn run(args: &Args, base: BasePlayer) -> Result {
     let mut progress = Progress::new("epochs", u64::from(method.epochs));
     let outcome = run.fit(move |done| progress.update(done, ""))?;
     outcome.notes.iter().for_each(|text| note!("note: {text}"));
-    report(args, &outcome);
+    report(format, &outcome);
     Ok(())
 }
 
-fn report(args: &Args, outcome: &Fitted) {
+fn report(format: Format, outcome: &Fitted) {
     let Fitted { games, positions, loss_before, loss_after, .. } = *outcome;
     let [weights, personality] =
         [&outcome.weights, &outcome.personality].map(|path| path.display().to_string());
-    if args.has("json") {
+    let Format::Tables(markup) = format else {
         let counts = Json::document(1).with("games", games).with("positions", positions);
         let losses = counts.with("loss_before", loss_before).with("loss_after", loss_after);
         out!("{:#}", losses.with("weights", weights).with("personality", personality));
-    } else {
-        out!("Positions      {positions} from {games} games");
-        out!("Held-out loss  {loss_before:.5} before, {loss_after:.5} after");
-        out!("Weights        {weights}");
-        out!("Personality    {personality}");
-    }
+        return;
+    };
+    let table = Table::new(["Positions", &format!("{positions} from {games} games")]).with_rows([
+        ["Held-out loss", &format!("{loss_before:.5} before, {loss_after:.5} after")],
+        ["Weights", &weights],
+        ["Personality", &personality],
+    ]);
+    out!("{}", table.text_columns([0, 1]).render(markup));
 }

@@ -1,5 +1,6 @@
 //! A player as a run knows it: a binary with a name, limits and options.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use darkswitch::personality::{Fingerprint, Settings};
 use crate::lab::player::Player;
 use crate::lab::process::{Engine, EngineError, READY_TIMEOUT};
 use crate::lab::referee::Limits;
+use crate::lab::run::engine_source;
 
 /// UCI options, as names and values.
 pub type Options = Vec<(String, String)>;
@@ -26,6 +28,8 @@ pub struct Entrant {
     /// Of a personality's settings, or of an executable's bytes.
     pub hash: Fingerprint,
     pub settings: Option<Settings>,
+    /// Of the code from which a personality was compiled.
+    pub source: Option<Fingerprint>,
     binary: PathBuf,
     /// When an executable was written.
     modified: Option<SystemTime>,
@@ -42,8 +46,20 @@ impl Entrant {
             }
         };
         let (name, options) = (player.name().to_owned(), Vec::new());
-        let (arguments, directory) = (Vec::new(), None);
-        Ok(Self { name, limits, options, arguments, directory, hash, settings, binary, modified })
+        let (arguments, directory, source) =
+            (Vec::new(), None, settings.as_ref().map(|_| engine_source()));
+        Ok(Self {
+            name,
+            limits,
+            options,
+            arguments,
+            directory,
+            hash,
+            settings,
+            source,
+            binary,
+            modified,
+        })
     }
 
     /// Replaces any earlier value of the option, whose name may be in either case.
@@ -60,8 +76,16 @@ impl Entrant {
         engine.option("Seed").filter(|_| is_ours && !is_fixed)?.parse().ok()
     }
 
+    /// In the order of their names, which is the same however the flags were ordered.
+    pub fn sorted_options(&self) -> impl Iterator<Item = &(String, String)> {
+        // The last value of an option is the one that counts.
+        let options = self.options.iter().map(|option| (option.0.to_ascii_lowercase(), option));
+        options.collect::<BTreeMap<_, _>>().into_values()
+    }
+
     pub fn plays_as(&self, other: &Self) -> bool {
-        (self.hash, self.limits, &self.options) == (other.hash, other.limits, &other.options)
+        (self.hash, self.source, self.limits) == (other.hash, other.source, other.limits)
+            && self.sorted_options().eq(other.sorted_options())
             && (&self.arguments, &self.directory) == (&other.arguments, &other.directory)
     }
 

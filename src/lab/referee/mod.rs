@@ -45,6 +45,17 @@ impl Referee {
         Self { draw: Some(DrawRule::USUAL), resign: Some(ResignRule::HOPELESS), ..Self::default() }
     }
 
+    /// The rules that can end a game or change its result, or nothing if there are none.
+    pub fn rules(&self) -> String {
+        let rules = [
+            self.draw.map(|rule| format!("draw {rule}")),
+            self.resign.map(|rule| format!("resign {rule}")),
+            self.max_moves.map(|moves| format!("max-moves {moves}")),
+            self.time_margin.map(|margin| format!("time-margin {}", margin.as_millis())),
+        ];
+        rules.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    }
+
     /// Plays White's engine against Black's, or one engine against itself, to the end, unless the
     /// game is called off.
     pub fn play(

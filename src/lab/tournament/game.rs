@@ -7,8 +7,25 @@ use darkswitch::chess::Rng;
 use super::Run;
 use super::plan::Fixture;
 use crate::lab::pgn;
-use crate::lab::pool::{Side, Worker};
+use crate::lab::pool::{Entrant, Side, Worker};
 use crate::lab::referee::Conclusion;
+
+type PlayerTag = ([&'static str; 2], fn(&Entrant) -> String);
+
+/// All that decides how a player plays, so that a game taken out of its folder still says it.
+const PLAYER_TAGS: [PlayerTag; 6] = [
+    (["WhiteHash", "BlackHash"], |it| it.hash.to_string()),
+    (["WhiteSource", "BlackSource"], |it| it.source.iter().map(ToString::to_string).collect()),
+    (["WhiteLimits", "BlackLimits"], |it| it.limits.to_string()),
+    (["WhiteOptions", "BlackOptions"], |it| {
+        let options = it.sorted_options().map(|(name, value)| format!("{name}={value}"));
+        options.collect::<Vec<_>>().join("; ")
+    }),
+    (["WhiteArguments", "BlackArguments"], |it| it.arguments.join(" ")),
+    (["WhiteDirectory", "BlackDirectory"], |it| {
+        it.directory.iter().map(|path| path.display().to_string()).collect()
+    }),
+];
 
 pub struct Finished {
     pub pgn: String,
@@ -67,7 +84,12 @@ impl Run {
             }
         }
         tags.extend(self.openings.is_chess960().then(|| ("Variant", "Chess960".into())));
-        tags.extend([("WhiteHash", white.hash.to_string()), ("BlackHash", black.hash.to_string())]);
+        let of_players = PLAYER_TAGS
+            .iter()
+            .flat_map(|&(names, value)| names.into_iter().zip([white, black].map(value)));
+        let book = self.plan.book.as_ref().map(|_| self.openings.name().to_owned());
+        let of_run = [("Book", book.unwrap_or_default()), ("Referee", self.plan.referee.rules())];
+        tags.extend(of_players.chain(of_run).filter(|(_, value)| !value.is_empty()));
         tags.push(("RunId", self.id().into()));
         tags
     }

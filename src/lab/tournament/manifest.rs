@@ -10,7 +10,7 @@ use darkswitch::personality::toml::{Value, quote};
 use super::{Entrant, MatchPlan, Shard};
 use crate::lab::openings::{Openings, Order};
 use crate::lab::report::Setup;
-use crate::lab::run::{ENGINE_SOURCE, Identity, Kind, engine_source};
+use crate::lab::run::{ENGINE_SOURCE, Identity, Kind};
 use crate::lab::stats::{Model, Sprt};
 
 #[derive(Clone, Debug)]
@@ -92,17 +92,14 @@ fn player_section(entrant: &Entrant) -> String {
     let keys = [
         ("name", text(&entrant.name)),
         ("hash", text(entrant.hash)),
-        (ENGINE_SOURCE, settings.map(|_| engine_source()).and_then(text)),
+        (ENGINE_SOURCE, entrant.source.and_then(text)),
         ("limits", text(entrant.limits)),
         ("arguments", (!arguments.is_empty()).then(|| format!("[{}]", arguments.join(", ")))),
         ("directory", entrant.directory.as_ref().and_then(|path| text(path.display()))),
         ("settings", settings.map(|settings| literal(&settings.to_toml()))),
     ];
-    // The last value of an option is the one that counts.
-    let options: BTreeMap<_, _> = (entrant.options.iter())
-        .map(|(name, value)| (name.to_ascii_lowercase(), (quote(name), text(value))))
-        .collect();
-    section("\n[[players]]\n", keys) + &section("\n[players.options]\n", options.into_values())
+    let options = entrant.sorted_options().map(|(name, value)| (quote(name), text(value)));
+    section("\n[[players]]\n", keys) + &section("\n[players.options]\n", options)
 }
 
 /// Text that keeps its lines, where TOML allows that.

@@ -15,8 +15,15 @@ use crate::lab::pool::{self, Pool, Worker};
 use crate::lab::report::Tally;
 use crate::lab::run::{Folder, Log};
 
-/// A test with no limit on games gives up on players that are still twins after this many.
-const TWIN_GAMES: u64 = 200;
+/// A test with no limit on games gives up after this many that tell it nothing.
+const FRUITLESS_GAMES: u64 = 200;
+
+/// The games so far.
+struct Standing {
+    tally: Tally,
+    /// How many there were when the last pair came that was no repeat.
+    last_news: u64,
+}
 
 pub enum Event<'a> {
     /// The folder is open, and the tally holds the games that were in it.
@@ -102,41 +109,45 @@ impl Run {
     ) -> Result<Tally, String> {
         let mut setup = self.manifest.setup.clone();
         setup.planned_games = self.games();
-        let mut tally = Tally::new(setup);
+        let mut standing = Standing { tally: Tally::new(setup), last_news: 0 };
         let folder = Folder::open(folder, &self.manifest.identity, &[GAMES_FILE])?;
-        let mut log = games_file::open(&folder, |game| self.count(game, &mut tally))?;
-        if self.games().is_none_or(|games| games >= tally.games()) {
+        let mut log = games_file::open(&folder, |game| self.count(game, &mut standing))?;
+        if self.games().is_none_or(|games| games >= standing.tally.games()) {
             folder.describe(&self.manifest.identity)?;
         }
-        observe(&tally, Event::Opened);
-        if !self.is_settled(&tally) {
-            self.play_rest(&mut log, jobs, &mut tally, observe).map_err(|error| {
-                format!("{error}\nFinished games are kept: run it again to resume.")
+        observe(&standing.tally, Event::Opened);
+        if !self.is_settled(&standing) {
+            self.play_rest(&mut log, jobs, &mut standing, observe).map_err(|error| {
+                format!("{error}\nFinished games are kept, and the same command resumes.")
             })?;
         }
-        Ok(tally)
+        if self.is_fruitless(&standing) {
+            let warning = "the games only repeat each other, so the test stops undecided";
+            observe(&standing.tally, Event::Warning(warning));
+        }
+        Ok(standing.tally)
     }
 
     fn play_rest(
         &self,
         log: &mut Log,
         jobs: usize,
-        tally: &mut Tally,
+        standing: &mut Standing,
         observe: &mut dyn FnMut(&Tally, Event),
     ) -> Result<(), String> {
-        let games = tally.games()..self.games().unwrap_or(u64::MAX / 2);
+        let games = standing.tally.games()..self.games().unwrap_or(u64::MAX / 2);
         let mut pool = Pool::new(&self.plan.entrants, jobs, self.plan.referee.timeout);
         pool.has_warned(&self.remarks);
         let play = |worker: &mut Worker, game| self.play_game(worker, self.schedule.fixture(game));
         pool.run(games, play, |game: Finished, warnings| {
             log.append(&game.pgn)?;
             let mut reader = pgn::Reader::new(GAMES_FILE, Cursor::new(game.pgn))?;
-            reader.try_for_each(|record| self.count(&record?, tally))?;
-            observe(tally, Event::Game(&game.summary));
+            reader.try_for_each(|record| self.count(&record?, standing))?;
+            observe(&standing.tally, Event::Game(&game.summary));
             for warning in warnings.iter().chain(&game.forfeit) {
-                observe(tally, Event::Warning(warning));
+                observe(&standing.tally, Event::Warning(warning));
             }
-            Ok(if self.is_settled(tally) {
+            Ok(if self.is_settled(standing) {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
@@ -145,9 +156,15 @@ impl Run {
         log.sync()
     }
 
-    fn is_settled(&self, tally: &Tally) -> bool {
-        let are_twins = self.games().is_none() && tally.games() >= TWIN_GAMES && tally.identical();
-        tally.verdict().is_some() || are_twins
+    fn is_settled(&self, standing: &Standing) -> bool {
+        standing.tally.verdict().is_some() || self.is_fruitless(standing)
+    }
+
+    /// Whether an open-ended test would go on for ever: the players are twins, or the openings
+    /// have run out and repeated games do not count.
+    fn is_fruitless(&self, Standing { tally, last_news }: &Standing) -> bool {
+        let since = if tally.identical() { 0 } else { *last_news };
+        self.games().is_none() && tally.games() >= since + FRUITLESS_GAMES
     }
 
     pub(super) fn names(&self, fixture: Fixture) -> [&str; 2] {
@@ -155,13 +172,19 @@ impl Run {
     }
 
     /// Adds a game, which has to be the next of the schedule.
-    fn count(&self, record: &Record, tally: &mut Tally) -> Result<(), String> {
+    fn count(&self, record: &Record, standing: &mut Standing) -> Result<(), String> {
+        let Standing { tally, last_news } = standing;
         let fixture = self.schedule.fixture(tally.games());
         let ([white, black], round) = (self.names(fixture), fixture.pair().to_string());
         let due = [("Round", &*round), ("White", white), ("Black", black), ("RunId", self.id())];
         if let Some((tag, value)) = due.iter().find(|(tag, value)| record.tag(tag) != Some(value)) {
             return Err(format!("this is not the run's next game, whose {tag} is {value}"));
         }
-        tally.add(record).map(drop)
+        let before = tally.pairs(0, 1);
+        tally.add(record)?;
+        if tally.pairs(0, 1) != before {
+            *last_news = tally.games();
+        }
+        Ok(())
     }
 }

@@ -1,0 +1,49 @@
+//! Run folders that an earlier release wrote.
+
+use std::process::Command;
+
+use crate::{Arena, assert_holds};
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/runs");
+
+fn arena_with(folder: &str) -> Arena {
+    let arena = Arena::new(&format!("stored-{folder}"));
+    let copied =
+        Command::new("cp").args(["-R", &format!("{FIXTURES}/{folder}")]).arg(&arena.0).status();
+    assert!(copied.unwrap().success());
+    arena
+}
+
+#[test]
+fn each_kind_of_match_is_reported_and_resumed() {
+    let two = "match ./sound ./sound --nodes 200 --for 2:nodes=100 --max-moves 4";
+    let three = "match ./sound ./sound ./sound --depth 1 --for 2:depth=2 --for 3:depth=3";
+    for (folder, line, reported, stored, extended) in [
+        ("match", format!("{two} --option Hash=1"), "Games: 4, Wins: 0, Losses: 0", 4, 6),
+        ("sprt", format!("{two} --sprt 0,5 --adjudicate"), "[0.00, 5.00]", 4, 6),
+        ("tournament", format!("{three} --max-moves 4"), "sound#3", 6, 18),
+    ] {
+        let (arena, games) = (arena_with(folder), format!("{folder}/games.pgn"));
+        assert_holds(&arena.succeeds(&format!("report {folder}")).stdout, &[reported]);
+        let before = arena.read(&games);
+        let resumed = arena.succeeds(&format!("{line} --games 6 --out {folder}"));
+        assert_holds(&resumed.stderr, &[&format!("Resuming after {stored} games")]);
+        assert!(arena.read(&games).starts_with(&before));
+        assert_eq!(arena.games(folder).len(), extended);
+        // Old games and new are one run, even without the folder.
+        let report = arena.succeeds(&format!("report {games}")).stdout;
+        assert_eq!(report.matches("Results of").count(), 1, "{report}");
+    }
+}
+
+#[test]
+fn matches_between_personalities_are_reported() {
+    let report = |folder: &str| {
+        let mut command = Command::new(crate::PROGRAM);
+        let output = command.args(["report", folder]).current_dir(FIXTURES).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    };
+    assert_holds(&report("personalities"), &["player vs player#2", "Games: 2,"]);
+    let of_ablation = report("ablation/player+delta_pruning.margin=50-76c2129ff885d599");
+    assert_holds(&of_ablation, &["player+delta_pruning.margin=50 vs player", "Games: 2,"]);
+}
