@@ -64,7 +64,7 @@ fn run(args: &Args) -> Result {
     let named = |error| format!("{} {error}", player.name());
     let mut engine = Engine::start(&program[0], &[]).map_err(named)?;
     let start = start_position(fen, engine.variant(), player.name())?;
-    let seeded = player.settings().is_some() && engine.option("Seed").is_some();
+    let seeded = player.description().is_some() && engine.option("Seed").is_some();
     let seed = seed.to_string();
     let own = [(seeded, "Seed", seed.as_str()), (start.needs_chess960(), "UCI_Chess960", "true")];
     let own = own.into_iter().filter(|&(wanted, ..)| wanted).map(|(_, name, value)| (name, value));

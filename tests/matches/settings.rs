@@ -102,16 +102,15 @@ fn a_field_plays_a_round_robin_or_a_gauntlet() {
 
 #[test]
 fn an_open_ended_test_gives_up_on_twins() {
-    let arena = two_mocks("twins");
-    let ended = arena.succeeds("match ./a ./b --plies 0 --depth 1 --sprt 0,5 --interim 150");
+    let line = "match ./sound ./sound --depth 1 --max-moves 2 --option Hash=1 --sprt 0,5";
+    let ended = Arena::new("twins").succeeds(&format!("{line} --interim 150"));
     assert_holds(&ended.stdout, &["Games: 150,", "Games: 200,"]);
 }
 
 #[test]
 fn an_open_ended_test_gives_up_when_its_games_only_repeat() {
-    let arena = Arena::new("repeats");
-    let line = "match ./sound ./sound --plies 0 --depth 1 --for 2:depth=3 --max-moves 6 \
-                --option Hash=1 --sprt 0,5 --out run";
+    let arena = two_mocks("repeats");
+    let line = "match ./a ./b --plies 0 --depth 1 --sprt 0,5 --out run";
     for _ in 0..2 {
         assert_holds(&arena.succeeds(line).stderr, &["the test stops undecided"]);
         assert_eq!(arena.games("run").len(), 202);
@@ -125,7 +124,7 @@ fn results_come_as_markdown_and_every_elo_has_its_warnings() {
     let markdown = arena.succeeds(&format!("{line} --markdown")).stdout;
     assert!(markdown.starts_with("### Results of a vs b") && markdown.contains("| --- |"));
     let interim = arena.succeeds(&format!("{line} --interim 4 --out interim")).stdout;
-    assert_eq!(interim.matches("both games have the same moves").count(), 2, "{interim}");
+    assert_eq!(interim.matches("games repeat earlier ones").count(), 2, "{interim}");
 }
 
 #[test]

@@ -11,7 +11,7 @@ pub(super) use players::{DEPTH, MOVETIME, NODES, OPTION, TC, limits, options};
 use super::args::Format;
 use super::{Args, Command, Flag, Progress, Result, note, out};
 use crate::lab::process::interrupt;
-use crate::lab::report::{self, Tally};
+use crate::lab::report::{self, Choices, Tally};
 use crate::lab::table::Markup;
 use crate::lab::tournament::{Event, Manifest, Run};
 
@@ -93,7 +93,10 @@ fn run(args: &Args) -> Result {
         Format::Json => {
             out!("{:#}", report::json(&tally).with("folder", folder.display().to_string()))
         }
-        Format::Tables(markup) => out!("{}", report::render(&tally, markup).trim_end()),
+        Format::Tables(Markup::Text) => out!("{}", report::text(&tally).trim_end()),
+        Format::Tables(markup) => {
+            out!("{}", report::read(&[&folder], &Choices::default())?.render(markup))
+        }
     }
     if interrupt::requested() {
         let games = tally.games();

@@ -109,7 +109,7 @@ fn terms(args: &Args, players: &[Player]) -> Result<Vec<Terms>> {
         amend(&mut all, text).map_err(|error| Failure::usage(format!("--for {text}: {error}")))?;
     }
     let is_misplaced = |(player, terms): &(&Player, &Terms)| {
-        player.settings().is_some() && !terms.arguments.is_empty()
+        player.description().is_some() && !terms.arguments.is_empty()
     };
     if let Some((_, Terms { name, .. })) = players.iter().zip(&all).find(is_misplaced) {
         return Err(Failure::usage(format!("{name} is a personality, and takes no arguments")));

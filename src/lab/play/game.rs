@@ -37,7 +37,7 @@ impl HumanGame {
             (human_tag, HUMAN.to_owned()),
             (engine_tag, engine.name().to_owned()),
         ];
-        tags.extend(engine.settings().map(|settings| (hash_tag, settings.hash().to_string())));
+        tags.extend(engine.description().map(|it| (hash_tag, it.hash.to_string())));
         Self { human, game: Game::new(start), comments: Vec::new(), resigned: false, tags }
     }
 

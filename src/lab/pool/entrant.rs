@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 
-use darkswitch::personality::{Fingerprint, Settings};
+use darkswitch::personality::Fingerprint;
 
 use crate::lab::player::Player;
 use crate::lab::process::{Engine, EngineError, READY_TIMEOUT};
 use crate::lab::referee::Limits;
-use crate::lab::run::engine_source;
+use crate::lab::run::source_of;
 
 /// UCI options, as names and values.
 pub type Options = Vec<(String, String)>;
@@ -27,7 +27,8 @@ pub struct Entrant {
     pub directory: Option<PathBuf>,
     /// Of a personality's settings, or of an executable's bytes.
     pub hash: Fingerprint,
-    pub settings: Option<Settings>,
+    /// A personality's, as TOML.
+    pub settings: Option<String>,
     /// Of the code from which a personality was compiled.
     pub source: Option<Fingerprint>,
     binary: PathBuf,
@@ -37,26 +38,23 @@ pub struct Entrant {
 
 impl Entrant {
     pub fn new(player: &Player, binary: PathBuf, limits: Limits) -> Result<Self, String> {
-        let settings = player.settings().cloned();
-        let (hash, modified) = match &settings {
-            Some(settings) => (settings.hash(), None),
+        let description = player.description();
+        let (hash, modified) = match &description {
+            Some(description) => (description.hash, None),
             None => {
                 let unreadable = |error| format!("cannot read {}: {error}", binary.display());
                 (hash_file(&binary).map_err(unreadable)?, modified(&binary))
             }
         };
-        let (name, options) = (player.name().to_owned(), Vec::new());
-        let (arguments, directory, source) =
-            (Vec::new(), None, settings.as_ref().map(|_| engine_source()));
         Ok(Self {
-            name,
+            name: player.name().to_owned(),
             limits,
-            options,
-            arguments,
-            directory,
+            options: Vec::new(),
+            arguments: Vec::new(),
+            directory: None,
             hash,
-            settings,
-            source,
+            source: description.as_ref().map(|it| source_of(it.snapshot)),
+            settings: description.map(|it| it.toml),
             binary,
             modified,
         })

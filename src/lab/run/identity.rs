@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use darkswitch::chess::notation::text::read_bytes;
-use darkswitch::forge::Source;
+use darkswitch::forge::Snapshot;
 use darkswitch::personality::toml::{self, Table, Value};
 use darkswitch::personality::{Fingerprint, one_line};
 
@@ -18,10 +18,18 @@ const MATCH_INCIDENTALS: [&str; 6] =
     ["id", "games", "total_games", "conditions", "book", "settings"];
 const MAX_LISTED_DIFFERENCES: usize = 20;
 
-/// Tells apart the engines that different code makes of the same settings.
+/// Tells apart the engines that different code makes of the same settings. Stored runs hold it,
+/// so its formula must stay, down to the order of the files.
+pub fn source_of(snapshot: &Snapshot) -> Fingerprint {
+    let code = snapshot.source.0.iter().filter(|(path, _)| path.ends_with(".rs"));
+    let mut code: Vec<_> = code.collect();
+    code.sort_by_key(|(path, _)| Path::new(path));
+    code.into_iter().fold(Fingerprint::EMPTY, |hash, (_, bytes)| hash.with(bytes))
+}
+
+/// Of the code from which this command compiles its players.
 pub fn engine_source() -> Fingerprint {
-    let code = Source::EMBEDDED.0.iter().filter(|(path, _)| path.ends_with(".rs"));
-    code.fold(Fingerprint::EMPTY, |hash, (_, bytes)| hash.with(bytes))
+    source_of(Snapshot::current())
 }
 
 #[derive(Clone, Debug)]
@@ -93,7 +101,7 @@ impl Identity {
         if keys.iter().any(|key| key.ends_with(ENGINE_SOURCE)) {
             lines.push(
                 "The engine's source has changed, by an edit or an upgrade, and one run must not \
-                 mix two engines.\nOnly the darkswitch that began the run can add to it."
+                 mix two engines.\nTo add to the run, give --source a checkout of the version that began it."
                     .into(),
             );
         }

@@ -6,7 +6,7 @@
 mod identity;
 mod log;
 
-pub use identity::{ENGINE_SOURCE, Identity, engine_source};
+pub use identity::{ENGINE_SOURCE, Identity, engine_source, source_of};
 pub use log::{Line, Log, open_at, read_lines};
 
 use std::fmt::Display;

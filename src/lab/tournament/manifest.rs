@@ -88,7 +88,6 @@ fn sprt_section(Sprt { elo0, elo1, alpha, beta, model, .. }: Sprt) -> String {
 
 fn player_section(entrant: &Entrant) -> String {
     let arguments: Vec<_> = entrant.arguments.iter().map(|argument| quote(argument)).collect();
-    let settings = entrant.settings.as_ref();
     let keys = [
         ("name", text(&entrant.name)),
         ("hash", text(entrant.hash)),
@@ -96,7 +95,7 @@ fn player_section(entrant: &Entrant) -> String {
         ("limits", text(entrant.limits)),
         ("arguments", (!arguments.is_empty()).then(|| format!("[{}]", arguments.join(", ")))),
         ("directory", entrant.directory.as_ref().and_then(|path| text(path.display()))),
-        ("settings", settings.map(|settings| literal(&settings.to_toml()))),
+        ("settings", entrant.settings.as_deref().map(literal)),
     ];
     let options = entrant.sorted_options().map(|(name, value)| (quote(name), text(value)));
     section("\n[[players]]\n", keys) + &section("\n[players.options]\n", options)
