@@ -135,7 +135,7 @@ def check_freshness(box: Sandbox) -> None:
     binary = box.emitted()["mine"]
     native = binary.read_bytes()
     require("Compiling" not in box.run(*CUSTOM), "a second build does nothing")
-    box.append("src/lab/player.rs", "// edited\n")
+    box.append("src/lab/player/mod.rs", "// edited\n")
     box.append("src/cli/list.rs", "// edited\n")
     box.run(*CUSTOM)
     require(box.engines_compiled() == 0, "editing the laboratory compiles no engine")
@@ -221,6 +221,7 @@ def check_openbench(box: Sandbox) -> None:
     folder = box.checkout / "scripts" / "openbench"
     weights = box.folder / "some weights.txt"
     weights.write_text("format = 1\n")
+    box.append("scripts/openbench/player", "+search.default_depth=3\n")
     box.run("make", "-j", "EXE=engine-1", f"EVALFILE={weights}", cwd=folder)
     weights.unlink()
     engine = shutil.move(folder / "engine-1", box.folder / "engine-1")

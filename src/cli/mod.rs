@@ -101,7 +101,9 @@ fn run(command: &'static Command, words: &[&str], source: Option<&str>) -> Resul
             out!("{}", help::command(command));
             Ok(())
         }
-        Request::Run(args) => source::choose(command, source).and_then(|()| (command.run)(&args)),
+        Request::Run(args) => {
+            source::choose(source, command, words).and_then(|()| (command.run)(&args))
+        }
     });
     result.map_err(|failure| failure.pointing_to_help(command))
 }

@@ -2,6 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::process;
 use std::sync::Once;
 
 use darkswitch::forge::snapshot::Origin;
@@ -18,7 +19,7 @@ pub const FLAG: Flag = Flag::value(
      (default: the checkout that you are in, if any)",
 );
 
-/// Set for a program that another has handed its command to, so that it does not hand it on.
+/// Names the checkout for a program that another has handed its command to.
 const HANDED_OVER: &str = "DARKSWITCH_HANDED_OVER";
 
 /// The value of [`FLAG`], and the other words.
@@ -47,14 +48,18 @@ pub fn take_flag<'a>(words: &[&'a str]) -> Result<(Option<&'a str>, Vec<&'a str>
 }
 
 /// Makes the chosen source the current one. If this program is too old to run `command` on it, the
-/// command goes to a new program, and the function does not return.
-pub fn choose(command: &Command, choice: Option<&str>) -> Result {
-    let Some(checkout) = checkout(choice)? else { return Ok(()) };
+/// command goes to a new program with its other `words`, and the function does not return.
+pub fn choose(choice: Option<&str>, command: &Command, words: &[&str]) -> Result {
+    let handed_over = env::var_os(HANDED_OVER).map(PathBuf::from);
+    let Some(checkout) = handed_over.clone().or(checkout(choice)?) else { return Ok(()) };
+    let Some(needed) = code_run_by(command) else { return Ok(()) };
     let snapshot = Snapshot::working_tree(&checkout)?;
-    let needed = code_run_by(command);
-    if !snapshot.matches_program(&needed) && env::var_os(HANDED_OVER).is_none() {
+    if !snapshot.matches_program(&needed) && handed_over.is_none() {
         let announce = || note!("Compiling darkswitch again, to match {snapshot}");
-        return hand_over(&program::rebuilt(&checkout, snapshot.source, &needed, announce)?);
+        let program = program::rebuilt(&checkout, &snapshot, &needed, announce)
+            .map_err(|error| format!("{error}\n`--source embedded` ignores the working tree."))?;
+        let mut successor = process::Command::new(program);
+        return hand_over(successor.arg(command.name).args(words).env(HANDED_OVER, checkout));
     }
     let embedded = Snapshot::embedded();
     if snapshot.source != embedded.source || snapshot.shipped != embedded.shipped {
@@ -87,29 +92,29 @@ fn checkout(choice: Option<&str>) -> Result<Option<PathBuf>> {
 }
 
 /// The beginnings of the paths of the engine's code that `command` runs within this program.
-fn code_run_by(command: &Command) -> Vec<&'static str> {
+/// `None` if it has no use for any source.
+fn code_run_by(command: &Command) -> Option<Vec<&'static str>> {
     match command.name {
-        // These leave a personality to its own version's resolver, or have no use for one.
-        "bench" | "build" | "match" | "report" | "suite" => Vec::new(),
+        "report" => None,
+        // These leave a personality to the resolver of its own version.
+        "bench" | "build" | "match" | "suite" => Some(Vec::new()),
         // Weights are fitted to the program's own trace of the evaluation.
-        "tune" => [&TABLE_PATHS[..], &["src/eval/"]].concat(),
-        _ => TABLE_PATHS.into(),
+        "tune" => Some([&TABLE_PATHS[..], &["src/eval/"]].concat()),
+        _ => Some(TABLE_PATHS.into()),
     }
 }
 
-fn hand_over(program: &Path) -> Result {
-    let mut command = std::process::Command::new(program);
-    command.args(env::args_os().skip(1)).env(HANDED_OVER, "1");
+fn hand_over(command: &mut process::Command) -> Result {
     let error = cfg_select! {
-        unix => { std::os::unix::process::CommandExt::exec(&mut command) }
+        unix => { std::os::unix::process::CommandExt::exec(command) }
         _ => {
             match command.status() {
-                Ok(status) => std::process::exit(status.code().unwrap_or(1)),
+                Ok(status) => process::exit(status.code().unwrap_or(1)),
                 Err(error) => error,
             }
         }
     };
-    Err(format!("cannot run {}: {error}", program.display()).into())
+    Err(format!("cannot run {}: {error}", command.get_program().display()).into())
 }
 
 #[cfg(test)]

@@ -96,6 +96,12 @@ impl Package {
         files.extend(source.get("Cargo.lock").map(|lock| ("Cargo.lock".into(), lock.into())));
         Ok(Self { id: source::fingerprint(Fingerprint::EMPTY, &files), files, variables })
     }
+
+    /// The compiler's `log`, with each file at its path in the checkout.
+    pub fn with_plain_paths(&self, log: String) -> String {
+        let folders = self.files.iter().filter_map(|(path, _)| path.strip_suffix("/Cargo.toml"));
+        folders.fold(log, |log, folder| log.replace(&format!("{folder}/../../"), ""))
+    }
 }
 
 struct Layout<'a> {

@@ -64,7 +64,7 @@ impl<'a> Workshop<'a> {
             result = attempt();
         }
         sweep(&self.folder.join("target"));
-        result.map_err(explain)
+        result.map_err(|log| explain(package.with_plain_paths(log)))
     }
 
     fn output(&self) -> PathBuf {
@@ -77,6 +77,8 @@ impl<'a> Workshop<'a> {
             if is_library(&entry.file_name().to_string_lossy()) && !files::is_intact(&entry.path())
             {
                 drop(fs::remove_file(entry.path()));
+                // The compiler keeps links to its output there, and would bring the damage back.
+                drop(fs::remove_dir_all(self.output().join("incremental")));
             }
         }
     }
@@ -128,7 +130,7 @@ impl<'a> Workshop<'a> {
         Err(format!("cargo could not compile the engine ({status}):\n{}", log.trim_end()))
     }
 
-    /// Seals the crate that cargo's `message` announces. Its `.rmeta` names it in every message.
+    /// Seals both files of the crate that cargo's `message` announces, though it may name only one.
     fn seal_libraries(&self, message: &str) -> Result {
         let names = message.split(['"', '/', '\\']).filter(|name| is_library(name));
         let paths = names.map(|name| self.output().join("deps").join(name));

@@ -15,7 +15,7 @@ use super::toolchain::{self, Request, Toolchain};
 use super::{Build, Cache, Files, Order, Result, Snapshot, binary_name, tree};
 use crate::personality::Fingerprint;
 
-const ANSWER: &str = "src/forge/resolver/answer.rs";
+pub(super) const ANSWER: &str = "src/forge/resolver/answer.rs";
 const MANIFEST: &str = "[workspace]\n[package]\nname = 'resolver'\nedition = '2024'\n\
                         [profile.dev]\nopt-level = 0\ndebug = false\nincremental = false\n";
 /// Stands in for the real build script, which embeds the shipped files.
