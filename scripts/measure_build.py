@@ -1,42 +1,79 @@
 #!/usr/bin/env python3
-"""Time `darkswitch build` from an empty cache, and write the figures into docs/building.md."""
+"""Time the author's loop in a clone of the last commit, and write the figures into the docs."""
 
 from __future__ import annotations
 
+import argparse
 import os
 import statistics
+import subprocess
 import tempfile
-import time
+from collections.abc import Callable
+from pathlib import Path
 
 from figure import ROOT, darkswitch, hardware, replace_figure
 
-NEW_TARGET, CACHED_TARGET = 10.0, 0.2
+REPEATS = 3
+# The most CPU-seconds that each step may take before the script fails.
+EDIT_LIMIT, VARIANT_LIMIT, CACHED_LIMIT = 20.0, 10.0, 0.2
 
 
-def seconds(player: str) -> float:
-    start = time.perf_counter()
-    darkswitch("build", player)
-    return time.perf_counter() - start
+def cpu_seconds(checkout: Path, player: str) -> float:
+    """User and system time of `darkswitch build`, with the compilers that it starts."""
+    before = os.times()
+    darkswitch("build", player, "--source", checkout)
+    after = os.times()
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system
+
+
+def median(step: Callable[[int], float]) -> float:
+    return statistics.median(step(repeat) for repeat in range(REPEATS))
+
+
+def measure(checkout: Path) -> list[tuple[str, float, float | None]]:
+    def after_edit(path: str) -> float:
+        def step(repeat: int) -> float:
+            # At the top, so that every line moves, as it does in a real edit.
+            file = checkout / path
+            file.write_text(f"// {repeat}\n{file.read_text(encoding='utf-8')}", encoding="utf-8")
+            return cpu_seconds(checkout, "flagship")
+
+        return median(step)
+
+    def variant(name: str) -> float:
+        return median(lambda repeat: cpu_seconds(checkout, f"{name}+tt.probes={5 + repeat}"))
+
+    first = cpu_seconds(checkout, "flagship")
+    return [
+        ("`flagship`, with an empty cache", first, None),
+        ("`flagship` again", median(lambda _: cpu_seconds(checkout, "flagship")), CACHED_LIMIT),
+        ("A new variant of `darkthought`", variant("darkthought"), VARIANT_LIMIT),
+        ("A new variant of `flagship`", variant("flagship"), VARIANT_LIMIT),
+        ("`flagship` after an edit in `src/search`", after_edit("src/search/node.rs"), EDIT_LIMIT),
+        ("`flagship` after an edit in `src/eval`", after_edit("src/eval/mod.rs"), None),
+        (
+            "`flagship` after an edit in `src/personality`, which holds the switch table",
+            after_edit("src/personality/mod.rs"),
+            None,
+        ),
+    ]
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ["DARKSWITCH_CACHE"] = cache
-        first = seconds("darkthought")
-        new = {
-            name: statistics.median(seconds(f"{name}+tt.probes={probes}") for probes in (5, 6, 7))
-            for name in ("darkthought", "flagship")
-        }
-        cached = statistics.median(seconds("darkthought") for _ in range(11))
-    rows = ["| Build | Seconds |", "|---|---|"]
-    rows.append(f"| The first, which also compiles the library | {first:.1f} |")
-    rows += [f"| A new variant of `{name}`, median of 3 | {new[name]:.1f} |" for name in new]
-    rows.append(f"| A cached one, median of 11 | {cached:.3f} |")
-    table = "\n".join([*rows, "", f"On {hardware()}."])
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["DARKSWITCH_CACHE"] = str(Path(folder, "cache"))
+        checkout = Path(folder, "checkout")
+        subprocess.run(["git", "clone", "--quiet", ROOT, checkout], check=True)
+        steps = measure(checkout)
+    rows = [f"| {step} | {seconds:.1f} |" for step, seconds, _ in steps]
+    table = "\n".join(["| Build | CPU-seconds |", "|---|---:|", *rows, "", f"On {hardware()}."])
     print(table)
-    replace_figure(ROOT / "docs" / "building.md", "build-times", table)
-    if max(new.values()) >= NEW_TARGET or cached >= CACHED_TARGET:
-        raise SystemExit(f"the targets are {NEW_TARGET} s when new and {CACHED_TARGET} s if cached")
+    replace_figure(ROOT / "docs" / "loop.md", "build-times", table)
+    for step, seconds, limit in steps:
+        if limit and seconds >= limit:
+            raise SystemExit(f"{step} took {seconds:.2f} CPU-seconds, and the limit is {limit}")
 
 
 if __name__ == "__main__":
