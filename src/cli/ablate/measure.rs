@@ -10,13 +10,14 @@ use darkswitch::personality::Fingerprint;
 use super::request::Request;
 use crate::cli::progress::duration;
 use crate::cli::{Progress, Result, note};
-use crate::lab::ablation::findings::{Findings, Games, Row};
+use crate::lab::ablation::findings::{Findings, Games, Played, Row};
 use crate::lab::ablation::forecast::{Forecast, Pace};
 use crate::lab::ablation::games::{self, Terms};
-use crate::lab::ablation::ledger::Ledger;
+use crate::lab::ablation::samples::Samples;
 use crate::lab::ablation::timing::{self, Timing};
 use crate::lab::ablation::variants::Variant;
 use crate::lab::ablation::workload::Pass;
+use crate::lab::run::cannot;
 use crate::lab::tournament::Event;
 
 /// Says how long a run would take from nothing, and returns that in seconds.
@@ -26,32 +27,35 @@ pub fn dry_run(request: &Request) -> f64 {
 }
 
 pub fn findings(mut request: Request) -> Result<Findings> {
-    let mut ledger = Ledger::open(&request.folder)?;
-    note!("Timings and games are kept in {}; the same command resumes", request.folder.display());
+    let mut samples = request.folders.samples()?;
+    let folder = request.folders.own().display();
+    note!("Timings and games are kept in {folder}; the same command resumes");
     let (mut binaries, is_announced) = compile(&request)?;
     let base = binaries.remove(0);
     let describe = |terms: &Terms| terms.describe(&request.base, &base);
     let games = request.terms.as_ref().map(describe).transpose()?;
-    let base_pass = size_up(&mut request, &base, &mut ledger)?;
+    let base_pass = size_up(&mut request, &base, &mut samples)?;
 
     let Request { workload, rounds, jobs, .. } = &request;
     let cap = base_pass.total_nodes().saturating_mul(request.cap);
-    let timing = Timing { workload, base: &base, cap, rounds: *rounds, jobs: *jobs };
-    let owed = binaries.iter().map(|binary| timing.owed(binary, &ledger)).sum();
+    let (rounds, jobs) = (*rounds, *jobs);
+    let timing = Timing { workload, base: &base, base_pass: &base_pass, cap, rounds, jobs };
+    let owed = binaries.iter().map(|binary| timing.owed(binary, &samples)).sum();
     if !is_announced || request.depth.is_some() {
         announce(&request, 0, Pace::of(&base_pass), owed);
     }
-    search(&timing, &binaries, owed, &mut ledger)?;
+    search(&timing, &binaries, owed, &mut samples)?;
     let row = |(variant, binary): (&Variant, &PathBuf)| {
-        Ok(Row::new(variant.clone(), size(binary)?, timing.samples(binary, &ledger), &base_pass))
+        Ok(Row::new(variant.clone(), size(binary)?, timing.samples(binary, &samples), &base_pass))
     };
     let mut rows = request.variants.iter().zip(&binaries).map(row).collect::<Result<Vec<_>>>()?;
     if let Some(terms) = &request.terms {
         play(&request, terms, &base, rows.iter_mut().zip(&binaries))?;
     }
     let base_bytes = size(&base)?;
-    let Request { base, axes, workload, rounds, cap, .. } = request;
-    Ok(Findings { base, base_pass, base_bytes, workload, rounds, cap, games, axes, rows })
+    let Request { base, axes, workload, rounds, cap, folders, .. } = request;
+    let shard = folders.shard;
+    Ok(Findings { base, base_pass, base_bytes, workload, rounds, cap, games, shard, axes, rows })
 }
 
 /// The base's binary and then the variants', and whether any had to be compiled. In that case the
@@ -59,30 +63,33 @@ pub fn findings(mut request: Request) -> Result<Findings> {
 fn compile(request: &Request) -> Result<(Vec<PathBuf>, bool)> {
     let all = [&request.base].into_iter().chain(request.variants.iter().map(|it| &it.settings));
     let mut progress = None;
-    let binaries =
-        Forge::new(None)?.build(&all.collect::<Vec<_>>(), false, &mut |done, total| {
+    let binaries = Forge::new(request.cpu.as_deref())?.build(
+        &all.collect::<Vec<_>>(),
+        false,
+        &mut |done, total| {
             let start = || {
                 announce_guess(request, total);
                 Progress::new("engines", total as u64)
             };
             progress.get_or_insert_with(start).update(done as u64, "");
-        })?;
+        },
+    )?;
     Ok((binaries, progress.is_some()))
 }
 
 fn size(binary: &Path) -> Result<u64> {
     let file = fs::metadata(binary);
-    Ok(file.map_err(|error| format!("cannot read {}: {error}", binary.display()))?.len())
+    Ok(file.map_err(cannot("read", binary))?.len())
 }
 
 /// Sets the workload's depth, and returns the base's pass.
-fn size_up(request: &mut Request, base: &Path, ledger: &mut Ledger) -> Result<Pass> {
+fn size_up(request: &mut Request, base: &Path, samples: &mut Samples) -> Result<Pass> {
     let Some(depth) = request.depth else {
-        return Ok(timing::choose_depth(&mut request.workload, base, ledger)?);
+        return Ok(timing::choose_depth(&mut request.workload, base, samples)?);
     };
     request.workload.depth = depth;
     note!("Timing the base at depth {depth}");
-    Ok(timing::base_pass(&request.workload, base, None, ledger)?)
+    Ok(timing::base_pass(&request.workload, base, None, samples)?)
 }
 
 fn announce_guess(request: &Request, engines: usize) -> f64 {
@@ -110,9 +117,9 @@ fn announce(request: &Request, engines: usize, pace: Pace, passes: usize) -> f64
     forecast.seconds()
 }
 
-fn search(timing: &Timing, binaries: &[PathBuf], owed: usize, ledger: &mut Ledger) -> Result {
+fn search(timing: &Timing, binaries: &[PathBuf], owed: usize, samples: &mut Samples) -> Result {
     let (mut progress, mut done) = (Progress::new("timings", owed as u64), 0);
-    Ok(timing.run(binaries, ledger, |settled| {
+    Ok(timing.run(binaries, samples, |settled| {
         done += settled as u64;
         progress.update(done, "");
     })?)
@@ -140,7 +147,7 @@ fn play<'a>(
             run.warnings().iter().for_each(|warning| progress.note(&format!("warning: {warning}")));
         }
         let id = timing::covering(Fingerprint::EMPTY.with(run.id()), &[binary, base]);
-        let folder = request.folder.join(format!("{}-{id}", games::folder_name(settings)));
+        let folder = request.folders.of_match(&format!("{}-{id}", games::folder_name(settings)));
         let tally = run.play(&folder, request.jobs, &mut |tally, event| {
             let played = tally.games().min(terms.games);
             match event {
@@ -153,7 +160,8 @@ fn play<'a>(
                     .update(index * terms.games + played, &format!("{label}: {}", tally.status())),
             }
         })?;
-        row.games = Games::Played(tally.pairs(0, 1));
+        let (games, pairs, evidence) = (tally.games(), tally.pairs(0, 1), tally.evidence());
+        row.games = Games::Played(Played { games, pairs, evidence });
     }
     Ok(())
 }

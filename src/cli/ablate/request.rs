@@ -1,18 +1,22 @@
 //! What the command line asks of an ablation, checked before anything is compiled.
 
+use std::collections::HashMap;
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use darkswitch::chess::Depth;
 use darkswitch::personality::Settings;
 
-use super::{choice::axes, chosen_variants};
-use crate::cli::{Args, Failure, Result, r#match, show};
+use super::choice::axes;
+use super::chosen_variants;
+use super::folders::Folders;
+use crate::cli::{Args, Failure, Result, r#match, show, suite};
 use crate::lab::ablation::games::{self, Terms};
 use crate::lab::ablation::variants::{Axis, Variant};
 use crate::lab::ablation::workload::Workload;
 use crate::lab::player::Player;
-use crate::lab::tournament::Limits;
+use crate::lab::referee::Limits;
+use crate::lab::tournament::Shard;
 
 const DEFAULT_CAP: u64 = 6;
 const DEFAULT_NODES: u64 = 20_000;
@@ -27,27 +31,38 @@ pub struct Request {
     pub cap: u64,
     pub terms: Option<Terms>,
     pub jobs: usize,
-    pub folder: PathBuf,
+    pub cpu: Option<String>,
+    pub folders: Folders,
 }
 
 impl Request {
     pub fn read(args: &Args) -> Result<Self> {
-        needs(args, "suite", &["first"])?;
+        needs(args, "suite", &["first", "skip-bad-lines"])?;
         needs(args, "games", &["tc", "movetime", "nodes", "book", "seed", "option"])?;
         let base = Player::personality(&args.operands()[0])?;
         show::notes(&base);
-        let (axes, variants) = (axes(args)?, chosen_variants(args, &base)?);
+        let (mut axes, mut variants) = (axes(args)?, chosen_variants(args, &base)?);
         let first = args.number("first", 2..=u32::MAX as usize)?.unwrap_or(usize::MAX);
-        let own_folder = || Path::new("runs").join(format!("ablate-{}", games::folder_name(&base)));
+        let default = Path::new("runs").join(format!("ablate-{}", games::folder_name(&base)));
+        let folders = Folders::new(args, default)?;
+        if let Some(shard) = folders.shard {
+            keep_share(&mut variants, shard);
+            axes.clear();
+        }
         Ok(Self {
             depth: args.number("depth", 1..=Depth::MAX.0 as u32)?,
             rounds: args.number("rounds", 1..=1000)?.unwrap_or(1),
             cap: args.number("cap", 2..=1_000_000)?.unwrap_or(DEFAULT_CAP),
             terms: terms(args)?,
             jobs: args.jobs()?,
-            folder: args.path("out").map_or_else(own_folder, Path::to_owned),
+            cpu: args.text("cpu").map(str::to_owned),
+            folders,
             workload: match args.path("suite") {
-                Some(path) => Workload::suite(&base, path, first)?,
+                Some(path) => {
+                    let mut problems = suite::read(args, path, true)?.problems;
+                    problems.truncate(first);
+                    Workload::suite(&base, path, problems)?
+                }
                 None => Workload::bench(&base),
             },
             base,
@@ -55,6 +70,15 @@ impl Request {
             variants,
         })
     }
+}
+
+/// Shards take the variants in turn. Equal engines share one match, so they go to the same shard.
+fn keep_share(variants: &mut Vec<Variant>, Shard { index, count }: Shard) {
+    let mut turns = HashMap::new();
+    variants.retain(|variant| {
+        let next = turns.len() as u64;
+        *turns.entry(variant.settings.hash().0).or_insert(next) % count == index - 1
+    });
 }
 
 fn needs(args: &Args, needed: &str, flags: &[&str]) -> Result {

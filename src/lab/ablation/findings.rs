@@ -2,11 +2,14 @@
 
 use darkswitch::personality::{Modifier, Settings};
 
-use super::ledger::Sample;
-use super::ratio::{Ratio, Totals, with_interval};
+use super::ratio::{Ratio, with_interval};
+use super::samples::Sample;
+use super::timing::Ratios;
 use super::variants::{Axis, Variant};
 use super::workload::{Pass, Workload};
-use crate::lab::stats::Pentanomial;
+use crate::lab::report::Evidence;
+use crate::lab::stats::{NoElo, Pentanomial};
+use crate::lab::tournament::Shard;
 
 pub struct Findings {
     pub base: Settings,
@@ -18,7 +21,8 @@ pub struct Findings {
     pub cap: u64,
     /// How games were played, in words, if any were.
     pub games: Option<String>,
-    /// Empty unless this is a sweep.
+    pub shard: Option<Shard>,
+    /// Empty unless the rows are a whole sweep.
     pub axes: Vec<Axis>,
     pub rows: Vec<Row>,
 }
@@ -32,38 +36,39 @@ pub struct Row {
     pub games: Games,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Ratios {
-    pub nodes: Ratio,
-    pub time: Ratio,
-    pub speed: Ratio,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Games {
     NotAsked,
     /// They could only have shown two equal players, for this reason.
     Pointless(&'static str),
-    /// From the variant's side.
-    Played(Pentanomial),
+    Played(Played),
+}
+
+/// A match, from the variant's side.
+pub struct Played {
+    pub games: u64,
+    /// Those that count, which repeats do not.
+    pub pairs: Pentanomial,
+    pub evidence: Evidence,
 }
 
 impl Row {
-    /// `samples` holds at least one. The times of a leg are added up over all of them.
+    /// `samples` holds at least one.
     pub fn new(variant: Variant, bytes: u64, samples: &[Sample], base: &Pass) -> Self {
-        let pass = samples[0].pass.clone();
-        let counts = |pass: &Pass| pass.nodes.iter().map(|&n| n as f64).collect::<Vec<_>>();
-        let seconds = |of: fn(&Sample) -> &[f64]| {
-            let total = |leg| samples.iter().filter_map(|sample| of(sample).get(leg)).sum();
-            (0..pass.seconds.len()).map(total).collect::<Vec<f64>>()
-        };
-        let ratios = (!pass.capped).then(|| {
-            let nodes = Totals::new(&counts(&pass), &counts(base));
-            let time =
-                Totals::new(&seconds(|it| &it.pass.seconds), &seconds(|it| &it.base_seconds));
-            Ratios { nodes: nodes.ratio(), time: time.ratio(), speed: nodes.over(&time).ratio() }
-        });
+        let (pass, ratios) = (samples[0].pass.clone(), Ratios::of(samples, base));
         Self { variant, bytes, pass, ratios, games: Games::NotAsked }
+    }
+
+    /// The kind and the sentence of each warning about its games.
+    pub fn warnings(&self) -> Vec<(&'static str, &str)> {
+        let Games::Played(Played { evidence, .. }) = &self.games else { return Vec::new() };
+        evidence.warnings.iter().map(|warning| (warning.kind, &*warning.sentence)).collect()
+    }
+
+    /// A few words for each kind of warning.
+    pub fn doubts(&self) -> Vec<&'static str> {
+        let mut kinds: Vec<_> = self.warnings().into_iter().map(|(kind, _)| kind).collect();
+        kinds.dedup();
+        kinds
     }
 }
 
@@ -83,13 +88,8 @@ pub struct Reading {
     pub high: f64,
     /// The true value lies somewhere above.
     pub is_lower_bound: bool,
+    pub is_significant: bool,
     pub text: String,
-}
-
-impl Reading {
-    pub fn is_noise(&self) -> bool {
-        (self.low..=self.high).contains(&0.0)
-    }
 }
 
 impl Metric {
@@ -116,33 +116,40 @@ impl Findings {
     }
 
     pub fn read(&self, row: &Row, metric: Metric) -> Option<Reading> {
-        let reading =
-            |value, low, high, text| Reading { value, low, high, is_lower_bound: false, text };
-        let ratio = match (metric, row.games) {
+        let reading = |value: f64, error: f64, text| {
+            let (low, high, is_significant) = (value - error, value + error, value.abs() > error);
+            Reading { value, low, high, is_lower_bound: false, is_significant, text }
+        };
+        let ratio = match (metric, &row.games) {
             (Metric::Elo, Games::NotAsked) => return None,
-            (Metric::Elo, Games::Pointless(_)) => {
-                return Some(reading(0.0, 0.0, 0.0, "same".into()));
-            }
-            (Metric::Elo, Games::Played(pairs)) => return Some(elo(pairs)),
+            (Metric::Elo, Games::Pointless(_)) => return Some(reading(0.0, 0.0, "same".into())),
+            (Metric::Elo, Games::Played(played)) => return played.elo(),
             (Metric::Nodes, _) if row.pass.capped => {
-                let (floor, text) = ((self.cap as f64).ln(), format!("over {}x", self.cap));
-                return Some(Reading {
-                    is_lower_bound: true,
-                    ..reading(floor, floor, floor, text)
-                });
+                let floor = reading((self.cap as f64).ln(), 0.0, format!("over {}x", self.cap));
+                return Some(Reading { is_lower_bound: true, ..floor });
             }
             (Metric::Nodes, _) => row.ratios?.nodes,
             (Metric::Time, _) => row.ratios?.time,
             (Metric::Speed, _) => row.ratios?.speed,
         };
         let Ratio { log, error } = ratio;
-        Some(reading(log, log - error, log + error, ratio.to_string()))
+        Some(reading(log, error, ratio.to_string()))
+    }
+
+    /// The text of a reading, or what stands in its place.
+    pub fn figure(&self, row: &Row, metric: Metric) -> String {
+        match (metric, &row.games) {
+            (Metric::Elo, Games::Played(it)) if let Err(why) = it.evidence.elo => why.to_string(),
+            _ => self.read(row, metric).map_or("-".to_owned(), |reading| reading.text),
+        }
     }
 
     /// A sweep in its own order; otherwise the change that does most harm comes first.
     pub fn sorted(&self) -> Vec<&Row> {
         let metric = self.metrics()[0];
-        let merit = |row| self.read(row, metric).map_or(f64::NEG_INFINITY, |it| metric.merit(&it));
+        // Games without an Elo show no harm, but a search without a time was capped.
+        let unread = if metric == Metric::Elo { 0.0 } else { f64::NEG_INFINITY };
+        let merit = |row| self.read(row, metric).map_or(unread, |it| metric.merit(&it));
         let mut rows: Vec<&Row> = self.rows.iter().collect();
         if self.axes.is_empty() {
             rows.sort_by(|left, right| merit(left).total_cmp(&merit(right)));
@@ -160,13 +167,19 @@ impl Findings {
 
     pub fn notes(&self, row: &Row) -> Vec<String> {
         let only = |modifiers| row.variant.differs_only_in(&self.base, modifiers);
+        // A heuristic that is turned off may have been powerless in the base.
+        let powerless = row.variant.overrides.iter().find_map(|(key, _)| {
+            let (group, own) = (key.group(), &row.variant.settings);
+            let why = if own.is_on(group) { own } else { &self.base }.why_powerless(group)?;
+            Some(format!("{} cannot act: {why}", group.name))
+        });
         let tree = match () {
             () if row.pass.capped => Some("capped"),
             () if !self.has_same_tree(row) => None,
             () if only(&[]) => Some("the base itself"),
             () if only(&[Modifier::ClockOnly]) => Some("acts only on a clock"),
             () if only(&[Modifier::SpeedOnly]) => Some("same tree by design"),
-            () => Some("changes nothing here"),
+            () => powerless.is_none().then_some("changes nothing here"),
         };
         let casualties = row.variant.casualties(&self.base);
         let lost = match casualties.len() {
@@ -175,17 +188,28 @@ impl Findings {
             count => Some(format!("also turns off {count} heuristics")),
         };
         let unplayed = matches!(row.games, Games::Pointless(_)).then(|| "no games".to_owned());
-        [tree.map(str::to_owned), unplayed, lost].into_iter().flatten().collect()
+        let doubts = row.doubts().into_iter().map(str::to_owned);
+        doubts
+            .chain([tree.map(str::to_owned), powerless, unplayed, lost].into_iter().flatten())
+            .collect()
     }
 }
 
-fn elo(pairs: Pentanomial) -> Reading {
-    let estimate = pairs.estimate();
-    let (value, low, high) = (estimate.elo, estimate.low, estimate.high);
-    let text = match pairs.0 {
-        [_, 0, 0, 0, 0] => "lost all".to_owned(),
-        [0, 0, 0, 0, _] => "won all".to_owned(),
-        _ => with_interval([value, low, high], 0, ""),
-    };
-    Reading { value, low, high, is_lower_bound: false, text }
+impl Played {
+    /// `None` where the games say nothing. A clean sweep is plotted, beyond the end of the scale.
+    fn elo(&self) -> Option<Reading> {
+        let (evidence, estimate) = (&self.evidence, self.pairs.estimate());
+        let [value, low, high] = [estimate.elo, estimate.low, estimate.high];
+        let (is_significant, text) = match evidence.elo {
+            Ok(_) => {
+                let is_significant = evidence.is_significant();
+                (is_significant, with_interval([value, low, high], 0, "", is_significant))
+            }
+            Err(why @ (NoElo::WonAll | NoElo::LostAll)) => {
+                (!self.pairs.is_small(), why.to_string())
+            }
+            Err(_) => return None,
+        };
+        Some(Reading { value, low, high, is_lower_bound: false, is_significant, text })
+    }
 }

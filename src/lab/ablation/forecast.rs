@@ -6,7 +6,7 @@ use super::timing::{HEAT, NODE_BUDGET};
 use super::workload::{Pass, Workload};
 use crate::lab::tournament::{Limits, Timer};
 
-// Seconds of one processor, as on the machine of docs/ablation.md.
+// Seconds of one processor, as on an AMD EPYC.
 const LIBRARY_SECONDS: f64 = 18.0;
 const ENGINE_SECONDS: f64 = 5.5;
 /// To start the engines of a pass, and clear them between positions.

@@ -2,7 +2,7 @@
 
 use darkswitch::personality::Settings;
 
-use super::findings::{Findings, Games, Row};
+use super::findings::{Findings, Games, Played, Row};
 use super::ratio::Ratio;
 use super::workload::Pass;
 use crate::lab::json::Json;
@@ -22,6 +22,7 @@ pub fn document(findings: &Findings) -> Json {
         .with("base", base)
         .with("searches", searches)
         .with("games", findings.games.as_deref())
+        .with("shard", findings.shard.map(|shard| shard.to_string()))
         .with("variants", Json::array(findings.rows.iter().map(|row| variant(findings, row))))
 }
 
@@ -54,7 +55,8 @@ fn variant(findings: &Findings, row: &Row) -> Json {
         .with("nodes_ratio", row.ratios.map(|it| ratio(it.nodes)))
         .with("time_ratio", row.ratios.map(|it| ratio(it.time)))
         .with("speed_ratio", row.ratios.map(|it| ratio(it.speed)))
-        .with("games", games(row.games))
+        .with("games", games(&row.games))
+        .with("notes", Json::array(findings.notes(row)))
 }
 
 fn ratio(ratio: Ratio) -> Json {
@@ -66,19 +68,23 @@ fn ratio(ratio: Ratio) -> Json {
         .with("noise", ratio.is_noise())
 }
 
-fn games(games: Games) -> Json {
+fn games(games: &Games) -> Json {
     match games {
         Games::NotAsked => Json::Null,
-        Games::Pointless(reason) => Json::object().with("played", 0u64).with("skipped", reason),
-        Games::Played(pairs) => {
-            let estimate = pairs.estimate();
+        Games::Pointless(reason) => Json::object().with("played", 0u64).with("skipped", *reason),
+        Games::Played(Played { games, pairs, evidence }) => {
+            let (elo, warnings) = (evidence.elo.ok(), &evidence.warnings);
             Json::object()
-                .with("played", pairs.games())
+                .with("played", *games)
                 .with("pairs", Json::array(pairs.0))
-                .with("elo", estimate.elo)
-                .with("error", estimate.error)
-                .with("low", estimate.low)
-                .with("high", estimate.high)
+                .with("elo", elo.map(|it| it.elo))
+                .with("error", elo.map(|it| it.error))
+                .with("low", elo.map(|it| it.low))
+                .with("high", elo.map(|it| it.high))
+                .with("no_elo", evidence.elo.err().map(|why| why.to_string()))
+                .with("significant", evidence.is_significant())
+                .with("warnings", Json::array(warnings.iter().map(|it| &it.sentence)))
+                .with("warning_kinds", Json::array(warnings.iter().map(|it| it.kind)))
         }
     }
 }

@@ -5,10 +5,10 @@ pub mod findings;
 pub mod forecast;
 pub mod games;
 pub mod json;
-pub mod ledger;
 pub mod page;
 pub mod plot;
 pub mod ratio;
+pub mod samples;
 mod scale;
 #[cfg(test)]
 mod tests;

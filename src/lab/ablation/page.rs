@@ -1,12 +1,14 @@
 //! Findings as one self-contained HTML page.
 
 use super::findings::{Findings, Metric, Reading, Row};
-use super::{plot, text, variants};
+use super::text::{self, typeset};
+use super::{plot, variants};
 use crate::lab::html::{self, Html, Page, Plot, Point, Series, Tile};
 
 pub fn page(findings: &Findings) -> String {
     let mut page = Page::new(&plot::title(findings), &text::method(findings).join(" "));
     page.add(html::tiles(&tiles(findings)));
+    text::warnings(findings).iter().for_each(|warning| page.warning(warning));
     if let Some(axis) = findings.axes.first() {
         for &metric in findings.metrics() {
             let heading = format!("{} by {}", metric.title(), axis.key.name);
@@ -14,39 +16,31 @@ pub fn page(findings: &Findings) -> String {
         }
     }
     page.section("Every variant", "Bars are 95% intervals.", Html::image(plot::untitled(findings)));
-    if let Some(grid) = text::grid(findings) {
-        page.section("Grid", "", html::table(&compact(&grid.rows), 1));
+    if let Some(grid) = text::grid(findings, typeset) {
+        page.section("Grid", "", grid.html());
     }
     // Beside the figures, the notes would not fit.
-    let mut rows = text::table(findings).rows;
-    let note = |row: &mut Vec<String>| {
-        row.pop().filter(|note| !note.is_empty()).map(|note| vec![row[0].clone(), note])
-    };
-    let notes: Vec<_> = rows.iter_mut().filter_map(note).collect();
-    page.section("Figures", &text::legend(findings).join(" "), html::table(&compact(&rows), 1));
+    let figures = text::table(findings, typeset, false);
+    page.section("Figures", &text::legend(findings, "n.s.").join(" "), figures.html());
+    let note = |row: &Row| vec![row.variant.label(), findings.notes(row).join("; ")];
+    let mut notes = vec![vec!["Variant".into(), "Notes".into()]];
+    notes.extend(findings.sorted().into_iter().map(note).filter(|cells| !cells[1].is_empty()));
     if notes.len() > 1 {
         page.section("Notes", "", html::table(&notes, 2));
     }
     page.finish()
 }
 
-/// With no cell wider than it need be, and none broken over lines.
-fn compact(rows: &[Vec<String>]) -> Vec<Vec<String>> {
-    let cell =
-        |cell: &String| text::typeset(cell).replace(" off", "\u{a0}off").replace(" on", "\u{a0}on");
-    rows.iter().map(|row| row.iter().map(cell).collect()).collect()
-}
-
-/// The extremes, where they stand clear of the noise, and how many variants do not.
+/// The extremes, where they stand clear of the noise, and how many variants do.
 fn tiles(findings: &Findings) -> Vec<Tile> {
     let metric = findings.metrics()[0];
     let read = |row| Some((row, findings.read(row, metric)?));
-    let (mut clear, unclear): (Vec<(&Row, Reading)>, Vec<_>) =
-        findings.rows.iter().filter_map(read).partition(|(_, reading)| !reading.is_noise());
+    let mut clear: Vec<(&Row, Reading)> =
+        findings.rows.iter().filter_map(read).filter(|(_, it)| it.is_significant).collect();
     clear.sort_by(|left, right| metric.merit(&left.1).total_cmp(&metric.merit(&right.1)));
     let extreme = |label: &str, (row, reading): &(&Row, Reading)| Tile {
         label: format!("{label}: {}", metric.title()),
-        value: text::typeset(&reading.text),
+        value: typeset(&reading.text),
         note: row.variant.label(),
     };
     let worst = clear.first().filter(|(_, reading)| metric.merit(reading) < 0.0);
@@ -55,9 +49,11 @@ fn tiles(findings: &Findings) -> Vec<Tile> {
     let count = Tile {
         label: "Variants".into(),
         value: findings.rows.len().to_string(),
-        note: format!("{} inside the noise, {capped} capped", unclear.len()),
+        note: format!("{} significant, {capped} capped", clear.len()),
     };
-    let extremes = [worst.map(|it| extreme("Worst", it)), best.map(|it| extreme("Best", it))];
+    let [low, high] =
+        if metric == Metric::Elo { ["Weakest", "Strongest"] } else { ["Slowest", "Fastest"] };
+    let extremes = [worst.map(|it| extreme(low, it)), best.map(|it| extreme(high, it))];
     [count].into_iter().chain(extremes.into_iter().flatten()).collect()
 }
 

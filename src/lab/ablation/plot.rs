@@ -12,11 +12,13 @@ const FOOT: f64 = 56.0;
 const GAP: f64 = 30.0;
 /// The first panel is wider, and has its figures written beside it.
 const FIRST_PANEL: f64 = 260.0;
-const FIGURES: f64 = 126.0;
+const FIGURES: f64 = 150.0;
 const PANEL: f64 = 160.0;
 
+// Only games tell better from worse, so only Elo is coloured.
 const BETTER: Option<&str> = Some("better");
 const WORSE: Option<&str> = Some("worse");
+const PLAIN: Option<&str> = Some("plain");
 
 /// An SVG image that can stand alone.
 pub fn sorted(findings: &Findings) -> String {
@@ -49,7 +51,13 @@ fn draw(findings: &Findings) -> (String, [f64; 2]) {
             left += FIGURES;
         }
     }
-    let (width, bottom) = (left - GAP + 2.0 * MARGIN, middle_of(rows.len()) - ROW / 2.0);
+    let mut width = left - GAP + 2.0 * MARGIN;
+    for (index, row) in rows.iter().enumerate().filter(|(_, row)| !row.doubts().is_empty()) {
+        let doubts = row.doubts().join("; ");
+        panels += &text("faint", [left, middle_of(index) + 4.0], &doubts);
+        width = width.max(left + width_of(&doubts));
+    }
+    let bottom = middle_of(rows.len()) - ROW / 2.0;
     let mut body = String::new();
     for (index, label) in labels.iter().enumerate() {
         if index % 2 == 0 {
@@ -59,7 +67,7 @@ fn draw(findings: &Findings) -> (String, [f64; 2]) {
         }
         body += &text("end", [labels_end, middle_of(index) + 4.0], label);
     }
-    body += &(panels + &legend(bottom + FOOT - 18.0));
+    body += &(panels + &legend(findings, bottom + FOOT - 18.0));
     (body, [width, bottom + FOOT])
 }
 
@@ -91,28 +99,35 @@ fn panel(findings: &Findings, rows: &[&Row], metric: Metric, [left, right]: [f64
     }
     for (index, (row, reading)) in rows.iter().zip(&readings).enumerate() {
         let Some(reading) = reading else { continue };
-        let colour = if metric.merit(reading) > 0.0 { BETTER } else { WORSE }
-            .filter(|_| !reading.is_noise());
-        let mark = scale.mark(reading, middle_of(index));
-        svg += &coloured(colour, &format!("{}: {}", row.variant.label(), reading.text), &mark);
+        let colour = match metric {
+            _ if !reading.is_significant => None,
+            Metric::Elo if reading.value > 0.0 => BETTER,
+            Metric::Elo => WORSE,
+            _ => PLAIN,
+        };
+        let tip = format!("{}: {}", row.variant.label(), typeset(&reading.text));
+        svg += &coloured(colour, &tip, &scale.mark(reading, middle_of(index)));
     }
     svg
 }
 
 fn figures(findings: &Findings, rows: &[&Row], metric: Metric, right: f64) -> String {
     let figure = |(index, row): (usize, &&Row)| {
-        let figure = findings.read(row, metric).map_or("capped".to_owned(), |it| it.text);
-        text("faint end", [right, middle_of(index) + 4.0], &typeset(&figure))
+        let figure = findings.figure(row, metric);
+        let figure = if figure == "-" { "capped" } else { &figure };
+        text("faint end", [right, middle_of(index) + 4.0], &typeset(figure))
     };
     rows.iter().enumerate().map(figure).collect()
 }
 
-fn legend(y: f64) -> String {
+fn legend(findings: &Findings, y: f64) -> String {
     let entries = [
-        (WORSE, "weaker, slower or more nodes"),
-        (BETTER, "stronger, faster or fewer nodes"),
-        (None, "inside the noise"),
+        (WORSE, "weaker in games"),
+        (BETTER, "stronger in games"),
+        (PLAIN, "a change in time, nodes or speed"),
+        (None, "not significant (n.s.)"),
     ];
+    let entries = entries.into_iter().skip(if findings.games.is_some() { 0 } else { 2 });
     let (mut svg, mut x) = (String::new(), MARGIN + 4.0);
     for (colour, meaning) in entries {
         svg += &coloured(colour, meaning, &dot([x, y], colour.is_none()));

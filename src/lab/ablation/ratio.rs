@@ -64,14 +64,19 @@ impl fmt::Display for Ratio {
             ..50.0 => 1,
             _ => 0,
         };
-        f.write_str(&with_interval(percents, decimals, "%"))
+        f.write_str(&with_interval(percents, decimals, "%", !self.is_noise()))
     }
 }
 
 /// `+12.3% +/- 4.5`, or `+114% (+37 to +235)` if the interval is too lopsided for that. A `~` goes
-/// first if it includes zero.
-pub fn with_interval([value, low, high]: [f64; 3], decimals: usize, unit: &str) -> String {
-    let mark = if (low..=high).contains(&0.0) { "~" } else { "" };
+/// first unless the figure `is_significant`.
+pub fn with_interval(
+    [value, low, high]: [f64; 3],
+    decimals: usize,
+    unit: &str,
+    is_significant: bool,
+) -> String {
+    let mark = if is_significant { "" } else { "~" };
     let (error, skew) = ((high - low) / 2.0, (high + low) / 2.0 - value);
     let [value, low, high] = [value, low, high].map(|figure| tidy(figure, decimals as i32));
     if skew.abs() > 0.15 * error {

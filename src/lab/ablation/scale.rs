@@ -26,7 +26,8 @@ fn colours([paper, stripe, ink, faint, rule, better, worse]: [&str; 7]) -> Strin
         ".ablation{{color:{faint}}}.ablation text{{fill:{ink}}}.ablation .faint{{fill:{faint}}}\
          .ablation .paper,.ablation .dot.hollow{{fill:{paper}}}.ablation .stripe{{fill:{stripe}}}\
          .ablation .rule{{stroke:{rule}}}.ablation .zero{{stroke:{faint}}}\
-         .ablation .better{{color:{better}}}.ablation .worse{{color:{worse}}}"
+         .ablation .better{{color:{better}}}.ablation .worse{{color:{worse}}}\
+         .ablation .plain{{color:{ink}}}"
     )
 }
 
@@ -119,7 +120,7 @@ impl Scale {
         let [low, x, high] = [reading.low, reading.value, reading.high].map(|it| self.pixel(it));
         let bar = line("bar", [low, y], [high, y]);
         if !reading.is_lower_bound && (self.range[0]..=self.range[1]).contains(&reading.value) {
-            return bar + &dot([x, y], reading.is_noise());
+            return bar + &dot([x, y], !reading.is_significant);
         }
         let back = -6.0 * reading.value.signum();
         format!("{bar}<path class=\"dot\" d=\"M{x:.1} {y:.1}l{back} 3.5v-7z\"/>\n")

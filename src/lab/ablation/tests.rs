@@ -1,19 +1,22 @@
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use darkswitch::chess::Rng;
 use darkswitch::personality::{Fingerprint, Key, Modifier, Settings, ShippedFiles, TABLE};
 
-use super::findings::{Findings, Games, Row};
+use super::findings::{Findings, Games, Played, Row};
 use super::games::Terms;
-use super::ledger::{Ledger, Sample};
 use super::ratio::Totals;
+use super::samples::{Sample, Samples};
+use super::timing::Ratios;
 use super::variants::{self, Axis, Variant};
 use super::workload::{Pass, Workload};
 use super::{json, page, plot, text};
+use crate::lab::referee::Limits;
+use crate::lab::report::{Evidence, Setup, Tally};
 use crate::lab::stats::Counts;
-use crate::lab::tournament::Limits;
+use crate::lab::table::Markup;
 
 fn darkthought() -> Settings {
     Settings::shipped("darkthought").unwrap()
@@ -43,7 +46,7 @@ const BASE_NODES: [u64; 4] = [1000, 2000, 3000, 4000];
 fn findings(base: Settings) -> Findings {
     let base_pass = sample(BASE_NODES, false).pass;
     let row = |(label, nodes, capped)| {
-        Row::new(variant(label), 900, &[sample(nodes, capped)], &base_pass)
+        Row::new(variant(label), 900, &vec![sample(nodes, capped); 2], &base_pass)
     };
     let rows = [
         ("tt.probes=3", BASE_NODES, false),
@@ -53,7 +56,18 @@ fn findings(base: Settings) -> Findings {
     ];
     let (rows, workload) = (rows.map(row).into(), Workload::bench(&base));
     let (base_bytes, games, axes) = (1000, None, Vec::new());
-    Findings { base, base_pass, base_bytes, workload, rounds: 1, cap: 6, games, axes, rows }
+    Findings {
+        base,
+        base_pass,
+        base_bytes,
+        workload,
+        rounds: 1,
+        cap: 6,
+        games,
+        shard: None,
+        axes,
+        rows,
+    }
 }
 
 fn folder(test: &str) -> PathBuf {
@@ -133,7 +147,7 @@ fn intervals_cover_the_true_ratio_about_nineteen_times_in_twenty() {
 
 #[test]
 fn the_table_is_sorted_and_marks_noise_caps_and_idle_switches() {
-    let table = text::terminal(&findings(darkthought()));
+    let table = text::render(&findings(darkthought()), Markup::Text);
     let rows: Vec<_> = table.lines().skip(4).take(4).collect();
     let has = |row: usize, words: &[&str]| words.iter().all(|word| rows[row].contains(word));
     assert!(has(0, &["minimax", "over 6x", "capped"]), "{table}");
@@ -143,24 +157,90 @@ fn the_table_is_sorted_and_marks_noise_caps_and_idle_switches() {
 }
 
 #[test]
-fn elo_leads_once_games_are_played() {
+fn a_timing_is_significant_only_if_it_repeats() {
+    let base = sample(BASE_NODES, false);
+    let slowed = |factors: [f64; 4]| {
+        let mut slow = base.clone();
+        slow.pass.seconds.iter_mut().zip(factors).for_each(|(time, factor)| *time *= factor);
+        slow
+    };
+    let (slow, usual) = (slowed([1.13, 1.12, 1.14, 1.13]), slowed([1.01, 0.99, 1.01, 0.99]));
+    let is_noise = |samples: &[Sample]| {
+        let Ratios { time, speed, .. } = Ratios::of(samples, &base.pass).unwrap();
+        [time, speed].map(|ratio| ratio.is_noise() && ratio.to_string().starts_with('~'))
+    };
+    assert_eq!(is_noise(std::slice::from_ref(&slow)), [true; 2]);
+    assert_eq!(is_noise(&[slow.clone(), usual]), [true; 2]);
+    assert_eq!(is_noise(&[slow.clone(), slow]), [false; 2]);
+}
+
+/// With these pairs in the rows' order, and a warning about the last match.
+fn with_games(results: [[u64; 5]; 4]) -> Findings {
     let mut findings = findings(darkthought());
     findings.games = Some("200 games each".into());
-    let results = [[0, 10, 40, 40, 10], [10, 40, 40, 10, 0], [5, 20, 50, 20, 5], [100, 0, 0, 0, 0]];
-    for (row, pairs) in findings.rows.iter_mut().zip(results) {
-        row.games = Games::Played(Counts(pairs));
+    for (index, (row, pairs)) in findings.rows.iter_mut().zip(results.map(Counts)).enumerate() {
+        let setup = Setup { players: vec!["a".into(), "b".into()], ..Setup::default() };
+        let mut warnings = Tally::new(setup).evidence().warnings;
+        warnings.retain(|_| index == 3);
+        let evidence = Evidence { elo: pairs.elo(), is_small: pairs.is_small(), warnings };
+        row.games = Games::Played(Played { games: 200, pairs, evidence });
     }
-    let table = text::markdown(&findings);
-    let elo = |row: &str| row.split(" | ").nth(1).map(str::to_owned);
-    let column: Vec<_> = table.lines().filter_map(elo).skip(3).collect();
-    assert_eq!(column, ["lost all", "-89 ±29", "\\~+0 ±31", "+89 ±29"]);
+    findings
+}
+
+fn elo_column(findings: &Findings) -> Vec<String> {
+    let elo = |row: &str| row.split(" | ").nth(1).map(|cell| cell.replace('\u{a0}', " "));
+    text::render(findings, Markup::Markdown).lines().filter_map(elo).skip(3).collect()
+}
+
+#[test]
+fn elo_leads_once_games_are_played() {
+    let findings = with_games([
+        [0, 10, 40, 40, 10],
+        [10, 40, 40, 10, 0],
+        [5, 20, 50, 20, 5],
+        [100, 0, 0, 0, 0],
+    ]);
+    assert_eq!(elo_column(&findings), ["lost all", "-89 ±29", "+0 ±31 n.s.", "+89 ±29"]);
     assert!(json::document(&findings).to_string().replace(' ', "").contains("[0,10,40,40,10]"));
+    let plot = plot::sorted(&findings);
+    let blue: Vec<_> =
+        plot.split("<g class=\"better\"><title>").skip(1).map(|it| &it[..8]).collect();
+    assert_eq!(blue, ["tt.probe", "stronger"], "only a gain in games is blue");
+}
+
+#[test]
+fn no_form_gives_an_elo_without_its_doubts() {
+    let findings =
+        with_games([[0, 0, 50, 0, 0], [0, 2, 2, 0, 0], [0, 10, 10, 0, 0], [5, 20, 50, 20, 5]]);
+    let column = elo_column(&findings);
+    assert_eq!(column[..3], ["-89 ±41 n.s.", "results all alike", "too few games"]);
+    let json = format!("{:#}", json::document(&findings));
+    assert_eq!(json.matches("\"elo\": null").count(), 2);
+    let [page, plot] = [page::page(&findings), plot::sorted(&findings)];
+    assert!(plot.contains(">few games") && !plot.contains('~') && !page.contains('~'));
+    for form in [text::render(&findings, Markup::Text), json, page] {
+        assert!(form.contains("few games") && form.contains("The sample has only 0"), "{form}");
+    }
+}
+
+#[test]
+fn a_heuristic_that_cannot_act_says_why() {
+    let mut findings = findings(darkthought());
+    findings.rows[0].variant = variant("history_pruning on");
+    let notes = findings.notes(&findings.rows[0]);
+    assert!(
+        notes[0].starts_with("history_pruning cannot act: it needs history.penalty"),
+        "{notes:?}"
+    );
 }
 
 #[test]
 fn a_name_stays_text() {
     let findings = findings(darkthought().named("<script>|&\""));
-    for markup in [page::page(&findings), plot::sorted(&findings), text::markdown(&findings)] {
+    for markup in
+        [page::page(&findings), plot::sorted(&findings), text::render(&findings, Markup::Markdown)]
+    {
         assert!(!markup.contains("<script>") && markup.contains("script"));
         assert!(!markup.contains("NaN"));
     }
@@ -183,27 +263,46 @@ fn games_are_spared_only_where_the_limits_hide_the_change() {
 }
 
 #[test]
-fn a_ledger_is_locked_survives_a_torn_line_and_refuses_damage() {
-    let (folder, id, sample) = (folder("ledger"), Fingerprint(7), sample([1, 2, 3, 4], false));
-    let file = folder.join("timings.txt");
-    let mut ledger = Ledger::open(&folder).unwrap();
-    ledger.add(id, sample.clone()).unwrap();
-    assert!(Ledger::open(&folder).err().unwrap().contains("another run"));
-    drop(ledger);
+fn timings_are_locked_survive_a_torn_line_and_refuse_damage() {
+    let (folder, id) = (folder("timings"), Fingerprint(7));
+    let [first, second] = [1, 2].map(|nodes| sample([nodes; 4], false));
+    let (file, open) = (folder.join("timings.txt"), || Samples::open(&folder, &[]));
+    let mut samples = open().unwrap();
+    samples.add(id, first.clone()).unwrap();
+    assert!(open().err().unwrap().contains("in use"));
+    drop(samples);
 
     let whole = fs::read_to_string(&file).unwrap();
     fs::write(&file, format!("\u{feff}{}0007 12", whole.replace('\n', "\r\n"))).unwrap();
-    Ledger::open(&folder).unwrap().add(id, sample.clone()).unwrap();
-    assert_eq!(Ledger::open(&folder).unwrap().samples(id), [sample.clone(), sample]);
+    open().unwrap().add(id, second.clone()).unwrap();
+    assert_eq!(open().unwrap().of(id), [first, second]);
 
     for (text, expected) in [
-        (format!("{whole}7 7 0 false 1:NaN:1\n"), "line 3 is damaged"),
+        (format!("{whole}7 7 0 false 1:NaN:1\n"), "line 3: the line is damaged"),
         (whole.replace("format 1", "format 2"), "newer"),
         ("my notes".to_owned(), "not a record"),
     ] {
         fs::write(&file, &text).unwrap();
-        assert!(Ledger::open(&folder).err().unwrap().contains(expected), "{expected}");
+        assert!(open().err().unwrap().contains(expected), "{expected}");
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
     }
+    fs::remove_dir_all(folder).unwrap();
+}
+
+#[test]
+fn the_timings_of_the_first_release_open_whole() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/runs/ablation");
+    let (folder, text) = (folder("stored"), fs::read(stored.join("timings.txt")).unwrap());
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("timings.txt"), &text).unwrap();
+    let samples = Samples::open(&folder, &[stored]).unwrap();
+    for (id, nodes) in [(0xb7b4_f733_fc75_84f8, [595, 674]), (0xecbb_e206_dfbd_40dc, [486, 651])] {
+        let [Sample { pass, .. }] = samples.of(Fingerprint(id)) else {
+            panic!("a copy counts once")
+        };
+        assert!(pass.nodes.starts_with(&nodes) && pass.nodes.len() == 17, "{pass:?}");
+    }
+    assert_eq!(fs::read(folder.join("timings.txt")).unwrap(), text);
+    drop(samples);
     fs::remove_dir_all(folder).unwrap();
 }

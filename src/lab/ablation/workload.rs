@@ -9,7 +9,7 @@ use darkswitch::uci::bench_positions;
 
 use super::cpu_clock;
 use crate::lab::process::{Engine, EngineError, Go};
-use crate::lab::suite::{self, Problem};
+use crate::lab::suite::Problem;
 
 /// The positions are dealt into at most this many legs. Each leg has a process of its own, so that
 /// luck in where its memory lies shows as scatter between legs, and not as a difference in speed.
@@ -73,9 +73,7 @@ impl Workload {
         Self { name: "bench".into(), positions, problems: Vec::new(), depth: 1 }
     }
 
-    pub fn suite(base: &Settings, path: &Path, first: usize) -> Result<Self, String> {
-        let mut problems = suite::read(path)?;
-        problems.truncate(first);
+    pub fn suite(base: &Settings, path: &Path, problems: Vec<Problem>) -> Result<Self, String> {
         let (name, game) = (path.display(), game_of(base));
         if let Some(Problem { id, .. }) = problems.iter().find(|it| it.position.variant() != game) {
             return Err(format!("{name}: {id} is no position of {}", game.name()));

@@ -1,7 +1,7 @@
 //! One engine's search of one problem, and the judging of it.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use darkswitch::chess::{Ending, Game, Move, Score};
 
@@ -79,10 +79,9 @@ impl fmt::Display for Doubt {
     }
 }
 
-/// Follows the `info` lines of a search.
+/// Follows the reports on the best line of a search.
 pub struct Observer<'a> {
     problem: &'a Problem,
-    started: Instant,
     attempt: Attempt,
     /// The last exact score, and its line.
     claim: Option<(Score, String)>,
@@ -90,19 +89,19 @@ pub struct Observer<'a> {
 
 impl Observer<'_> {
     pub fn new(problem: &Problem) -> Observer<'_> {
-        Observer { problem, started: Instant::now(), attempt: Attempt::default(), claim: None }
+        Observer { problem, attempt: Attempt::default(), claim: None }
     }
 
-    pub fn note(&mut self, info: &Info) {
+    pub fn note(&mut self, time: Duration, info: &Info) {
         let first_move = info
             .pv
             .split_whitespace()
             .next()
             .and_then(|text| self.problem.position.parse_uci(text));
-        let (Some(depth), Some(mv), 1) = (info.depth, first_move, info.multi_pv) else { return };
+        let (Some(depth), Some(mv)) = (info.depth, first_move) else { return };
         let iterations = &mut self.attempt.iterations;
         let nodes = info.nodes.or(iterations.last().map(|step| step.nodes)).unwrap_or(0);
-        let step = Step { depth, mv, nodes, time: self.started.elapsed() };
+        let step = Step { depth, mv, nodes, time };
         iterations.retain(|earlier| earlier.depth < depth);
         iterations.push(step);
         if let Some(score) = info.score.filter(|_| info.exact) {

@@ -4,8 +4,14 @@ use std::path::Path;
 
 use darkswitch::chess::notation::epd::{self, Record};
 use darkswitch::chess::notation::parse_move;
-use darkswitch::chess::notation::text::excerpt;
+use darkswitch::chess::notation::text::{self, excerpt};
 use darkswitch::chess::{Move, Position, Score};
+
+const NO_ANSWER: &str = "there is no `bm`, `am` or `dm` to say what solves the position \
+                         (`suite` with two players needs none)";
+const MAX_NAMED_LINES: usize = 5;
+/// A file with more is not a suite.
+const MAX_BAD_LINES: usize = 10_000;
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -20,13 +26,41 @@ pub struct Problem {
     pub points: Vec<(Move, u32)>,
 }
 
-/// Every problem of a file. The error names the file and the line.
-pub fn read(path: &Path) -> Result<Vec<Problem>, String> {
-    let problem = |record: &Record| {
-        Problem::new(record)
-            .map_err(|error| format!("{}: line {}: {error}", path.display(), record.line))
-    };
-    epd::read(path)?.iter().map(problem).collect()
+/// The problems of an EPD file.
+pub struct Suite {
+    pub problems: Vec<Problem>,
+    /// The file, number and fault of each line that was left out.
+    pub skipped: Vec<String>,
+}
+
+impl Suite {
+    /// A bad line is an error, unless `skips_bad_lines`. One with no answer is bad if `needs_answers`.
+    pub fn read(path: &Path, needs_answers: bool, skips_bad_lines: bool) -> Result<Self, String> {
+        let (file, mut problems, mut skipped) = (path.display(), Vec::new(), Vec::new());
+        for (line, text) in epd::lines(&text::read(path, epd::MAX_FILE_BYTES)?) {
+            let problem =
+                |record| Problem::new(&record).map_err(|why| format!("line {line}: {why}"));
+            match Record::parse(line, text).and_then(problem) {
+                Ok(problem) if problem.has_answer() || !needs_answers => problems.push(problem),
+                Ok(_) => skipped.push(format!("{file}: line {line}: {NO_ANSWER}")),
+                Err(why) => skipped.push(format!("{file}: {why}")),
+            }
+            if skipped.len() > MAX_BAD_LINES {
+                return Err(format!("{}\nOver {MAX_BAD_LINES} lines are bad.", skipped[0]));
+            }
+        }
+        let named = || skipped[..skipped.len().min(MAX_NAMED_LINES)].join("\n");
+        match (problems.len(), skipped.len()) {
+            (0, 0) => Err(format!("{file}: there are no positions")),
+            (0, _) => Err(format!("{}\nNo line of the file can be used.", named())),
+            (good, bad @ 1..) if !skips_bad_lines => Err(format!(
+                "{}\n--skip-bad-lines leaves out {bad} of the {} lines and goes on with the rest.",
+                named(),
+                good + bad
+            )),
+            _ => Ok(Self { problems, skipped }),
+        }
+    }
 }
 
 impl Problem {
@@ -43,18 +77,17 @@ impl Problem {
             mate: mate(record)?,
             points: listed_points(record).or_else(|| commented_points(record)).unwrap_or_default(),
         };
-        if !problem.position.has_legal_move() {
-            Err("the side to move has no legal move".to_string())
-        } else if problem.best.is_empty() && problem.avoid.is_empty() && problem.mate.is_none() {
-            Err("there is no `bm`, `am` or `dm` to say what solves the position".to_string())
-        } else {
-            Ok(problem)
-        }
+        let can_move = problem.position.has_legal_move();
+        can_move.then_some(problem).ok_or("the side to move has no legal move".into())
+    }
+
+    pub fn has_answer(&self) -> bool {
+        !self.best.is_empty() || !self.avoid.is_empty() || self.mate.is_some()
     }
 
     /// A mate as fast as the known one solves a problem, whether or not `bm` lists its move.
     pub fn is_solved_by(&self, mv: Move, score: Option<Score>) -> bool {
-        let any_other_will_do = self.best.is_empty() && self.mate.is_none();
+        let any_other_will_do = self.has_answer() && self.best.is_empty() && self.mate.is_none();
         !self.avoid.contains(&mv)
             && (any_other_will_do || self.best.contains(&mv) || self.is_fastest_mate(score))
     }

@@ -1,36 +1,16 @@
-//! Suite results as text and as JSON.
+//! Suite results as tables and as JSON.
 
 use darkswitch::chess::Move;
 use darkswitch::chess::notation::san;
 
+use super::differences::Difference;
 use super::summary::Iteration;
-use super::{Attempt, Problem, Summary};
+use super::{Attempt, Entry, Problem, Summary};
 use crate::lab::json::Json;
+use crate::lab::table::Table;
 
 /// The text report names this many positions of each kind; JSON has them all.
 const MAX_LISTED: usize = 20;
-
-/// One player's results.
-pub struct Entry {
-    pub name: String,
-    pub attempts: Vec<Attempt>,
-    pub summary: Summary,
-}
-
-/// Lines up cells: the first `left` columns to the left, the others to the right.
-pub fn table(rows: &[Vec<String>], left: usize) -> String {
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
-    let pad = |(column, cell): (usize, &String)| {
-        let gap = " ".repeat(widths[column] - cell.chars().count());
-        if column < left { format!("{cell}{gap}") } else { format!("{gap}{cell}") }
-    };
-    let line = |row: &Vec<String>| {
-        row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end().to_string()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
-}
 
 /// Leading cells, then one for each player.
 fn row(leading: &[&str], entries: &[Entry], cell: impl Fn(&Entry) -> String) -> Vec<String> {
@@ -46,69 +26,84 @@ fn percent(rate: Option<f64>) -> String {
 }
 
 /// The players side by side.
-pub fn totals(entries: &[Entry]) -> String {
-    let (graded, mates) = (entries[0].summary.most_points > 0, entries[0].summary.mates.known > 0);
-    type Cell = fn(&Summary) -> String;
-    let measures: [(bool, &str, Cell); 11] = [
-        (true, "Solved", |s| format!("{}/{}", s.solved, s.positions)),
-        (graded, "Points", |s| format!("{}/{}", s.points, s.most_points)),
-        (mates, "Mates found", |s| format!("{}/{}", s.mates.found, s.mates.known)),
-        (mates, "Fastest mates found", |s| format!("{}/{}", s.mates.fastest, s.mates.known)),
-        (mates, "Doubtful mates", |s| s.mates.doubtful.to_string()),
-        (true, "Mean ms to solution", |s| {
+pub fn totals(entries: &[Entry]) -> Table {
+    let first = &entries[0].summary;
+    let (answered, graded, mates) =
+        (first.answered > 0, first.most_points > 0, first.mates.known > 0);
+    type Cell<'a> = &'a dyn Fn(&Summary) -> String;
+    let more_nodes =
+        |s: &Summary| format!("{:+.2}%", 100.0 * (s.nodes as f64 / first.nodes as f64 - 1.0));
+    let measures: [(bool, &str, Cell); 12] = [
+        (answered, "Solved", &|s| format!("{}/{}", s.solved, s.answered)),
+        (graded, "Points", &|s| format!("{}/{}", s.points, s.most_points)),
+        (mates, "Mates found", &|s| format!("{}/{}", s.mates.found, s.mates.known)),
+        (mates, "Fastest mates found", &|s| format!("{}/{}", s.mates.fastest, s.mates.known)),
+        (mates, "Doubtful mates", &|s| s.mates.doubtful.to_string()),
+        (answered, "Mean ms to solution", &|s| {
             decimal(s.mean_seconds_to_solution().map(|seconds| 1000.0 * seconds), 1)
         }),
-        (true, "Mean nodes to solution", |s| decimal(s.mean_nodes_to_solution(), 0)),
-        (true, "Nodes", |s| s.nodes.to_string()),
-        (true, "Seconds", |s| decimal(Some(s.time.as_secs_f64()), 2)),
-        (true, "Nodes a second", |s| decimal(s.nodes_per_second(), 0)),
-        (true, "Branching factor", |s| decimal(s.branching_factor(), 2)),
+        (answered, "Mean nodes to solution", &|s| decimal(s.mean_nodes_to_solution(), 0)),
+        (true, "Nodes", &|s| s.nodes.to_string()),
+        (entries.len() > 1 && first.nodes > 0, "Nodes against the first", &more_nodes),
+        (true, "Seconds", &|s| decimal(Some(s.time.as_secs_f64()), 2)),
+        (true, "Nodes a second", &|s| decimal(s.nodes_per_second(), 0)),
+        (true, "Branching factor", &|s| decimal(s.branching_factor(), 2)),
     ];
-    let mut rows = vec![row(&[""], entries, |entry| entry.name.clone())];
     let shown = measures.iter().filter(|(shown, ..)| *shown);
-    rows.extend(shown.map(|(_, name, cell)| row(&[name], entries, |entry| cell(&entry.summary))));
-    table(&rows, 1)
+    Table::new(row(&[""], entries, |entry| entry.name.clone()))
+        .with_rows(shown.map(|(_, name, cell)| row(&[name], entries, |entry| cell(&entry.summary))))
 }
 
 /// How one player's trees and best moves changed from depth to depth, if any went past the first.
-pub fn by_depth(entry: &Entry) -> Option<String> {
-    let mut rows = vec![
-        ["Depth", "Positions", "Nodes", "Growth", "Best change", "Fresh best"]
-            .map(String::from)
-            .to_vec(),
-    ];
+pub fn by_depth(Entry { summary, .. }: &Entry) -> Option<Table> {
     // Solved endings run to the greatest depth in no time, and would fill the screen.
-    let typical =
-        entry.summary.by_depth.iter().filter(|(_, at)| at.positions * 4 >= entry.summary.positions);
-    rows.extend(typical.map(|(depth, at)| {
+    let typical = summary.by_depth.iter().filter(|(_, at)| at.positions * 4 >= summary.positions);
+    let mut rows = typical.peekable();
+    rows.peek()?;
+    let row = |(depth, at): (&u32, &Iteration)| {
         let counts = [depth.to_string(), at.positions.to_string(), at.growth.after.to_string()];
-        [
-            counts,
-            [
-                decimal(at.growth.factor(), 2),
-                percent(at.best_change_rate()),
-                percent(at.fresh_best_rate()),
-            ],
-        ]
-        .concat()
-    }));
-    (rows.len() > 1).then(|| format!("{} by depth\n{}", entry.name, table(&rows, 0)))
+        let rates = [at.best_change_rate(), at.fresh_best_rate()].map(percent);
+        counts.into_iter().chain([decimal(at.growth.factor(), 2)]).chain(rates)
+    };
+    let header = ["Depth", "Positions", "Nodes", "Growth", "Best change", "Fresh best"];
+    Some(Table::new(header).text_columns([]).with_rows(rows.map(row)))
 }
 
-/// Every position, with each player's move and the depth at which it found a right one.
-pub fn positions(problems: &[Problem], entries: &[Entry]) -> String {
-    let mut rows = vec![row(&["Position", "Wanted"], entries, |entry| entry.name.clone())];
-    for (index, problem) in problems.iter().enumerate() {
-        rows.push(row(&[&problem.id, &wanted(problem)], entries, |entry| {
-            let attempt = &entry.attempts[index];
-            let played =
-                attempt.reply.best.map_or("-".to_string(), |mv| san(&problem.position, mv));
-            attempt
-                .solution
-                .map_or(format!("{played} (no)"), |step| format!("{played} (depth {})", step.depth))
-        }));
+fn played(problem: &Problem, attempt: &Attempt) -> String {
+    attempt.reply.best.map_or("-".to_string(), |mv| san(&problem.position, mv))
+}
+
+fn with_score(problem: &Problem, attempt: &Attempt) -> String {
+    let score = attempt.reply.score.map(|score| format!(" ({score})"));
+    played(problem, attempt) + &score.unwrap_or_default()
+}
+
+/// The move, and the depth at which a right one was found.
+fn answer(problem: &Problem, attempt: &Attempt) -> String {
+    match attempt.solution {
+        Some(step) => format!("{} (depth {})", played(problem, attempt), step.depth),
+        None if problem.has_answer() => format!("{} (no)", played(problem, attempt)),
+        None => with_score(problem, attempt),
     }
-    table(&rows, usize::MAX)
+}
+
+/// Every position, with each player's answer.
+pub fn positions(problems: &[Problem], entries: &[Entry]) -> Table {
+    let line = |(index, problem): (usize, &Problem)| {
+        row(&[&problem.id, &wanted(problem)], entries, |it| answer(problem, &it.attempts[index]))
+    };
+    Table::new(row(&["Position", "Wanted"], entries, |entry| entry.name.clone()))
+        .text_columns(0..2 + entries.len())
+        .with_rows(problems.iter().enumerate().map(line))
+}
+
+pub fn differences(differences: &[Difference], entries: &[Entry]) -> Table {
+    let line = |Difference { problem, attempts, .. }: &Difference| {
+        [problem.id.clone()].into_iter().chain(attempts.map(|it| with_score(problem, it)))
+    };
+    Table::new(row(&["Position"], entries, |entry| entry.name.clone()))
+        .text_columns(0..3)
+        .with_rows(differences.iter().map(line))
 }
 
 fn wanted(problem: &Problem) -> String {
@@ -120,29 +115,24 @@ fn wanted(problem: &Problem) -> String {
         .join(", ")
 }
 
-/// One player's unsolved positions, doubtful mates and failures, if it has any.
-pub fn remarks(problems: &[Problem], entry: &Entry) -> Option<String> {
+/// A sentence for one player's unsolved positions, and one for each doubtful mate and failure.
+pub fn remarks(problems: &[Problem], entry: &Entry) -> Vec<String> {
     let (mut unsolved, mut doubts, mut failures) = (Vec::new(), Vec::new(), Vec::new());
-    for (Problem { id, .. }, attempt) in problems.iter().zip(&entry.attempts) {
-        unsolved.extend((!attempt.is_solved()).then(|| id.clone()));
-        doubts.extend(attempt.doubts.iter().map(|doubt| format!("{id}: {doubt}")));
-        failures.extend(attempt.failure.iter().map(|failure| format!("{id}: {failure}")));
+    let name = &entry.name;
+    for (problem @ Problem { id, .. }, attempt) in problems.iter().zip(&entry.attempts) {
+        unsolved.extend((problem.has_answer() && !attempt.is_solved()).then(|| id.clone()));
+        doubts.extend(attempt.doubts.iter().map(|doubt| format!("On {id}, {name} {doubt}.")));
+        failures
+            .extend(attempt.failure.iter().map(|failure| format!("On {id}, {name} {failure}.")));
     }
-    let lists = [
-        ("did not solve", unsolved, ", "),
-        ("has doubtful mates", doubts, "\n  "),
-        ("failed on", failures, "\n  "),
-    ];
-    let sections = lists.into_iter().filter(|(_, items, _)| !items.is_empty()).map(
-        |(what, mut items, separator)| {
-            if items.len() > MAX_LISTED {
-                let more = items.split_off(MAX_LISTED).len();
-                items.push(format!("and {more} more"));
-            }
-            format!("{} {what}:\n  {}", entry.name, items.join(separator))
-        },
-    );
-    sections.reduce(|above, below| format!("{above}\n{below}"))
+    let [unsolved, doubts, failures] = [unsolved, doubts, failures].map(|mut items| {
+        let more = items.drain(items.len().min(MAX_LISTED)..).count();
+        items.extend((more > 0).then(|| format!("and {more} more")));
+        items
+    });
+    let unsolved =
+        (!unsolved.is_empty()).then(|| format!("{name} did not solve {}.", unsolved.join(", ")));
+    unsolved.into_iter().chain(doubts).chain(failures).collect()
 }
 
 /// Adds a player's results to the object that identifies it.
@@ -189,7 +179,7 @@ fn attempt_json((problem, attempt): (&Problem, &Attempt)) -> Json {
     });
     Json::object()
         .with("id", &problem.id)
-        .with("solved", attempt.is_solved())
+        .with("solved", problem.has_answer().then(|| attempt.is_solved()))
         .with("move", reply.best.map(name))
         .with("cp", reply.score.filter(|score| !score.is_mate()).map(|score| score.0))
         .with("mate", reply.score.and_then(|score| score.mate_moves()))

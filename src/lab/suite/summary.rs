@@ -9,6 +9,8 @@ use super::{Attempt, Problem};
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
     pub positions: usize,
+    /// The positions that have an answer.
+    pub answered: usize,
     pub solved: usize,
     pub failures: usize,
     pub nodes: u64,
@@ -91,6 +93,7 @@ impl Summary {
     fn add_result(&mut self, problem: &Problem, attempt: &Attempt) {
         let reply = &attempt.reply;
         self.positions += 1;
+        self.answered += usize::from(problem.has_answer());
         self.failures += usize::from(attempt.failure.is_some());
         self.nodes = self.nodes.saturating_add(reply.nodes.unwrap_or(0));
         self.time += reply.elapsed;

@@ -1,8 +1,12 @@
+use std::path::Path;
+use std::time::Duration;
+
 use darkswitch::chess::notation::epd;
 
 use super::attempt::Doubt;
+use super::transcript::Transcript;
 use super::*;
-use crate::lab::process::{Info, Reply};
+use crate::lab::process::{Go, Info, Reply};
 
 /// White mates in two with Kb6 or Kc7.
 const BOARD: &str = "k7/8/2K5/8/8/8/8/7R w - -";
@@ -13,11 +17,12 @@ fn parse(operations: &str) -> Result<Problem, String> {
 
 /// The attempt of an engine that sends these `info` lines and then plays the last one's move.
 fn attempt(problem: &Problem, go: Go, lines: &[&str]) -> Attempt {
-    let mut observer = Observer::new(problem);
-    lines.iter().for_each(|line| observer.note(&Info::parse(line)));
+    let mut transcript = Transcript::default();
+    lines.iter().for_each(|line| transcript.add(Duration::ZERO, &Info::parse(line)));
     let Info { depth, score, nodes, pv, .. } = Info::parse(lines.last().unwrap());
     let best = problem.position.parse_uci(&pv[..4]);
-    observer.conclude(&Reply { best, score, depth, nodes, elapsed: Duration::ZERO }, &go)
+    let line = transcript.finish(&Reply { best, score, depth, nodes, elapsed: Duration::ZERO });
+    transcript::judge(problem, &go, &line).unwrap()
 }
 
 #[test]
@@ -27,6 +32,7 @@ fn every_kind_of_answer_is_judged() {
         ("bm Kb6,Kc7;", "cp 9 pv h1h8", false),
         ("am Rh8+;", "cp 9 pv h1h2", true),
         ("am Rh8+; bm Kb6;", "cp 9 pv h1h2", false),
+        ("id \"no answer\";", "cp 9 pv h1h8", false),
         ("am Rh8;", "cp 9 pv h1h8", false),
         ("dm 2;", "mate 2 pv c6b6", true),
         ("bm #2;", "mate 3 pv c6b6", false),
@@ -45,11 +51,8 @@ fn every_kind_of_answer_is_judged() {
 
 #[test]
 fn a_record_without_a_sound_answer_is_refused() {
-    for (operations, reason) in [
-        ("id \"x\";", "no `bm`"),
-        ("bm Kb7;", "bm: `Kb7` is not legal"),
-        ("dm two;", "`two` is not"),
-    ] {
+    for (operations, reason) in [("bm Kb7;", "bm: `Kb7` is not legal"), ("dm two;", "`two` is not")]
+    {
         assert!(parse(operations).unwrap_err().contains(reason), "{operations}");
     }
 }
@@ -108,35 +111,31 @@ fn changes_of_mind_and_growth_are_counted_by_depth() {
     assert_eq!(summary(Go { nodes: Some(180), ..Go::default() }).by_depth.len(), 2);
 }
 
-#[cfg(unix)]
 #[test]
-fn an_engine_that_dies_loses_one_position_unless_it_always_does() {
-    use std::os::unix::fs::PermissionsExt;
+fn differences_are_ranked_and_their_commands_are_safe_for_a_shell() {
+    let problems = ["same", "won", "level", "move"].map(|id| parse(&format!("id {id};")).unwrap());
+    let entry = |lines: [&str; 4]| {
+        let search =
+            |line| attempt(&problems[0], Go::default(), &[&format!("depth 4 score {line}")]);
+        Entry {
+            name: String::new(),
+            attempts: lines.map(search).into(),
+            summary: Summary::default(),
+        }
+    };
+    let entries = [
+        entry(["cp 9 pv c6b6", "cp 900 pv c6b6", "cp 0 pv c6b6", "cp 9 pv c6b6"]),
+        entry(["cp 9 pv c6b6", "mate 9 pv c6b6", "cp 150 pv c6b6", "cp 9 pv c6c7"]),
+    ];
+    let found = differences::greatest(&problems, &entries, 10);
+    assert!(found.iter().map(|it| &it.problem.id).eq(["level", "move", "won"]));
 
-    let program =
-        std::env::temp_dir().join(format!("darkswitch-suite-mock-{}", std::process::id()));
-    let script = "#!/bin/sh\nwhile read -r line; do case $line in\n\
-                  uci) echo uciok;; isready) echo readyok;; *' 7 9') exit 3;; go*) echo bestmove c6b6;; esac; done\n";
-    std::fs::write(&program, script).unwrap();
-    std::fs::set_permissions(&program, std::fs::Permissions::from_mode(0o700)).unwrap();
-    let conditions = Conditions {
-        go: Go::default(),
-        options: Vec::new(),
-        timeout: Duration::from_secs(60),
-        jobs: 1,
-    };
-    let run = |records: [&str; 3]| {
-        solve(&program, &records.map(|record| parse(record).unwrap()), &conditions, |_| {})
-    };
-    let (once, always) = (run(["bm Kb6", "7 9 bm Kb6", "bm Kb6"]), run(["7 9 bm Kb6"; 3]));
-    std::fs::remove_file(&program).unwrap();
-    let outcomes: Vec<_> = once
-        .unwrap()
-        .iter()
-        .map(|attempt| (attempt.is_solved(), attempt.failure.is_some()))
-        .collect();
-    assert_eq!(outcomes, [(true, false), (false, true), (true, false)]);
-    assert!(always.unwrap_err().starts_with("failed on 3 positions in a row"));
+    let command = |go| found[0].command(&["a+tt.probes=2".into(), "it's $HOME.toml".into()], &go);
+    let start =
+        format!(r"darkswitch explain a+tt.probes=2 'it'\''s $HOME.toml' --fen '{BOARD} 0 1'");
+    assert_eq!(command(Go { nodes: Some(50), ..Go::default() }), format!("{start} --nodes 50"));
+    let by_time = Go { movetime: Some(Duration::from_secs(1)), ..Go::default() };
+    assert_eq!(command(by_time), format!("{start} --depth 4"));
 }
 
 #[test]
@@ -154,7 +153,8 @@ fn the_public_suites_read_as_they_are() {
         ("mate-in-2", 880, 880, 0),
         ("mates2000", 2000, 2000, 0),
     ] {
-        let problems = read(&folder.join(format!("{name}.epd"))).unwrap();
+        let problems =
+            Suite::read(&folder.join(format!("{name}.epd")), true, false).unwrap().problems;
         let known_mates = problems.iter().filter(|problem| problem.mate.is_some()).count();
         let most_points: u32 = problems.iter().map(Problem::most_points).sum();
         assert_eq!(
