@@ -78,9 +78,11 @@ pub fn with_interval(
 ) -> String {
     let mark = if is_significant { "" } else { "~" };
     let (error, skew) = ((high - low) / 2.0, (high + low) / 2.0 - value);
+    let hides_zero = (low..=high).contains(&0.0) && error < value.abs();
     let [value, low, high] = [value, low, high].map(|figure| tidy(figure, decimals as i32));
-    if skew.abs() > 0.15 * error {
-        format!("{mark}{value:+.decimals$}{unit} ({low:+.0} to {high:+.0})")
+    if skew.abs() > 0.15 * error || hides_zero {
+        let places = if error < 5.0 { decimals } else { 0 };
+        format!("{mark}{value:+.decimals$}{unit} ({low:+.places$} to {high:+.places$})")
     } else {
         format!("{mark}{value:+.decimals$}{unit} +/- {error:.decimals$}")
     }

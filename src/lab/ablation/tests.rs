@@ -171,6 +171,8 @@ fn a_timing_is_significant_only_if_it_repeats() {
     };
     assert_eq!(is_noise(std::slice::from_ref(&slow)), [true; 2]);
     assert_eq!(is_noise(&[slow.clone(), usual]), [true; 2]);
+    let once = Ratios::of(std::slice::from_ref(&slow), &base.pass).unwrap();
+    assert_eq!(once.speed.to_string(), "~-11.6% (-22 to +0)");
     assert_eq!(is_noise(&[slow.clone(), slow]), [false; 2]);
 }
 
