@@ -184,6 +184,19 @@ impl Args {
         Ok(if self.has("json") { Format::Json } else { Format::Tables(markup) })
     }
 
+    /// The command as a shell would read it, without the flags that change no result.
+    pub fn command_line(&self) -> String {
+        let flags =
+            self.flags.iter().filter(|(name, _)| !matches!(*name, "jobs" | "json" | "markdown"));
+        let flags = flags.flat_map(|(name, value)| [format!("--{name}"), value.clone()]);
+        let words = self.operands.iter().cloned().chain(flags.filter(|word| !word.is_empty()));
+        let quoted = |word: String| {
+            let plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "+,-./:=_@".contains(c));
+            if plain { format!(" {word}") } else { format!(" '{}'", word.replace('\'', r"'\''")) }
+        };
+        format!("darkswitch {}{}", self.command.name, words.map(quoted).collect::<String>())
+    }
+
     /// `--jobs`, which defaults to the number of processors.
     pub fn jobs(&self) -> Result<usize> {
         let processors = || std::thread::available_parallelism().map_or(1, usize::from);

@@ -13,9 +13,11 @@ mod output;
 mod play;
 mod progress;
 mod report;
+mod selfplay;
 mod show;
 mod source;
 mod suite;
+mod survey;
 mod switches;
 mod tune;
 
@@ -39,7 +41,9 @@ static COMMANDS: &[&Command] = &[
     &report::COMMAND,
     &suite::COMMAND,
     &ablate::COMMAND,
+    &survey::COMMAND,
     &tune::COMMAND,
+    &selfplay::COMMAND,
     &play::COMMAND,
 ];
 

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::args::Format;
 use super::r#match::{ALPHA, BETA, SPRT_MODEL, sprt};
-use super::{Args, Command, Failure, Flag, MANY, Result, note, out};
+use super::{Args, Command, Failure, Flag, MANY, Result, note, out, survey};
 use crate::lab::report::{self, Choices};
+use crate::lab::{self, json::Json};
 
 pub static COMMAND: Command = Command {
     name: "report",
@@ -18,6 +19,7 @@ pub static COMMAND: Command = Command {
               is seen from a run's first player, or from White in a PGN's first game.",
     flags: &[
         Flag::value("html", "FILE", "Also write one self-contained page with plots"),
+        survey::SVG,
         Flag::value("first", "NAME", "See the results from this player's side"),
         Flag::switch("pool", "Merge the games even if their conditions differ"),
         Flag::value("sprt", "ELO0,ELO1", "Apply this test to the games, in their order"),
@@ -47,11 +49,23 @@ fn run(args: &Args) -> Result {
     }
     let paths: Vec<&Path> = args.operands().iter().map(Path::new).collect();
     let report = report::read(&paths, &choices)?;
+    // The parts of one survey give the same document and page as the whole would.
+    let only_survey =
+        report.surveys.first().filter(|_| report.surveys.len() + 2 * report.results.len() == 1);
+    if args.has("svg") && only_survey.is_none() {
+        return Err(Failure::usage("--svg draws one survey; name its folder or its shards alone"));
+    }
     match format {
-        Format::Json => out!("{:#}", report.json()),
+        Format::Json => {
+            let surveys = || Json::array(report.surveys.iter().map(lab::survey::json));
+            let whole = || report.json().with("surveys", surveys());
+            out!("{:#}", only_survey.map_or_else(whole, lab::survey::json));
+        }
         Format::Tables(markup) => out!("{}", report.render(markup)),
     }
-    if let Some(file) = args.path("html") {
+    if let Some(findings) = only_survey {
+        survey::write_pages(args, findings)?;
+    } else if let Some(file) = args.path("html") {
         fs::write(file, report.page())
             .map_err(|error| format!("cannot write {}: {error}", file.display()))?;
         note!("Wrote {}", file.display());

@@ -16,7 +16,7 @@ pub fn chosen_variants(args: &Args, base: &Settings) -> Result<Vec<Variant>> {
     args.exclusive(&["vary", "only"])?;
     args.exclusive(&["vary", "changes"])?;
     match &axes(args)?[..] {
-        [] => single_changes(args, base),
+        [] => filtered(args, base, variants::each_switch(base)),
         axes => variants::grid(base, axes).map_err(Failure::usage),
     }
 }
@@ -37,11 +37,11 @@ fn listed<'a>(args: &'a Args, flag: &str, kind: &str, known: &[&str]) -> Result<
     args.all(flag).into_iter().flat_map(|list| list.split(',')).map(str::trim).map(check).collect()
 }
 
-fn single_changes(args: &Args, base: &Settings) -> Result<Vec<Variant>> {
+/// Those of `variants` that `--only` and `--changes` ask for.
+pub fn filtered(args: &Args, base: &Settings, mut variants: Vec<Variant>) -> Result<Vec<Variant>> {
     let all_names = TABLE.iter().map(|group| group.name).chain(Key::all().map(|key| key.name));
     let names = listed(args, "only", "table or key", &all_names.collect::<Vec<_>>())?;
     let kinds = listed(args, "changes", "kind of change", &Change::DERIVED.map(Change::name))?;
-    let mut variants = variants::each_switch(base);
     if let Some(name) = names.iter().find(|name| !variants.iter().any(|it| it.touches(name))) {
         let key = Key::all().find(|key| key.name == *name || key.group().name == *name);
         let why = key.and_then(|key| base.why_idle(key));

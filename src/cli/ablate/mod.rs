@@ -5,7 +5,7 @@ mod folders;
 mod measure;
 mod request;
 
-pub(super) use choice::{CHANGES, ONLY, VARY, chosen_variants};
+pub(super) use choice::{CHANGES, ONLY, VARY, axes, chosen_variants, filtered};
 
 use std::fs;
 

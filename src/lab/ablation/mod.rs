@@ -9,7 +9,7 @@ pub mod page;
 pub mod plot;
 pub mod ratio;
 pub mod samples;
-mod scale;
+pub mod scale;
 #[cfg(test)]
 mod tests;
 pub mod text;

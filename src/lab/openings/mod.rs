@@ -117,7 +117,6 @@ impl Openings {
     }
 
     /// What was skipped in the book, for the user to be told before the first game.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no command prints it yet"))]
     pub fn warning(&self) -> Option<&str> {
         self.warning.as_deref()
     }

@@ -218,6 +218,25 @@ impl Engine {
         self.synchronize("ucinewgame\nisready\n")
     }
 
+    /// Sends commands that end by themselves, and returns what followed `word` in their answer.
+    pub fn run(
+        &mut self,
+        commands: &str,
+        word: &str,
+        timeout: Duration,
+    ) -> Result<String, EngineError> {
+        let mut answer = String::new();
+        let hear = |first: &str, rest: &str| {
+            if first == word {
+                rest.trim().clone_into(&mut answer);
+            }
+            self.remarks.hear(first, rest, is_complaint);
+            Ok(())
+        };
+        self.child.ask(&format!("{commands}isready\n"), "readyok", timeout, hear)?;
+        Ok(answer)
+    }
+
     fn synchronize(&mut self, commands: &str) -> Result<(), EngineError> {
         let hear = |word: &str, rest: &str| {
             self.remarks.hear(word, rest, is_complaint);

@@ -103,6 +103,8 @@ pub struct Scoresheet {
     comments: Vec<String>,
     /// For each move, the mover's score. The opening's moves have none.
     pub scores: Vec<Option<Score>>,
+    /// Of each search that reported one.
+    pub depths: Vec<u32>,
     /// The first of each kind by each side, with words that follow the engine's name.
     pub lapses: Vec<(Color, Lapse, String)>,
 }
@@ -110,7 +112,13 @@ pub struct Scoresheet {
 impl Scoresheet {
     pub fn new(opening: Game) -> Self {
         let comments = vec!["book".into(); opening.moves().len()];
-        Self { scores: vec![None; comments.len()], game: opening, comments, lapses: Vec::new() }
+        Self {
+            scores: vec![None; comments.len()],
+            depths: Vec::new(),
+            game: opening,
+            comments,
+            lapses: Vec::new(),
+        }
     }
 
     pub fn push(&mut self, mv: Move, reply: &Reply) {
@@ -125,6 +133,7 @@ impl Scoresheet {
         }
         self.comments.push(comment);
         self.scores.push(reply.score);
+        self.depths.extend(reply.depth);
         self.game.push(mv);
     }
 

@@ -4,6 +4,7 @@
 use super::Tally;
 use super::findings::count;
 use crate::lab::stats::{Estimate, MIN_OBSERVATIONS, NoElo, tidy};
+use crate::lab::tournament::Shard;
 
 /// Fewer reused openings than this share leave the error bars as good as unchanged.
 const HARMLESS_REUSE: f64 = 0.01;
@@ -36,6 +37,45 @@ impl Evidence {
 
 fn warning(kind: &'static str, sentence: String) -> Warning {
     Warning { kind, sentence }
+}
+
+fn repeated_games(repeats: u64, games: u64) -> Option<Warning> {
+    (repeats > 0).then(|| {
+        let sentence = format!(
+            "{repeats} of the {games} games repeat earlier ones move for move, and are left out. \
+             Use more openings, or other seeds for runs that are merged."
+        );
+        warning("repeated games", sentence)
+    })
+}
+
+impl Warning {
+    /// For a pool of games in which hardly any player appears twice, as in a survey.
+    pub fn of_many_players(games: u64, repeats: u64, forfeits: u64) -> Vec<Self> {
+        let pairs = (games - repeats) / 2;
+        let few =
+            (pairs < MIN_OBSERVATIONS).then(|| few_games("The sample", &count(pairs, "pair")));
+        let forfeited = format!("{} ended by forfeit.", count(forfeits, "game"));
+        let forfeits = (forfeits > 0).then(|| warning("forfeits", forfeited));
+        [repeated_games(repeats, games), few, forfeits].into_iter().flatten().collect()
+    }
+
+    /// Names the shards that are missing from these, which are of one split.
+    pub fn of_shards(found: &[Shard]) -> Option<Self> {
+        const MAX_LISTED: usize = 20;
+        let count = found.first()?.count;
+        let mut missing = (1..=count).filter(|&index| found.iter().all(|it| it.index != index));
+        let listed: Vec<_> = missing.by_ref().take(MAX_LISTED).map(|it| it.to_string()).collect();
+        let more = if missing.next().is_some() { " and more" } else { "" };
+        let sentence = format!("Missing from the {count} shards: {}{more}.", listed.join(", "));
+        (!listed.is_empty()).then(|| warning("missing shards", sentence))
+    }
+}
+
+fn few_games(who: &str, size: &str) -> Warning {
+    let sentence =
+        format!("{who} has only {size}. Below {MIN_OBSERVATIONS}, error bars and LOS mean little.");
+    warning("few games", sentence)
 }
 
 impl Tally {
@@ -95,14 +135,7 @@ impl Tally {
     }
 
     fn repeated_games(&self) -> Option<Warning> {
-        let (repeats, games) = (self.repeats(), self.games());
-        (repeats > 0).then(|| {
-            let sentence = format!(
-                "{repeats} of the {games} games repeat earlier ones move for move, and are left \
-                 out. Use more openings, or other seeds for runs that are merged."
-            );
-            warning("repeated games", sentence)
-        })
+        repeated_games(self.repeats(), self.games())
     }
 
     fn repeated_openings(&self) -> Option<Warning> {
@@ -123,10 +156,7 @@ impl Tally {
         let (player, least) = totals.min_by_key(|(_, total)| total.observations())?;
         let size = count(least.observations(), if least.is_paired() { "pair" } else { "game" });
         let who = if self.is_tournament() { &self.players()[player] } else { "The sample" };
-        let sentence = format!(
-            "{who} has only {size}. Below {MIN_OBSERVATIONS}, error bars and LOS mean little."
-        );
-        least.is_small().then(|| warning("few games", sentence))
+        least.is_small().then(|| few_games(who, &size))
     }
 
     fn unmeasured_gap(&self) -> Option<Warning> {

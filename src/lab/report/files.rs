@@ -18,6 +18,7 @@ pub struct Run {
 #[derive(Default)]
 pub struct Files {
     pub runs: Vec<Run>,
+    pub surveys: Vec<PathBuf>,
     /// PGN files that no manifest describes.
     pub loose: Vec<PathBuf>,
     /// A sentence for each path that holds no games.
@@ -56,6 +57,9 @@ impl Files {
     fn search(&mut self, folder: &Path, depth: usize) -> Result<bool, String> {
         if is_match(folder) {
             self.runs.push(Run::read(folder)?);
+            return Ok(true);
+        } else if Kind::of(folder) == Some(Kind::Survey) {
+            self.surveys.push(folder.into());
             return Ok(true);
         }
         let mut has_runs = false;

@@ -20,8 +20,8 @@ mod tests;
 mod text;
 mod trace;
 
-pub use evidence::Evidence;
+pub use evidence::{Evidence, Warning};
 pub use json::json;
 pub use sources::{Choices, Report, read};
 pub use tally::{Setup, Tally};
-pub use text::{block, forecast, text};
+pub use text::{block, forecast, render, text};

@@ -1,15 +1,16 @@
 //! Reads run folders and PGN files into one tally for each set of conditions.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::conditions::Conditions;
 use super::files::{Files, Run};
 use super::findings::count;
 use super::tally::MAX_PLAYERS;
-use super::{Setup, Tally};
+use super::{Setup, Tally, Warning};
 use crate::lab::pgn::{PgnGame, Reader};
 use crate::lab::stats::Sprt;
+use crate::lab::survey::{Findings, Plan};
 
 const MAX_RESULTS: usize = 1000;
 /// A sentence names this many files or lines, and counts the rest.
@@ -27,6 +28,7 @@ pub struct Choices {
 
 pub struct Report {
     pub results: Vec<Tally>,
+    pub surveys: Vec<Findings>,
     /// What was passed over or kept apart, to be read before the results.
     pub preface: Vec<String>,
 }
@@ -55,7 +57,7 @@ pub fn read(paths: &[&Path], choices: &Choices) -> Result<Report, String> {
         read_loose(file, &mut sets, choices, &mut preface)?;
     }
     sets.retain(|set| set.tally.games() > 0 || !set.runs.is_empty());
-    if sets.is_empty() && !files.has_other_runs {
+    if sets.is_empty() && !files.has_other_runs && files.surveys.is_empty() {
         preface.insert(0, "found no finished game between two named players".into());
         return Err(preface.join("\n"));
     }
@@ -64,7 +66,7 @@ pub fn read(paths: &[&Path], choices: &Choices) -> Result<Report, String> {
     }
     explain_division(&mut sets, &mut preface);
     let results = sets.into_iter().map(|set| set.finish(choices)).collect::<Result<_, _>>()?;
-    Ok(Report { results, preface })
+    Ok(Report { results, surveys: read_surveys(&files.surveys)?, preface })
 }
 
 /// Runs go whole into the first set that they fit. The shards of a run always stay together.
@@ -242,21 +244,26 @@ fn listed(names: &[String]) -> String {
 }
 
 fn missing_shards(runs: &[&Run]) -> Vec<String> {
-    const MAX_LISTED: usize = 20;
-    let mut splits: BTreeMap<_, Vec<u64>> = BTreeMap::new();
+    let mut splits: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for Run { manifest, .. } in runs {
         if let Some(shard) = manifest.shard {
-            splits.entry((&manifest.id, shard.count)).or_default().push(shard.index);
+            splits.entry((&manifest.id, shard.count)).or_default().push(shard);
         }
     }
-    let incomplete = splits.into_iter().filter(|((_, count), found)| *count > found.len() as u64);
-    let describe = |((_, count), found): ((_, u64), Vec<u64>)| {
-        let missing = (1..=count).filter(|index| !found.contains(index)).take(MAX_LISTED);
-        let missing: Vec<_> = missing.map(|index| index.to_string()).collect();
-        let more = if count > (found.len() + missing.len()) as u64 { " and more" } else { "" };
-        format!("Missing from the {count} shards: {}{more}.", missing.join(", "))
-    };
-    incomplete.map(describe).collect()
+    splits.values().filter_map(|found| Some(Warning::of_shards(found)?.sentence)).collect()
+}
+
+/// The parts of one survey are fitted together.
+fn read_surveys(folders: &[PathBuf]) -> Result<Vec<Findings>, String> {
+    let mut groups: Vec<(Plan, Vec<&Path>)> = Vec::new();
+    for folder in folders {
+        let plan = Plan::read(folder)?;
+        match groups.iter_mut().find(|(first, _)| first.mismatch(&plan).is_none()) {
+            Some((_, parts)) => parts.push(folder),
+            None => groups.push((plan, vec![folder])),
+        }
+    }
+    groups.iter().map(|(_, parts)| Findings::read(parts)).collect()
 }
 
 /// Every tally begins with the player of `--first`, whether or not it played.

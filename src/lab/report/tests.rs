@@ -63,7 +63,7 @@ fn theirs(games: &[String]) -> Tally {
 }
 
 fn page(tally: Tally) -> String {
-    Report { results: vec![tally], preface: Vec::new() }.page()
+    Report { surveys: Vec::new(), results: vec![tally], preface: Vec::new() }.page()
 }
 
 #[track_caller]

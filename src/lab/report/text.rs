@@ -4,6 +4,7 @@ use super::standing::Standing;
 use super::trace::Trace;
 use super::{Report, Tally, tables};
 use crate::lab::stats::{Sprt, Verdict, tidy};
+use crate::lab::survey;
 use crate::lab::table::{Markup, Table, printable};
 
 const RULE: &str = "--------------------------------------------------";
@@ -27,7 +28,7 @@ pub fn text(tally: &Tally) -> String {
 }
 
 /// The figures, the test's outcome, the players' searches and endings, and what to make of it all.
-pub(super) fn render(tally: &Tally, markup: Markup) -> String {
+pub fn render(tally: &Tally, markup: Markup) -> String {
     let outcome = tally.trace().and_then(|trace| outcome_line(tally, &trace.sprt));
     let mut sections = Vec::new();
     if markup == Markup::Text {
@@ -55,7 +56,8 @@ impl Report {
     pub fn render(&self, markup: Markup) -> String {
         let preface = (!self.preface.is_empty()).then(|| markup.sentences(&self.preface));
         let results = self.results.iter().map(|tally| render(tally, markup));
-        preface.into_iter().chain(results).collect::<Vec<_>>().join("\n\n")
+        let surveys = self.surveys.iter().map(|findings| survey::render(findings, markup));
+        preface.into_iter().chain(results).chain(surveys).collect::<Vec<_>>().join("\n\n")
     }
 }
 

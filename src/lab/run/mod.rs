@@ -27,10 +27,13 @@ pub enum Kind {
     Ablation,
     Tuning,
     Suite,
+    Survey,
+    SelfPlay,
 }
 
 impl Kind {
-    const ALL: [Self; 4] = [Self::Match, Self::Ablation, Self::Tuning, Self::Suite];
+    const ALL: [Self; 6] =
+        [Self::Match, Self::Ablation, Self::Tuning, Self::Suite, Self::Survey, Self::SelfPlay];
 
     /// The kind of run that a folder holds, if any.
     pub fn of(folder: &Path) -> Option<Self> {
@@ -44,6 +47,8 @@ impl Kind {
             Self::Ablation => "ablate",
             Self::Tuning => "tune",
             Self::Suite => "suite",
+            Self::Survey => "survey",
+            Self::SelfPlay => "selfplay",
         }
     }
 
@@ -55,6 +60,8 @@ impl Kind {
             Self::Ablation => "timings.txt",
             Self::Tuning => "tune.toml",
             Self::Suite => "suite.toml",
+            Self::Survey => "survey.toml",
+            Self::SelfPlay => "selfplay.toml",
         }
     }
 }

@@ -14,7 +14,7 @@ use std::f64::consts::{LN_10, TAU};
 use std::{array, fmt, ops};
 
 /// Standard errors either side of a 95% interval.
-const Z_95: f64 = 1.959_963_984_540_054;
+pub const Z_95: f64 = 1.959_963_984_540_054;
 /// Normalized Elo per standard deviation of one game.
 const NELO_SCALE: f64 = 800.0 / LN_10;
 /// What stands in for a count of zero, so that a one-sided sample still has a variance.
@@ -92,7 +92,7 @@ fn expected_score(elo: f64) -> f64 {
 }
 
 /// The standard normal distribution function, by its Taylor series.
-fn normal_cdf(x: f64) -> f64 {
+pub fn normal_cdf(x: f64) -> f64 {
     let x = x.clamp(-8.0, 8.0);
     let terms = (1..200).scan(x, |term, k| {
         *term *= x * x / f64::from(2 * k + 1);

@@ -62,7 +62,8 @@ impl BasePlayer {
         folder.save("tuned.toml", self.extended(command, changes).as_bytes())
     }
 
-    fn extended(&self, command: &str, changes: &[(&str, String)]) -> String {
+    /// A file that extends the player. `changes` pairs each `table.key` with a value in TOML.
+    pub fn extended(&self, command: &str, changes: &[(&str, String)]) -> String {
         let overrides = self
             .overridden
             .iter()

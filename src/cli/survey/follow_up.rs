@@ -1,0 +1,123 @@
+//! The matches that may follow a survey: of single rows, and of all its gains together.
+
+use std::path::PathBuf;
+
+use darkswitch::personality::Settings;
+
+use super::request::{Confirm, Request};
+use crate::cli::{Progress, Result, build, note};
+use crate::lab::json::Json;
+use crate::lab::player::Player;
+use crate::lab::process::interrupt;
+use crate::lab::referee::Limits;
+use crate::lab::report::{self, Tally};
+use crate::lab::run::Folder;
+use crate::lab::survey::direct::{self, Contestant, Terms};
+use crate::lab::survey::{Findings, Role, improve, speeds};
+use crate::lab::table::{Markup, Table};
+use crate::lab::tournament::Event;
+
+const IMPROVED_FILE: &str = "improved.toml";
+
+/// Plays the rows that were asked for against the base, and says whether there were any.
+pub fn play_direct(request: &Request, findings: &Findings, folder: &Folder) -> Result<bool> {
+    let mut rows = match &request.confirm {
+        Confirm::MostSurprising(count) => findings.by_surprise().into_iter().take(*count).collect(),
+        Confirm::Named(rows) => rows.clone(),
+    };
+    if request.direct.is_some() {
+        rows.extend(findings.rows_of(Role::Structural).chain(findings.rows_of(Role::Clock)));
+    }
+    for &index in rows.iter().take_while(|_| !interrupt::requested()) {
+        let (row, variant) = (&findings.plan.rows[index], request.variants[index].as_ref());
+        let clock = request.direct.filter(|_| row.role == Role::Clock);
+        let duel = Duel { request, findings, name: &row.name, clock, terms: &request.terms };
+        duel.play(&variant.expect("only checks have no variant").settings, folder)?;
+    }
+    Ok(!rows.is_empty())
+}
+
+/// A match against the base, on a clock or else at the survey's greatest limit.
+struct Duel<'a> {
+    request: &'a Request,
+    findings: &'a Findings,
+    name: &'a str,
+    clock: Option<Limits>,
+    terms: &'a Terms,
+}
+
+impl Duel<'_> {
+    fn play(&self, settings: &Settings, survey: &Folder) -> Result<Tally> {
+        let Self { request, findings, name, clock, terms } = *self;
+        let base = &request.base.settings;
+        let players = [settings, base].map(|it| Player::from_settings(it.clone()));
+        let binaries = build::engines(&players, &request.build)?;
+        let charges = findings.plan.charges_speed && clock.is_none();
+        let speed =
+            if charges { speeds::of(survey, name, &binaries[1], &binaries[0])? } else { 0.0 };
+        let side = |settings, binary, speed| {
+            let nodes = Some(speeds::charged(findings.main().nodes, speed));
+            let limits = clock.unwrap_or(Limits { nodes, ..Limits::default() });
+            Contestant { settings, binary, limits }
+        };
+        let sides = [side(settings, &binaries[0], speed), side(base, &binaries[1], 0.0)];
+        let run = direct::prepare(sides, terms)?;
+        note!("Playing {name} against {}", base.name());
+        let mut bar = Progress::new("games", run.games().filter(|_| terms.sprt.is_none()));
+        Ok(run.play(&direct::folder(survey.path(), name), request.jobs, &mut |tally, event| {
+            if let Event::Warning(warning) = event {
+                bar.note(&format!("warning: {warning}"));
+            }
+            bar.update(tally.games(), &tally.status());
+        })?)
+    }
+}
+
+pub struct Improvement {
+    /// Each row's name and its shrunken Elo.
+    changes: Vec<(String, f64)>,
+    /// The file and its test, unless no change gains.
+    result: Option<(PathBuf, Tally)>,
+}
+
+pub fn improve(request: &Request, findings: &Findings, folder: &Folder) -> Result<Improvement> {
+    let (chosen, rows) = (improve::chosen(findings), &findings.plan.rows);
+    let changes = chosen.iter().map(|&(row, elo)| (rows[row].name.clone(), elo)).collect();
+    if chosen.is_empty() {
+        return Ok(Improvement { changes, result: None });
+    }
+    let variants = chosen.iter().filter_map(|&(row, _)| request.variants[row].as_ref());
+    let keys: Vec<_> = variants
+        .map(|it| (it.overrides[0].0.name, it.settings.value(it.overrides[0].0).to_toml()))
+        .collect();
+    let file =
+        folder.save(IMPROVED_FILE, request.base.extended(&request.command, &keys).as_bytes())?;
+    let settings = Settings::load(&file)?;
+    // More games may choose other changes, which then need a test of their own.
+    let name = format!("improved-{}", settings.hash());
+    let (games, sprt) = (findings.games.max(request.terms.games), Some(request.sprt));
+    let terms = Terms { games, sprt, book: request.terms.book.clone(), ..request.terms };
+    let duel = Duel { request, findings, name: &name, clock: None, terms: &terms };
+    Ok(Improvement { changes, result: Some((file, duel.play(&settings, folder)?)) })
+}
+
+impl Improvement {
+    pub fn render(&self, markup: Markup) -> String {
+        let Some((file, tally)) = &self.result else {
+            return "No change is likely enough to gain, so no file was written.".to_owned();
+        };
+        let rows = self.changes.iter().map(|(name, elo)| [name.clone(), format!("{elo:+.0}")]);
+        let table = Table::new(["Kept", "Shrunken Elo"]).with_rows(rows).render(markup);
+        let wrote = markup.sentences([format!("Wrote {}, and tested it:", file.display())]);
+        format!("{table}\n\n{wrote}\n\n{}", report::render(tally, markup).trim_end())
+    }
+
+    pub fn json(&self) -> Json {
+        let change =
+            |(name, elo): &(String, f64)| Json::object().with("name", name).with("elo", *elo);
+        Json::object()
+            .with("changes", Json::array(self.changes.iter().map(change)))
+            .with("personality", self.result.as_ref().map(|(file, _)| file.display().to_string()))
+            .with("test", self.result.as_ref().map(|(_, tally)| report::json(tally)))
+    }
+}

@@ -1,0 +1,31 @@
+//! The statistics of a survey, which know nothing of chess: who plays whom, and what that shows.
+
+mod design;
+mod fit;
+mod matrix;
+mod pairs;
+mod selection;
+#[cfg(test)]
+mod simulation;
+
+pub use design::{Design, stage_of};
+pub use fit::{Company, Effect, Fit, NoFigure};
+pub use pairs::{Pairs, Players, RowIndex};
+pub use selection::{discoveries, median, shrink};
+
+/// What the statistics must know of the rows.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    pub rows: Vec<RowTraits>,
+    /// The pairs of rows whose interaction was asked for.
+    pub interactions: Vec<[RowIndex; 2]>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct RowTraits {
+    /// Rows of one family are the likeliest to interact. A row with none, such as a placebo, is
+    /// not counted as company.
+    pub family: Option<usize>,
+    /// The rows that one player cannot have together with this one.
+    pub conflicts: Vec<RowIndex>,
+}

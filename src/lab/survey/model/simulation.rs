@@ -1,0 +1,203 @@
+//! Surveys of an imaginary engine whose true effects are known.
+
+use super::*;
+use darkswitch::chess::Rng;
+
+const PLACEBOS: usize = 3;
+/// Two rows, and the Elo by which they interact.
+const STRONG: [(usize, usize, f64); 4] =
+    [(2, 30, 70.0), (3, 4, -80.0), (8, 17, 40.0), (26, 27, -45.0)];
+const FAMILIES: usize = 6;
+
+struct World {
+    layout: Layout,
+    effects: Vec<f64>,
+    /// For each two rows, the lower index first.
+    interactions: Vec<Vec<f64>>,
+}
+
+fn normal(rng: &mut Rng) -> f64 {
+    (0..12).map(|_| rng.unit()).sum::<f64>() - 6.0
+}
+
+impl World {
+    /// Like a real engine: a few vital heuristics, a dozen large ones, many small and some idle.
+    /// The first three each have two dependents. All effects fade as the player weakens, each two
+    /// interact a little, and four pairs interact strongly.
+    fn new(rng: &mut Rng) -> Self {
+        let large =
+            [-450, -220, -130, -120, -100, -80, -70, -60, -55, -50, -45, -40, -35, -30, -30];
+        let mut effects: Vec<f64> = large.map(f64::from).into();
+        effects.extend((0..25).map(|_| -8.0 + 10.0 * normal(rng)));
+        effects.extend([0.0; 14 + PLACEBOS]);
+        let real = effects.len() - PLACEBOS;
+        let family = |row: usize| (row < real).then_some(row % FAMILIES);
+        let traits = |row| RowTraits { family: family(row), conflicts: Vec::new() };
+        let mut rows: Vec<_> = (0..effects.len()).map(traits).collect();
+        for (parent, child) in (0..6).map(|n| (n / 2, 20 + n)) {
+            rows[parent].conflicts.push(child as RowIndex);
+            rows[child].conflicts.push(parent as RowIndex);
+        }
+        let mut interactions = vec![vec![0.0; effects.len()]; effects.len()];
+        for (one, other) in (0..real).flat_map(|one| (one + 1..real).map(move |it| (one, it))) {
+            let product = effects[one].max(-200.0) * effects[other].max(-200.0);
+            interactions[one][other] = product * (0.001 + 0.008 * normal(rng));
+        }
+        for (one, other, elo) in STRONG {
+            interactions[one][other] = elo;
+        }
+        Self { layout: Layout { rows, interactions: Vec::new() }, effects, interactions }
+    }
+
+    fn strength(&self, player: &[RowIndex]) -> f64 {
+        let rows = || player.iter().map(|&row| usize::from(row));
+        let with_others = |row: usize| rows().map(|it| self.interactions[row][it]).sum::<f64>();
+        rows().map(|row| self.effects[row] + with_others(row)).sum()
+    }
+
+    /// Two games, of which about a fifth are drawn between equals.
+    fn play(&self, players: &Players, rng: &mut Rng) -> u8 {
+        let lead = self.strength(&players[0]) - self.strength(&players[1]);
+        let score = 1.0 / (1.0 + 10f64.powf(-lead / 400.0));
+        let draws = 0.88 * score * (1.0 - score);
+        let game =
+            |lot: f64| u8::from(lot < score - draws / 2.0) + u8::from(lot < score + draws / 2.0);
+        game(rng.unit()) + game(rng.unit())
+    }
+
+    fn survey(&self, count: u64, rng: &mut Rng) -> Fit {
+        let mut pairs = Pairs::default();
+        loop {
+            let done = pairs.len() as u64;
+            if done == count {
+                return Fit::new(&self.layout, &pairs);
+            }
+            let design = Design::after(&self.layout, &pairs, None);
+            for _ in done..stage_of(done).end.min(count) {
+                let players = design.draw(rng);
+                let clash = |rows: &Vec<RowIndex>| rows.contains(&0) && rows.contains(&20);
+                assert!(!players.iter().any(clash));
+                pairs.push(&players, self.play(&players, rng));
+            }
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+struct Record {
+    coverage: f64,
+    coverage_of_large: f64,
+    coverage_of_entangled: f64,
+    false_discovery_rate: f64,
+    median_error: f64,
+}
+
+fn simulate(surveys: u64, pairs: u64) -> Record {
+    let mut record = Record::default();
+    for seed in 0..surveys {
+        let rng = &mut Rng::new(seed);
+        let world = World::new(rng);
+        let fit = world.survey(pairs, rng);
+        let real = world.effects.len() - PLACEBOS;
+        let effects: Vec<Effect> = (0..real).map(|row| fit.effect(row).unwrap()).collect();
+        let coverage = |rows: &[usize]| {
+            let is_covered = |&&row: &&usize| {
+                (effects[row].elo - world.effects[row]).abs() <= effects[row].error
+            };
+            rows.iter().filter(is_covered).count() as f64 / rows.len() as f64
+        };
+        let marks = discoveries(&effects.iter().map(|it| it.z()).collect::<Vec<_>>());
+        let marked = || (0..real).filter(|&row| marks[row]);
+        // A row with the wrong sign is as false a discovery as one with no effect.
+        let wrong = marked().filter(|&row| effects[row].elo * world.effects[row] <= 0.0).count();
+        let weight = 1.0 / surveys as f64;
+        record.coverage += weight * coverage(&Vec::from_iter(0..real));
+        record.coverage_of_large += weight * coverage(&Vec::from_iter(0..15));
+        let entangled = STRONG.iter().flat_map(|&(one, other, _)| [one, other]);
+        record.coverage_of_entangled += weight * coverage(&Vec::from_iter(entangled));
+        record.false_discovery_rate += weight * wrong as f64 / marked().count().max(1) as f64;
+        record.median_error += weight * median(effects.iter().map(|it| it.error)).unwrap();
+    }
+    println!("{surveys} surveys of {} games: {record:.3?}", 2 * pairs);
+    record
+}
+
+#[test]
+fn intervals_cover_the_truth_and_few_discoveries_are_false() {
+    let record = simulate(12, 2000);
+    assert!((0.93..0.975).contains(&record.coverage) && record.coverage_of_large > 0.91);
+    assert!(record.false_discovery_rate <= 0.05);
+}
+
+#[test]
+fn a_named_interaction_is_measured_and_flagged() {
+    let rng = &mut Rng::new(1);
+    let mut world = World::new(rng);
+    world.layout.interactions = vec![[26, 27], [40, 41]];
+    world.interactions[26][27] = -120.0;
+    let fit = world.survey(3000, rng);
+    for (index, truth) in [-120.0, 0.0].into_iter().enumerate() {
+        let Effect { elo, error } = fit.interaction(index).unwrap();
+        assert!((elo - truth).abs() < 1.5 * error && error < 40.0, "{elo} +/- {error}");
+    }
+    assert_eq!([fit.company(26), fit.company(40)], [Some(Company::Partner(27)), None]);
+}
+
+#[test]
+fn rows_that_cannot_be_measured_get_a_reason_and_no_figure() {
+    let row = RowTraits { family: Some(0), conflicts: Vec::new() };
+    let layout = Layout { rows: vec![row; 6], interactions: Vec::new() };
+    let (mut pairs, mut rng) = (Pairs::default(), Rng::new(2));
+    for _ in 0..200 {
+        pairs.push(&[vec![0, 1], vec![]], rng.below(5) as u8);
+        pairs.push(&[vec![], vec![2]], rng.below(5) as u8);
+        pairs.push(&[vec![3], vec![]], 2);
+        pairs.push(&[vec![5], vec![]], 0);
+    }
+    let fit = Fit::new(&layout, &pairs);
+    use NoFigure::*;
+    let reasons = [0, 1, 2, 3, 4].map(|row| fit.effect(row).err());
+    assert_eq!(
+        reasons,
+        [Some(Confounded), Some(Confounded), None, Some(NeverMattered), Some(TooFewPairs)]
+    );
+    let hopeless = fit.effect(5).unwrap();
+    assert!(hopeless.elo < -600.0 && hopeless.error > 100.0, "{hopeless:?}");
+}
+
+/// Prints the figures of docs/surveys.md.
+#[test]
+#[ignore = "takes a minute; set SURVEY_FIGURES and use --release"]
+fn figures_for_the_manual() {
+    if std::env::var_os("SURVEY_FIGURES").is_none() {
+        return;
+    }
+    for (surveys, pairs) in [(60, 500), (60, 2000), (20, 10_000)] {
+        simulate(surveys, pairs);
+    }
+    let row = RowTraits { family: Some(0), conflicts: Vec::new() };
+    let layout = Layout { rows: vec![row; 300], interactions: Vec::new() };
+    let (mut pairs, rng) = (Pairs::default(), &mut Rng::new(3));
+    let effects: Vec<f64> = (0..300).map(|_| 10.0 * normal(rng)).collect();
+    let world = World { layout, effects, interactions: vec![vec![0.0; 300]; 300] };
+    for count in [10_000, 990_000] {
+        let design = Design::after(&world.layout, &pairs, None);
+        for players in
+            (0..count).map(|_| design.draw(&mut Rng::new(rng.next_u64()))).collect::<Vec<_>>()
+        {
+            pairs.push(&players, world.play(&players, rng));
+        }
+    }
+    let start = std::time::Instant::now();
+    let fit = Fit::new(&world.layout, &pairs);
+    println!(
+        "300 rows, {} pairs, {:.0} changes a player: {:.1?}",
+        pairs.len(),
+        fit.mean_changes,
+        start.elapsed()
+    );
+    let is_covered = |&row: &usize| {
+        fit.effect(row).is_ok_and(|it| (it.elo - world.effects[row]).abs() <= it.error)
+    };
+    assert!((0..300).filter(is_covered).count() > 270);
+}
