@@ -34,7 +34,8 @@ fn shards_are_disjoint_and_merge_without_measuring_again() {
     assert_eq!(rows(&ablate(&desk, "--games 2 --out c --shard 3/3")), [false, false]);
     assert_eq!(rows(&ablate(&desk, "--games 2 --out a b")), [true, true]);
     assert_eq!(fs::read_to_string(desk.join("a/timings.txt")).unwrap().lines().count(), 1);
-    assert_eq!(fs::read_dir(desk.join("a")).unwrap().count(), 3, "a lock, timings and a shard");
+    let is_shard = |entry: &fs::DirEntry| entry.path().join("games.pgn").exists();
+    assert_eq!(fs::read_dir(desk.join("a")).unwrap().flatten().filter(is_shard).count(), 1);
 }
 
 #[test]

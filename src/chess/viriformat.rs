@@ -1,4 +1,4 @@
-//! Training data as the trainer bullet reads it. docs/networks.md gives the layout of the bytes.
+//! Training data as the trainer bullet reads it. docs/selfplay.md gives the layout of the bytes.
 
 use super::{Bitboard, Color, Move, MoveKind, Piece, PieceKind, Position, Score, Square};
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::{Command, Failure, Flag, Result, help};
+use crate::lab::run::origin::shell_line;
 use crate::lab::table::Markup;
 
 const MAX_JOBS: usize = 1024;
@@ -123,11 +124,7 @@ impl Args {
             self.command.flags.iter().any(|flag| flag.name == name),
             "--{name} is not declared"
         );
-        self.flags
-            .iter()
-            .filter(|(flag, _)| *flag == name)
-            .map(|(_, value)| value.as_str())
-            .collect()
+        self.given(name).collect()
     }
 
     pub fn text(&self, name: &str) -> Option<&str> {
@@ -184,17 +181,54 @@ impl Args {
         Ok(if self.has("json") { Format::Json } else { Format::Tables(markup) })
     }
 
+    /// The arguments of `command` in a run's record, which no user has just typed.
+    pub fn parse(command: &'static Command, words: &[String]) -> Result<Self> {
+        match Request::parse(command, &words.iter().map(String::as_str).collect::<Vec<_>>())? {
+            Request::Run(args) => Ok(args),
+            Request::Help => Err("the recorded command only asks for help".into()),
+        }
+    }
+
+    pub fn command_name(&self) -> &'static str {
+        self.command.name
+    }
+
+    /// Replaces the value of a flag.
+    pub fn set(&mut self, name: &str, value: &str) -> Result {
+        let name = self.declared(&format!("--{name}"))?.name;
+        self.flags.retain(|(other, _)| *other != name);
+        self.flags.push((name, value.to_owned()));
+        Ok(())
+    }
+
+    /// As [`Self::all`], for a flag that the command need not have.
+    pub fn given<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> {
+        self.flags.iter().filter(move |(flag, _)| *flag == name).map(|(_, value)| value.as_str())
+    }
+
+    /// The flags and their values as words, except for those named.
+    pub fn flag_words(&self, left_out: &[&str]) -> Vec<String> {
+        let words = |(name, value): &(&str, String)| match value.as_str() {
+            "" => vec![format!("--{name}")],
+            _ if value.starts_with("--") => vec![format!("--{name}={value}")],
+            _ => vec![format!("--{name}"), value.clone()],
+        };
+        self.flags.iter().filter(|(name, _)| !left_out.contains(name)).flat_map(words).collect()
+    }
+
+    /// The whole command, from its name on.
+    pub fn words_without(&self, flags: &[&str]) -> Vec<String> {
+        let (name, flags) = (vec![self.command.name.to_owned()], self.flag_words(flags));
+        if self.operands.iter().any(|word| is_flag(word)) {
+            [name, flags, vec!["--".to_owned()], self.operands.clone()].concat()
+        } else {
+            [name, self.operands.clone(), flags].concat()
+        }
+    }
+
     /// The command as a shell would read it, without the flags that change no result.
     pub fn command_line(&self) -> String {
-        let flags =
-            self.flags.iter().filter(|(name, _)| !matches!(*name, "jobs" | "json" | "markdown"));
-        let flags = flags.flat_map(|(name, value)| [format!("--{name}"), value.clone()]);
-        let words = self.operands.iter().cloned().chain(flags.filter(|word| !word.is_empty()));
-        let quoted = |word: String| {
-            let plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "+,-./:=_@".contains(c));
-            if plain { format!(" {word}") } else { format!(" '{}'", word.replace('\'', r"'\''")) }
-        };
-        format!("darkswitch {}{}", self.command.name, words.map(quoted).collect::<String>())
+        shell_line(&self.words_without(&["jobs", "json", "markdown"]))
     }
 
     /// `--jobs`, which defaults to the number of processors.

@@ -9,10 +9,14 @@ mod diff;
 mod help;
 mod list;
 mod r#match;
+mod origin;
 mod output;
 mod play;
 mod progress;
+mod queue;
 mod report;
+mod resume;
+mod runs;
 mod selfplay;
 mod show;
 mod source;
@@ -38,7 +42,10 @@ static COMMANDS: &[&Command] = &[
     &build::COMMAND,
     &bench::COMMAND,
     &r#match::COMMAND,
+    &queue::COMMAND,
     &report::COMMAND,
+    &runs::COMMAND,
+    &resume::COMMAND,
     &suite::COMMAND,
     &ablate::COMMAND,
     &survey::COMMAND,

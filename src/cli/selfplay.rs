@@ -6,14 +6,14 @@ use darkswitch::chess::Variant;
 use darkswitch::personality::Fingerprint;
 
 use super::r#match::{SEED, seed};
-use super::{Args, Command, Flag, Progress, Result, build, note, out};
-use crate::lab::ablation::games::folder_name;
+use super::{Args, Command, Flag, Progress, Result, build, note, origin, out};
 use crate::lab::json::Json;
 use crate::lab::openings::Openings;
 use crate::lab::player::Player;
 use crate::lab::pool::Entrant;
 use crate::lab::process::interrupt;
 use crate::lab::referee::Limits;
+use crate::lab::run::file_name;
 use crate::lab::selfplay::{GAMES_FILE, SelfPlay, SelfPlayPlan, Totals};
 use crate::lab::tournament::Shard;
 use crate::lab::tuning::BasePlayer;
@@ -67,11 +67,12 @@ fn run(args: &Args) -> Result {
 
     let id = Fingerprint::EMPTY.with(plan.identity(&base.settings)?.text()).to_string();
     let own_folder =
-        Path::new("runs").join(format!("selfplay-{}-{id:.8}", folder_name(&base.settings)));
+        Path::new("runs").join(format!("selfplay-{}-{id:.8}", file_name(base.settings.name())));
     let folder = args.path("out").unwrap_or(&own_folder);
     // Short searches never fill more, and a small table stays in the processor's cache.
     let hash_mb = (1 + plan.nodes / 5000).min(256);
     let mut run = SelfPlay::open(plan, &base.settings, folder)?;
+    origin::record_base(args, folder, &base.settings)?;
     let player = Player::from_settings(base.settings.clone());
     let binary = build::engines(std::slice::from_ref(&player), &build::options(args))?.remove(0);
     let mut engine = Entrant::new(&player, binary, Limits::default())?;
@@ -94,7 +95,7 @@ fn run(args: &Args) -> Result {
     if done(run.totals) < wanted {
         return Err("interrupted; the same command resumes".into());
     }
-    Ok(())
+    origin::finish(folder)
 }
 
 fn plan(args: &Args, base: &BasePlayer) -> Result<SelfPlayPlan> {

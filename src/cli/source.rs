@@ -95,9 +95,9 @@ fn checkout(choice: Option<&str>) -> Result<Option<PathBuf>> {
 /// `None` if it has no use for any source.
 fn code_run_by(command: &Command) -> Option<Vec<&'static str>> {
     match command.name {
-        "report" => None,
+        "report" | "resume" | "runs" => None,
         // These leave a personality to the resolver of its own version.
-        "bench" | "build" | "match" | "suite" => Some(Vec::new()),
+        "bench" | "build" | "match" | "queue" | "suite" => Some(Vec::new()),
         // Weights are fitted to the program's own trace of the evaluation.
         "tune" => Some([&TABLE_PATHS[..], &["src/eval/"]].concat()),
         _ => Some(TABLE_PATHS.into()),

@@ -1,12 +1,14 @@
 //! `darkswitch suite`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use darkswitch::chess::Depth;
 
 use super::args::Format;
-use super::{Args, Command, Failure, Flag, MANY, Progress, Result, build, r#match, note, out};
+use super::{
+    Args, Command, Failure, Flag, MANY, Progress, Result, build, r#match, note, origin, out,
+};
 use crate::lab::json::Json;
 use crate::lab::player::{BuildOptions, Player};
 use crate::lab::pool::Entrant;
@@ -94,8 +96,13 @@ fn run(args: &Args) -> Result {
     let players =
         names.iter().map(|name| Player::parse(name)).collect::<std::result::Result<Vec<_>, _>>()?;
     let Suite { problems, skipped } = &read(args, Path::new(file), players.len() != 2)?;
-    let entrants = entrants(&players, &options)?;
+    let binaries = build::engines(&players, &BuildOptions::default())?;
+    let entrants = entrants(&players, &binaries, &options)?;
     let run = SuiteRun::open(entrants, problems, &conditions, args.path("out"))?;
+    if let Some(folder) = args.path("out") {
+        let spelt: Vec<_> = names.iter().map(String::as_str).zip(&players).collect();
+        origin::record(args, folder, &spelt, &binaries)?;
+    }
     let (go, problems) = (&conditions.go, run.problems);
     let entries = &solve(run, players.len())?[..];
 
@@ -116,7 +123,7 @@ fn run(args: &Args) -> Result {
         Some(Entry { name, summary, .. }) => {
             Err(format!("{name} failed on {} of the positions", summary.failures).into())
         }
-        None => Ok(()),
+        None => args.path("out").map_or(Ok(()), origin::finish),
     }
 }
 
@@ -140,13 +147,17 @@ fn conditions(args: &Args) -> Result<Conditions> {
     })
 }
 
-fn entrants(players: &[Player], options: &[(String, String)]) -> Result<Vec<Entrant>> {
+fn entrants(
+    players: &[Player],
+    binaries: &[PathBuf],
+    options: &[(String, String)],
+) -> Result<Vec<Entrant>> {
     let entrant = |(player, binary)| {
         let mut entrant = Entrant::new(player, binary, Limits::default())?;
         options.iter().for_each(|(name, value)| entrant.set_option(name, value));
         Ok(entrant)
     };
-    players.iter().zip(build::engines(players, &BuildOptions::default())?).map(entrant).collect()
+    players.iter().zip(binaries.iter().cloned()).map(entrant).collect()
 }
 
 fn solve(run: SuiteRun, players: usize) -> Result<Vec<Entry>> {

@@ -4,6 +4,7 @@ pub mod ablation;
 pub mod bench;
 pub mod html;
 pub mod json;
+pub mod listing;
 pub mod openings;
 pub mod pgn;
 pub mod play;

@@ -97,8 +97,18 @@ impl Table {
     /// With the figures tinted by `shade(row, column)`, from -1 (bad) to 1 (good).
     /// Row 0 is the first below the header.
     pub fn shaded_html(&self, shade: impl Fn(usize, usize) -> f64) -> Html {
+        self.grid(shade, &[])
+    }
+
+    /// With the first cell of each row leading to the file at its relative path.
+    pub fn linked_html(&self, links: &[String]) -> Html {
+        self.grid(|_, _| 0.0, links)
+    }
+
+    fn grid(&self, shade: impl Fn(usize, usize) -> f64, links: &[String]) -> Html {
         let row = |(row, cells): (usize, &Vec<String>)| {
             let cell = |(column, text): (usize, &String)| match row.checked_sub(1) {
+                Some(row) if column == 0 && row < links.len() => html::link_cell(text, &links[row]),
                 _ if self.is_text(column) => html::text_cell(row == 0, text),
                 None => html::figure_cell(true, text, 0.0),
                 Some(row) => html::figure_cell(false, text, shade(row, column)),

@@ -3,10 +3,12 @@
 #![cfg(unix)]
 
 mod faults;
+mod finding;
 mod hearing;
 mod resuming;
 mod settings;
 mod stored;
+mod surveys;
 
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -33,6 +35,13 @@ impl Arena {
         symlink(PROGRAM, path.join("darkswitch")).unwrap();
         let arena = Self(path);
         arena.script("sound", "echo $$ >>pids\nexec ./darkswitch");
+        arena
+    }
+
+    /// With `player.toml`, the small personality that tests/tuning.rs compiles too.
+    fn with_player(name: &str) -> Self {
+        let arena = Self::new(name);
+        arena.write("player.toml", "[mvv_lva]\n[quiescence]\n[delta_pruning]\nmargin = 200\n");
         arena
     }
 
@@ -72,6 +81,9 @@ done"#
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(PROGRAM);
         command.args(line.split(' ')).current_dir(&self.0);
+        if std::env::var_os("DARKSWITCH_CACHE").is_none() {
+            command.env("DARKSWITCH_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"));
+        }
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -31,15 +31,18 @@ impl Folders {
     }
 
     /// Shards run at the same time, so each writes its timings to a subfolder with its own lock.
+    pub fn locked(&self) -> PathBuf {
+        let subfolder = |Shard { index, count }| format!("{SHARD_PREFIX}{index}of{count}");
+        self.shard.map_or(self.own().to_owned(), |it| self.own().join(subfolder(it)))
+    }
+
     pub fn samples(&self) -> Result<Samples> {
         let entries = self.roots.iter().flat_map(fs::read_dir).flatten().flatten();
         let shards =
             entries.filter(|it| it.file_name().to_string_lossy().starts_with(SHARD_PREFIX));
         let mut others: Vec<_> = shards.map(|it| it.path()).chain(self.roots.clone()).collect();
         others.sort();
-        let subfolder = |Shard { index, count }| format!("{SHARD_PREFIX}{index}of{count}");
-        let written = self.shard.map_or(self.own().to_owned(), |it| self.own().join(subfolder(it)));
-        Ok(Samples::open(&written, &others)?)
+        Ok(Samples::open(&self.locked(), &others)?)
     }
 
     /// The folder of the match `name`: wherever it was begun, or else a new one.

@@ -9,15 +9,16 @@ use darkswitch::personality::Fingerprint;
 
 use super::request::Request;
 use crate::cli::progress::duration;
-use crate::cli::{Progress, Result, note};
+use crate::cli::{Args, Progress, Result, note, origin};
 use crate::lab::ablation::findings::{Findings, Games, Played, Row};
 use crate::lab::ablation::forecast::{Forecast, Pace};
-use crate::lab::ablation::games::{self, Terms};
+use crate::lab::ablation::games::Terms;
 use crate::lab::ablation::samples::Samples;
 use crate::lab::ablation::timing::{self, Timing};
 use crate::lab::ablation::variants::Variant;
 use crate::lab::ablation::workload::Pass;
 use crate::lab::run::cannot;
+use crate::lab::run::file_name;
 use crate::lab::tournament::Event;
 
 /// Says how long a run would take from nothing, and returns that in seconds.
@@ -26,8 +27,9 @@ pub fn dry_run(request: &Request) -> f64 {
     announce_guess(request, changed.count() + 1)
 }
 
-pub fn findings(mut request: Request) -> Result<Findings> {
+pub fn findings(args: &Args, mut request: Request) -> Result<Findings> {
     let mut samples = request.folders.samples()?;
+    origin::record_base(args, &request.folders.locked(), &request.base)?;
     let folder = request.folders.own().display();
     note!("Timings and games are kept in {folder}; the same command resumes");
     let (mut binaries, is_announced) = compile(&request)?;
@@ -54,6 +56,7 @@ pub fn findings(mut request: Request) -> Result<Findings> {
     }
     let base_bytes = size(&base)?;
     let Request { base, axes, workload, rounds, cap, folders, .. } = request;
+    origin::finish(&folders.locked())?;
     let shard = folders.shard;
     Ok(Findings { base, base_pass, base_bytes, workload, rounds, cap, games, shard, axes, rows })
 }
@@ -147,7 +150,7 @@ fn play<'a>(
             run.warnings().iter().for_each(|warning| progress.note(&format!("warning: {warning}")));
         }
         let id = timing::covering(Fingerprint::EMPTY.with(run.id()), &[binary, base]);
-        let folder = request.folders.of_match(&format!("{}-{id}", games::folder_name(settings)));
+        let folder = request.folders.of_match(&format!("{}-{id}", file_name(settings.name())));
         let tally = run.play(&folder, request.jobs, &mut |tally, event| {
             let played = tally.games().min(terms.games);
             match event {

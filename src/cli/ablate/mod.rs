@@ -94,7 +94,7 @@ fn run(args: &Args) -> Result {
         }
         return Ok(());
     }
-    let findings = measure::findings(request)?;
+    let findings = measure::findings(args, request)?;
     match format {
         Format::Json => out!("{:#}", json::document(&findings)),
         Format::Tables(markup) => out!("{}", text::render(&findings, markup)),

@@ -11,11 +11,12 @@ use super::choice::axes;
 use super::chosen_variants;
 use super::folders::Folders;
 use crate::cli::{Args, Failure, Result, r#match, show, suite};
-use crate::lab::ablation::games::{self, Terms};
+use crate::lab::ablation::games::Terms;
 use crate::lab::ablation::variants::{Axis, Variant};
 use crate::lab::ablation::workload::Workload;
 use crate::lab::player::Player;
 use crate::lab::referee::Limits;
+use crate::lab::run::file_name;
 use crate::lab::tournament::Shard;
 
 const DEFAULT_CAP: u64 = 6;
@@ -43,7 +44,7 @@ impl Request {
         show::notes(&base);
         let (mut axes, mut variants) = (axes(args)?, chosen_variants(args, &base)?);
         let first = args.number("first", 2..=u32::MAX as usize)?.unwrap_or(usize::MAX);
-        let default = Path::new("runs").join(format!("ablate-{}", games::folder_name(&base)));
+        let default = Path::new("runs").join(format!("ablate-{}", file_name(base.name())));
         let folders = Folders::new(args, default)?;
         if let Some(shard) = folders.shard {
             keep_share(&mut variants, shard);

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use crate::cli::{Args, Failure, Flag, Result, note};
 use crate::lab::openings::Order;
+use crate::lab::referee::Referee;
 use crate::lab::stats::{Model, Sprt};
-use crate::lab::tournament::{MatchPlan, Referee};
+use crate::lab::tournament::MatchPlan;
 
 const DEFAULT_GAMES: u64 = 100;
 const MAX_GAMES: u64 = 1_000_000_000;

@@ -9,14 +9,15 @@ pub(super) use conditions::{ALPHA, BETA, BOOK, SEED, SPRT_MODEL, seed, sprt};
 pub(super) use players::{DEPTH, MOVETIME, NODES, OPTION, TC, limits, options};
 
 use super::args::Format;
-use super::{Args, Command, Flag, Progress, Result, note, out};
+use super::{Args, Command, Flag, Progress, Result, build, note, origin, out};
+use crate::lab::player::Player;
 use crate::lab::process::interrupt;
-use crate::lab::report::{self, Choices, Tally};
+use crate::lab::report::{self, Tally};
+use crate::lab::run::file_name;
 use crate::lab::table::Markup;
-use crate::lab::tournament::{Event, Manifest, Run};
+use crate::lab::tournament::{Event, Manifest, MatchPlan, Run};
 
 const MAX_PLAYERS: usize = 64;
-const MAX_FOLDER_NAME: usize = 100;
 
 pub static COMMAND: Command = Command {
     name: "match",
@@ -72,31 +73,77 @@ pub static COMMAND: Command = Command {
     run,
 };
 
+/// A match whose engines are compiled and checked.
+pub(super) struct Match<'a> {
+    args: &'a Args,
+    players: Vec<Player>,
+    binaries: Vec<PathBuf>,
+    pub run: Run,
+    jobs: usize,
+    is_timed: bool,
+}
+
+/// Finds the mistakes that need no engine to be seen.
+pub(super) fn check(args: &Args) -> Result {
+    conditions::plan(args)?;
+    players::terms(args, &build::players(args)?).map(drop)
+}
+
+impl<'a> Match<'a> {
+    pub fn prepare(args: &'a Args) -> Result<Self> {
+        // Compiling comes last, so that a mistyped flag is reported at once.
+        let (jobs, plan) = (args.jobs()?, conditions::plan(args)?);
+        let (players, binaries, entrants) = players::entrants(args)?;
+        let is_timed = entrants.iter().any(|entrant| entrant.limits.is_timed());
+        let run = Run::prepare(MatchPlan { entrants, ..plan })?;
+        let jobs = if args.has("jobs") { jobs } else { (jobs / run.threads()).max(1) };
+        Ok(Self { args, players, binaries, run, jobs, is_timed })
+    }
+
+    /// Plays until there are `most` games, and says whether the match is over.
+    pub fn play(
+        &self,
+        folder: &Path,
+        most: u64,
+        observe: &mut dyn FnMut(&Tally, Event),
+    ) -> Result<(Tally, bool)> {
+        let spelt: Vec<_> =
+            self.args.operands().iter().map(String::as_str).zip(&self.players).collect();
+        let (tally, is_over) =
+            self.run.play_until(folder, self.jobs, most, &mut |tally, event| {
+                let recorded = matches!(event, Event::Opened)
+                    .then(|| origin::record(self.args, folder, &spelt, &self.binaries));
+                // The games matter more than the means to resume them without their command.
+                if let Some(Err(failure)) = recorded {
+                    note!("warning: {}", failure.message());
+                }
+                observe(tally, event);
+            })?;
+        if is_over {
+            origin::finish(folder)?;
+        }
+        Ok((tally, is_over))
+    }
+}
+
 fn run(args: &Args) -> Result {
     args.exclusive(&["json", "markdown", "verbose"])?;
     args.exclusive(&["json", "markdown", "interim"])?;
-    let format = args.format()?;
-    let (jobs, interim) = (args.jobs()?, args.number("interim", 1..=u32::MAX.into())?);
-    // Compiling comes last, so that a mistyped flag is reported at once.
-    let mut plan = conditions::plan(args)?;
-    plan.entrants = players::entrants(args)?;
-    let is_timed = plan.entrants.iter().any(|entrant| entrant.limits.is_timed());
-    let run = Run::prepare(plan)?;
+    let (format, interim) = (args.format()?, args.number("interim", 1..=u32::MAX.into())?);
+    let prepared = Match::prepare(args)?;
+    let run = &prepared.run;
     let folder = args.path("out").map_or_else(|| default_folder(run.manifest()), Path::to_owned);
-    let jobs = if args.has("jobs") { jobs } else { (jobs / run.threads()).max(1) };
-    announce(&run, &folder, is_timed.then_some(jobs * run.threads()));
+    announce(run, &folder, prepared.is_timed.then_some(prepared.jobs * run.threads()));
     interrupt::catch();
     let mut display = Display { progress: None, verbose: args.has("verbose"), interim };
-    let tally = run.play(&folder, jobs, &mut |tally, event| display.show(&run, tally, event))?;
+    let show = &mut |tally: &Tally, event: Event| display.show(run, tally, event);
+    let (tally, _) = prepared.play(&folder, u64::MAX / 2, show)?;
     drop(display);
     match format {
         Format::Json => {
             out!("{:#}", report::json(&tally).with("folder", folder.display().to_string()))
         }
-        Format::Tables(Markup::Text) => out!("{}", report::text(&tally).trim_end()),
-        Format::Tables(markup) => {
-            out!("{}", report::read(&[&folder], &Choices::default())?.render(markup))
-        }
+        Format::Tables(markup) => out!("{}", report::render(&tally, markup).trim_end()),
     }
     if interrupt::requested() {
         let games = tally.games();
@@ -109,9 +156,7 @@ fn run(args: &Args) -> Result {
 
 /// Named after what decides the games, so that the same command finds it and another does not.
 fn default_folder(manifest: &Manifest) -> PathBuf {
-    let is_unsafe = |next: char| !next.is_ascii_alphanumeric() && !"-_.+=".contains(next);
-    let mut name = manifest.setup.players.join("-vs-").replace(is_unsafe, "_");
-    name.truncate(MAX_FOLDER_NAME);
+    let name = file_name(&manifest.setup.players.join("-vs-"));
     let shard = manifest.shard.map(|shard| format!("-{}of{}", shard.index, shard.count));
     Path::new("runs").join(format!("{name}-{:.8}{}", manifest.id, shard.unwrap_or_default()))
 }

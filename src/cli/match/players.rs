@@ -8,7 +8,8 @@ use darkswitch::chess::Depth;
 use crate::cli::args::number;
 use crate::cli::{Args, Failure, Flag, Result, build};
 use crate::lab::player::{BuildOptions, Player};
-use crate::lab::tournament::{Entrant, Limits};
+use crate::lab::pool::Entrant;
+use crate::lab::referee::Limits;
 
 const DEFAULT_TC: &str = "10+0.1";
 const MAX_MOVETIME_MS: u64 = 24 * 3600 * 1000;
@@ -64,7 +65,7 @@ pub fn options(args: &Args) -> Result<Vec<(String, String)>> {
 
 /// What the flags say of one player.
 #[derive(Clone, Default)]
-struct Terms {
+pub struct Terms {
     name: String,
     limits: Limits,
     options: Vec<(String, String)>,
@@ -101,7 +102,7 @@ fn find(all: &[Terms], who: &str) -> Parsed<usize> {
     }
 }
 
-fn terms(args: &Args, players: &[Player]) -> Result<Vec<Terms>> {
+pub fn terms(args: &Args, players: &[Player]) -> Result<Vec<Terms>> {
     let common = Terms { limits: limits(args)?, options: options(args)?, ..Terms::default() };
     let named = |player: &Player| Terms { name: player.name().to_owned(), ..common.clone() };
     let mut all: Vec<Terms> = players.iter().map(named).collect();
@@ -126,17 +127,18 @@ fn terms(args: &Args, players: &[Player]) -> Result<Vec<Terms>> {
 }
 
 /// The operands, compiled where they need it.
-pub fn entrants(args: &Args) -> Result<Vec<Entrant>> {
-    let players = args.operands().iter().map(|text| Player::parse(text));
-    let players = players.collect::<Parsed<Vec<_>>>()?;
+pub fn entrants(args: &Args) -> Result<(Vec<Player>, Vec<PathBuf>, Vec<Entrant>)> {
+    let players = build::players(args)?;
     let terms = terms(args, &players)?;
     let binaries = build::engines(&players, &BuildOptions::default())?;
-    let enter = |((player, binary), terms): (_, Terms)| {
-        let mut entrant = Entrant::new(player, binary, terms.limits)?;
+    let enter = |((player, binary), terms): ((&Player, &PathBuf), Terms)| {
+        let mut entrant = Entrant::new(player, binary.clone(), terms.limits)?;
+        entrant.bench = player.bench_nodes_if_quick(binary);
         (entrant.name, entrant.arguments, entrant.directory) =
             (terms.name, terms.arguments, terms.directory);
         terms.options.iter().for_each(|(name, value)| entrant.set_option(name, value));
         Ok(entrant)
     };
-    players.iter().zip(binaries).zip(terms).map(enter).collect()
+    let entrants = players.iter().zip(&binaries).zip(terms).map(enter).collect::<Result<_>>()?;
+    Ok((players, binaries, entrants))
 }

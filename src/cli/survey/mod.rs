@@ -9,7 +9,7 @@ use darkswitch::forge;
 
 use super::args::Format;
 use super::r#match::{ALPHA, BETA, BOOK, SEED, SPRT_MODEL};
-use super::{Args, Command, Flag, Progress, Result, ablate, build, note, out, progress};
+use super::{Args, Command, Flag, Progress, Result, ablate, build, note, origin, out, progress};
 use crate::lab::player::{BuildOptions, Player};
 use crate::lab::pool::Entrant;
 use crate::lab::process::interrupt;
@@ -104,6 +104,7 @@ fn run(args: &Args) -> Result {
     let (request, survey) = Request::read(args)?;
     let folder = survey.folder.path();
     note!("The survey is kept in {}", folder.display());
+    origin::record_base(args, folder, &request.base.settings)?;
     let twin = equip(args, &request, &survey)?;
     if args.has("prepare") {
         forge::install(&twin, &folder.join(TWIN_FILE))?;
@@ -134,7 +135,7 @@ fn run(args: &Args) -> Result {
         let games = findings.games;
         return Err(format!("interrupted after {games} games; the same command resumes").into());
     }
-    Ok(())
+    origin::finish(folder)
 }
 
 /// For a command that declares `--html` and [`SVG`].

@@ -6,12 +6,11 @@ use darkswitch::personality::{Fingerprint, Settings};
 
 use crate::cli::args::number;
 use crate::cli::{Args, Failure, Result, ablate, build, r#match, note};
-use crate::lab::ablation::games::folder_name;
 use crate::lab::ablation::variants::Variant;
 use crate::lab::openings::Openings;
 use crate::lab::player::BuildOptions;
 use crate::lab::referee::Limits;
-use crate::lab::run::engine_source;
+use crate::lab::run::{engine_source, file_name};
 use crate::lab::stats::{Model, Sprt};
 use crate::lab::survey::direct::Terms;
 use crate::lab::survey::{Goal, Plan, Role, Survey, rows};
@@ -198,5 +197,5 @@ fn confirm(args: &Args, plan: &Plan) -> Result<Confirm> {
 /// Named after what decides the games, so that the same command finds it and another does not.
 fn default_folder(base: &Settings, plan: &Plan) -> Result<PathBuf> {
     let id = Fingerprint::EMPTY.with(plan.identity()?.text()).to_string();
-    Ok(Path::new("runs").join(format!("survey-{}-{id:.8}", folder_name(base))))
+    Ok(Path::new("runs").join(format!("survey-{}-{id:.8}", file_name(base.name()))))
 }

@@ -77,23 +77,3 @@ fn game_progress(games: u64, played: u64) -> impl FnMut(u64, Vec<String>) {
         progress.update(done, "");
     }
 }
-
-/// The command as a shell would take it, without the flags that cannot change its result.
-fn command_line(args: &Args) -> String {
-    let quoted = |word: &str| {
-        let plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "+,-./:=_".contains(c));
-        if plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-    };
-    let mut words = vec!["darkswitch tune".to_owned()];
-    words.extend(args.operands().iter().map(|word| quoted(word)));
-    for flag in
-        COMMAND.flags.iter().filter(|flag| !matches!(flag.name, "jobs" | "json" | "markdown"))
-    {
-        words.extend(
-            args.all(flag.name)
-                .into_iter()
-                .map(|value| format!("--{} {}", flag.name, quoted(value))),
-        );
-    }
-    words.join(" ")
-}

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{DEFAULT_GAMES, DEFAULT_NODES, command_line, folder, game_progress, seed};
+use super::{DEFAULT_GAMES, DEFAULT_NODES, folder, game_progress, seed};
 use crate::cli::args::Format;
-use crate::cli::{Args, Failure, Result, build, out};
+use crate::cli::{Args, Failure, Result, build, note, origin, out};
 use crate::lab::json::Json;
 use crate::lab::openings::Openings;
 use crate::lab::player::{BuildOptions, Player};
@@ -17,14 +17,16 @@ pub fn run(args: &Args, base: BasePlayer, format: Format) -> Result {
     let (player, jobs) = (Player::from_settings(base.settings.clone()), args.jobs()?);
     let plan = plan(args, base)?;
     let (games, folder) = (2 * plan.pairs * plan.iterations, folder(args, &plan.base, plan.seed));
+    let base = plan.base.settings.clone();
     let mut run = SpsaRun::open(plan, &folder)?;
+    origin::record_base(args, &folder, &base)?;
     if run.games_played() < games {
         let options = BuildOptions { live: true, ..BuildOptions::default() };
         let twin = build::engines(&[player], &options)?.remove(0);
         run.play(twin, jobs, game_progress(games, run.games_played()))?;
     }
     report(format, &run, &run.save()?);
-    Ok(())
+    origin::finish(&folder)
 }
 
 fn plan(args: &Args, base: BasePlayer) -> Result<SpsaPlan> {
@@ -38,7 +40,8 @@ fn plan(args: &Args, base: BasePlayer) -> Result<SpsaPlan> {
     let keys = TunableKeys { settings: &base.settings, has_clock: limits.tc.is_some() };
     let parameters = parameters(args, &keys)?;
     let openings = Openings::load(&base.openings(args.path("book").map(Path::to_owned), seed))?;
-    let command = command_line(args);
+    openings.warning().inspect(|warning| note!("warning: {warning}"));
+    let command = args.command_line();
     Ok(SpsaPlan { base, parameters, iterations, pairs, limits, openings, seed, command })
 }
 

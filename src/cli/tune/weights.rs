@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{DEFAULT_GAMES, DEFAULT_NODES, command_line, folder, game_progress, seed};
+use super::{DEFAULT_GAMES, DEFAULT_NODES, folder, game_progress, seed};
 use crate::cli::args::Format;
-use crate::cli::{Args, Progress, Result, build, note, out};
+use crate::cli::{Args, Progress, Result, build, note, origin, out};
 use crate::lab::json::Json;
 use crate::lab::player::{BuildOptions, Player};
 use crate::lab::table::Table;
@@ -24,9 +24,11 @@ pub fn run(args: &Args, base: BasePlayer, format: Format) -> Result {
     };
     let nodes = args.number("nodes", 1..=1_000_000_000)?.unwrap_or(DEFAULT_NODES);
     let data = args.all("data").into_iter().map(PathBuf::from).collect();
+    let settings = base.settings.clone();
     let plan =
-        WeightsPlan { base, games, nodes, seed, data, method, jobs, command: command_line(args) };
+        WeightsPlan { base, games, nodes, seed, data, method, jobs, command: args.command_line() };
     let mut run = WeightsRun::open(plan, &folder)?;
+    origin::record_base(args, &folder, &settings)?;
     if run.games_played() < games {
         let binary = build::engines(&[player], &BuildOptions::default())?.remove(0);
         run.play(binary, game_progress(games, run.games_played()))?;
@@ -35,7 +37,7 @@ pub fn run(args: &Args, base: BasePlayer, format: Format) -> Result {
     let outcome = run.fit(move |done| progress.update(done, ""))?;
     outcome.notes.iter().for_each(|text| note!("note: {text}"));
     report(format, &outcome);
-    Ok(())
+    origin::finish(&folder)
 }
 
 fn report(format: Format, outcome: &Fitted) {

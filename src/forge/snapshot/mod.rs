@@ -26,6 +26,8 @@ pub enum Origin {
     WorkingTree(PathBuf),
     /// A commit of a checkout.
     Revision(PathBuf),
+    /// The copy in a run's folder.
+    Archive,
 }
 
 pub struct Snapshot {
@@ -55,6 +57,42 @@ impl Snapshot {
             return Err(format!("`{}` holds no darkswitch engine", one_line(revision)));
         }
         Ok(Self { commit: Some(Commit { id, diff: String::new() }).into(), ..snapshot })
+    }
+
+    /// The commit, its diff and every file as one string of fields, each after its length.
+    pub fn archive(&self) -> Vec<u8> {
+        let commit = self.commit().map_or([""; 2], |commit| [&commit.id, &commit.diff]);
+        let mut archive = Vec::new();
+        let mut add =
+            |field: &[u8]| archive.extend([&(field.len() as u64).to_le_bytes(), field].concat());
+        commit.iter().for_each(|text| add(text.as_bytes()));
+        for (folder, files) in [(PERSONALITIES, self.shipped), ("", self.source.0)] {
+            for (path, bytes) in files {
+                add(format!("{folder}{path}").as_bytes());
+                add(bytes);
+            }
+        }
+        archive
+    }
+
+    /// `None` if the archive is damaged.
+    pub fn from_archive(mut archive: &[u8]) -> Option<Self> {
+        let mut fields = Vec::new();
+        while let Some((length, rest)) = archive.split_first_chunk() {
+            let (field, rest) =
+                rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
+            fields.push(field.to_vec());
+            archive = rest;
+        }
+        let text = |bytes: &Vec<u8>| String::from_utf8(bytes.clone()).ok();
+        let ([[id, diff], files @ ..], []) = fields.as_chunks() else { return None };
+        let commit =
+            Some(Commit { id: text(id)?, diff: text(diff)? }).filter(|it| !it.id.is_empty());
+        let files = files.iter().map(|[path, bytes]| Some((text(path)?, bytes.clone())));
+        Some(Self {
+            commit: commit.into(),
+            ..Self::of(Origin::Archive, files.collect::<Option<_>>()?)
+        })
     }
 
     /// A command reads few snapshots and needs them to its end, so their files are never freed.
@@ -96,6 +134,7 @@ impl Snapshot {
     pub fn checkout(&self) -> Option<PathBuf> {
         match &self.origin {
             Origin::WorkingTree(checkout) | Origin::Revision(checkout) => Some(checkout.clone()),
+            Origin::Archive => None,
             // An installed program must not trust whatever now lies where it was once compiled.
             Origin::Embedded => {
                 let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -138,6 +177,7 @@ impl fmt::Display for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let place = |checkout: &Path| one_line(&checkout.to_string_lossy());
         match &self.origin {
+            Origin::Archive => f.write_str("the source that the run keeps")?,
             Origin::Embedded => f.write_str("the embedded source")?,
             Origin::WorkingTree(checkout) => write!(f, "the working tree of {}", place(checkout))?,
             Origin::Revision(checkout) => write!(f, "the history of {}", place(checkout))?,

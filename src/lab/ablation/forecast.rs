@@ -4,7 +4,7 @@ use darkswitch::personality::Settings;
 
 use super::timing::{HEAT, NODE_BUDGET};
 use super::workload::{Pass, Workload};
-use crate::lab::tournament::{Limits, Timer};
+use crate::lab::referee::{Limits, Timer};
 
 // Seconds of one processor, as on an AMD EPYC.
 const LIBRARY_SECONDS: f64 = 18.0;

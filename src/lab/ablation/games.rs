@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use darkswitch::forge;
 use darkswitch::personality::{Modifier, Settings};
 
 use super::variants::Variant;
 use crate::lab::player::Player;
-use crate::lab::tournament::{Entrant, Limits, Plan, Referee, Run};
+use crate::lab::pool::Entrant;
+use crate::lab::referee::{Limits, Referee};
+use crate::lab::tournament::{MatchPlan, Run};
 
 /// What every match of an ablation has in common. With one seed, all play the same openings.
 pub struct Terms {
@@ -50,14 +51,9 @@ impl Terms {
             Ok(entrant)
         };
         let entrants = sides.into_iter().map(entrant).collect::<Result<_, String>>()?;
-        let mut plan = Plan::new(entrants, self.games);
+        let mut plan = MatchPlan::new(entrants, self.games);
         (plan.seed, plan.book, plan.referee) =
             (self.seed, self.book.clone(), Referee::adjudicating());
         Run::prepare(plan)
     }
-}
-
-/// A personality's name, made safe for any file system.
-pub fn folder_name(settings: &Settings) -> String {
-    forge::file_name(settings).replacen("darkswitch-", "", 1)
 }

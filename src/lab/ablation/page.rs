@@ -4,6 +4,7 @@ use super::findings::{Findings, Metric, Reading, Row};
 use super::text::{self, typeset};
 use super::{plot, variants};
 use crate::lab::html::{self, Html, Page, Plot, Point, Series, Tile};
+use crate::lab::table::Table;
 
 pub fn page(findings: &Findings) -> String {
     let mut page = Page::new(&plot::title(findings), &text::method(findings).join(" "));
@@ -26,7 +27,11 @@ pub fn page(findings: &Findings) -> String {
     let mut notes = vec![vec!["Variant".into(), "Notes".into()]];
     notes.extend(findings.sorted().into_iter().map(note).filter(|cells| !cells[1].is_empty()));
     if notes.len() > 1 {
-        page.section("Notes", "", html::table(&notes, 2));
+        page.section(
+            "Notes",
+            "",
+            Table::new(&notes[0]).text_columns(0..2).with_rows(&notes[1..]).html(),
+        );
     }
     page.finish()
 }

@@ -104,6 +104,22 @@ impl Page {
     }
 }
 
+/// Text that keeps its lines and spaces.
+pub fn code(text: &str) -> Html {
+    Html(format!("<pre class=\"scroll\">{}</pre>", escape(text)))
+}
+
+/// A cell whose text leads to a file beside the page.
+pub(super) fn link_cell(text: &str, path: &str) -> Html {
+    let encoded = |byte: u8| match byte {
+        b'/' | b'.' | b'-' => char::from(byte).to_string(),
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    let link = format!("<a href=\"./{}\">{}</a>", each(path.bytes(), encoded), wrappable(text));
+    cell(false, " class=\"text\"", &link)
+}
+
 /// A headline figure.
 pub struct Tile {
     pub label: String,
@@ -117,11 +133,6 @@ pub fn tiles(tiles: &[Tile]) -> Html {
         format!("<div><span>{label}</span><b>{value}</b><span>{note}</span></div>")
     });
     Html(format!("<div class=\"tiles\">{tiles}</div>"))
-}
-
-/// The first row is the header. The first `left` columns are text, the others figures.
-pub fn table(rows: &[Vec<String>], left: usize) -> Html {
-    super::table::Table::new(&rows[0]).text_columns(0..left).with_rows(&rows[1..]).html()
 }
 
 /// Rows of cells as a table that scrolls sideways.

@@ -4,5 +4,5 @@
 mod tests;
 mod writer;
 
-pub use darkswitch::chess::notation::pgn::{Outcome, PgnGame, PgnGame as Record, Reader};
+pub use darkswitch::chess::notation::pgn::{Outcome, PgnGame, Reader};
 pub use writer::{date, reason, reopen, score, timestamp, write};

@@ -4,8 +4,11 @@ mod spelling;
 #[cfg(test)]
 mod tests;
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::{OnceLock, mpsc};
+use std::time::Duration;
 
 use darkswitch::forge::resolver::Resolved;
 use darkswitch::forge::source::TABLE_PATHS;
@@ -29,11 +32,22 @@ enum Engine {
         name: String,
         personality: Resolved,
     },
+    /// Compiled earlier, and kept in a run's folder.
+    Kept {
+        name: String,
+        description: Description,
+        path: PathBuf,
+    },
     Executable {
         name: String,
         path: PathBuf,
     },
 }
+
+/// While a run resumes, the players that it began with, by their spelling.
+static SUBSTITUTES: OnceLock<Vec<(String, Player)>> = OnceLock::new();
+/// A run records a player's bench only if that takes no longer.
+const BENCH_PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug, Default)]
 pub struct BuildOptions {
@@ -54,6 +68,9 @@ impl Player {
     /// Reads a shipped name or a `.toml` path, either with a revision and overrides, or the path of
     /// an executable.
     pub fn parse(text: &str) -> Result<Player, String> {
+        if let Some((_, player)) = SUBSTITUTES.get().into_iter().flatten().find(|it| it.0 == text) {
+            return Ok(player.clone());
+        }
         let (base, overrides) = split_overrides(text);
         let (base, revision) = split_revision(base);
         let is_path = base.contains(std::path::is_separator) || base.ends_with(".exe");
@@ -80,6 +97,15 @@ impl Player {
 
     pub fn from_settings(settings: Settings) -> Player {
         Player(Engine::Personality(settings))
+    }
+
+    pub fn kept(name: &str, description: Description, path: PathBuf) -> Player {
+        Player(Engine::Kept { name: name.to_owned(), description, path })
+    }
+
+    /// From now on each of these spellings means its player, whatever the files say.
+    pub fn substitute(players: Vec<(String, Player)>) {
+        assert!(SUBSTITUTES.set(players).is_ok(), "a program resumes one run");
     }
 
     /// The binary keeps the name without the revision, so that one that is cached can serve.
@@ -113,7 +139,7 @@ impl Player {
     pub fn personality(text: &str) -> Result<Settings, String> {
         match Self::parse(text)?.0 {
             Engine::Personality(settings) => Ok(settings),
-            Engine::Resolved { name, .. } => Err(format!(
+            Engine::Resolved { name, .. } | Engine::Kept { name, .. } => Err(format!(
                 "{name} is of another version of the engine, which this command cannot read; \
                  check that version out, and give its folder as --source"
             )),
@@ -127,7 +153,9 @@ impl Player {
     pub fn name(&self) -> &str {
         match &self.0 {
             Engine::Personality(settings) => settings.name(),
-            Engine::Resolved { name, .. } | Engine::Executable { name, .. } => name,
+            Engine::Resolved { name, .. }
+            | Engine::Kept { name, .. }
+            | Engine::Executable { name, .. } => name,
         }
     }
 
@@ -152,6 +180,7 @@ impl Player {
                 let Resolved { hash, toml, notes, snapshot, .. } = personality.clone();
                 Description { hash, toml, notes, snapshot }
             }
+            Engine::Kept { description, .. } => description.clone(),
             Engine::Executable { .. } => return None,
         })
     }
@@ -160,13 +189,26 @@ impl Player {
         match &self.0 {
             Engine::Personality(it) => Some(Order::new(Snapshot::current().source, it, build)),
             Engine::Resolved { personality, .. } => Some(personality.order(build)),
-            Engine::Executable { .. } => None,
+            Engine::Kept { .. } | Engine::Executable { .. } => None,
         }
     }
 
     /// The node count of `bench`, given the player's binary; `None` for an executable. The first
     /// call for a binary runs its bench, and the count is then kept beside it in the cache.
     pub fn bench_nodes(&self, binary: &Path) -> Result<Option<u64>, String> {
+        self.bench_within(binary, Duration::MAX)
+    }
+
+    /// As [`Self::bench_nodes`], but gives up on a bench that takes long, as one without pruning
+    /// can, and remembers that it did.
+    pub fn bench_nodes_if_quick(&self, binary: &Path) -> Option<u64> {
+        let mark = binary.with_file_name("bench-is-slow");
+        let nodes =
+            self.bench_within(binary, if mark.exists() { Duration::ZERO } else { BENCH_PATIENCE });
+        nodes.inspect_err(|_| drop(std::fs::write(mark, ""))).ok().flatten()
+    }
+
+    fn bench_within(&self, binary: &Path, patience: Duration) -> Result<Option<u64>, String> {
         if let Engine::Executable { .. } = self.0 {
             return Ok(None);
         }
@@ -177,7 +219,12 @@ impl Player {
         }
         let mut command = Command::new(binary);
         command.arg("bench").stdin(Stdio::null());
-        let output = Tether::hold(&mut command).and_then(|_tether| command.output());
+        let output = Tether::hold(&mut command).and_then(|_tether| {
+            let (sender, receiver) = mpsc::channel();
+            let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+            std::thread::spawn(move || sender.send(child.wait_with_output()));
+            receiver.recv_timeout(patience).map_err(io::Error::other)?
+        });
         let output = output.map_err(|error| format!("cannot run {}: {error}", binary.display()))?;
         let text = String::from_utf8_lossy(&output.stdout);
         let last = text.lines().last().unwrap_or_default();
@@ -219,7 +266,7 @@ pub fn build_all_reporting(
         forged = Forge::new(options.cpu.as_deref())?.fulfil(&orders, progress)?.into_iter();
     }
     let binary = |player: &Player| match &player.0 {
-        Engine::Executable { path, .. } => path.clone(),
+        Engine::Kept { path, .. } | Engine::Executable { path, .. } => path.clone(),
         _ => forged.next().expect("the forge returns a binary for each"),
     };
     Ok(players.iter().map(binary).collect())

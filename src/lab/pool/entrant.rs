@@ -31,6 +31,10 @@ pub struct Entrant {
     pub settings: Option<String>,
     /// Of the code from which a personality was compiled.
     pub source: Option<Fingerprint>,
+    /// That code's commit, and whether it had been changed since.
+    pub commit: Option<(String, bool)>,
+    /// The node count of its `bench`, where a run has asked for it.
+    pub bench: Option<u64>,
     binary: PathBuf,
     /// When an executable was written.
     modified: Option<SystemTime>,
@@ -46,6 +50,7 @@ impl Entrant {
                 (hash_file(&binary).map_err(unreadable)?, modified(&binary))
             }
         };
+        let commit = description.as_ref().and_then(|it| it.snapshot.commit());
         Ok(Self {
             name: player.name().to_owned(),
             limits,
@@ -54,6 +59,8 @@ impl Entrant {
             directory: None,
             hash,
             source: description.as_ref().map(|it| source_of(it.snapshot)),
+            commit: commit.map(|commit| (commit.id.clone(), commit.is_dirty())),
+            bench: None,
             settings: description.map(|it| it.toml),
             binary,
             modified,

@@ -72,6 +72,9 @@ impl Conditions {
         ] {
             let name = tag(side).unwrap_or_default();
             add(format!("the hash of {name}"), tag(hash));
+            add(format!("the source of {name}"), tag(&format!("{side}Source")));
+            add(format!("the limits of {name}"), tag(&format!("{side}Limits")));
+            add(format!("the options of {name}"), tag(&format!("{side}Options")));
             add(format!("the engine of {name}"), tag(engine));
             add(format!("{TIME_CONTROL} of {name}"), clock(time).or(clock("TimeControl")));
         }

@@ -1,5 +1,6 @@
 //! Results for programs.
 
+use super::about::About;
 use super::standing::Standing;
 use super::trace::Trace;
 use super::{Evidence, Report, Tally};
@@ -35,6 +36,8 @@ pub fn json(tally: &Tally) -> Json {
         .with("warnings", Json::array(warnings.iter().map(|warning| &warning.sentence)))
         .with("warning_kinds", Json::array(warnings.iter().map(|warning| warning.kind)))
         .with("notes", Json::array(tally.notes()))
+        .with("won_twice", tally.sweeps.json(tally.players()))
+        .with("about", tally.about.as_ref().map(About::json))
 }
 
 fn with_results(object: Json, games: &Trinomial) -> Json {

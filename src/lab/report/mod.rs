@@ -1,5 +1,6 @@
 //! From games to conclusions. A running match and `report` feed the same games to the same tally.
 
+mod about;
 mod cause;
 mod comment;
 mod conditions;
@@ -13,6 +14,7 @@ mod played;
 mod ranking;
 mod sources;
 mod standing;
+mod sweeps;
 mod tables;
 mod tally;
 #[cfg(test)]
@@ -24,4 +26,4 @@ pub use evidence::{Evidence, Warning};
 pub use json::json;
 pub use sources::{Choices, Report, read};
 pub use tally::{Setup, Tally};
-pub use text::{block, forecast, render, text};
+pub use text::{block, forecast, render};

@@ -53,6 +53,19 @@ fn sections(page: &mut Page, tally: &Tally) {
     if let Some(table) = tables::endings(tally) {
         page.section("Endings", "How each player's games ended.", table.html());
     }
+    if let Some(table) = tally.sweeps.table(tally.players(), usize::MAX) {
+        let caption = "The opening cannot explain these pairs, so see where their two games part.";
+        page.section("Won twice", caption, table.html());
+    }
+    if let Some(about) = &tally.about {
+        for (heading, table) in ["Players", "Differences"].into_iter().zip(about.tables()) {
+            page.section(heading, "", table.html());
+        }
+        for (name, diff, _) in &about.diffs {
+            page.section(&format!("Changes to the source of {name}"), "", html::code(diff));
+        }
+        about.sentences().iter().for_each(|sentence| page.note(sentence));
+    }
     tally.notes().iter().for_each(|note| page.note(note));
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::about::About;
 use super::conditions::Conditions;
 use super::files::{Files, Run};
 use super::findings::count;
@@ -189,6 +190,7 @@ impl Set<'_> {
         let drops_test = stored.is_some() && setup.sprt.is_none();
         let tally = &mut self.tally;
         *tally = if only_runs { Tally::new(setup) } else { Tally::foreign(setup) };
+        tally.about = self.runs.first().map(|run| About::read(&run.folder, &run.manifest));
         tally.file_warnings = missing_shards(&self.runs);
         tally.file_notes.extend(drops_test.then(|| {
             "A run's own SPRT is shown only without --first and --pool, which change what it tests."

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::about::About;
 use super::cause::Cause;
 use super::pairing::Waiting;
 use super::played::{Effort, Played};
 use super::standing::Standing;
+use super::sweeps::Sweeps;
 use super::trace::Trace;
 use crate::lab::pgn::{Outcome, PgnGame};
 use crate::lab::stats::{Pentanomial, Sprt, Trinomial, Verdict};
@@ -102,6 +104,9 @@ pub struct Tally {
     /// Warnings and notes about the files that the games came from.
     pub(super) file_warnings: Vec<String>,
     pub(super) file_notes: Vec<String>,
+    /// Of the first run that the games came from.
+    pub(super) about: Option<About>,
+    pub(super) sweeps: Sweeps,
     pair_trace: Option<Trace>,
     game_trace: Option<Trace>,
 }
@@ -130,6 +135,7 @@ impl Tally {
         };
         let game = Played::read(record, [self.enrol(white)?, self.enrol(black)?]);
         self.count_game(&game);
+        self.sweeps.remember(&game, record);
         if self.foreign && self.waiting.count() >= MAX_WAITING {
             self.release(MAX_WAITING / 2);
         }
@@ -181,7 +187,9 @@ impl Tally {
     fn count_pair(&mut self, [one, other]: [Played; 2]) {
         let duel = self.duels.entry(one.duel()).or_default();
         duel.partnered += 2;
-        if !duel.paired.add(&[one, other]) {
+        let is_new = duel.paired.add(&[one, other]);
+        self.sweeps.add_pair([one, other], is_new);
+        if !is_new {
             self.repeats_in_a_row += 1;
             return;
         }
@@ -262,7 +270,7 @@ impl Tally {
 
     /// Whether the games are identical, within each pair or to earlier ones, so that more of them
     /// would never decide a test.
-    pub fn identical(&self) -> bool {
+    pub fn only_repeats(&self) -> bool {
         self.is_mirrored() || self.is_exhausted()
     }
 

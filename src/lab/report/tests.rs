@@ -12,6 +12,10 @@ use crate::lab::table::Markup;
 /// Results by White's half points.
 const RESULTS: [&str; 3] = ["0-1", "1/2-1/2", "1-0"];
 
+fn text(tally: &Tally) -> String {
+    render(tally, Markup::Text)
+}
+
 fn game([white, black]: [&str; 2], round: usize, moves: &str, half_points: usize) -> String {
     let result = RESULTS[half_points];
     format!("[White \"{white}\"]\n[Black \"{black}\"]\n[Round \"{round}\"]\n\n{moves} {result}\n\n")
@@ -237,10 +241,10 @@ fn identical_players_are_noticed() {
         };
         ours(&(0..20).map(one).collect::<Vec<_>>())
     };
-    assert!(mirrored([70, 70]).identical());
+    assert!(mirrored([70, 70]).only_repeats());
     assert_has(&text(&mirrored([70, 70])), "identical trees");
     assert_has(&text(&mirrored([70, 80])), "In 10 of 10 pairs both games have the same moves");
-    assert!(!ours(&pairs(["a", "b"], [0, 0, 60, 0, 0, 0])).identical());
+    assert!(!ours(&pairs(["a", "b"], [0, 0, 60, 0, 0, 0])).only_repeats());
 }
 
 #[test]
@@ -264,7 +268,7 @@ fn repeated_games_count_once() {
     let tally = fill(Tally::new(setup(&[], Some([0.0, 50.0]))), &[four.concat().repeat(26)]);
     assert_eq!((tally.games(), tally.pairs(0, 1)), (208, Counts([0, 2, 2, 0, 0])));
     assert_eq!((tally.evidence().elo, tally.verdict()), (Err(NoElo::TooFew), None));
-    assert!(tally.identical(), "an open-ended test must stop");
+    assert!(tally.only_repeats(), "an open-ended test must stop");
     assert_has(&text(&tally), "Elo: n/a, nElo: n/a\nLOS: n/a %");
     let singles = theirs(&[four[0].repeat(5), four[2].clone()]);
     assert_eq!((singles.standing(0, 1).games.games(), singles.repeats()), (2, 4));

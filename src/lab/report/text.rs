@@ -1,5 +1,6 @@
 //! Results as text and as Markdown. The block keeps the lines that scripts written for fastchess read.
 
+use super::findings::count;
 use super::standing::Standing;
 use super::trace::Trace;
 use super::{Report, Tally, tables};
@@ -21,10 +22,6 @@ pub fn block(tally: &Tally) -> String {
     }
     lines.push(RULE.into());
     lines.join("\n")
-}
-
-pub fn text(tally: &Tally) -> String {
-    render(tally, Markup::Text)
 }
 
 /// The figures, the test's outcome, the players' searches and endings, and what to make of it all.
@@ -55,10 +52,30 @@ pub fn render(tally: &Tally, markup: Markup) -> String {
 impl Report {
     pub fn render(&self, markup: Markup) -> String {
         let preface = (!self.preface.is_empty()).then(|| markup.sentences(&self.preface));
-        let results = self.results.iter().map(|tally| render(tally, markup));
+        let results =
+            self.results.iter().map(|tally| background(tally, markup) + &render(tally, markup));
         let surveys = self.surveys.iter().map(|findings| survey::render(findings, markup));
         preface.into_iter().chain(results).chain(surveys).collect::<Vec<_>>().join("\n\n")
     }
+}
+
+/// Where the games came from, and the pairs worth a look. A match that has just ended has no need
+/// to say either.
+fn background(tally: &Tally, markup: Markup) -> String {
+    const MAX_SWEEPS: usize = 10;
+    let mut blocks = Vec::new();
+    if let Some(about) = &tally.about {
+        blocks.extend(about.tables().iter().map(|table| table.render(markup)));
+        blocks.push(markup.sentences(about.sentences()));
+    }
+    if let Some(table) = tally.sweeps.table(tally.players(), MAX_SWEEPS) {
+        let all =
+            (tally.sweeps.count > MAX_SWEEPS as u64).then_some(" --html and --json list more.");
+        let pairs = count(tally.sweeps.count, "pair");
+        let sentence = format!("One player won both games of {pairs}.{}", all.unwrap_or_default());
+        blocks.extend([markup.sentences([sentence]), table.render(markup)]);
+    }
+    blocks.into_iter().filter(|block| !block.is_empty()).map(|block| block + "\n\n").collect()
 }
 
 fn standings(tally: &Tally) -> impl Iterator<Item = Table> {

@@ -14,8 +14,8 @@ use super::{Kind, OTHER_FOLDER};
 pub const ENGINE_SOURCE: &str = "engine_source";
 const FORMAT: i64 = 1;
 /// Keys that describe a match, or say how much of it there is, without changing any game.
-const MATCH_INCIDENTALS: [&str; 6] =
-    ["id", "games", "total_games", "conditions", "book", "settings"];
+const MATCH_INCIDENTALS: [&str; 9] =
+    ["id", "games", "total_games", "conditions", "book", "settings", "commit", "dirty", "bench"];
 const MAX_LISTED_DIFFERENCES: usize = 20;
 
 /// Tells apart the engines that different code makes of the same settings. Stored runs hold it,
@@ -101,7 +101,8 @@ impl Identity {
         if keys.iter().any(|key| key.ends_with(ENGINE_SOURCE)) {
             lines.push(
                 "The engine's source has changed, by an edit or an upgrade, and one run must not \
-                 mix two engines.\nTo add to the run, give --source a checkout of the version that began it."
+                 mix two engines.\n`darkswitch resume` goes on with the engines that the folder keeps. For a folder that \
+                 keeps none, give --source a checkout of the version that began it."
                     .into(),
             );
         }

@@ -5,6 +5,7 @@
 
 mod identity;
 mod log;
+pub mod origin;
 
 pub use identity::{ENGINE_SOURCE, Identity, engine_source, source_of};
 pub use log::{Line, Log, open_at, read_lines};
@@ -29,11 +30,19 @@ pub enum Kind {
     Suite,
     Survey,
     SelfPlay,
+    Queue,
 }
 
 impl Kind {
-    const ALL: [Self; 6] =
-        [Self::Match, Self::Ablation, Self::Tuning, Self::Suite, Self::Survey, Self::SelfPlay];
+    const ALL: [Self; 7] = [
+        Self::Match,
+        Self::Ablation,
+        Self::Tuning,
+        Self::Suite,
+        Self::Survey,
+        Self::SelfPlay,
+        Self::Queue,
+    ];
 
     /// The kind of run that a folder holds, if any.
     pub fn of(folder: &Path) -> Option<Self> {
@@ -49,6 +58,7 @@ impl Kind {
             Self::Suite => "suite",
             Self::Survey => "survey",
             Self::SelfPlay => "selfplay",
+            Self::Queue => "queue",
         }
     }
 
@@ -62,6 +72,7 @@ impl Kind {
             Self::Suite => "suite.toml",
             Self::Survey => "survey.toml",
             Self::SelfPlay => "selfplay.toml",
+            Self::Queue => "queue.toml",
         }
     }
 }
@@ -75,6 +86,27 @@ pub fn is_in_use(folder: &Path) -> bool {
 /// For `map_err`: "cannot `verb` `path`: ...".
 pub fn cannot<E: Display>(verb: &str, path: &Path) -> impl Fn(E) -> String {
     move |cause| format!("cannot {verb} {}: {cause}", path.display())
+}
+
+/// Replaces a file in one step, so that a crash or a power cut leaves the old one or the new.
+fn save(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    if fs::read(path).is_ok_and(|present| present == bytes) {
+        return Ok(());
+    }
+    let draft = path.with_file_name(DRAFT_FILE);
+    let write = || {
+        fs::create_dir_all(path.with_file_name(""))?;
+        let mut file = File::create(&draft)?;
+        file.write_all(bytes).and_then(|()| file.sync_all())
+    };
+    write().and_then(|()| fs::rename(&draft, path)).map_err(cannot("write", path))
+}
+
+/// A player's name, or several, made safe and short enough for any file system.
+pub fn file_name(name: &str) -> String {
+    const MAX_CHARS: usize = 100;
+    let safe = |c: char| if c.is_ascii_alphanumeric() || "-_.+=".contains(c) { c } else { '_' };
+    name.chars().take(MAX_CHARS).map(safe).collect()
 }
 
 /// Holds the folder's lock, which the system releases however this program ends.
@@ -130,16 +162,10 @@ impl Folder {
         self.save(identity.kind().file(), identity.text().as_bytes()).map(drop)
     }
 
-    /// Replaces a file in one step, so that a crash or a power cut leaves the old one or the new.
+    /// Replaces a file in one step, and returns its path.
     pub fn save(&self, name: &str, bytes: &[u8]) -> Result<PathBuf, String> {
-        let (path, draft) = (self.path.join(name), self.path.join(DRAFT_FILE));
-        if fs::read(&path).is_ok_and(|present| present == bytes) {
-            return Ok(path);
-        }
-        let written = File::create(&draft)
-            .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
-        written.and_then(|()| fs::rename(&draft, &path)).map_err(cannot("write", &path))?;
-        Ok(path)
+        let path = self.path.join(name);
+        save(&path, bytes).map(|()| path)
     }
 
     /// Opens a log in any format, dropping what follows its first `whole_bytes`.

@@ -4,6 +4,7 @@ use darkswitch::chess::Score;
 
 use super::{Attempt, Entry, Problem};
 use crate::lab::process::Go;
+use crate::lab::run::origin::shell_line;
 
 /// What another move adds to the gap between two expected scores.
 const OTHER_MOVE: f64 = 0.05;
@@ -47,17 +48,10 @@ impl Difference<'_> {
         let reached = self.attempts.iter().filter_map(|attempt| attempt.reply.depth).min();
         let depth =
             if go.movetime.is_some() { Some(reached.unwrap_or(1).max(1)) } else { go.depth };
-        let players: Vec<_> = players.iter().map(|player| shell_word(player)).collect();
-        let fen = shell_word(&self.problem.position.fen());
-        let mut command = format!("darkswitch explain {} --fen {fen}", players.join(" "));
+        let place = ["--fen".to_owned(), self.problem.position.fen().to_string()];
+        let mut command = shell_line(&[&["explain".to_owned()], players, &place].concat());
         command.extend(depth.map(|depth| format!(" --depth {depth}")));
         command.extend(go.nodes.map(|nodes| format!(" --nodes {nodes}")));
         command
     }
-}
-
-/// `text` as one word of a POSIX shell.
-fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "+,-./:=_".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

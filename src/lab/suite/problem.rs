@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use darkswitch::chess::notation::epd::{self, Record};
+use darkswitch::chess::notation::epd::{self, EpdRecord};
 use darkswitch::chess::notation::parse_move;
 use darkswitch::chess::notation::text::{self, excerpt};
 use darkswitch::chess::{Move, Position, Score};
@@ -40,7 +40,7 @@ impl Suite {
         for (line, text) in epd::lines(&text::read(path, epd::MAX_FILE_BYTES)?) {
             let problem =
                 |record| Problem::new(&record).map_err(|why| format!("line {line}: {why}"));
-            match Record::parse(line, text).and_then(problem) {
+            match EpdRecord::parse(line, text).and_then(problem) {
                 Ok(problem) if problem.has_answer() || !needs_answers => problems.push(problem),
                 Ok(_) => skipped.push(format!("{file}: line {line}: {NO_ANSWER}")),
                 Err(why) => skipped.push(format!("{file}: {why}")),
@@ -64,7 +64,7 @@ impl Suite {
 }
 
 impl Problem {
-    pub(super) fn new(record: &Record) -> Result<Problem, String> {
+    pub(super) fn new(record: &EpdRecord) -> Result<Problem, String> {
         let id = record
             .text("id")
             .filter(|id| !id.is_empty())
@@ -113,7 +113,7 @@ impl Problem {
     }
 }
 
-fn moves(record: &Record, opcode: &str) -> Result<Vec<Move>, String> {
+fn moves(record: &EpdRecord, opcode: &str) -> Result<Vec<Move>, String> {
     let is_move =
         |word: &&str| !word.is_empty() && !word.starts_with('#') && !matches!(*word, "e.p." | "ep");
     let words =
@@ -126,7 +126,7 @@ fn moves(record: &Record, opcode: &str) -> Result<Vec<Move>, String> {
 }
 
 /// From `dm 3`, `bm #3` or `ce +M3`.
-fn mate(record: &Record) -> Result<Option<i32>, String> {
+fn mate(record: &EpdRecord) -> Result<Option<i32>, String> {
     let in_best = record.operands("bm").filter_map(|word| word.strip_prefix('#'));
     let in_score = record.operands("ce").filter(|word| word.contains('M'));
     let Some(text) = record.operands("dm").chain(in_best).chain(in_score).next() else {
@@ -140,7 +140,7 @@ fn mate(record: &Record) -> Result<Option<i32>, String> {
 
 /// The Strategic Test Suite's `c8 "10 2"` for the moves in `c9 "f4f5 d4e5"`. Other files have
 /// comments there, so what does not fit is no error.
-fn listed_points(record: &Record) -> Option<Vec<(Move, u32)>> {
+fn listed_points(record: &EpdRecord) -> Option<Vec<(Move, u32)>> {
     let (moves, points) = (record.text("c9").or_else(|| record.text("c7"))?, record.text("c8")?);
     moves
         .split_whitespace()
@@ -150,10 +150,10 @@ fn listed_points(record: &Record) -> Option<Vec<(Move, u32)>> {
 }
 
 /// Its older form, `c0 "f5=10, Be5+=2"`.
-fn commented_points(record: &Record) -> Option<Vec<(Move, u32)>> {
+fn commented_points(record: &EpdRecord) -> Option<Vec<(Move, u32)>> {
     record.text("c0")?.split(',').map(|entry| graded(record, entry.rsplit_once('=')?)).collect()
 }
 
-fn graded(record: &Record, (mv, points): (&str, &str)) -> Option<(Move, u32)> {
+fn graded(record: &EpdRecord, (mv, points): (&str, &str)) -> Option<(Move, u32)> {
     Some((parse_move(&record.position, mv).ok()?, points.trim().parse::<u16>().ok()?.into()))
 }

@@ -3,14 +3,13 @@
 
 use std::path::{Path, PathBuf};
 
-use darkswitch::forge::binary_name;
-use darkswitch::personality::{Fingerprint, Settings};
+use darkswitch::personality::Settings;
 
 use crate::lab::player::Player;
 use crate::lab::pool::Entrant;
 use crate::lab::referee::{Limits, Referee};
 use crate::lab::report::{self, Choices, Evidence};
-use crate::lab::run::Kind;
+use crate::lab::run::{Kind, file_name};
 use crate::lab::stats::Sprt;
 use crate::lab::tournament::{MatchPlan, Run};
 
@@ -46,9 +45,7 @@ pub fn prepare(sides: [Contestant; 2], terms: &Terms) -> Result<Run, String> {
 
 /// Where a survey keeps the match of the row with this name.
 pub fn folder(survey: &Path, row: &str) -> PathBuf {
-    let name = binary_name(row, Fingerprint::EMPTY.with(row));
-    let name = name.trim_start_matches("darkswitch-").trim_end_matches(".exe");
-    survey.join("direct").join(name)
+    survey.join("direct").join(file_name(row))
 }
 
 /// What the row's match shows, with its number of games, if it has been played.

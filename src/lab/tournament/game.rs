@@ -13,9 +13,15 @@ use crate::lab::referee::Conclusion;
 type PlayerTag = ([&'static str; 2], fn(&Entrant) -> String);
 
 /// All that decides how a player plays, so that a game taken out of its folder still says it.
-const PLAYER_TAGS: [PlayerTag; 6] = [
+const PLAYER_TAGS: [PlayerTag; 8] = [
     (["WhiteHash", "BlackHash"], |it| it.hash.to_string()),
     (["WhiteSource", "BlackSource"], |it| it.source.iter().map(ToString::to_string).collect()),
+    (["WhiteCommit", "BlackCommit"], |it| {
+        let commit =
+            |(id, dirty): &(String, bool)| format!("{id}{}", if *dirty { "-dirty" } else { "" });
+        it.commit.iter().map(commit).collect()
+    }),
+    (["WhiteBench", "BlackBench"], |it| it.bench.iter().map(u64::to_string).collect()),
     (["WhiteLimits", "BlackLimits"], |it| it.limits.to_string()),
     (["WhiteOptions", "BlackOptions"], |it| {
         let options = it.sorted_options().map(|(name, value)| format!("{name}={value}"));

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use crate::lab::pgn::{self, Record};
+use crate::lab::pgn::{self, PgnGame};
 use crate::lab::run::{Folder, Log, cannot};
 
 pub const GAMES_FILE: &str = "games.pgn";
@@ -14,7 +14,7 @@ const MAX_TORN_BYTES: u64 = 16 << 20;
 /// Shows the stored games to `on_game`, and drops a torn last game if all are found in order.
 pub fn open(
     folder: &Folder,
-    on_game: impl FnMut(&Record) -> Result<(), String>,
+    on_game: impl FnMut(&PgnGame) -> Result<(), String>,
 ) -> Result<Log, String> {
     let path = folder.path().join(GAMES_FILE);
     let has_games = path.metadata().is_ok_and(|file| file.len() > 0);
@@ -26,7 +26,7 @@ pub fn open(
 /// Returns the length of the file without any torn last game.
 fn read_games(
     path: &Path,
-    mut on_game: impl FnMut(&Record) -> Result<(), String>,
+    mut on_game: impl FnMut(&PgnGame) -> Result<(), String>,
 ) -> Result<u64, String> {
     let mut reader = pgn::Reader::open(path)?;
     for record in &mut reader {

@@ -1,14 +1,15 @@
 //! `run.toml`: everything that decides the games of a run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::path::Path;
 
 use darkswitch::personality::Fingerprint;
-use darkswitch::personality::toml::{Value, quote};
+use darkswitch::personality::toml::{self, Value, quote};
 
-use super::{Entrant, MatchPlan, Shard};
+use super::{MatchPlan, Shard};
 use crate::lab::openings::{Openings, Order};
+use crate::lab::pool::Entrant;
 use crate::lab::report::Setup;
 use crate::lab::run::{ENGINE_SOURCE, Identity, Kind};
 use crate::lab::stats::{Model, Sprt};
@@ -92,6 +93,9 @@ fn player_section(entrant: &Entrant) -> String {
         ("name", text(&entrant.name)),
         ("hash", text(entrant.hash)),
         (ENGINE_SOURCE, entrant.source.and_then(text)),
+        ("commit", entrant.commit.as_ref().and_then(|(id, _)| text(id))),
+        ("dirty", entrant.commit.as_ref().and_then(|(_, is_dirty)| bare(is_dirty))),
+        ("bench", entrant.bench.and_then(bare)),
         ("limits", text(entrant.limits)),
         ("arguments", (!arguments.is_empty()).then(|| format!("[{}]", arguments.join(", ")))),
         ("directory", entrant.directory.as_ref().and_then(|path| text(path.display()))),
@@ -129,6 +133,70 @@ impl Manifest {
             .map_err(|error| format!("{}: {error}", folder.join(Kind::Match.file()).display()))
     }
 
+    /// A key of the player with this index, as text.
+    pub fn of_player(&self, index: usize, key: &str) -> Option<String> {
+        let Value::Array(players) = self.identity.table().get("players")? else { return None };
+        Some(plain(players.get(index)?.as_table()?.get(key)?))
+    }
+
+    /// All that is set for a player: its personality's keys, its limits and its options.
+    fn settings(&self, index: usize) -> BTreeMap<String, String> {
+        let personality = self.of_player(index, "settings").and_then(|it| toml::parse(it).ok());
+        let tables = personality.iter().flat_map(|it| it.entries());
+        let tables = tables.filter_map(|(name, entry)| Some((name, entry.value.as_table()?)));
+        let keys = tables.flat_map(|(name, table)| {
+            table
+                .entries()
+                .into_iter()
+                .map(move |(key, it)| (format!("{name}.{key}"), plain(&it.value)))
+        });
+        let prefix = format!("players.{}.", index + 1);
+        let terms = self.identity.decisive().iter().filter_map(|(key, value)| {
+            let key = key
+                .strip_prefix(&prefix)
+                .filter(|it| !["name", "hash", ENGINE_SOURCE].contains(it))?;
+            Some((key.to_owned(), value.clone()))
+        });
+        keys.chain(terms).collect()
+    }
+
+    /// Each setting in which the players differ, with every player's value.
+    pub fn differences(&self) -> Vec<(String, Vec<String>)> {
+        let all: Vec<_> = (0..self.setup.players.len()).map(|index| self.settings(index)).collect();
+        let are_personalities = (0..all.len()).all(|it| self.of_player(it, "settings").is_some());
+        let differs = |key: &&String| {
+            let values: BTreeSet<_> = all.iter().map(|settings| settings.get(*key)).collect();
+            let is_term =
+                ["options.", "arguments.", "directory"].iter().any(|it| key.starts_with(it));
+            // A personality lacks the keys that are idle, and those that are newer than it.
+            let is_new_switch = are_personalities
+                && key.ends_with(".enabled")
+                && values.contains(&Some(&"true".to_owned()));
+            values.iter().filter(|it| it.is_some() || is_term || is_new_switch).count() > 1
+        };
+        let keys: BTreeSet<&String> = all.iter().flat_map(BTreeMap::keys).filter(differs).collect();
+        let values =
+            |key| all.iter().map(|it| it.get(key).map_or("-", |it| it).to_owned()).collect();
+        keys.into_iter().map(|key| (key.clone(), values(key))).collect()
+    }
+
+    /// The players, and what sets two of them apart, in a few words.
+    pub fn contrast(&self) -> String {
+        const MAX_NAMED: usize = 3;
+        let (players, differences) = (self.setup.players.join(" vs "), self.differences());
+        let sources = [0, 1].map(|index| self.of_player(index, ENGINE_SOURCE));
+        let mut parts: Vec<String> = match differences.len() {
+            ..=MAX_NAMED => {
+                differences.iter().map(|(key, it)| format!("{key} {}", it.join("/"))).collect()
+            }
+            count => vec![format!("{count} settings")],
+        };
+        if sources.iter().all(Option::is_some) && sources[0] != sources[1] {
+            parts.push("the source".to_owned());
+        }
+        if parts.is_empty() { players } else { format!("{players}: {}", parts.join(", ")) }
+    }
+
     fn of(identity: Identity) -> Result<Self, String> {
         let (table, decisive) = (identity.table(), identity.decisive());
         let integer = |key| table.get(key).and_then(Value::as_integer);
@@ -153,6 +221,14 @@ impl Manifest {
             setup,
             identity,
         })
+    }
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::Boolean(truth) => truth.to_string(),
+        Value::Integer(number) => number.to_string(),
+        _ => value.as_str().unwrap_or_default().to_owned(),
     }
 }
 

@@ -7,9 +7,7 @@ mod manifest;
 mod plan;
 mod run;
 
-pub use super::pool::Entrant;
-pub use super::referee::{Limits, Referee, Timer};
 pub use games_file::GAMES_FILE;
 pub use manifest::Manifest;
-pub use plan::{MatchPlan, MatchPlan as Plan, Shard};
+pub use plan::{MatchPlan, Shard};
 pub use run::{Event, Run};

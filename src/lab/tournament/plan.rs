@@ -4,8 +4,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::{Entrant, Referee};
 use crate::lab::openings::Order;
+use crate::lab::pool::Entrant;
+use crate::lab::referee::Referee;
 use crate::lab::stats::Sprt;
 
 const MAX_SHARDS: u64 = 100_000;

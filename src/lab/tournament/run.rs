@@ -10,7 +10,7 @@ use super::game::Finished;
 use super::plan::{Fixture, Schedule};
 use super::{GAMES_FILE, Manifest, MatchPlan, games_file};
 use crate::lab::openings::{Openings, Spec};
-use crate::lab::pgn::{self, Record};
+use crate::lab::pgn::{self, PgnGame};
 use crate::lab::pool::{self, Pool, Worker};
 use crate::lab::report::Tally;
 use crate::lab::run::{Folder, Log};
@@ -96,7 +96,8 @@ impl Run {
             let earlier = entrants[..index].iter().find(|earlier| earlier.plays_as(later))?;
             Some(format!("{} and {} are the same player", earlier.name, later.name))
         });
-        self.remarks.iter().cloned().chain(repeats).chain(twins).collect()
+        let skipped = self.openings.warning().map(str::to_owned);
+        self.remarks.iter().cloned().chain(skipped).chain(repeats).chain(twins).collect()
     }
 
     /// Plays the games that the folder lacks, until they are done, the test is decided, or the user
@@ -107,6 +108,17 @@ impl Run {
         jobs: usize,
         observe: &mut dyn FnMut(&Tally, Event),
     ) -> Result<Tally, String> {
+        Ok(self.play_until(folder, jobs, u64::MAX / 2, observe)?.0)
+    }
+
+    /// As [`Self::play`], but pauses once there are `most` games. Also says whether the run is over.
+    pub fn play_until(
+        &self,
+        folder: &Path,
+        jobs: usize,
+        most: u64,
+        observe: &mut dyn FnMut(&Tally, Event),
+    ) -> Result<(Tally, bool), String> {
         let mut setup = self.manifest.setup.clone();
         setup.planned_games = self.games();
         let mut standing = Standing { tally: Tally::new(setup), last_news: 0 };
@@ -117,7 +129,7 @@ impl Run {
         }
         observe(&standing.tally, Event::Opened);
         if !self.is_settled(&standing) {
-            self.play_rest(&mut log, jobs, &mut standing, observe).map_err(|error| {
+            self.play_rest(&mut log, jobs, most, &mut standing, observe).map_err(|error| {
                 format!("{error}\nFinished games are kept, and the same command resumes.")
             })?;
         }
@@ -125,17 +137,20 @@ impl Run {
             let warning = "the games only repeat each other, so the test stops undecided";
             observe(&standing.tally, Event::Warning(warning));
         }
-        Ok(standing.tally)
+        let is_over = self.is_settled(&standing)
+            || self.games().is_some_and(|games| standing.tally.games() >= games);
+        Ok((standing.tally, is_over))
     }
 
     fn play_rest(
         &self,
         log: &mut Log,
         jobs: usize,
+        most: u64,
         standing: &mut Standing,
         observe: &mut dyn FnMut(&Tally, Event),
     ) -> Result<(), String> {
-        let games = standing.tally.games()..self.games().unwrap_or(u64::MAX / 2);
+        let games = standing.tally.games()..self.games().unwrap_or(most).min(most);
         let mut pool = Pool::new(&self.plan.entrants, jobs, self.plan.referee.timeout);
         pool.has_warned(&self.remarks);
         let play = |worker: &mut Worker, game| self.play_game(worker, self.schedule.fixture(game));
@@ -163,7 +178,7 @@ impl Run {
     /// Whether an open-ended test would go on for ever: the players are twins, or the openings
     /// have run out and repeated games do not count.
     fn is_fruitless(&self, Standing { tally, last_news }: &Standing) -> bool {
-        let since = if tally.identical() { 0 } else { *last_news };
+        let since = if tally.only_repeats() { 0 } else { *last_news };
         self.games().is_none() && tally.games() >= since + FRUITLESS_GAMES
     }
 
@@ -172,7 +187,7 @@ impl Run {
     }
 
     /// Adds a game, which has to be the next of the schedule.
-    fn count(&self, record: &Record, standing: &mut Standing) -> Result<(), String> {
+    fn count(&self, record: &PgnGame, standing: &mut Standing) -> Result<(), String> {
         let Standing { tally, last_news } = standing;
         let fixture = self.schedule.fixture(tally.games());
         let ([white, black], round) = (self.names(fixture), fixture.pair().to_string());

@@ -22,8 +22,6 @@ pub struct EpdRecord {
     operations: Vec<Operation>,
 }
 
-pub type Record = EpdRecord;
-
 /// Every record of a file, which must have one. The error names the file and the line.
 pub fn read(path: &Path) -> Result<Vec<EpdRecord>, String> {
     parse(&text::read(path, MAX_FILE_BYTES)?)

@@ -84,7 +84,7 @@ impl World {
 }
 
 #[derive(Debug, Default)]
-struct Record {
+struct Performance {
     coverage: f64,
     coverage_of_large: f64,
     coverage_of_entangled: f64,
@@ -92,8 +92,8 @@ struct Record {
     median_error: f64,
 }
 
-fn simulate(surveys: u64, pairs: u64) -> Record {
-    let mut record = Record::default();
+fn simulate(surveys: u64, pairs: u64) -> Performance {
+    let mut found = Performance::default();
     for seed in 0..surveys {
         let rng = &mut Rng::new(seed);
         let world = World::new(rng);
@@ -111,22 +111,22 @@ fn simulate(surveys: u64, pairs: u64) -> Record {
         // A row with the wrong sign is as false a discovery as one with no effect.
         let wrong = marked().filter(|&row| effects[row].elo * world.effects[row] <= 0.0).count();
         let weight = 1.0 / surveys as f64;
-        record.coverage += weight * coverage(&Vec::from_iter(0..real));
-        record.coverage_of_large += weight * coverage(&Vec::from_iter(0..15));
+        found.coverage += weight * coverage(&Vec::from_iter(0..real));
+        found.coverage_of_large += weight * coverage(&Vec::from_iter(0..15));
         let entangled = STRONG.iter().flat_map(|&(one, other, _)| [one, other]);
-        record.coverage_of_entangled += weight * coverage(&Vec::from_iter(entangled));
-        record.false_discovery_rate += weight * wrong as f64 / marked().count().max(1) as f64;
-        record.median_error += weight * median(effects.iter().map(|it| it.error)).unwrap();
+        found.coverage_of_entangled += weight * coverage(&Vec::from_iter(entangled));
+        found.false_discovery_rate += weight * wrong as f64 / marked().count().max(1) as f64;
+        found.median_error += weight * median(effects.iter().map(|it| it.error)).unwrap();
     }
-    println!("{surveys} surveys of {} games: {record:.3?}", 2 * pairs);
-    record
+    println!("{surveys} surveys of {} games: {found:.3?}", 2 * pairs);
+    found
 }
 
 #[test]
 fn intervals_cover_the_truth_and_few_discoveries_are_false() {
-    let record = simulate(12, 2000);
-    assert!((0.93..0.975).contains(&record.coverage) && record.coverage_of_large > 0.91);
-    assert!(record.false_discovery_rate <= 0.05);
+    let found = simulate(12, 2000);
+    assert!((0.93..0.975).contains(&found.coverage) && found.coverage_of_large > 0.91);
+    assert!(found.false_discovery_rate <= 0.05);
 }
 
 #[test]

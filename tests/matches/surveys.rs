@@ -1,0 +1,94 @@
+//! `darkswitch survey` and `selfplay`, with the small personality that tests/tuning.rs compiles.
+
+use super::*;
+
+const SURVEY: &str = "survey player.toml --changes off --nodes 150 --ignore-speed";
+
+#[test]
+fn a_survey_finds_a_vital_switch_and_repeats_however_it_is_interrupted() {
+    let arena = Arena::with_player("survey");
+    let whole = arena.succeeds(&format!("{SURVEY} --games 300 --jobs 2 --out whole --html a.html"));
+    assert_holds(&whole.stderr, &["300 games to play, which will take about"]);
+    assert_holds(&whole.stdout, &["with delta_pruning off", "placebo 3", "On average a player"]);
+    let first_row = whole.stdout.lines().nth(3).unwrap();
+    assert!(first_row.starts_with("quiescence off") && first_row.contains("* -"), "{first_row}");
+    assert_holds(&arena.read("a.html"), &["<svg", "quiescence off"]);
+
+    arena.succeeds(&format!("{SURVEY} --games 150 --jobs 1 --out parts"));
+    arena.write("parts/pairs.txt", &(arena.read("parts/pairs.txt") + "150 0123"));
+    fs::remove_file(arena.0.join("player.toml")).unwrap();
+    let resumed = arena.succeeds("resume parts --games 300");
+    assert_eq!(arena.read("parts/pairs.txt"), arena.read("whole/pairs.txt"));
+    assert_eq!(resumed.stdout, whole.stdout);
+    assert_eq!(arena.succeeds("report whole").stdout, whole.stdout);
+}
+
+#[test]
+fn shards_need_no_compiler_and_merge() {
+    let arena = Arena::with_player("survey-shards");
+    arena.succeeds(&format!("{SURVEY} --prepare --out ready"));
+    for shard in 1..=2 {
+        let line = format!("{SURVEY} --games 60 --from ready --shard {shard}/2 --out s{shard}");
+        let mut worker = arena.command(&line);
+        worker.env("DARKSWITCH_CACHE", "empty").env("CARGO", "absent").env("RUSTC", "absent");
+        assert_eq!(ended(worker.spawn().unwrap()).code, Some(0));
+    }
+    assert_holds(
+        &arena.succeeds("report s1").stdout,
+        &["30 games", "Missing from the 2 shards: 2"],
+    );
+    let merged = arena.succeeds("report s1 s2 --json").stdout;
+    assert_holds(&merged, &["\"games\": 60", "\"name\": \"mvv_lva off\"", "\"elo_error\": "]);
+    assert!(!merged.contains("NaN") && !merged.contains("Missing"));
+    assert_holds(&arena.succeeds("report s1 s1").stdout, &["30 of the 60 games repeat"]);
+}
+
+#[test]
+fn a_survey_that_could_show_nothing_is_refused_before_any_game() {
+    let arena = Arena::with_player("survey-refused");
+    for (flags, complaint) in [
+        ("--games 10", "too few for"),
+        ("--vary delta_pruning.margin=200", "would never vary"),
+        ("--only storage --ignore-speed", "no row would ever vary"),
+        ("--changes off --pair quiescence,delta_pruning", "cannot be told"),
+        ("--changes off --pair mvv_lva,killers", "`killers` is not among the rows"),
+        ("--nodes 20,000", "commas separate limits"),
+        ("--shard 1/2 --improve", "cannot be used together"),
+    ] {
+        arena.fails(&format!("survey player.toml {flags}"), 2, complaint);
+    }
+    assert!(!arena.0.join("runs").exists());
+}
+
+#[test]
+fn self_play_resumes_past_a_torn_game_and_shards_share_none() {
+    use darkswitch::chess::viriformat::ScoredGame;
+    let arena = Arena::with_player("selfplay");
+    let play = |flags: &str, folder: &str| {
+        arena.succeeds(&format!("selfplay player.toml --nodes 100 {flags} --out {folder}"));
+        fs::read(arena.0.join(folder).join("games.vf")).unwrap()
+    };
+    let games = |mut bytes: &[u8]| {
+        let mut games = Vec::new();
+        while let Some(length) = ScoredGame::length(bytes) {
+            games.push(ScoredGame::from_bytes(bytes).unwrap());
+            bytes = &bytes[length..];
+        }
+        games
+    };
+    let whole = play("--games 6", "whole");
+    for tail in [&whole[..50], &[0; 100]] {
+        let torn = [&play("--games 3 --jobs 1", &tail.len().to_string()), tail].concat();
+        fs::write(arena.0.join(tail.len().to_string()).join("games.vf"), torn).unwrap();
+        assert_eq!(play("--games 6", &tail.len().to_string()), whole);
+    }
+    let second_of_two: Vec<_> = games(&whole).into_iter().skip(1).step_by(2).collect();
+    assert_eq!(
+        (games(&play("--games 6 --shard 2/2", "shard")), 6),
+        (second_of_two, games(&whole).len())
+    );
+    let line = "selfplay player.toml --nodes 1 --random-plies 0 --games 30 --out same";
+    arena.fails(line, 1, "every new game repeats");
+    let kept = games(&fs::read(arena.0.join("same/games.vf")).unwrap()).len();
+    assert!((2..=21).contains(&kept), "at most one random ply, which has 20 choices: {kept}");
+}
