@@ -34,8 +34,8 @@ fn shards_are_disjoint_and_merge_without_measuring_again() {
     assert_eq!(rows(&ablate(&desk, "--games 2 --out c --shard 3/3")), [false, false]);
     assert_eq!(rows(&ablate(&desk, "--games 2 --out a b")), [true, true]);
     assert_eq!(fs::read_to_string(desk.join("a/timings.txt")).unwrap().lines().count(), 1);
-    let is_shard = |entry: &fs::DirEntry| entry.path().join("games.pgn").exists();
-    assert_eq!(fs::read_dir(desk.join("a")).unwrap().flatten().filter(is_shard).count(), 1);
+    let shards = ["a/shard-1of2", "a/shard-2of2"].map(|shard| desk.join(shard).exists());
+    assert_eq!(shards, [true, false], "merging copies nothing");
 }
 
 #[test]
