@@ -25,7 +25,10 @@ pub fn method(findings: &Findings) -> String {
     let speed =
         if plan.charges_speed { "each switch charged for its speed" } else { "equal nodes" };
     let (player, games, book) = (&plan.player, findings.games, &plan.book);
-    format!("Survey of {player}: {games} games at {}, {speed}, {book}.", limits.join(", "))
+    format!(
+        "Survey of {player}: {games} games at {}, {speed}; openings: {book}.",
+        limits.join(", ")
+    )
 }
 
 pub fn conclusion(findings: &Findings) -> String {
