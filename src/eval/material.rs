@@ -1,8 +1,8 @@
 //! The nominal material balance and nothing else.
 
 use super::style::{Percentages, has_style, scaled};
-use super::{Estimate, Evaluator};
-use crate::chess::{Position, Rules, Score};
+use super::{Breakdown, Estimate, Evaluator};
+use crate::chess::{Color, PieceKind, Position, Rules, Score};
 use crate::personality::Personality;
 
 pub struct Material(Percentages);
@@ -31,5 +31,14 @@ impl Evaluator for Material {
             // No army is worth enough to pass for a mate.
             Estimate { score: Score(balance), exact: true }
         }
+    }
+
+    fn breakdown<R: Rules>(&self, _: &impl Personality, position: &Position) -> Breakdown {
+        let material = Color::ALL.map(|color| {
+            let worth = |kind: &PieceKind| position.pieces(color, *kind).count() * kind.value();
+            let kinds = PieceKind::ALL.iter().filter(|&&kind| kind != PieceKind::King);
+            scaled(kinds.map(worth).sum(), self.0.material)
+        });
+        Breakdown::unphased(&[("material", material)], 1.0, "The figures are centipawns.")
     }
 }

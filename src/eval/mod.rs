@@ -1,11 +1,13 @@
 //! Static evaluation: one file or folder per evaluator.
 
+mod breakdown;
 pub mod classical;
 mod material;
 pub mod pioneers;
 pub mod recognizers;
 pub mod style;
 
+pub use breakdown::{Breakdown, Family};
 pub use classical::Classical;
 pub use material::Material;
 
@@ -51,4 +53,7 @@ pub trait Evaluator: Send + 'static {
         alpha: Score,
         beta: Score,
     ) -> Estimate;
+
+    /// The terms of the score, for the position that `set_root` was last given.
+    fn breakdown<R: Rules>(&self, p: &impl Personality, position: &Position) -> Breakdown;
 }

@@ -7,8 +7,8 @@ use super::tt::TranspositionTable;
 use super::worker::Worker;
 use super::{Board, Bound, Config, Limits, Line, Outcome, Signals, Stats, perft};
 use crate::chess::{Depth, Game, Move, Ply, Position, Score};
-use crate::eval::Evaluator;
 use crate::eval::style::Percentages;
+use crate::eval::{Breakdown, Evaluator};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
@@ -81,6 +81,19 @@ impl<P: Config> Engine<P> {
     /// The main thread's counters, since the engine was made.
     pub fn stats(&self) -> &Stats {
         &self.main.stats
+    }
+
+    /// Hands the main thread a recorder, or takes it back, and restarts the counters.
+    #[cfg(feature = "trace")]
+    pub fn swap_recorder(&mut self, recorder: &mut Option<Box<super::trace::Recorder>>) {
+        std::mem::swap(&mut self.main.recorder, recorder);
+        self.main.stats = Stats::default();
+    }
+
+    /// The static score, and the terms that add up to it.
+    pub fn breakdown(&mut self, position: &Position) -> Breakdown {
+        let score = self.evaluate(position).0 * position.side_to_move().sign();
+        self.main.evaluator.breakdown::<P::Rules>(&self.main.p, position).rounded_to(score)
     }
 
     /// The static score for the side to move.

@@ -17,12 +17,15 @@ mod pv;
 mod quiescence;
 mod root;
 mod root_moves;
+pub mod sentence;
 mod stack;
 mod state;
 mod stats;
 mod structure;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "trace")]
+pub mod trace;
 pub mod tt;
 mod worker;
 
@@ -32,6 +35,6 @@ pub use heuristics::history_tables::{FromTo, NoHistory, PieceFromTo, PieceTo, Qu
 pub use limits::{Clock, Limits, Line, Outcome, Signals};
 pub use lists::{GlobalLists, MoveLists, StackedLists};
 pub use perft::perft;
-pub use stats::Stats;
+pub use stats::{Counter, Stats};
 pub use structure::{Config, Structure, StructureOf};
 pub use tt::Bound;

@@ -3,7 +3,7 @@
 use super::heuristics::history::Tried;
 use super::node::{Node, Window};
 use super::picker::Picker;
-use super::stats::count;
+use super::stats::{IS_COUNTING, count, remark};
 use super::worker::{Step, Worker};
 use super::{Config, MoveLists, pioneers};
 use crate::chess::{Depth, Move, Score};
@@ -25,6 +25,7 @@ impl<P: Config> Worker<P> {
         let mut picker = Picker::new(&mut list, node.tt_move);
         if pioneers::selects(&self.p) {
             let selection = pioneers::select::<P, P::Rules>(&self.p, self.position(), self.ply);
+            self.count_selection(&selection);
             self.adopt_selection(node, &mut picker, &selection);
         }
         self.narrow_if_futile(node, &mut picker);
@@ -33,8 +34,8 @@ impl<P: Config> Worker<P> {
         outcome?;
         if node.best_score == -Score::INFINITE {
             // In a singular test, having no other move is a fail low, not the end of the game.
-            let no_move = self.no_move_score();
-            node.best_score = if node.excluded.is_some() { node.window.alpha } else { no_move };
+            node.best_score =
+                if node.excluded.is_some() { node.window.alpha } else { self.end_of_game() };
         }
         debug_assert!(node.best_score.0.abs() <= Score::MATE.0 || node.excluded.is_some());
         Continue(())
@@ -69,30 +70,24 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     fn count_ordering(&mut self, node: &Node, mv: Move, picker: &Picker<P>) {
         if self.p.killers().enabled && picker.gave_killer() {
-            count!(self, "killers", "the killer cut", node.failed_high());
+            count!(self, "killers", "the killer cut", node.failed_high();
+                "the killer {} [caused a cutoff here too|caused no cutoff here]", mv);
         }
         if node.failed_high() {
-            count!(
-                self,
-                "move ordering",
-                "a cutoff came from the first move",
-                node.move_count == 1
-            );
+            count!(self, "move ordering", "a cutoff came from the first move", node.move_count == 1;
+                "[|the cutoff came only from move number {}]", node.move_count);
             if self.p.mvv_lva().enabled && mv.is_capture() {
-                count!(
-                    self,
-                    "mvv_lva",
-                    "a capture that cut was the first move",
-                    node.move_count == 1
-                );
+                count!(self, "mvv_lva", "a capture that cut was the first move",
+                    node.move_count == 1;
+                    "[the capture {} came first, by its victim and attacker|]", mv);
+            }
+            if IS_COUNTING && self.p.attack_ordering().enabled && !mv.is_noisy() {
+                self.count_attack_ordering(mv);
             }
             if self.p.staged_generation().enabled {
-                count!(
-                    self,
-                    "staged_generation",
-                    "a cutoff came before the quiet moves were listed",
-                    !picker.has_reached_quiets()
-                );
+                count!(self, "staged_generation", "a cutoff came before the quiet moves were listed",
+                    !picker.has_reached_quiets();
+                    "[the quiet moves never had to be listed|]");
             }
         }
     }
@@ -129,8 +124,13 @@ impl<P: Config> Worker<P> {
         let alpha = node.window.alpha;
         let above_alpha = Window::at_least(alpha + 1).flipped();
         if move_depth.reduction > 0 {
+            remark!(self, "late_move_reductions";
+                "{move} is move number {}, so it is first searched to depth {} instead of {}",
+                node.move_count, move_depth.depth - move_depth.reduction, move_depth.depth);
             let score = -self.search_reduced(above_alpha, *move_depth);
-            if count!(self, "late_move_reductions", "the reduced search was enough", score <= alpha)
+            if count!(self, "late_move_reductions", "the reduced search was enough", score <= alpha;
+                "[|{move} scored {} though reduced, above alpha {}, so it gets its full depth]",
+                score, alpha)
             {
                 return Some(score);
             }
@@ -140,7 +140,9 @@ impl<P: Config> Worker<P> {
             return None;
         }
         let score = -self.search(above_alpha, move_depth.depth, true);
-        count!(self, "search.algorithm", "the null window needed no second search", score <= alpha);
+        count!(self, "search.algorithm", "the null window needed no second search", score <= alpha;
+            "[|{move} scored {} in a null window, so it beats alpha {} by an unknown amount]",
+            score, alpha);
         Some(score)
     }
 
@@ -174,7 +176,23 @@ impl<P: Config> Worker<P> {
     ) {
         picker.offer_only(self, &selection.moves);
         if selection.may_stand && self.count_moves() > 0 {
-            node.settle_for(self.evaluate());
+            let eval = self.evaluate();
+            remark!(self, "eval"; "the static score {} stands for the moves that are left out", eval);
+            node.settle_for(eval);
+        }
+    }
+
+    #[inline(always)]
+    pub fn count_selection(&mut self, selection: &pioneers::Selection) {
+        let chosen = selection.moves.len() as i32;
+        if IS_COUNTING && self.p.plausible_moves().enabled {
+            count!(self, "plausible_moves", "moves were left out", chosen < self.count_moves();
+                "[only {} of the {} legal moves are plausible, and the others are skipped|]",
+                chosen, self.count_moves());
+        } else if IS_COUNTING {
+            count!(self, "shannon_selection", "moves were left out", chosen < self.count_moves();
+                "[only {} of the {} legal moves are forceful enough, and the others are skipped|]",
+                chosen, self.count_moves());
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Config;
 use super::heuristics::static_eval::NodeEval;
+use super::stats::{remark, visit};
 use super::tt::Entry;
 use super::worker::{Step, Worker};
 use crate::chess::{Depth, Move, Ply, Score};
@@ -128,7 +129,7 @@ impl<P: Config> Worker<P> {
         let mut node = Node::new(window, depth.min(Depth::MAX), self.position().in_check());
         node.cut_node = cut_node;
         node.excluded = excluded.filter(|_| self.p.singular_extension().enabled);
-        let (Break(score) | Continue(score)) = self.visit(&mut node);
+        let (Break(score) | Continue(score)) = visit!(self, window, depth, self.visit(&mut node));
         debug_assert!(score.0.abs() <= Score::INFINITE.0);
         score
     }
@@ -182,6 +183,10 @@ impl<P: Config> Worker<P> {
             if score < node.window.beta {
                 node.window.alpha = score;
                 self.pv.extend(self.ply, mv);
+                remark!(self, "search"; "{} scored {}, the best so far", mv, score);
+            } else {
+                remark!(self, "search"; "{} scored {}, at least beta {}: cut",
+                    mv, score, node.window.beta);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::node::{Node, Window};
 use super::picker::{Picker, Quiets};
-use super::stats::count;
+use super::stats::{count, remark, visit};
 use super::worker::{Step, Worker};
 use super::{Config, MoveLists, pioneers};
 use crate::chess::{Depth, Move, PieceKind, Score};
@@ -15,7 +15,8 @@ impl<P: Config> Worker<P> {
     pub fn qsearch(&mut self, window: Window, depth: Depth) -> Score {
         // Told that this is the horizon or beyond, the compiler drops what only acts above it.
         let mut node = Node::new(window, depth.min(Depth::HORIZON), self.position().in_check());
-        let (Break(score) | Continue(score)) = self.visit_horizon(&mut node);
+        let (Break(score) | Continue(score)) =
+            visit!(self, window, node.depth, self.visit_horizon(&mut node));
         score
     }
 
@@ -61,7 +62,9 @@ impl<P: Config> Worker<P> {
         let Estimate { score, exact } = self.estimate(node.window.alpha, node.window.beta);
         node.raw_eval = exact.then_some(score);
         if !exact && score >= node.window.beta {
-            count!(self, "quiescence", "standing pat cut", true);
+            count!(self, "quiescence", "standing pat cut", true;
+                "standing pat scores at least {}, which reaches beta {}: cut",
+                score, node.window.beta);
             return Break(score);
         }
         Continue(Some(score))
@@ -71,11 +74,17 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     fn stand_pat(&mut self, node: &mut Node, lazy_eval: Option<Score>) -> Step<Score> {
         if node.in_check && self.count_moves() == 0 {
-            return Break(self.no_move_score());
+            return Break(self.end_of_game());
         }
         let score = self.horizon_eval(node, lazy_eval);
         (node.best_score, node.window.alpha) = (score, node.window.alpha.max(score));
-        count!(self, "quiescence", "standing pat cut", node.failed_high());
+        if !self.p.quiescence().enabled {
+            remark!(self, "eval"; "this is the horizon, where the static score {} stands", score);
+            return Continue(score);
+        }
+        count!(self, "quiescence", "standing pat cut", node.failed_high();
+            "standing pat scores {}, [at least beta {}: cut|below beta {}]",
+            score, node.window.beta, node.window.beta);
         Continue(score)
     }
 
@@ -92,6 +101,9 @@ impl<P: Config> Worker<P> {
         let mut list = self.lists.open();
         let mut picker = Picker::new(&mut list, None);
         self.adopt_selection(node, &mut picker, &selection);
+        count!(self, "quiescence (rule)", "the line went on", !selection.moves.is_empty();
+            "[the rule follows {} of the moves, and the others are skipped|the position is quiet]",
+            selection.moves.len());
         self.follow_moves(node, &mut picker, None)?;
         Continue(node.best_score)
     }
@@ -126,7 +138,7 @@ impl<P: Config> Worker<P> {
         }
         picker.close(self);
         if node.best_score == -Score::INFINITE {
-            node.best_score = self.no_move_score();
+            node.best_score = self.end_of_game();
         }
         self.unless_aborted(())
     }
@@ -143,7 +155,7 @@ impl<P: Config> Worker<P> {
         (unwanted
             || self.prunes_by_delta(node, mv, stand_pat)
             || self.loses_exchange_at_horizon(mv))
-            && !self.is_followed_check(node, mv)
+            && !self.spares_check(node, mv)
     }
 
     #[inline(always)]
@@ -151,7 +163,10 @@ impl<P: Config> Worker<P> {
         let delta = self.p.delta_pruning();
         let Some(stand_pat) = stand_pat.filter(|_| delta.enabled) else { return false };
         let hope = (stand_pat + self.position().gain(mv) + delta.margin).clamp_to_eval();
-        if count!(self, "delta_pruning", "the move was skipped", hope <= node.window.alpha) {
+        if count!(self, "delta_pruning", "the move was skipped", hope <= node.window.alpha;
+            "[{} can reach only {}, no more than alpha {}: skipped|]",
+            mv, hope, node.window.alpha)
+        {
             node.best_score = node.best_score.max(hope);
         }
         hope <= node.window.alpha
@@ -162,7 +177,8 @@ impl<P: Config> Worker<P> {
         let see = self.p.quiescence_see();
         see.enabled && {
             let loses = !self.position().see_at_least(mv, -see.margin);
-            count!(self, "quiescence_see", "the move was skipped", loses)
+            count!(self, "quiescence_see", "the move was skipped", loses;
+                "[{} loses {} by static exchange: skipped|]", mv, -self.position().see(mv))
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::node::Window;
 use super::root_moves::{RootMove, RootMoves};
-use super::stats::count;
+use super::stats::{count, remark, visit};
 use super::worker::{Step, Worker};
 use super::{Bound, Config, Limits, Line};
 use crate::chess::{Depth, Score};
@@ -110,15 +110,15 @@ impl<P: Config> Worker<P> {
         loop {
             let depth =
                 (self.iteration - fail_highs.min(aspiration.fail_high_reduction)).max(Depth(1));
-            let score = self.search_root(moves, window, depth, lazy)?;
+            remark!(self, "search"; "iteration {} searches the root to depth {}",
+                self.iteration, depth);
+            let score = visit!(self, window, depth, self.search_root(moves, window, depth, lazy))?;
             let bound = Bound::of(score, window.alpha, window.beta);
             if narrow {
-                count!(
-                    self,
-                    "aspiration",
-                    "the score fell inside the window",
-                    bound == Bound::Exact
-                );
+                count!(self, "aspiration", "the score fell inside the window",
+                    bound == Bound::Exact;
+                    "the score is {}, [inside|outside] the window from {} to {}",
+                    (score, bound), window.alpha, window.beta);
             }
             fail_highs = if bound == Bound::Lower && !score.is_mate() { fail_highs + 1 } else { 0 };
             reach = (reach * aspiration.growth_percent / 100 + 1).min(Score::INFINITE.0);

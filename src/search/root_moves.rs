@@ -4,7 +4,7 @@ use super::move_loop::MoveDepth;
 use super::node::{Node, Window};
 use super::picker::Picker;
 use super::pv::Variation;
-use super::stats::count;
+use super::stats::{count, remark};
 use super::worker::{Step, Worker};
 use super::{Bound, Config, MoveLists, pioneers};
 use crate::chess::{Depth, MAX_MOVES, Move, Ply, Score};
@@ -44,6 +44,7 @@ impl<P: Config> Worker<P> {
         let mut picker = Picker::new(&mut list, node.tt_move);
         if pioneers::selects(&self.p) && !is_limited {
             let selection = pioneers::select::<P, P::Rules>(&self.p, self.position(), Ply::ROOT);
+            self.count_selection(&selection);
             picker.offer_only(self, &selection.moves);
         }
         let score = self.evaluate();
@@ -61,6 +62,7 @@ impl<P: Config> Worker<P> {
         if !self.p.root_ordering().enabled {
             return;
         }
+        let second = moves.first().map(RootMove::mv);
         let mut list = self.lists.open();
         let (mut picker, mut placed) = (Picker::new(&mut list, None), 0);
         while let Some(mv) = picker.next(self) {
@@ -70,6 +72,9 @@ impl<P: Config> Worker<P> {
             }
         }
         picker.close(self);
+        count!(self, "root_ordering", "another move came second",
+            moves.first().map(RootMove::mv) != second;
+            "[sorting the moves afresh puts {} second|]", moves.first().map(RootMove::mv));
     }
 
     pub fn root_node(&mut self, window: Window) -> Node {
@@ -109,12 +114,9 @@ impl<P: Config> Worker<P> {
             if bound != Bound::Upper {
                 self.promote(&mut node, &mut moves[..=index], score, bound);
                 unresolved = lazy
-                    && count!(
-                        self,
-                        "lazy_alpha",
-                        "a new best move was left unresolved",
-                        bound == Bound::Lower
-                    );
+                    && count!(self, "lazy_alpha", "a new best move was left unresolved",
+                        bound == Bound::Lower;
+                        "[the exact score of {} is left to the next iteration|]", moves[0].mv());
             }
             if node.failed_high() {
                 break;
@@ -127,6 +129,7 @@ impl<P: Config> Worker<P> {
     fn promote(&mut self, node: &mut Node, moves: &mut [RootMove], score: Score, bound: Bound) {
         moves.rotate_right(1);
         self.describe(&mut moves[0], score, bound);
+        remark!(self, "search"; "{} scored {}, the best so far", moves[0].mv(), (score, bound));
         node.best_score = score;
         node.window.alpha = node.window.alpha.max(score);
         self.extend_time_if(moves.len() > 1);

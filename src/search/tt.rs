@@ -110,6 +110,15 @@ impl Entry {
         self.0 & IS_UPPER != 0
     }
 
+    /// What the score of a hit says.
+    pub fn bound(self) -> Bound {
+        match (self.is_lower_bound(), self.is_upper_bound()) {
+            (true, true) => Bound::Exact,
+            (true, false) => Bound::Lower,
+            (false, _) => Bound::Upper,
+        }
+    }
+
     #[inline(always)]
     fn searches_ago(self, age: u8) -> i32 {
         i32::from(age.wrapping_sub((self.0 >> AGE_SHIFT) as u8) % AGES)

@@ -4,7 +4,7 @@ use super::clock::Timer;
 use super::heuristics::States;
 use super::pv::PvTable;
 use super::stack::{Frame, PrevMove, Stack};
-use super::stats::{Stats, count};
+use super::stats::{Stats, count, trace};
 use super::tt::TranspositionTable;
 use super::{Board, Config, Signals};
 use crate::chess::{Depth, Game, Move, Ply, Position, Rules, Score};
@@ -30,6 +30,8 @@ pub struct Worker<P: Config> {
     pub state: States<P>,
     pub pv: PvTable,
     pub stats: Stats,
+    #[cfg(feature = "trace")]
+    pub recorder: Option<Box<super::trace::Recorder>>,
     pub timer: Timer,
     pub ply: Ply,
     pub seldepth: Ply,
@@ -56,6 +58,8 @@ impl<P: Config> Worker<P> {
             state: States::new(&p),
             pv: PvTable::new(),
             stats: Stats::default(),
+            #[cfg(feature = "trace")]
+            recorder: None,
             timer: Timer::untimed(&Signals::default()),
             ply: Ply::ROOT,
             seldepth: Ply::ROOT,
@@ -132,6 +136,7 @@ impl<P: Config> Worker<P> {
         let undo = self.board.make(mv);
         self.descend(PrevMove::Real(piece, mv));
         let result = search(self);
+        trace!(self, unmake());
         self.ply.0 -= 1;
         self.board.unmake(mv, &undo);
         self.evaluator.unmake();
@@ -148,6 +153,7 @@ impl<P: Config> Worker<P> {
         let earlier = std::mem::replace(&mut self.first_repeatable_ply, self.ply.get());
         let result = search(self);
         self.first_repeatable_ply = earlier;
+        trace!(self, unmake());
         self.ply.0 -= 1;
         self.board.unmake_null(&undo);
         self.unless_aborted(result)
@@ -166,6 +172,7 @@ impl<P: Config> Worker<P> {
         self.seldepth = self.seldepth.max(self.ply);
         self.stack.enter(&self.p, self.ply, self.board.position().key(), prev_move);
         self.nodes += 1;
+        trace!(self, make(prev_move));
         if self.nodes >= self.next_poll {
             self.poll();
         }
@@ -199,7 +206,8 @@ impl<P: Config> Worker<P> {
         debug_assert!(!estimate.score.is_mate());
         debug_assert!(estimate.exact || estimate.score <= alpha || estimate.score >= beta);
         if self.p.lazy_eval().enabled {
-            count!(self, "lazy_eval", "the evaluation stopped early", !estimate.exact);
+            count!(self, "lazy_eval", "the evaluation stopped early", !estimate.exact;
+                "[the evaluation stopped early at {}, far outside the window|]", estimate.score);
         }
         estimate
     }
@@ -210,11 +218,5 @@ impl<P: Config> Worker<P> {
 
     pub fn count_moves(&self) -> i32 {
         self.position().count_moves::<P::Rules>()
-    }
-
-    /// The score of a position with no legal move.
-    #[inline(always)]
-    pub fn no_move_score(&self) -> Score {
-        if self.position().in_check() { Score::mated_in(self.ply) } else { self.draw_score() }
     }
 }

@@ -2,9 +2,12 @@
 
 use super::options::{Declaration, Options};
 use super::{bench, keys};
-use crate::chess::{Game, Move, Position, Rules, Score, Variant};
+use crate::chess::{Game, Move, Position, Rules, Variant};
+use crate::eval::Breakdown;
 use crate::personality::{Fingerprint, Live, Values, one_line};
-use crate::search::{Config, Engine, Limits, Line, Outcome, Signals, Structure};
+#[cfg(feature = "trace")]
+use crate::search::trace::Recorder;
+use crate::search::{Config, Engine, Limits, Line, Outcome, Signals, Stats, Structure};
 
 pub trait Backend {
     fn search(
@@ -15,14 +18,15 @@ pub trait Backend {
         report: &mut dyn FnMut(&Line),
     ) -> Outcome;
     fn perft(&mut self, position: &Position, depth: u32) -> Vec<(Move, u64)>;
-    fn evaluate(&mut self, position: &Position) -> Score;
+    fn breakdown(&mut self, position: &Position) -> Breakdown;
     fn new_game(&mut self);
     fn set_hash(&mut self, megabytes: usize) -> Result<(), String>;
     fn set_threads(&mut self, count: usize);
     fn set_key(&mut self, name: &str, value: &str) -> Result<(), String>;
     fn bench_depth(&self) -> i32;
-    /// The counters of the `stats` feature, if it is on.
-    fn stats(&self) -> Option<String>;
+    fn stats(&self) -> &Stats;
+    #[cfg(feature = "trace")]
+    fn swap_recorder(&mut self, recorder: &mut Option<Box<Recorder>>);
 }
 
 /// What a session must know of a personality, and the way to make its engine on another thread.
@@ -96,8 +100,8 @@ impl<P: Config> Backend for Adapter<P> {
         self.engine.perft(position, depth)
     }
 
-    fn evaluate(&mut self, position: &Position) -> Score {
-        self.engine.evaluate(position)
+    fn breakdown(&mut self, position: &Position) -> Breakdown {
+        self.engine.breakdown(position)
     }
 
     fn new_game(&mut self) {
@@ -120,10 +124,12 @@ impl<P: Config> Backend for Adapter<P> {
         bench::default_depth(&Values::of(self.engine.personality()))
     }
 
-    fn stats(&self) -> Option<String> {
-        #[cfg(feature = "stats")]
-        return Some(self.engine.stats().to_string());
-        #[cfg(not(feature = "stats"))]
-        None
+    fn stats(&self) -> &Stats {
+        self.engine.stats()
+    }
+
+    #[cfg(feature = "trace")]
+    fn swap_recorder(&mut self, recorder: &mut Option<Box<Recorder>>) {
+        self.engine.swap_recorder(recorder);
     }
 }

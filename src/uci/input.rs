@@ -27,6 +27,8 @@ pub enum Verb {
     GenFens,
     SelfPlay,
     Spsa,
+    #[cfg(feature = "trace")]
+    Trace,
 }
 
 impl Verb {
@@ -48,6 +50,8 @@ impl Verb {
             "genfens" => Verb::GenFens,
             "playgame" => Verb::SelfPlay,
             "spsa" => Verb::Spsa,
+            #[cfg(feature = "trace")]
+            "trace" => Verb::Trace,
             _ => return None,
         })
     }

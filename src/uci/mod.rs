@@ -19,6 +19,8 @@ mod selfplay;
 mod session;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "trace")]
+mod trace;
 mod worker;
 
 use std::io::{self, Write};

@@ -11,7 +11,7 @@ use super::output::Output;
 use super::worker::{Task, TaskKind, Worker};
 use super::{bench, genfens, perft, position, selfplay};
 use crate::chess::notation::text::excerpt;
-use crate::chess::{Depth, Game, Position, Score, Variant};
+use crate::chess::{Depth, Game, Position, Variant};
 
 /// Why commands given as arguments were not all run.
 #[derive(Debug, PartialEq, Eq)]
@@ -119,6 +119,8 @@ impl Session {
                 return Err("there is nothing to tune; `spsa` needs an engine from `darkswitch build --live`".into());
             }
             Verb::Spsa => self.say(self.spsa.join("\n")),
+            #[cfg(feature = "trace")]
+            Verb::Trace => self.trace(arguments)?,
         }
         Ok(())
     }
@@ -211,10 +213,11 @@ impl Session {
     fn evaluate(&self) {
         let (position, output) = (*self.game.position(), self.output.clone());
         self.worker.queue(move |engine| {
-            let Score(score) = engine.evaluate(&position);
-            let for_white = score * position.side_to_move().sign();
+            let terms = engine.breakdown(&position);
+            let (for_white, score) =
+                (terms.total(), terms.total() * position.side_to_move().sign());
             output.send(format_args!(
-                "Evaluation: {score} cp for the side to move, {for_white} cp for White"
+                "{terms}\nEvaluation: {score} cp for the side to move, {for_white} cp for White"
             ));
         });
     }
@@ -253,6 +256,15 @@ impl Session {
         let (start, report) = (*self.game.position(), self.reporter());
         self.start_task(Task::batch(), move |engine, task, output| {
             report(request.run(engine, &start, &task.signals).map(|game| output.send(game)));
+        });
+        Ok(())
+    }
+
+    #[cfg(feature = "trace")]
+    fn trace(&mut self, arguments: &str) -> Result<(), String> {
+        let request = super::trace::Request::parse(arguments, &self.game, self.options.seed)?;
+        self.start_task(Task::batch(), move |engine, task, output| {
+            output.send(request.run(engine, &task.signals));
         });
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The tapered classical evaluation. Each family of terms is a switch, and absent when it is off.
 
+mod breakdown;
 mod chances;
 mod danger;
 mod geometry;
@@ -24,11 +25,11 @@ pub use taper::Taper;
 pub use trace::{Trace, Tracer};
 
 use super::style::Percentages;
-use super::{Estimate, Evaluator};
+use super::{Breakdown, Estimate, Evaluator};
 use crate::chess::PieceKind::{Bishop, Knight, Rook};
 use crate::chess::{Bitboard, Color, Move, Position, Rules, Score, Variant};
 use crate::personality::weights::{Term, Weights};
-use crate::personality::{Input, Personality};
+use crate::personality::{Input, Personality, Values};
 use pair::Pair;
 use pawn_hash::PawnHash;
 use pawns::PawnFacts;
@@ -111,6 +112,10 @@ impl Evaluator for Classical {
         sum += self.terms(p, position).positional::<R>(facts.passed);
         Estimate::exact(score(p, position, self.terms(p, position).by_chances(sum)))
     }
+
+    fn breakdown<R: Rules>(&self, p: &impl Personality, position: &Position) -> Breakdown {
+        breakdown::of(Values::of(p), &self.weights, self.style, position)
+    }
 }
 
 impl Classical {
@@ -161,6 +166,17 @@ struct Terms<'a, P, S> {
 }
 
 impl<P: Personality, S: Scales> Terms<'_, P, S> {
+    /// Every term, with nothing taken from a cache.
+    fn afresh<R: Rules>(&self) -> Pair {
+        let Self { p, scales, style, position } = *self;
+        let facts = pawns::facts::<R>(p, scales, style, position);
+        let mut sum = self.basics() + facts.score + self.positional::<R>(facts.passed);
+        for (piece, square) in placement::pieces(position) {
+            sum += placement::worth(p, scales, style, position.variant(), piece, square);
+        }
+        sum
+    }
+
     /// The bishop pair and the move, which no switch turns off.
     #[inline(always)]
     fn basics(&self) -> Pair {

@@ -21,9 +21,7 @@ impl Taper {
     /// `sum` is from White's side, and says who is trying to win.
     #[inline(always)]
     pub(super) fn of(p: &impl Personality, position: &Position, sum: Pair) -> Self {
-        let minors = position.by_kind(Knight) | position.by_kind(Bishop);
-        let majors = position.by_kind(Rook).count() + 2 * position.by_kind(Queen).count();
-        let phase = (minors.count() + 2 * majors).min(OPENING_PHASE);
+        let phase = phase(position);
         let (middlegame, endgame) = if p.endgame_scaling().enabled {
             let lead = if sum.endgame() == 0 { sum.middlegame() } else { sum.endgame() };
             winnability(position, Color::from_white(lead > 0))
@@ -33,12 +31,25 @@ impl Taper {
         Self { middlegame: phase * middlegame, endgame: (OPENING_PHASE - phase) * endgame }
     }
 
+    /// The shares before any scaling.
+    pub(super) fn by_phase(position: &Position) -> Self {
+        let middlegame = phase(position) * FULL_SCALE;
+        Self { middlegame, endgame: Self::WHOLE - middlegame }
+    }
+
     #[inline(always)]
     pub(super) fn blend(self, sum: Pair) -> i32 {
         let middlegame = i64::from(sum.middlegame()) * i64::from(self.middlegame);
         let endgame = i64::from(sum.endgame()) * i64::from(self.endgame);
         ((middlegame + endgame) / i64::from(Self::WHOLE)) as i32
     }
+}
+
+#[inline(always)]
+fn phase(position: &Position) -> i32 {
+    let minors = position.by_kind(Knight) | position.by_kind(Bishop);
+    let majors = position.by_kind(Rook).count() + 2 * position.by_kind(Queen).count();
+    (minors.count() + 2 * majors).min(OPENING_PHASE)
 }
 
 /// How much of its middlegame and endgame advantage `strong` can hope to convert.

@@ -2,7 +2,7 @@
 
 use super::pair::Pair;
 use super::tally::{PackedWeights, Scales};
-use super::{Taper, Terms, pawns, placement};
+use super::{Taper, Terms};
 use crate::chess::{Color, Position, Standard};
 use crate::eval::style::Percentages;
 use crate::personality::Personality;
@@ -38,12 +38,7 @@ impl Tracer {
     pub fn trace(&self, p: &impl Personality, position: &Position) -> Trace {
         let style = Percentages::NEUTRAL;
         let terms = Terms { p, scales: self, style, position };
-        let facts = pawns::facts::<Standard>(p, self, style, position);
-        let mut sum = terms.basics() + facts.score + terms.positional::<Standard>(facts.passed);
-        for (piece, square) in placement::pieces(position) {
-            sum += placement::worth(p, self, style, position.variant(), piece, square);
-        }
-        let sum = terms.by_chances(sum);
+        let sum = terms.by_chances(terms.afresh::<Standard>());
         let taper = Taper::of(p, position, sum);
         Trace {
             counts: self.counts.replace([[0; 2]; WEIGHT_COUNT]),

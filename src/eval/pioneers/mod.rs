@@ -9,7 +9,7 @@ mod tests;
 pub mod turochamp;
 
 use super::style::Percentages;
-use super::{Estimate, Evaluator};
+use super::{Breakdown, Estimate, Evaluator};
 use crate::chess::{Color, PieceKind, Position, Rules, Score};
 use crate::personality::Personality;
 use std::marker::PhantomData;
@@ -25,6 +25,12 @@ const PAWN_UNITS: [i32; 6] = [1, 3, 3, 5, 9, 0];
 pub trait Formula: 'static {
     /// Centipawns for the side to move.
     fn score<R: Rules>(p: &impl Personality, position: &Position, style: Percentages) -> i32;
+
+    fn breakdown<R: Rules>(
+        p: &impl Personality,
+        position: &Position,
+        style: Percentages,
+    ) -> Breakdown;
 }
 
 /// A formula that is worked out afresh at every leaf, as it was then.
@@ -51,6 +57,10 @@ impl<F: Formula> Evaluator for Pioneer<F> {
         _beta: Score,
     ) -> Estimate {
         Estimate::exact(F::score::<R>(p, position, self.style.in_force(p)))
+    }
+
+    fn breakdown<R: Rules>(&self, p: &impl Personality, position: &Position) -> Breakdown {
+        F::breakdown::<R>(p, position, self.style)
     }
 }
 

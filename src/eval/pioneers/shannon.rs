@@ -1,6 +1,6 @@
 //! Shannon (1950): material, less half a pawn for each weak pawn, plus a tenth for each legal move.
 
-use super::{Formula, PAWN_UNITS, Percentages, lead, material, mobility};
+use super::{Breakdown, Formula, PAWN_UNITS, Percentages, lead, material, mobility};
 use crate::chess::{Bitboard, Color, PieceKind, Position, Rules};
 use crate::eval::style::scaled;
 use crate::personality::Personality;
@@ -20,6 +20,22 @@ impl Formula for Sum {
         scaled(PAWN * material_lead, style.material)
             + scaled(WEAK_PAWN * weak_pawns, style.pawns)
             + scaled(LEGAL_MOVE * moves, style.mobility)
+    }
+
+    fn breakdown<R: Rules>(
+        _: &impl Personality,
+        position: &Position,
+        style: Percentages,
+    ) -> Breakdown {
+        let sides = |weight, percent, count: &dyn Fn(Color) -> i32| {
+            Color::ALL.map(|color| scaled(weight * count(color), percent))
+        };
+        let families = [
+            ("material", sides(PAWN, style.material, &|it| material(position, it, PAWN_UNITS))),
+            ("weak pawns", sides(WEAK_PAWN, style.pawns, &|it| weak_pawns(position, it))),
+            ("mobility", sides(LEGAL_MOVE, style.mobility, &|it| mobility::<R>(position, it))),
+        ];
+        Breakdown::unphased(&families, 1.0, "The figures are centipawns.")
     }
 }
 

@@ -1,7 +1,7 @@
 //! Turochamp (1948): the ratio of the two sides' material.
 
-use super::{Formula, Percentages, material, ratio};
-use crate::chess::{Position, Rules};
+use super::{Breakdown, Formula, Percentages, material, ratio};
+use crate::chess::{Color, Position, Rules};
 use crate::eval::style::scaled;
 use crate::personality::Personality;
 
@@ -19,5 +19,17 @@ impl Formula for MaterialRatio {
         let total = |color| material(position, color, HALF_PAWNS).max(BARE_KING);
         let us = position.side_to_move();
         scaled(ratio::centipawns(total(us), total(!us), PAWNS_AT_START), style.material)
+    }
+
+    fn breakdown<R: Rules>(
+        _: &impl Personality,
+        position: &Position,
+        style: Percentages,
+    ) -> Breakdown {
+        let totals = Color::ALL.map(|color| material(position, color, HALF_PAWNS).max(BARE_KING));
+        let unit = ratio::unit(totals, PAWNS_AT_START) * f64::from(style.material) / 100.0;
+        let note =
+            "The sides' figures are half pawns, and the score is the logarithm of their ratio.";
+        Breakdown::unphased(&[("material", totals)], unit, note)
     }
 }

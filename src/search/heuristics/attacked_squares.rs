@@ -7,6 +7,7 @@ use crate::personality::{Input, Personality};
 use crate::search::Config;
 use crate::search::stack::{PerPly, assert_declared};
 use crate::search::state::State;
+use crate::search::stats::count;
 use crate::search::worker::Worker;
 
 #[derive(Clone, Copy, Default)]
@@ -79,5 +80,14 @@ impl<P: Config> Worker<P> {
         if self.p.uses(Input::AttackedSquares) {
             self.state.attacked_squares.0[self.ply] = AttackedSquares::of(self.position());
         }
+    }
+
+    /// Takes note of a quiet move that caused a cutoff.
+    pub fn count_attack_ordering(&mut self, mv: Move) {
+        let (attacked, piece) =
+            (self.state.attacked_squares.0[self.ply], self.position().moved_piece(mv));
+        let bonus = attacked.bonus(self.p.attack_ordering(), piece.kind(), mv);
+        count!(self, "attack_ordering", "a quiet cutoff had been moved up", bonus > 0;
+            "[{} escapes a cheaper attacker, which moved it up the order by {}|]", mv, bonus);
     }
 }

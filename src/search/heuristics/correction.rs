@@ -99,12 +99,10 @@ impl<P: Config> Worker<P> {
             return;
         }
         let nearer = |raw: Score| error.abs() < (node.best_score.0 - raw.0).abs();
-        count!(
-            self,
-            "correction_history",
-            "it brought the score nearer",
-            node.raw_eval.is_some_and(nearer)
-        );
+        count!(self, "correction_history", "it brought the score nearer",
+            node.raw_eval.is_some_and(nearer);
+            "the score {} lies {} from the corrected static score {}, and the error is learnt",
+            node.best_score, error.abs(), eval);
         let position = self.board.position();
         let update = (2 * error * node.depth.0).clamp(-MAX_UPDATE, MAX_UPDATE);
         let slots = slots(&self.p, position, &self.stack, self.ply);

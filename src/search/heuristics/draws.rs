@@ -2,6 +2,7 @@
 
 use crate::chess::Score;
 use crate::search::Config;
+use crate::search::stats::remark;
 use crate::search::worker::{Step, Worker};
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -14,23 +15,43 @@ impl<P: Config> Worker<P> {
         if contempt.enabled { Score(sign * contempt.score) } else { Score::DRAW }
     }
 
+    /// The score of a position with no legal move.
     #[inline(always)]
-    pub fn end_by_draw_rules(&self) -> Step {
+    pub fn end_of_game(&mut self) -> Score {
+        if self.position().in_check() {
+            remark!(self, "rules"; "checkmate");
+            Score::mated_in(self.ply)
+        } else {
+            remark!(self, "rules"; "stalemate");
+            self.draw()
+        }
+    }
+
+    #[inline(always)]
+    pub fn end_by_draw_rules(&mut self) -> Step {
         let position = self.position();
         if position.halfmove_clock() >= 100 {
             // A mate on the hundredth half-move still wins.
-            return Break(if self.count_moves() == 0 {
-                self.no_move_score()
-            } else {
-                self.draw_score()
-            });
+            if self.count_moves() == 0 {
+                return Break(self.end_of_game());
+            }
+            remark!(self, "rules"; "a draw by the fifty-move rule");
+        } else if position.has_insufficient_material() {
+            remark!(self, "rules"; "a draw, as neither side can mate");
+        } else if position.halfmove_clock() >= 4 && self.is_repetition() {
+            remark!(self, "rules"; "a draw by repetition");
+        } else {
+            return Continue(());
         }
-        if position.has_insufficient_material()
-            || (position.halfmove_clock() >= 4 && self.is_repetition())
-        {
-            return Break(self.draw_score());
+        Break(self.draw())
+    }
+
+    #[inline(always)]
+    fn draw(&mut self) -> Score {
+        if self.p.contempt().enabled {
+            remark!(self, "contempt"; "the draw is worth {}", self.draw_score());
         }
-        Continue(())
+        self.draw_score()
     }
 
     /// A position that came up after the root can be forced again, so once is enough. One from the

@@ -46,8 +46,8 @@ impl<P: Config> Worker<P> {
         if single.enabled && node.in_check && node.depth.within(single.min_depth, single.max_depth)
         {
             let is_single = self.is_early_in_path() && self.count_moves() == 1;
-            node.has_single_reply =
-                count!(self, "single_reply_extension", "the move was extended", is_single);
+            node.has_single_reply = count!(self, "single_reply_extension", "the move was extended", is_single;
+                    "[there is only one way out of check, so it is extended|]");
         }
     }
 
@@ -58,7 +58,8 @@ impl<P: Config> Worker<P> {
             let position = self.position();
             let pieces = position.non_pawn_pieces(!position.side_to_move()).count();
             let extends = position.in_check() && pieces >= check.min_pieces;
-            count!(self, "check_extension", "the move was extended", extends)
+            count!(self, "check_extension", "the move was extended", extends;
+                "[{move} gives check, so it is extended by a ply|]")
         }
     }
 
@@ -72,12 +73,9 @@ impl<P: Config> Worker<P> {
                 let RootBalance(lead) = self.state.extensions;
                 let at_root = if self.ply.0.is_multiple_of(2) { lead } else { -lead };
                 let drift = self.position().material_balance() - at_root;
-                count!(
-                    self,
-                    "recapture_extension",
-                    "the move was extended",
-                    drift.abs() < recapture.margin
-                )
+                count!(self, "recapture_extension", "the move was extended",
+                    drift.abs() < recapture.margin;
+                    "[{move} restores the material balance of the root, so it is extended by a ply|]")
             }
     }
 
@@ -90,12 +88,9 @@ impl<P: Config> Worker<P> {
             && {
                 let defender = self.position().side_to_move();
                 let steps_left = P::Rules::VARIANT.relative_rank(defender, mv.to().rank());
-                count!(
-                    self,
-                    "pawn_extension",
-                    "the move was extended",
-                    steps_left == 1 || steps_left == 2 && !mv.is_capture()
-                )
+                count!(self, "pawn_extension", "the move was extended",
+                    steps_left == 1 || steps_left == 2 && !mv.is_capture();
+                    "[{move} brings a pawn near promotion, so it is extended by a ply|]")
             }
     }
 }

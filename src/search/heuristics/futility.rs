@@ -5,7 +5,7 @@ use crate::chess::{Depth, Move, Score};
 use crate::search::Config;
 use crate::search::node::Node;
 use crate::search::picker::{Picker, Quiets};
-use crate::search::stats::count;
+use crate::search::stats::{count, remark};
 use crate::search::worker::Worker;
 
 impl<P: Config> Worker<P> {
@@ -18,12 +18,16 @@ impl<P: Config> Worker<P> {
         self.razor(node);
         let hope = if futility.enabled && node.depth == 1 {
             let hope = self.material_plus(futility.margin);
-            count!(self, "futility", "the node was futile", hope <= node.window.alpha)
-                .then_some(hope)
+            count!(self, "futility", "the node was futile", hope <= node.window.alpha;
+                "[material plus the margin is {}, at most alpha {}: quiet moves are skipped|]",
+                hope, node.window.alpha)
+            .then_some(hope)
         } else if extended.enabled && node.depth == 2 && !self.frame().extended {
             let hope = self.material_plus(extended.margin);
-            count!(self, "extended_futility", "the node was futile", hope <= node.window.alpha)
-                .then_some(hope)
+            count!(self, "extended_futility", "the node was futile", hope <= node.window.alpha;
+                "[material plus the margin is {}, at most alpha {}: quiet moves are skipped|]",
+                hope, node.window.alpha)
+            .then_some(hope)
         } else {
             None
         };
@@ -40,12 +44,11 @@ impl<P: Config> Worker<P> {
         if razoring.enabled && node.depth == 3 && !self.frame().extended {
             let opponent = self.position().non_pawn_pieces(!self.position().side_to_move());
             let hopeless = self.material_plus(razoring.margin) <= node.window.alpha;
-            if count!(
-                self,
-                "razoring",
-                "the node lost a ply",
-                hopeless && opponent.count() >= razoring.min_pieces
-            ) {
+            if count!(self, "razoring", "the node lost a ply",
+                hopeless && opponent.count() >= razoring.min_pieces;
+                "[material plus the margin is {}, at most alpha {}, so depth 3 becomes 2|]",
+                self.material_plus(razoring.margin), node.window.alpha)
+            {
                 node.depth = Depth(2);
             }
         }
@@ -65,11 +68,16 @@ impl<P: Config> Worker<P> {
 
     /// At a futile node, a move must win enough material or give check.
     #[inline(always)]
-    pub fn is_futile_move(&self, node: &mut Node, mv: Move) -> bool {
+    pub fn is_futile_move(&mut self, node: &mut Node, mv: Move) -> bool {
         let Some(futile) = node.futile else { return false };
         let hope = futile + self.position().gain(mv);
-        let skipped = hope <= node.window.alpha && !self.is_followed_check(node, mv);
+        let skipped = hope <= node.window.alpha && !self.spares_check(node, mv);
         if skipped {
+            if self.p.futility().enabled && node.depth == 1 {
+                remark!(self, "futility"; "{} can reach only {}: skipped", mv, hope);
+            } else {
+                remark!(self, "extended_futility"; "{} can reach only {}: skipped", mv, hope);
+            }
             node.settle_for(hope);
         }
         skipped
@@ -80,9 +88,13 @@ impl<P: Config> Worker<P> {
         depth >= self.p.search().check_depth
     }
 
+    /// Whether a move that would be pruned is searched after all.
     #[inline(always)]
-    pub fn is_followed_check(&self, node: &Node, mv: Move) -> bool {
-        self.follows_checks(node.depth) && self.position().gives_check(mv)
+    pub fn spares_check(&mut self, node: &Node, mv: Move) -> bool {
+        self.follows_checks(node.depth)
+            && count!(self, "search.check_depth", "a check was spared from pruning",
+                self.position().gives_check(mv);
+                "[{} gives check, so it is searched all the same|]", mv)
     }
 
     #[inline(always)]

@@ -77,12 +77,10 @@ impl<P: Config> Worker<P> {
             && (node.is_pv || node.cut_node)
             && node.excluded.is_none()
             && let Some((piece, mv)) = self.prev_move().real().filter(|(_, mv)| !mv.is_noisy())
-            && count!(
-                self,
-                "fail_low_bonus",
-                "the move before was rewarded",
-                node.best_score <= node.original_alpha
-            )
+            && count!(self, "fail_low_bonus", "the move before was rewarded",
+                node.best_score <= node.original_alpha;
+                "[no move beat alpha {}, so the opponent's last move gains history|]",
+                node.original_alpha)
         {
             let bonus = self.history_bonus(node.depth) * reward.percent / 100;
             let bonus = bonus.min(HISTORY_LIMIT / 2);
@@ -149,7 +147,9 @@ impl<P: Config> Worker<P> {
             && let Some(entry) = self.state.history.attack_entry(class, piece, mv)
         {
             if bonus > 0 {
-                count!(self, "attack_history", "a quiet cutoff had a good history", *entry > 0);
+                count!(self, "attack_history", "a quiet cutoff had a good history", *entry > 0;
+                    "the move's entry, by the squares under attack, was {} and gains {}",
+                    *entry, bonus);
             }
             gravitate(entry, bonus);
         }
@@ -161,9 +161,15 @@ impl<P: Config> Worker<P> {
             self.state.history.main_entry(piece, mv).filter(|_| self.p.history().enabled)
         {
             if bonus > 0 {
-                count!(self, "history", "a quiet cutoff had a good history", *entry > 0);
+                count!(self, "history", "a quiet cutoff had a good history", *entry > 0;
+                    "the move's entry was {} and gains {}", *entry, bonus);
             }
             if self.p.history_gravity().enabled {
+                if bonus > 0 {
+                    count!(self, "history_gravity", "a bonus was damped", *entry > 0;
+                        "[the entry is {}% full, and gains that much less|]",
+                        100 * i32::from(*entry) / HISTORY_LIMIT);
+                }
                 gravitate(entry, bonus);
             } else {
                 *entry += bonus as i16;
@@ -182,12 +188,10 @@ impl<P: Config> Worker<P> {
             let Some(earlier) = self.stack.prev_move(&self.p, ply, plies).real() else { continue };
             if let Some(entry) = self.state.history.continuation_entry(earlier, piece, mv) {
                 if bonus > 0 {
-                    count!(
-                        self,
-                        "continuation_history",
-                        "a quiet cutoff had a good history",
-                        *entry > 0
-                    );
+                    count!(self, "continuation_history", "a quiet cutoff had a good history",
+                        *entry > 0;
+                        "the move's entry after the one {} plies back was {} and gains {}",
+                        i32::from(plies), *entry, bonus);
                 }
                 gravitate(entry, bonus);
             }
@@ -200,7 +204,8 @@ impl<P: Config> Worker<P> {
             && let Some(entry) = self.state.history.capture_entry(self.board.position(), mv)
         {
             if bonus > 0 {
-                count!(self, "capture_history", "a capture cutoff had a good history", *entry > 0);
+                count!(self, "capture_history", "a capture cutoff had a good history", *entry > 0;
+                    "the entry of {} was {} and gains {}", mv, *entry, bonus);
             }
             gravitate(entry, bonus);
         }

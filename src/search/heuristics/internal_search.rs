@@ -7,7 +7,7 @@ use crate::search::Config;
 use crate::search::node::Node;
 use crate::search::stack::PerPly;
 use crate::search::state::State;
-use crate::search::stats::count;
+use crate::search::stats::{count, remark};
 use crate::search::worker::{Step, Worker};
 use std::ops::ControlFlow::Continue;
 
@@ -31,10 +31,14 @@ impl<P: Config> Worker<P> {
         }
         let depth = (node.depth - deepening.reduction).max(Depth(1));
         self.state.internal_search.0[self.ply] = None;
+        remark!(self, "internal_deepening"; "there is no move to try first, so depth {} looks for one",
+            depth);
         self.search(node.window, depth, node.cut_node);
         self.pv.clear(self.ply);
         node.tt_move = self.state.internal_search.0[self.ply];
-        count!(self, "internal_deepening", "it found a move", node.tt_move.is_some());
+        count!(self, "internal_deepening", "it found a move", node.tt_move.is_some();
+            "the shallower search found [{}, which is tried first|no move to try first]",
+            node.tt_move);
         self.unless_aborted(())
     }
 
@@ -53,7 +57,9 @@ impl<P: Config> Worker<P> {
             && (node.is_pv || node.cut_node)
             && node.excluded.is_none()
             && node.depth.within(internal.min_depth, internal.max_depth)
-            && count!(self, "internal_reduction", "the node was reduced", node.tt_move.is_none())
+            && count!(self, "internal_reduction", "the node was reduced", node.tt_move.is_none();
+                "[the table has no move, so depth {} is reduced by {}|]",
+                node.depth, internal.reduction)
         {
             node.depth = (node.depth - internal.reduction).max(Depth(1));
         }

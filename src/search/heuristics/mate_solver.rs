@@ -29,7 +29,9 @@ impl<P: Config> Worker<P> {
                 break;
             }
         }
-        count!(self, "mate_solver", "a mate was proven", solution.is_some());
+        count!(self, "mate_solver", "a mate was proven", solution.is_some();
+            "trying every move shows [a|no] mate in {}; its nodes are counted but not shown",
+            (plies + 1) / 2);
         Continue(solution)
     }
 

@@ -34,7 +34,8 @@ impl<P: Config> Worker<P> {
         let old = known.map_or(best.score, |place| means.swap_remove(place).1);
         let mean = old + (best.score.0 - old.0) * settings.newest_percent / 100;
         means.push((best.mv(), mean));
-        count!(self, "mean_aspiration", "the window was moved", mean != best.score);
+        count!(self, "mean_aspiration", "the window was moved", mean != best.score;
+            "the window is centred on the mean score {}, where the last was {}", mean, best.score);
         mean
     }
 }

@@ -27,7 +27,7 @@ impl<P: Config> Worker<P> {
         } else {
             self.has_bad_history(node, mv) || self.loses_exchange(node, mv)
         };
-        hopeless && !self.is_followed_check(node, mv)
+        hopeless && !self.spares_check(node, mv)
     }
 
     #[inline(always)]
@@ -36,12 +36,10 @@ impl<P: Config> Worker<P> {
         late.enabled && !node.in_check && node.depth.within(late.min_depth, late.max_depth) && {
             let allowed = late.moves + node.depth.0 * node.depth.0 * late.growth_percent / 100;
             let halved = self.p.improving().halve_moves && self.improving(node) == Some(false);
-            count!(
-                self,
-                "late_move_pruning",
-                "quiet moves were skipped",
-                node.move_count > (allowed >> i32::from(halved)) + 1
-            )
+            count!(self, "late_move_pruning", "quiet moves were skipped",
+                node.move_count > (allowed >> i32::from(halved)) + 1;
+                "[{} moves are enough at depth {}: the other quiet moves are skipped|]",
+                node.move_count - 1, node.depth)
         }
     }
 
@@ -53,10 +51,14 @@ impl<P: Config> Worker<P> {
         }
         let Some(eval) = self.static_eval(node) else { return false };
         let depth = self.lmr_depth(node);
-        depth.within(futility.min_depth, futility.max_depth) && !node.window.alpha.is_mate() && {
-            let hope = eval + futility.margin + futility.margin_per_depth * depth.0;
-            count!(self, "eval_futility", "quiet moves were skipped", hope <= node.window.alpha)
-        }
+        depth.within(futility.min_depth, futility.max_depth)
+            && !node.window.alpha.is_mate()
+            && {
+                let hope = eval + futility.margin + futility.margin_per_depth * depth.0;
+                count!(self, "eval_futility", "quiet moves were skipped", hope <= node.window.alpha;
+                "[the static score plus the margin is {}, at most alpha {}: quiet moves are skipped|]",
+                hope, node.window.alpha)
+            }
     }
 
     #[inline(always)]
@@ -64,7 +66,9 @@ impl<P: Config> Worker<P> {
         let pruning = self.p.history_pruning();
         pruning.enabled && node.depth.within(pruning.min_depth, pruning.max_depth) && {
             let is_bad = self.history_of(mv) < -pruning.threshold * node.depth.0;
-            count!(self, "history_pruning", "the move was skipped", is_bad)
+            count!(self, "history_pruning", "the move was skipped", is_bad;
+                "[{} has a history of {}, below {}: skipped|]",
+                mv, self.history_of(mv), -pruning.threshold * node.depth.0)
         }
     }
 
@@ -81,7 +85,9 @@ impl<P: Config> Worker<P> {
         };
         depth.within(see.min_depth, see.max_depth) && {
             let loses = !self.position().see_at_least(mv, -margin * depth.0);
-            count!(self, "see_pruning", "the move was skipped", loses)
+            count!(self, "see_pruning", "the move was skipped", loses;
+                "[{} loses {} by static exchange, more than {}: skipped|]",
+                mv, -self.position().see(mv), margin * depth.0)
         }
     }
 

@@ -4,7 +4,7 @@
 use crate::chess::{Depth, Move, Score};
 use crate::search::node::{Node, Window};
 use crate::search::picker::{Picker, Quiets};
-use crate::search::stats::count;
+use crate::search::stats::{count, remark};
 use crate::search::worker::{Step, Worker};
 use crate::search::{Config, MoveLists};
 use std::ops::ControlFlow::{Break, Continue};
@@ -17,12 +17,10 @@ impl<P: Config> Worker<P> {
             return Continue(());
         }
         let (worst, best) = (Score::mated_in(self.ply), Score::mate_in(self.ply.next()));
-        if count!(
-            self,
-            "mate_distance",
-            "the node was cut",
-            worst >= node.window.beta || best <= node.window.alpha
-        ) {
+        if count!(self, "mate_distance", "the node was cut",
+            worst >= node.window.beta || best <= node.window.alpha;
+            "[no mate from here can be quicker than one that is already known: cut|]")
+        {
             return Break(if best <= node.window.alpha { best } else { worst });
         }
         Continue(())
@@ -39,7 +37,10 @@ impl<P: Config> Worker<P> {
         {
             let narrows = self.p.improving().narrow_margin && self.improving(node) == Some(true);
             let margin = reverse.margin_per_depth * (node.depth.0 - i32::from(narrows));
-            if count!(self, "reverse_futility", "the node was cut", eval - margin >= beta) {
+            if count!(self, "reverse_futility", "the node was cut", eval - margin >= beta;
+                "the static score {} less the margin {} is [at least beta {}: cut|below beta {}]",
+                eval, margin, beta, beta)
+            {
                 // Halfway to beta: the static score is a guess, and its parent stores what it gets.
                 return Break(Score(eval.0.midpoint(beta.0)));
             }
@@ -57,9 +58,14 @@ impl<P: Config> Worker<P> {
             && !alpha.is_mate()
             && self.prunable_eval(node).is_some_and(|eval| eval + margin <= alpha)
         {
+            remark!(self, "eval_razoring";
+                "the static score is {} or more below alpha {}, so quiescence is asked", margin, alpha);
             let score = self.qsearch(node.window, Depth::HORIZON);
             self.unless_aborted(())?;
-            if count!(self, "eval_razoring", "the node was cut", score <= alpha) {
+            if count!(self, "eval_razoring", "the node was cut", score <= alpha;
+                "quiescence scored {}, [at most alpha {}: cut|above alpha {}]",
+                score, alpha, alpha)
+            {
                 return Break(score);
             }
         }
@@ -84,9 +90,12 @@ impl<P: Config> Worker<P> {
         {
             return Continue(());
         }
+        remark!(self, "probcut"; "good captures are asked whether they reach {}", probcut_beta);
         let found =
             self.find_probcut_capture(node.tt_move, probcut_beta, probcut_beta.0 - eval.0, depth)?;
-        count!(self, "probcut", "the node was cut", found.is_some());
+        count!(self, "probcut", "the node was cut", found.is_some();
+            "[{} reached {}, well above beta {}, at depth {}: cut|no capture reached {}]",
+            found.map(|(mv, _)| mv), probcut_beta, node.window.beta, depth.max(Depth::HORIZON), probcut_beta);
         let Some((mv, score)) = found else { return Continue(()) };
         (node.best_move, node.best_score, node.depth) =
             (Some(mv), score, depth.max(Depth::HORIZON) + 1);

@@ -6,7 +6,7 @@ use crate::search::Config;
 use crate::search::node::{Node, Window};
 use crate::search::stack::PrevMove;
 use crate::search::state::State;
-use crate::search::stats::count;
+use crate::search::stats::{count, remark};
 use crate::search::worker::{Step, Worker};
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -31,10 +31,15 @@ impl<P: Config> Worker<P> {
         let depth = node.depth - 1 - self.null_reduction(node);
         let window = self.null_window(node);
         let score = self.null_search(window, depth)?;
-        if !count!(self, "null_move", "it failed high", score >= node.window.beta) {
+        if !count!(self, "null_move", "it failed high", score >= node.window.beta;
+            "[|passing scored {} at depth {}, below beta {}, so moves are searched]",
+            score, depth.max(Depth::HORIZON), node.window.beta)
+        {
             return self.extend_for_threats(node, score, depth);
         }
         if self.p.null_move().prune && self.verify_null_cutoff(node, depth)? {
+            remark!(self, "null_move"; "passing scored {} at depth {}, at least beta {}: cut",
+                score, depth.max(Depth::HORIZON), node.window.beta);
             // A mate found after an illegal pass is not proven.
             node.best_score = if score.is_win() { node.window.beta } else { score };
             let dynamic = self.p.dynamic_null_move();
@@ -47,7 +52,7 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
-    fn may_pass(&self, node: &Node) -> bool {
+    fn may_pass(&mut self, node: &Node) -> bool {
         let null_move = self.p.null_move();
         let has_pieces =
             |color| self.position().non_pawn_pieces(color).count() >= null_move.min_pieces;
@@ -61,11 +66,17 @@ impl<P: Config> Worker<P> {
             && self.ply >= self.state.null_move.0
             && Color::ALL.into_iter().all(has_pieces)
             && (!self.p.dynamic_null_move().enabled
-                || self.prunable_eval(node).is_some_and(|eval| eval >= node.window.beta))
+                || self.prunable_eval(node).is_some_and(|eval| self.earns_pass(node, eval)))
     }
 
     #[inline(always)]
-    fn null_reduction(&self, node: &Node) -> i32 {
+    fn earns_pass(&mut self, node: &Node, eval: Score) -> bool {
+        count!(self, "dynamic_null_move", "a pass was allowed", eval >= node.window.beta;
+            "[|the static score {} is below beta {}, so there is no pass]", eval, node.window.beta)
+    }
+
+    #[inline(always)]
+    fn null_reduction(&mut self, node: &Node) -> i32 {
         let (null_move, dynamic) = (self.p.null_move(), self.p.dynamic_null_move());
         let mut reduction = null_move.reduction;
         if null_move.adaptive {
@@ -80,6 +91,9 @@ impl<P: Config> Worker<P> {
         {
             let lead = (eval.0 - node.window.beta.0) / dynamic.eval_divisor;
             reduction += node.depth.0 / dynamic.depth_divisor + lead.min(dynamic.eval_cap);
+            remark!(self, "dynamic_null_move";
+                "at depth {}, with a static score of {}, the pass is reduced by {}",
+                node.depth, eval, reduction);
         }
         reduction
     }
@@ -104,16 +118,17 @@ impl<P: Config> Worker<P> {
             return Continue(true);
         }
         let depth = depth.max(Depth(1));
+        remark!(self, "null_verification";
+            "passing failed high, but this may be zugzwang, so real moves are searched to depth {}",
+            depth);
         let barred_until = Ply(self.ply.0 + 1 + (3 * depth.0 / 4) as u8);
         let score = self.without_null_moves_before(barred_until, |worker| {
             worker.search(Window::at_least(node.window.beta), depth, false)
         });
-        let confirmed = count!(
-            self,
-            "null_verification",
-            "the cutoff was confirmed",
-            score >= node.window.beta
-        );
+        let confirmed = count!(self, "null_verification", "the cutoff was confirmed",
+            score >= node.window.beta;
+            "the real moves scored {}, [which confirms the cutoff|below beta {}, so there is no cutoff]",
+            score, node.window.beta);
         self.unless_aborted(confirmed)
     }
 

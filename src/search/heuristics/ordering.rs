@@ -73,7 +73,9 @@ impl<P: Config> Worker<P> {
         let see = self.p.see_ordering();
         see.enabled && {
             let loses = !self.position().see_at_least(mv, -see.margin);
-            count!(self, "see_ordering", "the capture was put off", loses)
+            count!(self, "see_ordering", "the capture was put off", loses;
+                "[{} loses {} by static exchange, so it waits until after the quiet moves|]",
+                mv, -self.position().see(mv))
         }
     }
 }

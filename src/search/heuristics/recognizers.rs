@@ -3,7 +3,7 @@
 use crate::eval::recognizers::{Verdict, might_apply, recognize};
 use crate::search::Config;
 use crate::search::node::Node;
-use crate::search::stats::count;
+use crate::search::stats::{count, remark};
 use crate::search::worker::{Step, Worker};
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -17,14 +17,19 @@ impl<P: Config> Worker<P> {
             return Continue(());
         }
         let verdict = recognize(recognizers, self.position());
-        count!(self, "recognizers", "the ending was known", verdict.is_some());
+        count!(self, "recognizers", "the ending was known", verdict.is_some();
+            "[the ending is known, and is worth {}|]",
+            verdict.map_or(self.draw_score(), Verdict::score));
         let Some(verdict) = verdict else { return Continue(()) };
         let (least, most) = verdict.bounds();
         if verdict == Verdict::Draw {
+            remark!(self, "recognizers"; "the ending is a known draw: cut");
             return Break(self.draw_score());
         } else if least >= node.window.beta {
+            remark!(self, "recognizers"; "the known win is worth at least {}: cut", least);
             return Break(least);
         } else if most <= node.window.alpha {
+            remark!(self, "recognizers"; "the known loss is worth at most {}: cut", most);
             return Break(most);
         }
         (node.raw_eval, node.recognized) = (Some(verdict.score()), true);

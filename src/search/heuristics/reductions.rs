@@ -66,7 +66,7 @@ impl<P: Config> Worker<P> {
 
     /// The plies by which `mv`, which is on the board, is reduced. At least one ply is left.
     #[inline(always)]
-    pub fn reduction(&self, node: &Node, mv: Move, history: i32) -> i32 {
+    pub fn reduction(&mut self, node: &Node, mv: Move, history: i32) -> i32 {
         if !self.reduces_at(node) {
             return 0;
         }
@@ -79,12 +79,17 @@ impl<P: Config> Worker<P> {
             self.p.improving().reduction_percent * i32::from(self.improving(node) == Some(false));
         let adjust = self.p.lmr_adjustments();
         if adjust.enabled {
+            let unadjusted = percent;
             percent += adjust.cut_node_percent * i32::from(node.cut_node);
             percent += adjust.tt_capture_percent
                 * i32::from(!mv.is_noisy() && node.tt_move.is_some_and(Move::is_noisy));
             percent -= adjust.pv_percent * i32::from(node.is_pv);
             percent -= adjust.check_percent * i32::from(self.position().in_check());
             percent -= 100 * history / adjust.history_divisor;
+            count!(self, "lmr_adjustments", "the reduction changed by a ply or more",
+                percent / 100 != unadjusted / 100;
+                "[the kind of node and a history of {} change the reduction of {move} from {} to {}|]",
+                history, unadjusted / 100, percent / 100);
         }
         (percent / 100).min(node.depth.0 - 2).max(0)
     }
@@ -120,7 +125,9 @@ impl<P: Config> Worker<P> {
         let loss = before.0 + after.0;
         let change = i32::from(reduction >= hindsight.min_reduction && loss < 0)
             - i32::from(loss > hindsight.margin);
-        count!(self, "hindsight", "the depth was changed", change != 0);
+        count!(self, "hindsight", "the depth was changed", change != 0;
+            "[the reduced move changed the static score by {}, so depth {} becomes {}|]",
+            -loss, node.depth, (node.depth + change).max(Depth(1)));
         node.depth = (node.depth + change).clamp(Depth(1), Depth::MAX);
     }
 
@@ -134,7 +141,8 @@ impl<P: Config> Worker<P> {
         let lead = score.0 - node.best_score.0;
         let change = i32::from(lead > research.deeper_margin && self.is_early_in_path())
             - i32::from(lead < research.shallower_margin);
-        count!(self, "adaptive_research", "the depth was changed", change != 0);
+        count!(self, "adaptive_research", "the depth was changed", change != 0;
+            "[{move} leads the best score by {}, so its depth changes by {}|]", lead, change);
         change
     }
 

@@ -5,7 +5,7 @@ use crate::personality::Personality;
 use crate::search::Config;
 use crate::search::node::{Node, Window};
 use crate::search::state::State;
-use crate::search::stats::count;
+use crate::search::stats::{count, remark};
 use crate::search::worker::{Step, Worker};
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -36,26 +36,30 @@ impl<P: Config> Worker<P> {
         let (tt_score, beta) = (node.tt_entry.score(self.ply), node.window.beta);
         let singular_beta =
             (tt_score - singular.margin - singular.margin_per_depth * node.depth.0).clamp_to_eval();
+        remark!(self, "singular_extension";
+            "the node is searched without {}, to see if another move reaches {}",
+            mv, singular_beta);
         let second_best = self.singular_search(mv, singular_beta, node.depth, node.cut_node)?;
-        if count!(self, "singular_extension", "the move was extended", second_best < singular_beta)
+        if count!(self, "singular_extension", "the move was extended", second_best < singular_beta;
+            "the other moves scored {}, [below {}, so {} is singular and is extended|so {} is not singular]",
+            second_best, singular_beta, mv, mv)
         {
             return Continue(
                 1 + i32::from(self.is_singular_by_far(node, singular_beta.0 - second_best.0)),
             );
         }
         if self.p.multi_cut().enabled
-            && count!(self, "multi_cut", "the node was cut", singular_beta >= beta)
+            && count!(self, "multi_cut", "the node was cut", singular_beta >= beta;
+                "[a second move reaches {}, at least beta {}: cut|]", singular_beta, beta)
         {
             return Break(singular_beta);
         }
         let negative = self.p.negative_extension();
         let reduces = negative.enabled
-            && count!(
-                self,
-                "negative_extension",
-                "the move was reduced",
-                tt_score >= beta || node.cut_node
-            );
+            && count!(self, "negative_extension", "the move was reduced",
+                tt_score >= beta || node.cut_node;
+                "[other moves will probably do as well, so {} is reduced by {}|]",
+                mv, negative.reduction);
         Continue(if reduces { -negative.reduction } else { 0 })
     }
 
@@ -89,11 +93,8 @@ impl<P: Config> Worker<P> {
         let double = self.p.double_extension();
         double.enabled
             && !node.is_pv
-            && count!(
-                self,
-                "double_extension",
-                "the move was extended twice",
-                gap > double.margin && self.state.singular.0 < double.limit
-            )
+            && count!(self, "double_extension", "the move was extended twice",
+                gap > double.margin && self.state.singular.0 < double.limit;
+                "[the other moves fell short by {}, so the extension is two plies|]", gap)
     }
 }

@@ -7,7 +7,7 @@ use crate::search::Config;
 use crate::search::node::Node;
 use crate::search::stack::{PerPly, assert_declared};
 use crate::search::state::State;
-use crate::search::stats::count;
+use crate::search::stats::{count, remark};
 use crate::search::worker::Worker;
 
 /// What a node knows of its static score. It is read through the methods below, which check that
@@ -49,6 +49,7 @@ impl<P: Config> Worker<P> {
         };
         self.state.static_eval.0[self.ply] = eval;
         let Some(eval) = eval else { return };
+        remark!(self, "eval"; "the static score is {}", eval);
         node.eval.improving = self.is_improving(eval);
         node.eval.score = Some(self.refined_by_tt(node, eval));
     }
@@ -101,12 +102,9 @@ impl<P: Config> Worker<P> {
     fn is_improving(&mut self, eval: Score) -> bool {
         self.p.improving().enabled && {
             let earlier = self.eval_before(2).or(self.eval_before(4));
-            count!(
-                self,
-                "improving",
-                "the static score had risen",
-                earlier.is_none_or(|earlier| eval > earlier)
-            )
+            count!(self, "improving", "the static score had risen",
+                earlier.is_none_or(|earlier| eval > earlier);
+                "the static score has [risen|not risen] since this side's last turn")
         }
     }
 
@@ -121,12 +119,10 @@ impl<P: Config> Worker<P> {
         } else {
             node.tt_entry.is_upper_bound()
         };
-        if count!(
-            self,
-            "tt_eval",
-            "the entry's score was the better guess",
-            bounds_eval && !score.is_mate()
-        ) {
+        if count!(self, "tt_eval", "the entry's score was the better guess",
+            bounds_eval && !score.is_mate();
+            "[the table's score {} replaces the static score {}|]", score, eval)
+        {
             score
         } else {
             eval

@@ -38,7 +38,8 @@ impl<P: Config> Worker<P> {
     pub fn look_for_mate_in_one(&mut self, node: &mut Node) {
         if self.looks_for_mate_by(Detection::Static, node) && !node.in_check && !node.threatened {
             let threatened = self.opponent_could_mate_in_one();
-            node.threatened = count!(self, "mate_threat", "the node was extended", threatened);
+            node.threatened = count!(self, "mate_threat", "the node was extended", threatened;
+                "[the opponent threatens mate in one, so every move is extended|]");
         }
     }
 
@@ -65,10 +66,13 @@ impl<P: Config> Worker<P> {
 
     #[inline(always)]
     fn finds_deep_threat(&mut self, node: &mut Node, null_score: Score) -> bool {
-        self.is_deep_search_candidate(node) && {
-            let fails_far = null_score + self.p.deep_search().margin <= node.window.alpha;
-            count!(self, "deep_search", "the node was extended", fails_far)
-        }
+        self.is_deep_search_candidate(node)
+            && {
+                let fails_far = null_score + self.p.deep_search().margin <= node.window.alpha;
+                count!(self, "deep_search", "the node was extended", fails_far;
+                "passing lost [at least {} against alpha {}, so every move is extended|too little to show a threat]",
+                self.p.deep_search().margin, node.window.alpha)
+            }
     }
 
     #[inline(always)]
@@ -80,7 +84,8 @@ impl<P: Config> Worker<P> {
         let threatened = null_score.is_loss()
             || detection == Detection::ShiftedWindow
                 && self.passing_scores_below(SHIFTED_WINDOW, depth)?;
-        Continue(count!(self, "mate_threat", "the node was extended", threatened))
+        Continue(count!(self, "mate_threat", "the node was extended", threatened;
+            "[passing gets mated, so every move is extended|]"))
     }
 
     #[inline(always)]
@@ -97,7 +102,9 @@ impl<P: Config> Worker<P> {
         }
         let floor = (self.raw_eval(node).min(node.window.alpha) - threat.margin).clamp_to_eval();
         let threatened = null_score <= floor || self.passing_scores_below(floor + 1, depth)?;
-        Continue(count!(self, "threat_extension", "the node was extended", threatened))
+        Continue(count!(self, "threat_extension", "the node was extended", threatened;
+            "passing scores [at most {}, so every move is extended|above {}, which shows no threat]",
+            floor, floor))
     }
 
     #[inline(always)]

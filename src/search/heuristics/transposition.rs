@@ -23,7 +23,10 @@ impl<P: Config> Worker<P> {
         let entry = self.tt.probe(self.position().key(), tt.probes as usize);
         (node.tt_entry, node.tt_move, node.raw_eval) =
             (entry, entry.mv(), node.raw_eval.or(entry.eval()));
-        if !count!(self, "tt", "the position was found", entry.is_hit()) {
+        if !count!(self, "tt", "the position was found", entry.is_hit();
+            "[the table has the score {} from depth {}, and the move {}|]",
+            (entry.score(self.ply), entry.bound()), entry.depth(), entry.mv())
+        {
             return Continue(());
         }
         let score = entry.score(self.ply);
@@ -36,7 +39,10 @@ impl<P: Config> Worker<P> {
             && entry.depth() >= self.draft(node.depth)
             && (tt.cut_on_pv || !node.is_pv)
             && self.position().halfmove_clock() <= LAST_TRUSTED_HALFMOVE;
-        if count!(self, "tt (cutoff)", "the entry settled the node", cuts) {
+        if count!(self, "tt (cutoff)", "the entry settled the node", cuts;
+            "[the stored score, {} from depth {}, is outside the window: cut|]",
+            (score, entry.bound()), entry.depth())
+        {
             Break(score)
         } else {
             Continue(())

@@ -3,7 +3,7 @@
 use crate::chess::{Color, Move, MoveKind, Piece, PieceKind, Square, attacks, zobrist};
 use crate::search::Config;
 use crate::search::node::Node;
-use crate::search::stats::count;
+use crate::search::stats::{count, remark};
 use crate::search::worker::{Step, Worker};
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -78,10 +78,16 @@ impl<P: Config> Worker<P> {
             return Continue(());
         }
         let at_hand = self.can_repeat();
-        if count!(self, "upcoming_repetition", "a repetition was at hand", at_hand) {
+        if count!(self, "upcoming_repetition", "a repetition was at hand", at_hand;
+            "[one move repeats a position, so the score is at least {}|]", draw)
+        {
             node.settle_for(draw);
         }
-        if node.failed_high() { Break(draw) } else { Continue(()) }
+        if node.failed_high() {
+            remark!(self, "upcoming_repetition"; "a draw reaches beta {}: cut", node.window.beta);
+            return Break(draw);
+        }
+        Continue(())
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use crate::chess::{MAX_MOVES, Rng, Score};
 use crate::search::node::Window;
 use crate::search::root_moves::RootMove;
+use crate::search::stats::{count, remark, visit};
 use crate::search::worker::{Step, Worker};
 use crate::search::{Bound, Config, pioneers};
 use arrayvec::ArrayVec;
@@ -39,8 +40,22 @@ impl<P: Config> Worker<P> {
         let node = self.root_node(Window { alpha: floor - 1, beta: Score::INFINITE });
         for &(_, _, index) in tastes.iter().take_while(|&&(_, _, index)| index != 0) {
             let mut candidate = moves[index].clone();
-            let score = self.resolve_root_move(&node, &mut candidate)?;
-            if score >= floor {
+            if self.p.position_play().enabled {
+                remark!(self, "position_play"; "{} has the better position play, {} tenths",
+                    candidate.mv(), pioneers::position_play::<P::Rules>(self.position(), candidate.mv()));
+            } else {
+                remark!(self, "random_choice"; "the lot falls on {}", candidate.mv());
+            }
+            let score = visit!(
+                self,
+                node.window,
+                node.depth,
+                self.resolve_root_move(&node, &mut candidate)
+            )?;
+            if count!(self, "move choice", "another move was good enough to play", score >= floor;
+                "{} scored {}, [at least {}, so it is played|below {}, so it is not played]",
+                candidate.mv(), score, floor, floor)
+            {
                 self.describe(&mut candidate, score, Bound::Exact);
                 return Continue(candidate);
             }

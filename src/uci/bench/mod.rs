@@ -57,8 +57,8 @@ pub fn run(
             position.fen()
         ));
     }
-    if let Some(stats) = engine.stats() {
-        output.send(format_args!("\n{stats}\n"));
+    if cfg!(feature = "stats") {
+        output.send(format_args!("\n{}\n", engine.stats()));
     }
     output.send(format_args!("{nodes} nodes {} nps", per_second(nodes, time)));
 }
