@@ -1,6 +1,7 @@
 //! The shipped personalities at work, each as its live twin, so that none needs compiling.
 
 mod endings;
+mod explain;
 mod pioneers;
 mod released;
 

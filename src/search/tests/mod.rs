@@ -4,6 +4,7 @@ mod alone;
 mod behaviour;
 mod properties;
 mod results;
+mod sentences;
 mod steps;
 
 use super::*;

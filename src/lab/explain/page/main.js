@@ -173,6 +173,7 @@ document.onkeydown = (event) => {
   ({ n: () => findMatch(1), p: () => findMatch(-1), f: flip, b: takeBest })[event.key.toLowerCase()]?.();
 };
 window.onresize = () => panes.forEach((pane) => pane.drawPicture());
+matchMedia("(max-width: 760px)").onchange = () => view.draw();
 
 setFilter("");
 view.select(panes[0], panes[0].root.find(data.line ?? [], data.iteration), true);

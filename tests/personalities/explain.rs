@@ -1,0 +1,79 @@
+//! `darkswitch explain`, whose traced twins are compiled once for each structure.
+
+use darkswitch::chess::{Game, Position};
+use darkswitch::search::{Limits, Signals};
+use std::fs;
+use std::process::Command;
+
+use crate::{settings, with_twin};
+
+fn explain(arguments: &[&str]) -> Result<String, String> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_darkswitch"));
+    let output = command.arg("explain").args(arguments).output().unwrap();
+    let [out, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    if output.status.success() { Ok(out) } else { Err(errors) }
+}
+
+/// The numbers that follow `"field": ` in a JSON text.
+fn numbers(json: &str, field: &str) -> Vec<i64> {
+    let number = |rest: &str| rest.split([',', '\n']).next().unwrap().parse().unwrap();
+    json.split(&format!("\"{field}\": ")).skip(1).map(number).collect()
+}
+
+#[test]
+fn every_trace_has_the_ordinary_nodes_and_adds_up() {
+    let files = fs::read_dir("personalities").unwrap().map(|entry| entry.unwrap().path());
+    for file in files.filter(|file| file.extension().is_some_and(|it| it == "toml")) {
+        let name = file.file_stem().unwrap().to_str().unwrap();
+        let seed = settings(name).values().random_choice.seed as u64;
+        let depth =
+            Some(darkswitch::chess::Depth(if name.starts_with("darkthought") { 5 } else { 3 }));
+        let (position, nodes): (Position, _) = with_twin(settings(name), 16, |variant, search| {
+            let position = darkswitch::uci::bench_positions(variant)[1];
+            let limits = Limits { depth, seed, ..Limits::default() };
+            (
+                position,
+                search(&Game::new(position), &limits, &Signals::default(), &mut |_| ()).nodes,
+            )
+        });
+        let depth = depth.unwrap().to_string();
+        let json = explain(&[name, "--fen", &position.fen(), "--depth", &depth, "--json"]).unwrap();
+        let (player, tree) =
+            json.split_once("\"players\"").unwrap().1.split_once("\"tree\"").unwrap();
+        assert_eq!(numbers(player, "nodes")[0], nodes as i64, "{name}");
+        let shown = tree.matches("\"entrance\": \"first\"").count() as i64;
+        assert_eq!(shown + numbers(tree, "left_out").iter().sum::<i64>(), nodes as i64, "{name}");
+        // The last row makes the terms add up, so it is the one that would hide a mistake.
+        let rounding = player.split_once("\"rounding\"").map_or(0, |it| numbers(it.1, "total")[0]);
+        assert!(rounding.abs() < numbers(player, "total").len() as i64, "{name}: {rounding}");
+    }
+}
+
+#[test]
+fn every_lesson_shows_what_the_course_says() {
+    let lessons: Vec<&str> =
+        include_str!("../../docs/course.md").split("$ darkswitch explain ").collect();
+    assert!(lessons.len() > 1);
+    for lesson in &lessons[1..] {
+        let (command, noticed) = lesson.split("```").next().unwrap().split_once('\n').unwrap();
+        let words = command.split('\'').enumerate().flat_map(|(place, part)| {
+            if place % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }
+        });
+        let output = explain(&words.collect::<Vec<_>>()).unwrap();
+        assert!(!noticed.is_empty(), "{command}");
+        noticed.lines().for_each(|line| assert!(output.contains(line), "no {line:?} in\n{output}"));
+    }
+}
+
+#[test]
+fn bad_input_is_named() {
+    for (arguments, cause) in [
+        (&["flagship", "--fen", "8/8 w"][..], "--fen 8/8 w"),
+        (&["flagship", "--line", "e4 e4"], "after 1.e4, `e4` is not legal"),
+        (&["flagship", "--moves", "f3 e5 g4 Qh4"], "is checkmate"),
+        (&[env!("CARGO_BIN_EXE_darkswitch")], "only a personality can be traced"),
+    ] {
+        let error = explain(arguments).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}
