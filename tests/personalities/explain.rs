@@ -26,17 +26,16 @@ fn every_trace_has_the_ordinary_nodes_and_adds_up() {
     for file in files.filter(|file| file.extension().is_some_and(|it| it == "toml")) {
         let name = file.file_stem().unwrap().to_str().unwrap();
         let seed = settings(name).values().random_choice.seed as u64;
-        let depth =
-            Some(darkswitch::chess::Depth(if name.starts_with("darkthought") { 5 } else { 3 }));
+        let depth = darkswitch::chess::Depth(if name.starts_with("darkthought") { 5 } else { 3 });
         let (position, nodes): (Position, _) = with_twin(settings(name), 16, |variant, search| {
             let position = darkswitch::uci::bench_positions(variant)[1];
-            let limits = Limits { depth, seed, ..Limits::default() };
+            let limits = Limits { depth: Some(depth), seed, ..Limits::default() };
             (
                 position,
                 search(&Game::new(position), &limits, &Signals::default(), &mut |_| ()).nodes,
             )
         });
-        let depth = depth.unwrap().to_string();
+        let depth = depth.to_string();
         let json = explain(&[name, "--fen", &position.fen(), "--depth", &depth, "--json"]).unwrap();
         let (player, tree) =
             json.split_once("\"players\"").unwrap().1.split_once("\"tree\"").unwrap();

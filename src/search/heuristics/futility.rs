@@ -76,7 +76,7 @@ impl<P: Config> Worker<P> {
             if self.p.futility().enabled && node.depth == 1 {
                 remark!(self, "futility"; "{} can reach only {}: skipped", mv, hope);
             } else {
-                remark!(self, "extended_futility"; "{} can reach only {}: skipped", mv, hope);
+                remark!(self, "extended_futility"; "{} can gain only up to {}: skipped", mv, hope);
             }
             node.settle_for(hope);
         }
