@@ -76,7 +76,7 @@ fn from_suite(file: &Path, id: Option<&str>) -> Result<Position> {
         return Err(Failure::usage(format!("{name} has {count} positions; choose one with --id")));
     };
     // `suite` calls a position that has no id by its line.
-    let is_named = |record: &&epd::Record| {
+    let is_named = |record: &&epd::EpdRecord| {
         record.text("id").is_some_and(|own| own == id) || format!("line {}", record.line) == id
     };
     let numbered = || records.get(id.parse::<usize>().ok()?.checked_sub(1)?);
