@@ -6,6 +6,7 @@ mod bench;
 mod build;
 mod command;
 mod diff;
+mod explain;
 mod help;
 mod list;
 mod r#match;
@@ -51,6 +52,7 @@ static COMMANDS: &[&Command] = &[
     &survey::COMMAND,
     &tune::COMMAND,
     &selfplay::COMMAND,
+    &explain::COMMAND,
     &play::COMMAND,
 ];
 

@@ -2,6 +2,7 @@
 
 pub mod ablation;
 pub mod bench;
+pub mod explain;
 pub mod html;
 pub mod json;
 pub mod listing;

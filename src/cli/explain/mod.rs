@@ -11,6 +11,7 @@ use darkswitch::chess::{Depth, MAX_PLY};
 use super::{Args, Command, Failure, Flag, Result, build, note, out};
 use crate::lab::explain::{self, Explanation, Question, Tracer, dot, line, text};
 use crate::lab::player::{BuildOptions, Player};
+use crate::lab::run::origin::shell_line;
 
 const DEFAULT_NODES: u64 = 100_000;
 
@@ -117,7 +118,7 @@ fn tracers(players: &[Player]) -> Result<Vec<Tracer>> {
 
 /// The command that repeats the search without the file that the position came from.
 fn command(args: &Args, question: &Question) -> String {
-    let mut words = vec!["darkswitch".to_owned(), "explain".to_owned()];
+    let mut words = vec!["explain".to_owned()];
     words.extend(args.operands().iter().cloned());
     let mut flag = |name: &str, value: Option<String>| {
         words.extend(value.map(|value| [format!("--{name}"), value]).into_iter().flatten());
@@ -128,19 +129,5 @@ fn command(args: &Args, question: &Question) -> String {
     flag("moves", (!moves.is_empty()).then(|| line::names(game.start(), &moves).join(" ")));
     flag("depth", question.depth.map(|depth| depth.to_string()));
     flag("nodes", question.nodes.map(|nodes| nodes.to_string()));
-    words.iter().map(|word| for_shell(word)).collect::<Vec<_>>().join(" ")
-}
-
-fn for_shell(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "+-./=@_".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_word_stays_one_word_in_the_shell() {
-        assert_eq!(super::for_shell("a+tt.probes=2"), "a+tt.probes=2");
-        assert_eq!(super::for_shell("it's $(x).toml"), r"'it'\''s $(x).toml'");
-    }
+    shell_line(&words)
 }

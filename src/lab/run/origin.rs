@@ -270,3 +270,12 @@ pub fn shell_line(words: &[impl AsRef<str>]) -> String {
     };
     format!("darkswitch{}", words.iter().map(|word| quoted(word.as_ref())).collect::<String>())
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_word_stays_one_word_in_the_shell() {
+        let line = super::shell_line(&["a+tt.probes=2", "it's $(x).toml", ""]);
+        assert_eq!(line, r"darkswitch a+tt.probes=2 'it'\''s $(x).toml' ''");
+    }
+}
