@@ -25,6 +25,9 @@ const MAX_LOAD: f64 = 135.0;
 const FOCUSED_COMPANY: f64 = 0.5;
 /// The claim of a small row on the players, where that of a large row is 1.
 const SMALL_CLAIM: f64 = 1.4;
+/// An interaction compares players with both rows, with either and with neither. The first three
+/// each have this claim.
+const PAIR_CLAIM: f64 = 6.0;
 
 /// The stage in which the pair with this index lies. Shares change only between stages,
 /// so the games do not depend on how the work was split or interrupted.
@@ -74,8 +77,9 @@ impl<'a> Design<'a> {
         }
         let excess = (changes / MAX_CHANGES).max(load / MAX_LOAD).max(1.0);
         shares.iter_mut().for_each(|share| *share /= excess);
-        // An interaction is a difference of four figures, so it needs more games than a row.
-        foci.extend(layout.interactions.iter().map(|pair| (pair.to_vec(), 3.0)));
+        for &[one, other] in &layout.interactions {
+            foci.extend([vec![one], vec![other], vec![one, other]].map(|rows| (rows, PAIR_CLAIM)));
+        }
         let claims = small_claims + foci.iter().map(|(_, claim)| claim).sum::<f64>();
         foci.iter_mut().for_each(|(_, claim)| *claim /= claims);
         Self { layout, shares, foci }

@@ -26,7 +26,7 @@ const DISPERSION: f64 = 0.4;
 const EFFECT_PRIOR: f64 = 500.0;
 /// Two effects of this many Elo may well interact by as many. Smaller ones do so in proportion to
 /// their product, and those of one family twice as much.
-const INTERACTION_SCALE: f64 = 82.0;
+const INTERACTION_SCALE: f64 = 60.0;
 /// In that product no size counts as less or more than these: a switch that seems worthless may
 /// only have a substitute.
 const SIZE_RANGE: (f64, f64) = (8.0, 200.0);
@@ -34,7 +34,7 @@ const SIZE_RANGE: (f64, f64) = (8.0, 200.0);
 const OVERLAP_PRIOR: f64 = 0.0015;
 /// A drift that the games show to be real has its prior widened by this factor.
 const WIDENING: f64 = 4.0;
-const SUSPECT_Z: f64 = 2.5;
+const SUSPECT_Z: f64 = 3.2;
 /// Thousands of pairs of rows are screened, so one must stand out this far to get a term.
 const PARTNER_Z: f64 = 3.2;
 const PARTNER_PRIOR: f64 = 60.0;
