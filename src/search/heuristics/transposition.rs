@@ -24,7 +24,7 @@ impl<P: Config> Worker<P> {
         (node.tt_entry, node.tt_move, node.raw_eval) =
             (entry, entry.mv(), node.raw_eval.or(entry.eval()));
         if !count!(self, "tt", "the position was found", entry.is_hit();
-            "[the table has the score {} from depth {}, and the move {}|]",
+            "[the table has {} from depth {} (best move: {})|]",
             (entry.score(self.ply), entry.bound()), entry.depth(), entry.mv())
         {
             return Continue(());
