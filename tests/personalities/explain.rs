@@ -76,3 +76,32 @@ fn bad_input_is_named() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_game_a_suite_and_a_fen_name_the_same_position() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let [pgn, epd] = ["explain.pgn", "explain.epd"].map(|name| folder.join(name));
+    let fen = "rnbqkbnr/pppppppp/8/8/8/5N2/PPPPPPPP/RNBQKB1R b KQkq -";
+    fs::write(&pgn, "[Event \"1\"]\n\n1. e4 *\n\n[Event \"2\"]\n\n1. Nf3 d5 *\n").unwrap();
+    fs::write(&epd, format!("8/8/8/8/8/k7/8/K7 w - - id \"a\";\n{fen} id \"b\";\n")).unwrap();
+    for place in [
+        &["--pgn", pgn.to_str().unwrap(), "--game", "2", "--ply", "1"][..],
+        &["--epd", epd.to_str().unwrap(), "--id", "b"],
+        &["--fen", fen],
+    ] {
+        let output = explain(&[&["darkthought", "--depth", "2"], place].concat()).unwrap();
+        assert!(output.starts_with(fen), "{output}");
+    }
+}
+
+#[test]
+fn a_line_is_opened_and_a_small_tree_is_drawn() {
+    let ask = |flags: &str| {
+        explain(&[&["darkthought"][..], &flags.split(' ').collect::<Vec<_>>()].concat())
+    };
+    let why = ask("--depth 4 --iteration 3 --line e4,e5 --why Nf3").unwrap();
+    assert!(why.contains("After 1.e4 e5, Nf3 scored at most +14"), "{why}");
+    assert!(ask("--depth 3 --iteration 9").unwrap_err().contains("its last is 3"));
+    let graph = ask("--depth 1 --dot").unwrap();
+    assert!(graph.starts_with("digraph") && graph.matches("->").count() >= 20, "{graph}");
+}
