@@ -59,7 +59,8 @@ struct Sample {
     /// Games that count, though an earlier one had their opening.
     reused_openings: u64,
     seen: HashSet<u64>,
-    openings: HashSet<(u64, usize)>,
+    /// Hashes of an opening with the first player's colour.
+    openings: HashSet<u64>,
 }
 
 impl Sample {
@@ -72,7 +73,7 @@ impl Sample {
         }
         for game in games {
             self.standing.games.add(game.first_half_points());
-            let opening = game.opening.map(|opening| (opening, game.first_side()));
+            let opening = game.opening.map(|opening| opening ^ game.first_side() as u64);
             self.reused_openings += u64::from(opening.is_some_and(|it| !self.openings.insert(it)));
         }
         if let [one, other] = games {
