@@ -34,12 +34,15 @@ fn run() -> Result {
 
     let named = |name: &&str| personalities.iter().find(|settings| settings.name() == *name);
     let strongest = STRONGEST.iter().find_map(named).cloned().unwrap_or_default();
-    write(&build.out_dir.join("strongest.rs"), &codegen::definition(&strongest))?;
-    write(&build.out_dir.join("shipped.rs"), &tree::embedding(snapshot.shipped))?;
-    write(&build.out_dir.join("source.rs"), &tree::embedding(source.0))?;
+    write(&build.out_dir.join("strongest.rs"), codegen::definition(&strongest))?;
+    if let Some((name, bytes)) = codegen::included(&strongest) {
+        write(&build.out_dir.join(name), bytes)?;
+    }
+    write(&build.out_dir.join("shipped.rs"), tree::embedding(snapshot.shipped))?;
+    write(&build.out_dir.join("source.rs"), tree::embedding(source.0))?;
     // A new commit alone runs nothing again: the old one and its diff still describe this source.
     let commit = snapshot.commit().map(|commit| (&commit.id, &commit.diff));
-    write(&build.out_dir.join("commit.rs"), &format!("{commit:?}"))?;
+    write(&build.out_dir.join("commit.rs"), format!("{commit:?}"))?;
     println!("cargo::rustc-cfg=embedded");
 
     // Nobody would get the binaries of a dependency, of a lint run or of `cargo install`.
@@ -120,6 +123,6 @@ fn watch(path: &Path) {
     println!("cargo::rerun-if-changed={}", path.display());
 }
 
-fn write(path: &Path, text: &str) -> Result {
-    fs::write(path, text).map_err(|error| format!("cannot write {}: {error}", path.display()))
+fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result {
+    fs::write(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))
 }

@@ -58,6 +58,12 @@ impl Position {
         self.mailbox[square.index()]
     }
 
+    /// Every piece on the board, with its square, from a1 to h8.
+    #[inline(always)]
+    pub fn placement(&self) -> impl Iterator<Item = (Piece, Square)> {
+        self.occupied().into_iter().filter_map(|square| Some((self.piece_on(square)?, square)))
+    }
+
     #[inline(always)]
     pub fn occupied(&self) -> Bitboard {
         self.colors[0] | self.colors[1]

@@ -72,8 +72,7 @@ impl ScoredGame {
 pub fn pack(position: &Position, score: Score, winner: Option<Color>) -> [u8; POSITION_BYTES] {
     let mut bytes = [0; POSITION_BYTES];
     bytes[..8].copy_from_slice(&position.occupied().0.to_le_bytes());
-    let pieces = Square::all().filter_map(|square| Some((square, position.piece_on(square)?)));
-    for (index, (square, piece)) in pieces.enumerate() {
+    for (index, (piece, square)) in position.placement().enumerate() {
         let may_castle = position.castling_rooks().contains(square);
         let kind = if may_castle { CASTLING_ROOK } else { piece.kind() as u8 };
         bytes[8 + index / 2] |= (kind + BLACK * piece.color() as u8) << (4 * (index % 2));

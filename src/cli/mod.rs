@@ -24,6 +24,7 @@ mod source;
 mod suite;
 mod survey;
 mod switches;
+mod train;
 mod tune;
 
 use std::process::ExitCode;
@@ -52,6 +53,7 @@ static COMMANDS: &[&Command] = &[
     &survey::COMMAND,
     &tune::COMMAND,
     &selfplay::COMMAND,
+    &train::COMMAND,
     &explain::COMMAND,
     &play::COMMAND,
 ];

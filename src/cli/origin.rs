@@ -38,7 +38,9 @@ pub fn record(
         binary: binaries.get(index).map(PathBuf::as_path),
     });
     let operands = args.operands().iter().map(String::as_str);
-    let files = operands.filter(|word| players.iter().all(|(spelling, _)| spelling != word));
+    let is_input = |word: &&str| players.iter().all(|(spelling, _)| spelling != word);
+    // Training keeps its data in a form of its own.
+    let files = operands.filter(is_input).filter(|_| args.command_name() != "train");
     let inputs = files.chain(INPUT_FLAGS.iter().flat_map(|flag| args.given(flag)));
     let (inputs, participants) = (Vec::from_iter(inputs), Vec::from_iter(participants));
     Ok(Origin::record(folder, args.words_without(&OUTPUT_FLAGS), &inputs, &participants)?)

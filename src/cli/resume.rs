@@ -78,7 +78,7 @@ fn resume_each(args: &Args, folders: &[String]) -> Result {
         }
     }
     match &failed[..] {
-        _ if interrupt::requested() => Err("interrupted; the same command resumes".into()),
+        _ if interrupt::requested() => Err(interrupt::MESSAGE.into()),
         [] => Ok(()),
         _ => Err(format!("these did not finish: {}", failed.join(", ")).into()),
     }

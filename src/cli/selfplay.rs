@@ -28,8 +28,8 @@ pub static COMMAND: Command = Command {
     summary: "Generate training data from an engine's games against itself",
     operands: "PLAYER",
     operand_count: 1..=1,
-    details: "Games are played inside the compiled engine, and written to games.vf in viriformat, which the\n\
-              trainer bullet reads. The same command resumes, and a larger --positions or --games goes on.",
+    details: "Games are played inside the compiled engine, and written to games.vf in viriformat, which\n\
+              `train` and bullet read. The same command resumes, and a larger --positions or --games goes on.",
     flags: &[
         Flag::value(
             "positions",
@@ -44,6 +44,7 @@ pub static COMMAND: Command = Command {
             "N",
             "Then play N or N+1 at random (default: 8; 4 with a book)",
         ),
+        Flag::value("static", "N", "Also keep N static scores from the searches of each game"),
         SEED,
         Flag::value("jobs", "N", "Games played at once (default: one for each processor)"),
         Flag::value("shard", "I/N", "Play only part I of N"),
@@ -71,9 +72,13 @@ fn run(args: &Args) -> Result {
     let folder = args.path("out").unwrap_or(&own_folder);
     // Short searches never fill more, and a small table stays in the processor's cache.
     let hash_mb = (1 + plan.nodes / 5000).min(256);
+    let mut settings = base.settings.clone();
+    if plan.static_samples > 0 {
+        settings.set("eval_sampling.enabled", "true")?;
+    }
     let mut run = SelfPlay::open(plan, &base.settings, folder)?;
     origin::record_base(args, folder, &base.settings)?;
-    let player = Player::from_settings(base.settings.clone());
+    let player = Player::from_settings(settings);
     let binary = build::engines(std::slice::from_ref(&player), &build::options(args))?.remove(0);
     let mut engine = Entrant::new(&player, binary, Limits::default())?;
     engine.set_option("Hash", &hash_mb.to_string());
@@ -93,7 +98,7 @@ fn run(args: &Args) -> Result {
     drop(bar);
     report(args, run.totals, &folder.join(GAMES_FILE));
     if done(run.totals) < wanted {
-        return Err("interrupted; the same command resumes".into());
+        return Err(interrupt::MESSAGE.into());
     }
     origin::finish(folder)
 }
@@ -110,6 +115,7 @@ fn plan(args: &Args, base: &BasePlayer) -> Result<SelfPlayPlan> {
     Ok(SelfPlayPlan {
         nodes: args.number("nodes", 1..=100_000_000)?.unwrap_or(DEFAULT_NODES),
         random_plies: args.number("random-plies", 0..=100)?.unwrap_or(usual_plies),
+        static_samples: args.number("static", 1..=10_000)?.unwrap_or(0),
         shard: args.parsed("shard", str::parse)?,
         book,
         seed,

@@ -98,8 +98,8 @@ fn code_run_by(command: &Command) -> Option<Vec<&'static str>> {
         "report" | "resume" | "runs" => None,
         // These leave a personality to the resolver of its own version.
         "bench" | "build" | "match" | "queue" | "suite" => Some(Vec::new()),
-        // Weights are fitted to the program's own trace of the evaluation.
-        "tune" => Some([&TABLE_PATHS[..], &["src/eval/"]].concat()),
+        // Weights and networks are fitted to the program's own copy of the evaluation.
+        "tune" | "train" => Some([&TABLE_PATHS[..], &["src/eval/"]].concat()),
         _ => Some(TABLE_PATHS.into()),
     }
 }

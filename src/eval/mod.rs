@@ -3,6 +3,7 @@
 mod breakdown;
 pub mod classical;
 mod material;
+pub mod network;
 pub mod pioneers;
 pub mod recognizers;
 pub mod style;
@@ -10,6 +11,7 @@ pub mod style;
 pub use breakdown::{Breakdown, Family};
 pub use classical::Classical;
 pub use material::Material;
+pub use network::{Nothing, WithNetwork};
 
 use crate::chess::{Move, Position, Rules, Score};
 use crate::personality::Personality;

@@ -1,13 +1,20 @@
 //! Settings as Rust source. A user's text appears in it only as escaped string literals.
 
 use crate::personality::{
-    EvalKind, Group, HistoryVariant, Kind, Layout, RulesKind, Settings, TABLE, Value, Values,
+    EvalKind, Group, HistoryVariant, Kind, Layout, Network, RulesKind, Settings, TABLE, Value,
+    Values,
 };
 
 /// The whole program of one engine, or of its live twin: `main.rs`, and any file that it includes
 /// from beside itself. The resolver compiles this module with nothing but `personality`.
 pub fn files(settings: &Settings, live: bool) -> Vec<(String, Vec<u8>)> {
-    vec![("main.rs".to_owned(), main(settings, live).into_bytes())]
+    let main = ("main.rs".to_owned(), main(settings, live).into_bytes());
+    [main].into_iter().chain(included(settings)).collect()
+}
+
+/// The file that must lie beside the [`definition`], if any.
+pub fn included(settings: &Settings) -> Option<(String, Vec<u8>)> {
+    Some(("network.bin".to_owned(), settings.network_file()?.to_vec()))
 }
 
 fn main(settings: &Settings, live: bool) -> String {
@@ -28,6 +35,9 @@ pub fn definition(settings: &Settings) -> String {
     let structure: String = structure(&settings.values())
         .map(|(name, choice)| format!("    type {name} = darkswitch::{choice};\n"))
         .concat();
+    let network = included(settings).map_or("None".to_owned(), |(name, _)| {
+        format!("Some(&personality::network::Aligned(*include_bytes!({name:?})).0)")
+    });
     format!(
         "\
 use darkswitch::personality::{{self, fixed}};
@@ -41,6 +51,7 @@ impl personality::Fixed for Forged {{
     const NAME: &str = {name:?};
     const HASH: personality::Fingerprint = personality::Fingerprint(0x{hash});
     const WEIGHTS: Option<&str> = {weights:?};
+    const NETWORK_FILE: Option<&[u8]> = {network};
 {groups}}}
 
 impl darkswitch::search::Structure for Forged {{
@@ -65,7 +76,7 @@ fn fixed_type(settings: &Settings, group: &Group) -> String {
 }
 
 /// The type that each structural key chooses.
-fn structure(values: &Values) -> [(&'static str, &'static str); 5] {
+fn structure(values: &Values) -> [(&'static str, String); 5] {
     let rules = match values.search.rules {
         RulesKind::Chess => "chess::Standard",
         RulesKind::LosAlamos => "chess::LosAlamos",
@@ -91,14 +102,20 @@ fn structure(values: &Values) -> [(&'static str, &'static str); 5] {
         EvalKind::Turochamp => "eval::pioneers::Turochamp",
         EvalKind::Maniac => "eval::pioneers::Maniac",
         EvalKind::Bernstein => "eval::pioneers::Bernstein",
+        EvalKind::Network => "eval::Nothing",
     };
+    let Network { enabled, hidden, mirrored, output_buckets, .. } = values.network;
+    let with_network = format!(
+        "eval::WithNetwork<darkswitch::{evaluator}, {hidden}, {mirrored}, {output_buckets}>"
+    );
     [
         ("Rules", rules),
         ("Board", board),
         ("MoveLists", lists),
         ("History", history),
-        ("Evaluator", evaluator),
+        ("Evaluator", if enabled { &with_network } else { evaluator }),
     ]
+    .map(|(name, choice)| (name, choice.to_owned()))
 }
 
 #[cfg(test)]

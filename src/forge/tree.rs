@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::files::cannot;
 use super::source::Manifest;
 use super::{Files, Result};
-use crate::personality::toml;
+use crate::personality::network;
 
 pub const PERSONALITIES: &str = "personalities/";
 /// The parts of `src/` that no engine holds, so that editing them recompiles none.
@@ -43,7 +43,7 @@ pub(super) fn belongs(path: &str, size: u64) -> bool {
         false
     } else if path.starts_with(PERSONALITIES) {
         // A large file that is no personality is not one that a personality could name either.
-        size <= toml::MAX_BYTES as u64 || path.ends_with(".toml")
+        size <= network::MAX_BYTES as u64 || path.ends_with(".toml")
     } else if path.starts_with("src/") {
         !is_program && !path.split('/').any(is_test)
     } else {

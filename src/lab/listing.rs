@@ -195,7 +195,7 @@ impl Summary {
                 let games = Some(tallies()?.iter().map(Tally::games).sum()).filter(|&it| it > 0);
                 Self { subject: asked, games, ..Self::default() }
             }
-            Kind::Tuning | Kind::Suite | Kind::SelfPlay => {
+            Kind::Tuning | Kind::Suite | Kind::SelfPlay | Kind::Training => {
                 let identity = Identity::read(folder, kind)?;
                 let value = |key: &str| identity.decisive().get(key).cloned();
                 Self {

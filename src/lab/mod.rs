@@ -21,5 +21,6 @@ pub mod suite;
 pub mod survey;
 pub mod table;
 pub mod tournament;
+pub mod training;
 pub mod tuning;
 pub mod workers;

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::error::{excerpt, nearest};
+use super::settings::NETWORK;
 use super::shipped::{Location, ShippedFiles};
-use super::{Attachment, Group, Key, Kind, Settings, TABLE, Value, toml, weights};
+use super::{Attachment, Group, Key, Kind, Settings, TABLE, Value, network, toml, weights};
 
 pub(super) fn group(name: &str) -> Result<&'static Group, String> {
     Group::find(name).ok_or_else(|| {
@@ -59,7 +60,7 @@ pub(super) fn value(
         }
         (Kind::Path, toml::Value::String(path)) if path.is_empty() => Ok(Value::File(None)),
         (Kind::Path, toml::Value::String(path)) => {
-            Ok(Value::File(Some(Arc::new(weights_file(path, location, shipped)?))))
+            Ok(Value::File(Some(Arc::new(file(key, path, location, shipped)?))))
         }
         (_, toml::Value::String(text)) => Err(refuse(&format!("the text `{}`", excerpt(text)))),
         _ => Err(refuse(written.type_name())),
@@ -76,7 +77,8 @@ pub(super) fn typed_value(key: &Key, text: &str) -> Result<Value, String> {
     value(key, &written, &Location::text(), ShippedFiles::EMBEDDED)
 }
 
-fn weights_file(
+fn file(
+    key: &Key,
     path: &str,
     named_in: &Location,
     shipped: ShippedFiles,
@@ -86,12 +88,22 @@ fn weights_file(
         Some(_) => format!("{error}; for the shipped file, write \"shipped:{path}\""),
         None => error,
     })?;
+    if key.name == NETWORK {
+        // Whether it has the right shape shows only when every key is known.
+        if bytes.len() > network::MAX_BYTES {
+            return Err(format!(
+                "{location} is over the limit of {} MiB",
+                network::MAX_BYTES >> 20
+            ));
+        }
+        return Ok(Attachment::new(location.canonical(), &bytes));
+    }
     let refuse = |line, message: &str| format!("{location}:{line}: {message}");
     let text = toml::decode(&bytes).map_err(|error| refuse(error.line, &error.message))?;
     // A checkout with other line endings must give the same hash.
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     weights::parse(&text).map_err(|error| refuse(error.line, &error.message))?;
-    Ok(Attachment { path: location.canonical(), text })
+    Ok(Attachment::new(location.canonical(), text.as_bytes()))
 }
 
 /// Refuses a band of depths that `key` is an end of and that holds no depth.

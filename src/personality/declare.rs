@@ -73,6 +73,8 @@ macro_rules! switches {
             fn hash(&self) -> super::Fingerprint;
             /// The text of the file named by `eval.weights`.
             fn weights(&self) -> Option<&str>;
+            /// The bytes of the file named by `network.file`, aligned for vector loads.
+            fn network_file(&self) -> Option<&'static [u8]>;
             /// Whether a heuristic that is on declares that it reads `input`.
             fn uses(&self, input: super::Input) -> bool;
             $(fn $table(&self) -> $name;)*
@@ -83,6 +85,7 @@ macro_rules! switches {
             const NAME: &str;
             const HASH: super::Fingerprint;
             const WEIGHTS: Option<&str>;
+            const NETWORK_FILE: Option<&[u8]>;
             $(type $name: super::Setting<$name>;)*
         }
 
@@ -97,6 +100,10 @@ macro_rules! switches {
 
             fn weights(&self) -> Option<&str> {
                 P::WEIGHTS
+            }
+
+            fn network_file(&self) -> Option<&'static [u8]> {
+                P::NETWORK_FILE
             }
 
             #[inline(always)]
@@ -122,6 +129,10 @@ macro_rules! switches {
 
             fn weights(&self) -> Option<&str> {
                 self.settings().weights()
+            }
+
+            fn network_file(&self) -> Option<&'static [u8]> {
+                self.settings().network_file()
             }
 
             #[inline(always)]

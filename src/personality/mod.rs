@@ -2,12 +2,14 @@
 //!
 //! The build script includes this module by path, so it uses nothing but `std`.
 
+mod attachment;
 mod check;
 mod declare;
 mod error;
 mod fingerprint;
 mod inputs;
 mod live;
+pub mod network;
 mod render;
 mod resolve;
 mod schema;
@@ -19,13 +21,14 @@ mod tests;
 pub mod toml;
 pub mod weights;
 
+pub use attachment::Attachment;
 pub use error::{Error, edit_distance, one_line};
 pub use fingerprint::Fingerprint;
 pub use inputs::{Input, Inputs};
 pub use live::Live;
 pub use render::Difference;
 pub use resolve::{MAX_CHAIN, is_toml_path};
-pub use schema::{Attachment, Condition, Group, Key, Kind, Modifier, Setting, Value};
+pub use schema::{Condition, Group, Key, Kind, Modifier, Setting, Value};
 pub use settings::Settings;
 pub use shipped::ShippedFiles;
 pub use table::*;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::{Error, excerpt, nearest, one_line};
 use super::shipped::{Location, ShippedFiles};
-use super::{Group, Key, Settings, TABLE, Value, check, toml};
+use super::{Group, Key, Settings, TABLE, Value, check, network, toml};
 
 /// The most files in one chain of `extends`.
 pub const MAX_CHAIN: usize = 32;
@@ -25,7 +25,7 @@ impl Settings {
     /// A personality named `custom`. Paths in `text` are relative to the working directory.
     pub fn from_text(text: &str) -> Result<Self, Error> {
         let file = Source { location: &Location::text(), bytes: text.as_bytes() };
-        Ok(file.resolve(ShippedFiles::EMBEDDED, &mut Vec::new())?.named("custom"))
+        Ok(file.resolve_whole(ShippedFiles::EMBEDDED)?.named("custom"))
     }
 
     /// Changes one key and nothing else, as a UCI option does: the value must suit the key, but it
@@ -62,6 +62,7 @@ impl Settings {
                 .check_override(key)
                 .map_err(|message| Error::at(excerpt(&spelling), message))?;
         }
+        network::check(&changed).map_err(|why| Error::at(excerpt(&changed.name), why))?;
         Ok(changed)
     }
 
@@ -89,7 +90,7 @@ impl ShippedFiles<'_> {
 
     fn load_file(self, location: &Location, name: &str) -> Result<Settings, Error> {
         let bytes = &self.read(location).map_err(Error::new)?;
-        Ok(Source { location, bytes }.resolve(self, &mut Vec::new())?.named(name))
+        Ok(Source { location, bytes }.resolve_whole(self)?.named(name))
     }
 }
 
@@ -106,6 +107,12 @@ struct Source<'a> {
 impl Source<'_> {
     fn error(&self, line: usize, message: String) -> Error {
         self.location.error(self.bytes, line, message)
+    }
+
+    fn resolve_whole(&self, shipped: ShippedFiles) -> Result<Settings, Error> {
+        let settings = self.resolve(shipped, &mut Vec::new())?;
+        network::check(&settings).map_err(|why| Error::at(self.location.to_string(), why))?;
+        Ok(settings)
     }
 
     /// `chain` holds the files that extend this one.

@@ -1,10 +1,9 @@
 //! The switch table's description of itself: groups, keys, and the values that they can hold.
 
 use std::fmt;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Input, TABLE};
+use super::{Attachment, Input, TABLE};
 
 /// A type that yields the plain values `T` of one group at compile time.
 pub trait Setting<T> {
@@ -49,14 +48,6 @@ pub enum Value {
     Int(i32),
     Name(&'static str),
     File(Option<Arc<Attachment>>),
-}
-
-/// A file that a key names. Its text, not its place, is part of the personality.
-#[derive(Debug)]
-pub struct Attachment {
-    /// An absolute path, or `shipped:` and a path inside `personalities/`.
-    pub path: PathBuf,
-    pub text: String,
 }
 
 /// What a row or a key says about itself. The table spells each in snake case, as a call.
@@ -173,14 +164,6 @@ impl PartialEq for Key {
         self.name == other.name
     }
 }
-
-impl PartialEq for Attachment {
-    fn eq(&self, other: &Self) -> bool {
-        self.text == other.text
-    }
-}
-
-impl Eq for Attachment {}
 
 /// As an override spells it.
 impl fmt::Display for Value {

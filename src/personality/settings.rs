@@ -10,6 +10,7 @@ use super::{
 };
 
 const WEIGHTS: &str = "eval.weights";
+pub(super) const NETWORK: &str = "network.file";
 
 /// A named set of values for every key. The default has every heuristic off.
 ///
@@ -32,9 +33,20 @@ impl Settings {
     /// The settings that a personality was made from.
     pub fn of(personality: &impl Personality) -> Self {
         let mut settings = Self::from_values(&Values::of(personality)).named(personality.name());
-        let attach = |text: &str| Attachment { path: "<embedded>".into(), text: text.to_owned() };
-        let weights = personality.weights().map(attach).map(Arc::new);
-        settings.written.insert(WEIGHTS, Value::File(weights));
+        let files = [
+            (
+                WEIGHTS,
+                personality.weights().map(|text| Attachment::new("".into(), text.as_bytes())),
+            ),
+            (
+                NETWORK,
+                personality.network_file().map(|bytes| Attachment { path: "".into(), bytes }),
+            ),
+        ];
+        for (key, file) in files {
+            let embedded = |file| Arc::new(Attachment { path: "<embedded>".into(), ..file });
+            settings.written.insert(key, Value::File(file.map(embedded)));
+        }
         settings
     }
 
@@ -70,11 +82,16 @@ impl Settings {
 
     /// The text of the file named by `eval.weights`.
     pub fn weights(&self) -> Option<&str> {
-        let key = Key::find(WEIGHTS).filter(|key| self.why_idle(key).is_none())?;
-        match self.written.get(key.name)? {
-            Value::File(Some(file)) => Some(&file.text),
-            _ => None,
-        }
+        str::from_utf8(self.file(WEIGHTS)?.bytes).ok()
+    }
+
+    /// The bytes of the file named by `network.file`.
+    pub fn network_file(&self) -> Option<&'static [u8]> {
+        Some(self.file(NETWORK)?.bytes)
+    }
+
+    pub(super) fn file(&self, name: &str) -> Option<Arc<Attachment>> {
+        if let Value::File(file) = self.get(name)? { file } else { None }
     }
 
     /// Identifies the engine that these settings make. Names, order and keys at their defaults do
@@ -83,7 +100,7 @@ impl Settings {
         let keys = self.written.keys().filter_map(|name| Key::find(name));
         keys.fold(Fingerprint::EMPTY, |hash, key| match self.value(key) {
             value if value == key.default => hash,
-            Value::File(Some(file)) => hash.with(key.name).with(&file.text),
+            Value::File(Some(file)) => hash.with(key.name).with(file.bytes),
             value => hash.with(key.name).with(value.to_string()),
         })
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::error::{Error, excerpt, nearest};
-use super::toml;
+use super::network;
 
 /// Marks a path as one inside the shipped `personalities/`.
 const SHIPPED: &str = "shipped:";
@@ -70,7 +70,7 @@ impl<'a> ShippedFiles<'a> {
         self.files().iter().find(|(shipped, _)| *shipped == path).map(|(_, bytes)| *bytes)
     }
 
-    /// Reads one byte more than the limit at most, so that a huge file is refused at once.
+    /// Reads one byte more than the largest limit at most, so that a huge file is refused at once.
     pub(super) fn read(self, location: &Location) -> Result<Vec<u8>, String> {
         let bytes = match location {
             Location::Shipped(path) => self
@@ -89,7 +89,7 @@ fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("not a regular file"));
     }
     let mut bytes = Vec::new();
-    File::open(path)?.take(toml::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    File::open(path)?.take(network::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

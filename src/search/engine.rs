@@ -83,6 +83,11 @@ impl<P: Config> Engine<P> {
         &self.main.stats
     }
 
+    /// What `eval_sampling` kept of the main thread's last search.
+    pub fn eval_samples(&self) -> &[(Position, Score)] {
+        self.main.eval_samples()
+    }
+
     /// Hands the main thread a recorder, or takes it back, and restarts the counters.
     #[cfg(feature = "trace")]
     pub fn swap_recorder(&mut self, recorder: &mut Option<Box<super::trace::Recorder>>) {

@@ -209,6 +209,9 @@ impl<P: Config> Worker<P> {
             count!(self, "lazy_eval", "the evaluation stopped early", !estimate.exact;
                 "[the evaluation stopped early at {}, far outside the window|]", estimate.score);
         }
+        if estimate.exact {
+            self.sample_eval(estimate.score);
+        }
         estimate
     }
 

@@ -2,7 +2,7 @@
 
 use super::options::{Declaration, Options};
 use super::{bench, keys};
-use crate::chess::{Game, Move, Position, Rules, Variant};
+use crate::chess::{Game, Move, Position, Rules, Score, Variant};
 use crate::eval::Breakdown;
 use crate::personality::{Fingerprint, Live, Values, one_line};
 #[cfg(feature = "trace")]
@@ -25,6 +25,7 @@ pub trait Backend {
     fn set_key(&mut self, name: &str, value: &str) -> Result<(), String>;
     fn bench_depth(&self) -> i32;
     fn stats(&self) -> &Stats;
+    fn eval_samples(&self) -> &[(Position, Score)];
     #[cfg(feature = "trace")]
     fn swap_recorder(&mut self, recorder: &mut Option<Box<Recorder>>);
 }
@@ -126,6 +127,10 @@ impl<P: Config> Backend for Adapter<P> {
 
     fn stats(&self) -> &Stats {
         self.engine.stats()
+    }
+
+    fn eval_samples(&self) -> &[(Position, Score)] {
+        self.engine.eval_samples()
     }
 
     #[cfg(feature = "trace")]

@@ -2,7 +2,7 @@
 
 use super::backend::Backend;
 use super::input::number;
-use crate::chess::viriformat::ScoredGame;
+use crate::chess::viriformat::{ScoredGame, pack};
 use crate::chess::{Color, Ending, Game, Position, Rng, Score, Variant};
 use crate::search::{Limits, Signals};
 
@@ -25,10 +25,11 @@ pub struct Request {
     seed: u64,
     soft_nodes: u64,
     random_plies: usize,
+    static_samples: usize,
 }
 
 impl Request {
-    /// Reads `SEED SOFT_NODES RANDOM_PLIES`.
+    /// Reads `SEED SOFT_NODES RANDOM_PLIES [STATIC_SAMPLES]`.
     pub fn parse(arguments: &str, variant: Variant) -> Result<Request, String> {
         if variant != Variant::Chess {
             return Err(format!("training data cannot hold games of {}", variant.name()));
@@ -39,10 +40,14 @@ impl Request {
             seed: number("the seed of `playgame`", word(), 0..=u64::MAX)?,
             soft_nodes: number("the nodes of `playgame`", word(), 1..=1 << 40)?,
             random_plies: number("the random plies of `playgame`", word(), 0..=100)?,
+            static_samples: match word() {
+                "" => 0,
+                count => number("the static samples of `playgame`", count, 0..=10_000)?,
+            },
         })
     }
 
-    /// The line that answers the command: the game's bytes in hexadecimal.
+    /// The line that answers the command: the bytes of the game and of its samples, in hexadecimal.
     pub fn run(
         &self,
         engine: &mut dyn Backend,
@@ -52,13 +57,15 @@ impl Request {
         let mut rng = Rng::new(self.seed);
         let adjudicates = rng.below(PLAYED_OUT) != 0;
         for _ in 0..MAX_ATTEMPTS {
-            let game = self.play(engine, self.opening(start, &mut rng), adjudicates, signals);
+            let (opening, mut samples) = (self.opening(start, &mut rng), Vec::new());
+            let game = self.play(engine, opening, adjudicates, signals, &mut samples);
             if signals.is_stopped() {
                 return Err("playgame stopped".to_owned());
             }
             if let Some(game) = game {
                 let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
-                let hex = game.to_bytes().into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+                let bytes = [game.to_bytes(), self.choose(samples, game.winner, &mut rng)?];
+                let hex = bytes.into_iter().flatten().flat_map(|byte| [byte >> 4, byte & 15]);
                 return Ok(format!("game {}", hex.map(digit).collect::<String>()));
             }
         }
@@ -66,6 +73,24 @@ impl Request {
             "no opening within {MAX_OPENING_SCORE} centipawns was found in {MAX_ATTEMPTS} tries from {}",
             start.fen()
         ))
+    }
+
+    /// Always the same number, so that a file of them can be cut after any game. A very short game
+    /// repeats some.
+    fn choose(
+        &self,
+        mut samples: Vec<(Position, Score)>,
+        winner: Option<Color>,
+        rng: &mut Rng,
+    ) -> Result<Vec<u8>, String> {
+        if samples.is_empty() && self.static_samples > 0 {
+            return Err("a game gave no static sample; lower eval_sampling.interval".to_owned());
+        }
+        rng.shuffle(&mut samples);
+        let record = |(position, score): &(Position, Score)| {
+            pack(position, Score(score.0 * position.side_to_move().sign()), winner)
+        };
+        Ok(samples.iter().cycle().take(self.static_samples).flat_map(record).collect())
     }
 
     /// One more ply is added half the time, so that either side may be to move.
@@ -83,6 +108,7 @@ impl Request {
         start: Position,
         adjudicates: bool,
         signals: &Signals,
+        samples: &mut Vec<(Position, Score)>,
     ) -> Option<ScoredGame> {
         let limits = Limits {
             soft_nodes: Some(self.soft_nodes),
@@ -105,6 +131,7 @@ impl Request {
                 return None;
             }
             let mv = outcome.best?;
+            samples.extend_from_slice(engine.eval_samples());
             plies.push((mv, score));
             game.push(mv);
             let holds = |count: usize, test: &dyn Fn(i32) -> bool| {

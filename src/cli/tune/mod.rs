@@ -25,7 +25,11 @@ pub static COMMAND: Command = Command {
     flags: &[
         Flag::value("games", "N", "Games to play (default 10000)"),
         Flag::value("nodes", "N", "Nodes per move (default 5000)"),
-        Flag::repeated("data", "DIR", "weights: also fit the games of this earlier run"),
+        Flag::repeated(
+            "data",
+            "DIR",
+            "weights: also fit the games of this earlier run, or of `selfplay`",
+        ),
         Flag::value("epochs", "N", "weights: passes over the positions (default 12)"),
         Flag::value("horizon", "N", "weights: how many positions ahead to judge by (default 12)"),
         Flag::value("spread", "CP", "weights: how far a weight is expected to move (default 20)"),

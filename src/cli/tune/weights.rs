@@ -15,8 +15,8 @@ pub fn run(args: &Args, base: BasePlayer, format: Format) -> Result {
     let player = Player::from_settings(base.settings.clone());
     let (seed, jobs) = (seed(args)?, args.jobs()?);
     let folder = folder(args, &base, seed);
-    let games =
-        args.number("games", weights::MIN_GAMES..=weights::MAX_GAMES)?.unwrap_or(DEFAULT_GAMES);
+    let fewest = if args.has("data") { 0 } else { weights::MIN_GAMES };
+    let games = args.number("games", fewest..=weights::MAX_GAMES)?.unwrap_or(DEFAULT_GAMES);
     let method = Method {
         epochs: args.number("epochs", 1..=100_000)?.unwrap_or(12),
         horizon: args.number("horizon", 1..=1_000_000)?.unwrap_or(12),

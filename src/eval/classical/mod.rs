@@ -171,7 +171,7 @@ impl<P: Personality, S: Scales> Terms<'_, P, S> {
         let Self { p, scales, style, position } = *self;
         let facts = pawns::facts::<R>(p, scales, style, position);
         let mut sum = self.basics() + facts.score + self.positional::<R>(facts.passed);
-        for (piece, square) in placement::pieces(position) {
+        for (piece, square) in position.placement() {
             sum += placement::worth(p, scales, style, position.variant(), piece, square);
         }
         sum

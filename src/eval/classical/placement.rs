@@ -38,11 +38,6 @@ pub fn worth(
     (material.sum.percent(style.material) + place.sum.percent(style.placement)) * us.sign()
 }
 
-/// Every piece on the board, with its square.
-pub fn pieces(position: &Position) -> impl Iterator<Item = (Piece, Square)> {
-    position.occupied().into_iter().filter_map(|square| Some((position.piece_on(square)?, square)))
-}
-
 pub struct Placement {
     worth: [[Pair; 64]; Piece::COUNT],
     /// The sum after each move of the current line. A byte indexes it with no bounds check.
@@ -65,7 +60,8 @@ impl Placement {
 
     pub fn set_root(&mut self, root: &Position) {
         self.top = 0;
-        self.sums[0] = pieces(root).fold(Pair::ZERO, |sum, (piece, at)| sum + self.of(piece, at));
+        self.sums[0] =
+            root.placement().fold(Pair::ZERO, |sum, (piece, at)| sum + self.of(piece, at));
     }
 
     #[inline(always)]

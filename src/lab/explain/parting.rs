@@ -47,10 +47,7 @@ fn blame(tracers: [&Tracer; 2], question: &Question, step: u64) -> Result<Vec<St
     let [Some(first), Some(second)] = tracers.map(|it| it.settings.as_ref()) else {
         return Ok(Vec::new());
     };
-    let differs = |key: &&Key| match [first, second].map(|settings| settings.value(key)) {
-        [Value::File(_), _] => first.weights() != second.weights(),
-        [one, other] => one.to_string() != other.to_string(),
-    };
+    let differs = |key: &&Key| first.value(key) != second.value(key);
     let (built_in, options): (Vec<&Key>, Vec<&Key>) = Key::all()
         .filter(differs)
         .partition(|key| key.is_structural() || matches!(first.value(key), Value::File(_)));

@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 const SIGINT: c_int = 2;
 const SIGTERM: c_int = 15;
 
+pub const MESSAGE: &str = "interrupted; the same command resumes";
+
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 /// `None` is the system's default action.

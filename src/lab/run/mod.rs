@@ -30,17 +30,19 @@ pub enum Kind {
     Suite,
     Survey,
     SelfPlay,
+    Training,
     Queue,
 }
 
 impl Kind {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Match,
         Self::Ablation,
         Self::Tuning,
         Self::Suite,
         Self::Survey,
         Self::SelfPlay,
+        Self::Training,
         Self::Queue,
     ];
 
@@ -58,6 +60,7 @@ impl Kind {
             Self::Suite => "suite",
             Self::Survey => "survey",
             Self::SelfPlay => "selfplay",
+            Self::Training => "train",
             Self::Queue => "queue",
         }
     }
@@ -72,6 +75,7 @@ impl Kind {
             Self::Suite => "suite.toml",
             Self::Survey => "survey.toml",
             Self::SelfPlay => "selfplay.toml",
+            Self::Training => "train.toml",
             Self::Queue => "queue.toml",
         }
     }

@@ -186,16 +186,18 @@ impl KeptPlayer {
         let folder = Self::folder(run, index);
         if let Some(binary) = binary {
             forge::install(binary, &folder.join(format!("engine{EXE_SUFFIX}")))?;
-        } else if let Some(weights) = player.settings().and_then(Settings::weights) {
-            save(&folder.join("weights.txt"), weights.as_bytes())?;
-            let local = |line| {
-                if str::starts_with(line, "weights = ") {
-                    "weights = \"weights.txt\""
-                } else {
-                    line
-                }
-            };
-            toml = toml.lines().map(local).flat_map(|line| [line, "\n"]).collect();
+        } else if let Some(settings) = player.settings() {
+            let files = [
+                ("weights", "weights.txt", settings.weights().map(str::as_bytes)),
+                ("file", "network.bin", settings.network_file()),
+            ];
+            for (key, name, bytes) in files {
+                let Some(bytes) = bytes else { continue };
+                save(&folder.join(name), bytes)?;
+                let (start, own) = (format!("{key} = "), format!("{key} = \"{name}\""));
+                let local = |line| if str::starts_with(line, &start) { &own[..] } else { line };
+                toml = toml.lines().map(local).flat_map(|line| [line, "\n"]).collect();
+            }
         }
         save(&folder.join("personality.toml"), toml.as_bytes())?;
         let (word, name) = (word.to_owned(), player.name().to_owned());

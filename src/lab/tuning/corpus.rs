@@ -1,11 +1,13 @@
-//! The games to fit. They stay in their journals, and become samples a block at a time, so that
+//! The games to fit. They stay in their files, and become samples a block at a time, so that
 //! the memory needed hardly depends on their number.
 
 use super::journal;
 use super::samples::{Sample, Sampler};
 use super::selfplay::SelfPlayGame;
-use crate::lab::run::{self, cannot};
+use crate::lab::run::{self, Kind, cannot};
+use crate::lab::selfplay::{DataFile, next_game, read_games};
 use crate::lab::workers;
+use darkswitch::chess::viriformat::ScoredGame;
 use darkswitch::personality::{Fingerprint, Settings};
 use std::collections::HashSet;
 use std::fs::File;
@@ -24,9 +26,16 @@ pub struct Place {
     offset: u64,
 }
 
+enum GamesFile {
+    /// Of `tune weights`.
+    Journal(PathBuf),
+    /// Of `selfplay`.
+    Viriformat(PathBuf),
+}
+
 #[derive(Default)]
 pub struct Corpus {
-    journals: Vec<PathBuf>,
+    journals: Vec<GamesFile>,
     pub fitted: Vec<Place>,
     pub held_out: Vec<Place>,
     /// For each folder that repeats games, how many were left out.
@@ -39,20 +48,37 @@ impl Corpus {
     pub fn read(folders: &[(&Path, u64)], stamp: &mut Fingerprint) -> Result<Self, String> {
         let (mut corpus, mut seen) = (Self::default(), HashSet::new());
         for (journal, &(folder, games)) in folders.iter().enumerate() {
-            let (path, mut indices, mut repeats) = (folder.join(journal::FILE), 0..games, 0);
-            run::read_lines(&path, |line| {
-                let Some(index) = indices.next() else { return Ok(()) };
-                if !seen.insert(SelfPlayGame::parse(line.text).ok_or(journal::DAMAGED)?.key()) {
-                    repeats += 1;
-                    return Ok(());
+            let (mut indices, mut repeats) = (0..games, 0);
+            let mut add = |key: Fingerprint, record: &[u8], offset| match indices.next() {
+                None => {}
+                Some(_) if !seen.insert(key) => repeats += 1,
+                Some(index) => {
+                    *stamp = stamp.with(record);
+                    let is_held_out = index.is_multiple_of(HOLD_OUT);
+                    let places =
+                        if is_held_out { &mut corpus.held_out } else { &mut corpus.fitted };
+                    places.push(Place { journal, offset });
                 }
-                *stamp = stamp.with(line.text);
-                let is_held_out = index.is_multiple_of(HOLD_OUT);
-                let places = if is_held_out { &mut corpus.held_out } else { &mut corpus.fitted };
-                places.push(Place { journal, offset: line.offset });
-                Ok(())
-            })?;
-            corpus.journals.push(path);
+            };
+            let file = if Kind::of(folder) == Some(Kind::Tuning) {
+                let path = folder.join(journal::FILE);
+                run::read_lines(&path, |line| {
+                    let game = SelfPlayGame::parse(line.text).ok_or(journal::DAMAGED)?;
+                    add(game.key(), line.text.as_bytes(), line.offset);
+                    Ok(())
+                })?;
+                GamesFile::Journal(path)
+            } else {
+                let (DataFile { path, bytes }, mut offset) =
+                    (DataFile::find(&[folder])?.remove(0), 0);
+                read_games(&path, bytes, |record, _| {
+                    add(Fingerprint::EMPTY.with(record), record, offset);
+                    offset += record.len() as u64;
+                    Ok(())
+                })?;
+                GamesFile::Viriformat(path)
+            };
+            corpus.journals.push(file);
             corpus.repeats.extend((repeats > 0).then(|| (folder.to_owned(), repeats)));
         }
         Ok(corpus)
@@ -93,14 +119,22 @@ impl Corpus {
         Ok(())
     }
 
-    fn game(&self, place: Place) -> Result<SelfPlayGame, String> {
-        let (path, mut line) = (&self.journals[place.journal], String::new());
-        let read = File::open(path).and_then(|mut file| {
-            file.seek(SeekFrom::Start(place.offset))?;
-            BufReader::new(file).read_line(&mut line)
-        });
-        read.map_err(cannot("read", path))?;
-        SelfPlayGame::parse(line.trim_start_matches('\u{feff}'))
-            .ok_or_else(|| format!("{} changed during the fit", path.display()))
+    fn game(&self, place: Place) -> Result<ScoredGame, String> {
+        let file = &self.journals[place.journal];
+        let (GamesFile::Journal(path) | GamesFile::Viriformat(path)) = file;
+        let read = || -> std::io::Result<_> {
+            let mut reader = BufReader::new(File::open(path)?);
+            reader.seek(SeekFrom::Start(place.offset))?;
+            let (mut line, mut record) = (String::new(), Vec::new());
+            Ok(if let GamesFile::Journal(_) = file {
+                reader.read_line(&mut line)?;
+                SelfPlayGame::parse(line.trim_start_matches('\u{feff}')).map(|game| game.scored())
+            } else {
+                next_game(&mut reader, &mut record)?;
+                ScoredGame::from_bytes(&record).ok()
+            })
+        };
+        let game = read().map_err(cannot("read", path))?;
+        game.ok_or_else(|| format!("{} changed during the fit", path.display()))
     }
 }

@@ -1,7 +1,7 @@
 //! Quiet positions as sparse counts of weights, and the evaluation as a function of the weights.
 
-use super::selfplay::SelfPlayGame;
-use darkswitch::chess::{Move, Position, Score};
+use darkswitch::chess::viriformat::ScoredGame;
+use darkswitch::chess::{Color, Position, Score};
 use darkswitch::eval::classical::{DANGER_DIVISOR, EVEN_CHANCES, MAX_DANGER, Taper, Trace, Tracer};
 use darkswitch::eval::recognizers::recognize;
 use darkswitch::personality::weights::{Term, Unit, Weights};
@@ -142,16 +142,12 @@ impl Sampler {
         Self { personality: Live::new(settings.clone()), tracer }
     }
 
-    pub fn sample(&self, game: &SelfPlayGame, samples: &mut Vec<Sample>) {
-        let result = f32::from(game.white_half_points) / 2.0;
-        for (position, &(mv, score)) in game.game().positions().iter().zip(&game.moves) {
-            if let Some(score) = score.filter(|&score| self.is_useful(position, mv, score)) {
-                let trace = self.tracer.trace(&self.personality, position);
-                samples.push(Sample::new(
-                    &trace,
-                    result,
-                    (score.0 * position.side_to_move().sign()) as f32,
-                ));
+    pub fn sample(&self, game: &ScoredGame, samples: &mut Vec<Sample>) {
+        let result = game.winner.map_or(0.5, |winner| f32::from(winner == Color::White));
+        for (_, position, score) in game.quiet_positions() {
+            if self.is_useful(&position, score) {
+                let trace = self.tracer.trace(&self.personality, &position);
+                samples.push(Sample::new(&trace, result, score.0 as f32));
             }
         }
         if let Some(last) = samples.last_mut() {
@@ -159,12 +155,10 @@ impl Sampler {
         }
     }
 
-    /// Whether the position is quiet, undecided, and one that the weights will be asked about.
-    fn is_useful(&self, position: &Position, best: Move, score: Score) -> bool {
+    /// Whether the position is undecided, and one that the weights will be asked about.
+    fn is_useful(&self, position: &Position, score: Score) -> bool {
         let recognizers = self.personality.recognizers();
-        !position.in_check()
-            && !best.is_noisy()
-            && score.0.abs() < MAX_SCORE
+        score.0.abs() < MAX_SCORE
             && position.halfmove_clock() <= MAX_IDLE_PLIES
             && !(recognizers.enabled && recognize(recognizers, position).is_some())
     }
@@ -173,6 +167,7 @@ impl Sampler {
 #[cfg(test)]
 pub mod tests {
     use super::*;
+    use crate::lab::tuning::selfplay::SelfPlayGame;
     use darkswitch::chess::{Rng, Variant};
 
     const FAMILIES: &str = "[pawn_structure]\n[passed_pawns]\n[king_shelter]\n[mobility]\n\
@@ -233,7 +228,7 @@ pub mod tests {
     fn only_quiet_scored_positions_are_kept() {
         let game = SelfPlayGame::parse("0 e2e4 d7d5:-30 e4d5:30 e7e5:2000 f1b5:50 c7c6:0").unwrap();
         let mut samples = Vec::new();
-        Sampler::new(&Settings::default()).sample(&game, &mut samples);
+        Sampler::new(&Settings::default()).sample(&game.scored(), &mut samples);
         let kept: Vec<_> =
             samples.iter().map(|sample| (sample.search_score, sample.result)).collect();
         assert_eq!(kept, [(30.0, 0.0), (50.0, 0.0)]);

@@ -2,7 +2,8 @@
 
 use crate::lab::pgn::Outcome;
 use crate::lab::referee::{Conclusion, Scoresheet};
-use darkswitch::chess::{Color, Game, Move, Position, Score, Variant};
+use darkswitch::chess::viriformat::ScoredGame;
+use darkswitch::chess::{Color, Move, Position, Score, Variant};
 use darkswitch::personality::Fingerprint;
 use std::fmt;
 
@@ -47,10 +48,17 @@ impl SelfPlayGame {
         Some(Self { white_half_points, moves: words.map(read).collect::<Option<_>>()? })
     }
 
-    pub fn game(&self) -> Game {
-        let mut game = Game::new(Position::start(Variant::Chess));
-        self.moves.iter().for_each(|&(mv, _)| game.push(mv));
-        game
+    /// A move without a score gets a mate's, from which nothing is learnt either.
+    pub fn scored(&self) -> ScoredGame {
+        let ply = |(&(mv, score), mover): (&(Move, Option<Score>), &Color)| {
+            (mv, Score(score.unwrap_or(Score::MATE).0 * mover.sign()))
+        };
+        ScoredGame {
+            start: Position::start(Variant::Chess),
+            plies: self.moves.iter().zip(Color::ALL.iter().cycle()).map(ply).collect(),
+            winner: [Some(Color::Black), None, Some(Color::White)]
+                [usize::from(self.white_half_points)],
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use crate::lab::openings::Openings;
 use crate::lab::pool::{Pool, Side, Worker};
 use crate::lab::referee::{Limits, Referee};
 use crate::lab::run::{self, Identity, Kind};
+use crate::lab::selfplay::GAMES_FILE;
 use darkswitch::chess::Rng;
 use darkswitch::personality::weights::Weights;
 use darkswitch::personality::{EvalKind, Fingerprint, RulesKind, toml};
@@ -50,7 +51,10 @@ impl WeightsPlan {
             ));
         }
         if let Some(folder) = self.data.iter().find(|folder| !holds_games(folder)) {
-            return Err(format!("{} holds no run of `tune weights`", folder.display()));
+            return Err(format!(
+                "{} holds no run of `tune weights` or `selfplay`",
+                folder.display()
+            ));
         }
         let earlier =
             Corpus::read(&self.earlier().collect::<Vec<_>>(), &mut { Fingerprint::EMPTY })?;
@@ -70,8 +74,10 @@ impl WeightsPlan {
 }
 
 fn holds_games(folder: &Path) -> bool {
-    Identity::read(folder, Kind::Tuning)
-        .is_ok_and(|it| it.table().get("tunes").and_then(toml::Value::as_str) == Some(TUNES))
+    folder.is_file()
+        || folder.join(GAMES_FILE).is_file()
+        || Identity::read(folder, Kind::Tuning)
+            .is_ok_and(|it| it.table().get("tunes").and_then(toml::Value::as_str) == Some(TUNES))
 }
 
 pub struct Fitted {

@@ -40,7 +40,7 @@ family! { $basics "The search and its data"
     ///
     /// Known as: evaluation function, piece-square tables (PST).
     choice eval: Eval {
-        /// The evaluator.
+        /// The evaluator. With `network`, the table of that name is all the evaluation.
         kind: EvalKind = Classical, structural();
         /// A file of tuned weights; without one, the built-in weights.
         weights: Path = None, when("eval.kind", ["classical"]);
@@ -48,5 +48,26 @@ family! { $basics "The search and its data"
         piece_squares: bool = true, when("eval.kind", ["classical"]);
         /// How much more a pawn of material counts than one move or square.
         material_factor: i32 = 20, range(1, 200), when("eval.kind", ["bernstein"]);
+    }
+
+    /// A neural network, added to the classical score or, by `eval.kind`, in its place.
+    ///
+    /// A network learns patterns that nobody wrote a term for. Its first layer is a sum over the
+    /// pieces, so a move changes only a few of its rows, and it costs less than the classical terms.
+    ///
+    /// Known as: efficiently updatable neural network (NNUE).
+    heuristic network: Network,
+        when("eval.kind", ["classical", "network"]), when("search.rules", ["chess"])
+    {
+        /// The weights, as `darkswitch train` or bullet saves them.
+        file: Path = None, structural();
+        /// The size of the hidden layer for each side, a multiple of 16.
+        hidden: i32 = 128, range(16, 4096), structural(), not_ablated();
+        /// Each side sees the board mirrored while its king is on files e to h.
+        mirrored: bool = false, structural(), not_ablated();
+        /// Sets of output weights, chosen by the number of pieces.
+        output_buckets: i32 = 1, range(1, 8), structural(), not_ablated();
+        /// Centipawns for each unit of the network's output.
+        scale: i32 = 400, range(1, 4000), tune(30);
     }
 }

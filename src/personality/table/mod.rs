@@ -43,7 +43,7 @@ choices! {
     Layout { Global = "global", Stacked = "stacked" }
     EvalKind {
         Classical = "classical", Material = "material", Shannon = "shannon",
-        Turochamp = "turochamp", Maniac = "maniac", Bernstein = "bernstein"
+        Turochamp = "turochamp", Maniac = "maniac", Bernstein = "bernstein", Network = "network"
     }
     QuiescenceRule { Captures = "captures", Considerable = "considerable", Stability = "stability" }
     HistoryVariant { PieceTo = "piece-to", FromTo = "from-to", PieceFromTo = "piece-from-to" }

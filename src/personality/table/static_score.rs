@@ -31,4 +31,15 @@ family! { $static_score "The static score"
         /// Halve the moves that late move pruning allows when not improving.
         halve_moves: bool = true;
     }
+
+    /// Keep some of the positions that the search evaluates, for `selfplay --static`.
+    ///
+    /// They cost nothing to label, and are the very positions that a network will be asked about. So
+    /// a new network can first learn from them all that the old evaluation knows.
+    ///
+    /// Known as: distillation of the static evaluation.
+    heuristic eval_sampling: EvalSampling, not_ablated() {
+        /// One evaluation in this many is kept.
+        interval: i32 = 32, range(1, 1000000);
+    }
 }

@@ -3,6 +3,7 @@
 mod attacked_squares;
 mod correction;
 mod draws;
+mod eval_sampling;
 mod extensions;
 mod futility;
 pub mod history;
@@ -30,6 +31,7 @@ pub mod voting;
 super::state::states! {
     attacked_squares: attacked_squares::AttackedAtPly,
     correction: correction::Corrections,
+    eval_sampling: eval_sampling::EvalSamples,
     extensions: extensions::RootBalance,
     history: history_tables::Histories<P::History>,
     internal_search: internal_search::BestMoves,

@@ -1,27 +1,26 @@
 //! Training data from games that a compiled engine plays against itself, in its own process.
 
+mod files;
+
+pub use files::{DataFile, GAMES_FILE, STATIC_FILE, next_game, read_games, read_static_scores};
+
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{self, BufReader, ErrorKind, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
-use darkswitch::chess::viriformat::{PLY_BYTES, POSITION_BYTES, ScoredGame};
+use darkswitch::chess::viriformat::{POSITION_BYTES, ScoredGame};
 use darkswitch::chess::{Position, Rng, Variant};
 use darkswitch::personality::toml::quote;
 use darkswitch::personality::{Fingerprint, Settings};
 
 use super::openings::Openings;
 use super::pool::{Entrant, Pool, Worker};
-use super::run::{ENGINE_SOURCE, Folder, Identity, Kind, Log, cannot, engine_source, read_lines};
+use super::run::{ENGINE_SOURCE, Folder, Identity, Kind, Log, engine_source, read_lines};
 use super::tournament::Shard;
 
-pub const GAMES_FILE: &str = "games.vf";
 /// One line for each game that was left out because the file held it already.
 const REPEATS_FILE: &str = "repeats.txt";
-/// Longer than the rules let a game be.
-const MAX_GAME_BYTES: usize = POSITION_BYTES + PLY_BYTES * 20_000;
 /// With this many repeats in a row, the openings have run out.
 const MAX_REPEATS_IN_A_ROW: u64 = 1000;
 /// A game is 600 searches at most, and no engine is slower than this many nodes a second.
@@ -31,6 +30,8 @@ pub struct SelfPlayPlan {
     /// The soft limit of each search.
     pub nodes: u64,
     pub random_plies: u32,
+    /// How many positions of each game's searches are kept with their static scores.
+    pub static_samples: u32,
     /// Without one, games begin from the start position.
     pub book: Option<Openings>,
     pub seed: u64,
@@ -49,17 +50,21 @@ impl SelfPlayPlan {
             engine_source(),
             quote(&self.book.as_ref().map_or("start".to_owned(), Openings::hash)),
         );
-        Identity::new(Kind::SelfPlay, &keys)
+        let samples = Some(self.static_samples).filter(|&count| count > 0);
+        let samples = samples.map(|count| format!("static = {count}\n")).unwrap_or_default();
+        Identity::new(Kind::SelfPlay, &(keys + &samples))
     }
 
-    /// A game depends on nothing but the plan and its number.
+    /// A game depends on nothing but the plan and its number. Its static samples follow it.
     fn play(&self, worker: &mut Worker, index: u64) -> Result<Vec<u8>, String> {
         let number = self.shard.map_or(index, |shard| index * shard.count + shard.index - 1);
         let start = self.book.as_ref().map(|book| *book.get(number).position());
         let start = start.unwrap_or_else(|| Position::start(Variant::Chess));
         let seed = Rng::stream(self.seed, number).next_u64();
-        let (fen, Self { nodes, random_plies, .. }) = (start.fen(), self);
-        let commands = format!("position fen {fen}\nplaygame {seed} {nodes} {random_plies}\n");
+        let (fen, Self { nodes, random_plies, static_samples, .. }) = (start.fen(), self);
+        let commands = format!(
+            "position fen {fen}\nplaygame {seed} {nodes} {random_plies} {static_samples}\n"
+        );
         let patience = Duration::from_secs(60 + 600 * nodes / SLOWEST_SPEED);
         let engine = worker.ready(0, &[], seed)?.map_err(|error| format!("the engine {error}"))?;
         let answer = engine.run(&commands, "game", patience);
@@ -84,6 +89,7 @@ pub struct SelfPlay {
     plan: SelfPlayPlan,
     _folder: Folder,
     games: Log,
+    static_scores: Option<Log>,
     repeats: Log,
     seen: HashSet<Fingerprint>,
     pub totals: Totals,
@@ -91,12 +97,24 @@ pub struct SelfPlay {
 
 impl SelfPlay {
     pub fn open(plan: SelfPlayPlan, player: &Settings, path: &Path) -> Result<Self, String> {
-        let folder = Folder::open(path, &plan.identity(player)?, &[GAMES_FILE])?;
+        let folder = Folder::open(path, &plan.identity(player)?, &[GAMES_FILE, STATIC_FILE])?;
         let (mut seen, mut totals) = (HashSet::new(), Totals::default());
-        let length = read_games(&path.join(GAMES_FILE), |bytes, game| {
+        let sample_bytes = u64::from(plan.static_samples) * POSITION_BYTES as u64;
+        let stored = path.join(STATIC_FILE).metadata().map_or(0, |file| file.len());
+        let length = read_games(&path.join(GAMES_FILE), u64::MAX, |bytes, game| {
             seen.insert(Fingerprint::EMPTY.with(bytes));
-            totals.add(game);
+            totals.add(&game);
+            Ok(())
         })?;
+        if stored < totals.games * sample_bytes {
+            let name = path.join(STATIC_FILE);
+            return Err(format!(
+                "{} lacks the samples of some games; choose another --out",
+                name.display()
+            ));
+        }
+        let static_scores =
+            (sample_bytes > 0).then(|| folder.log(STATIC_FILE, totals.games * sample_bytes));
         // A repeat that is noted beyond the last whole game would shift the numbers of later ones.
         let mut noted = None;
         let whole = read_lines(&path.join(REPEATS_FILE), |line| {
@@ -111,6 +129,7 @@ impl SelfPlay {
         let repeats = folder.log(REPEATS_FILE, noted.unwrap_or(whole))?;
         Ok(Self {
             games: folder.log(GAMES_FILE, length)?,
+            static_scores: static_scores.transpose()?,
             plan,
             _folder: folder,
             repeats,
@@ -127,15 +146,17 @@ impl SelfPlay {
         is_enough: impl Fn(Totals) -> bool,
         mut progress: impl FnMut(Totals, Vec<String>),
     ) -> Result<(), String> {
-        let Self { plan, games, repeats, seen, totals, .. } = self;
+        let Self { plan, games, static_scores, repeats, seen, totals, .. } = self;
         let (entrants, mut in_a_row) = ([engine], 0);
         let tasks =
             totals.games + totals.repeats..if is_enough(*totals) { 0 } else { u64::MAX / 2 };
         let play = |worker: &mut Worker, index| plan.play(worker, index);
         Pool::new(&entrants, jobs, None).run(tasks, play, |bytes, warnings| {
             let game = ScoredGame::from_bytes(&bytes)?;
-            if seen.insert(Fingerprint::EMPTY.with(&bytes)) {
-                games.append(&bytes)?;
+            let (bytes, samples) = bytes.split_at(ScoredGame::length(&bytes).expect("it was read"));
+            if seen.insert(Fingerprint::EMPTY.with(bytes)) {
+                static_scores.iter_mut().try_for_each(|log| log.append(samples))?;
+                games.append(bytes)?;
                 totals.add(&game);
                 in_a_row = 0;
             } else {
@@ -148,7 +169,7 @@ impl SelfPlay {
             progress(*totals, warnings);
             Ok(if is_enough(*totals) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
-        repeats.sync().and(games.sync())
+        static_scores.iter_mut().chain([repeats, games]).try_for_each(Log::sync)
     }
 }
 
@@ -156,41 +177,5 @@ impl Totals {
     fn add(&mut self, game: &ScoredGame) {
         self.games += 1;
         self.quiet_positions += game.quiet_positions().count() as u64;
-    }
-}
-
-/// Shows `visit` each game of a file in viriformat, and returns the length of the file without a
-/// torn last game. A missing file has no games.
-pub fn read_games(path: &Path, mut visit: impl FnMut(&[u8], &ScoredGame)) -> Result<u64, String> {
-    let mut reader = match File::open(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(0),
-        opened => BufReader::new(opened.map_err(cannot("read", path))?),
-    };
-    let (mut bytes, mut length) = (Vec::new(), 0);
-    while next_game(&mut reader, &mut bytes).map_err(cannot("read", path))? {
-        match ScoredGame::from_bytes(&bytes) {
-            Ok(game) => visit(&bytes, &game),
-            // After a power cut, a file may end in zeros where its last game was.
-            Err(_) if reader.by_ref().bytes().all(|byte| byte.is_ok_and(|it| it == 0)) => break,
-            Err(why) => return Err(format!("{}: at byte {length}: {why}", path.display())),
-        }
-        length += bytes.len() as u64;
-    }
-    Ok(length)
-}
-
-/// False at the end of the file.
-fn next_game(reader: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<bool> {
-    bytes.clear();
-    loop {
-        let mut word = [0; PLY_BYTES];
-        match reader.read_exact(&mut word) {
-            Err(error) if error.kind() == ErrorKind::UnexpectedEof => return Ok(false),
-            read => read?,
-        }
-        bytes.extend(word);
-        if bytes.len() > POSITION_BYTES && word == [0; PLY_BYTES] || bytes.len() > MAX_GAME_BYTES {
-            return Ok(true);
-        }
     }
 }

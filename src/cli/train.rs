@@ -1,0 +1,150 @@
+//! `darkswitch train`.
+
+use std::path::Path;
+
+use darkswitch::personality::network::{LANES, Shape};
+use darkswitch::personality::{EvalKind, Fingerprint};
+
+use super::args::Format;
+use super::r#match::{SEED, seed};
+use super::{Args, Command, Failure, Flag, MANY, Progress, Result, note, origin, out};
+use crate::lab::json::Json;
+use crate::lab::process::interrupt;
+use crate::lab::run::file_name;
+use crate::lab::selfplay::DataFile;
+use crate::lab::table::Table;
+use crate::lab::training::{Method, Step, Targets, Trained, Training, TrainingPlan};
+use crate::lab::tuning::BasePlayer;
+
+const SHAPE_FLAGS: [&str; 4] = ["hidden", "output-buckets", "no-mirror", "alone"];
+
+pub static COMMAND: Command = Command {
+    name: "train",
+    summary: "Train a neural network on self-play data",
+    operands: "PLAYER DATA...",
+    operand_count: 2..=MANY,
+    details: "DATA is a folder of `selfplay`, or a file in viriformat. The network learns what PLAYER's classical\n\
+              score misses. The run's folder gets network.bin, and trained.toml, which extends PLAYER with it.\n\
+              The same command resumes an interrupted run.",
+    flags: &[
+        Flag::value("hidden", "N", "The size of the hidden layer, a multiple of 16 (default: 128)"),
+        Flag::value("output-buckets", "N", "Sets of output weights, from 1 to 8 (default: 1)"),
+        Flag::switch("no-mirror", "Do not mirror the board by the king's side"),
+        Flag::switch("alone", "Train a network that takes the place of the classical score"),
+        Flag::switch("fine-tune", "Start from PLAYER's own network, and keep its shape"),
+        Flag::value("epochs", "N", "Passes over the data (default: 8)"),
+        Flag::value("rate", "X", "The first learning rate (default: 0.002; 0.0003 to fine-tune)"),
+        Flag::value("decay", "X", "The weight decay; less suits more data (default: 0.3)"),
+        Flag::value("outcome", "PERCENT", "The share of the outcome in the target (default: 50)"),
+        Flag::value("horizon", "N", "How many plies ahead the outcome looks (default: 12)"),
+        SEED,
+        Flag::value("jobs", "N", "Threads (default: one for each processor)"),
+        Flag::value("out", "DIR", "The run folder (default: one under runs/)"),
+        Flag::MARKDOWN,
+        Flag::JSON,
+    ],
+    examples: &["darkswitch train flagship data/round-1 data/round-2 --out runs/network"],
+    run,
+};
+
+fn run(args: &Args) -> Result {
+    let (format, plan) = (args.format()?, plan(args)?);
+    let (settings, sizes) = (plan.base.settings.clone(), plan.data.iter().map(|file| file.bytes));
+    let id = Fingerprint(sizes.sum()).with(plan.identity()?.text()).to_string();
+    let own_folder =
+        Path::new("runs").join(format!("train-{}-{id:.8}", file_name(settings.name())));
+    let folder = args.path("out").unwrap_or(&own_folder);
+    let training = Training::open(plan, folder)?;
+    origin::record_base(args, folder, &settings)?;
+    if training.data_has_grown {
+        note!(
+            "note: the data has grown since this run began; a run in another folder would use all of it"
+        );
+    }
+
+    interrupt::catch();
+    let (mut reading, mut learning) = (None, None);
+    let trained = training.train(&mut |step| match step {
+        Step::Read { bytes, total } => {
+            reading.get_or_insert_with(|| Progress::new("bytes", total)).update(bytes, "");
+        }
+        Step::Learnt { positions, total } => {
+            reading = None;
+            let start = || Progress::new("positions", total).resumed_at(positions);
+            learning.get_or_insert_with(start).update(positions, "");
+        }
+        Step::Epoch { number, loss, held_out_loss } => {
+            learning.iter_mut().for_each(Progress::erase);
+            note!("Epoch {number}: loss {loss:.6}, held out {held_out_loss:.6}");
+        }
+    });
+    drop((reading, learning));
+    report(format, &trained?);
+    origin::finish(folder)
+}
+
+fn plan(args: &Args) -> Result<TrainingPlan> {
+    let (base, fine_tunes) = (BasePlayer::parse(&args.operands()[0])?, args.has("fine-tune"));
+    SHAPE_FLAGS.iter().try_for_each(|flag| args.exclusive(&["fine-tune", flag]))?;
+    let values = base.settings.values();
+    if fine_tunes && !values.network.enabled {
+        return Err(format!("{} has no network to fine-tune", base.settings.name()).into());
+    }
+    let asked = Shape {
+        hidden: args.number("hidden", LANES..=4096)?.unwrap_or(128),
+        mirrored: !args.has("no-mirror"),
+        output_buckets: args.number("output-buckets", 1..=8)?.unwrap_or(1),
+    };
+    if !asked.hidden.is_multiple_of(LANES) {
+        return Err(Failure::usage(format!("--hidden must be a multiple of {LANES}")));
+    }
+    let method = Method {
+        epochs: args.number("epochs", 1..=10_000)?.unwrap_or(8),
+        rate: args.number("rate", 0.000_001..=0.1)?.unwrap_or(if fine_tunes {
+            0.0003
+        } else {
+            0.002
+        }),
+        decay: args.number("decay", 0.0..=10.0)?.unwrap_or(0.3),
+        targets: Targets {
+            outcome_percent: args.number("outcome", 0..=100)?.unwrap_or(50),
+            horizon: args.number("horizon", 1..=1_000_000)?.unwrap_or(12),
+        },
+        seed: seed(args)?,
+    };
+    Ok(TrainingPlan {
+        data: DataFile::find(&args.operands()[1..])?,
+        shape: if fine_tunes { Shape::of(values.network) } else { asked },
+        is_alone: args.has("alone") || values.eval.kind == EvalKind::Network,
+        fine_tunes,
+        method,
+        jobs: args.jobs()?,
+        command: args.command_line(),
+        base,
+    })
+}
+
+fn report(format: Format, trained: &Trained) {
+    let Trained { positions, held_out, loss_without, loss_after, positions_per_second, .. } =
+        *trained;
+    let [network, personality] =
+        [&trained.network, &trained.personality].map(|path| path.display().to_string());
+    let Format::Tables(markup) = format else {
+        let json = Json::document(1).with("positions", positions).with("held_out", held_out);
+        let json = json.with("loss_without", loss_without).with("loss_after", loss_after);
+        let json = json.with("positions_per_second", positions_per_second);
+        out!("{:#}", json.with("network", network).with("personality", personality));
+        return;
+    };
+    let speed = positions_per_second.map(|speed| format!(", at {speed:.0} a second"));
+    let counts = format!("{positions}{}; {held_out} more held out", speed.unwrap_or_default());
+    let table = Table::new(["Positions", &counts]).with_rows([
+        [
+            "Held-out loss",
+            &format!("{loss_without:.6} with no network, {loss_after:.6} with this one"),
+        ],
+        ["Network", &network],
+        ["Personality", &personality],
+    ]);
+    out!("{}", table.text_columns([0, 1]).render(markup));
+}

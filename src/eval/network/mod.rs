@@ -1,0 +1,104 @@
+//! The neural evaluation (NNUE): 768 features, one hidden layer for each side, and one output.
+//!
+//! The hidden layer before its activation is the accumulator: the sum of one row of weights for
+//! each piece. docs/networks.md gives the formulas.
+
+mod accumulators;
+#[cfg(test)]
+mod tests;
+mod vectors;
+mod view;
+mod weights;
+
+pub use view::View;
+pub use weights::{HIDDEN_UNIT, OUTPUT_UNIT, output_bucket};
+
+use super::{Breakdown, Estimate, Evaluator, Family};
+use crate::chess::{Move, Position, Rules, Score};
+use crate::personality::Personality;
+use accumulators::Accumulators;
+use weights::Weights;
+
+/// The evaluator `E`, plus a network of this shape.
+pub struct WithNetwork<E, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usize> {
+    base: E,
+    weights: Weights<HIDDEN, BUCKETS>,
+    accumulators: Accumulators<HIDDEN, MIRRORED>,
+}
+
+impl<E: Evaluator, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usize> Evaluator
+    for WithNetwork<E, HIDDEN, MIRRORED, BUCKETS>
+{
+    fn new(p: &impl Personality) -> Self {
+        let weights = Weights::new(p.network_file().expect("a network that is on has a file"));
+        Self { base: E::new(p), weights, accumulators: Accumulators::new() }
+    }
+
+    fn clear(&mut self) {
+        self.base.clear();
+    }
+
+    fn set_root(&mut self, p: &impl Personality, root: &Position) {
+        self.base.set_root(p, root);
+        self.accumulators.set_root(self.weights.input, root);
+    }
+
+    #[inline(always)]
+    fn make(&mut self, p: &impl Personality, before: &Position, mv: Move) {
+        self.base.make(p, before, mv);
+        self.accumulators.make(before, mv);
+    }
+
+    #[inline(always)]
+    fn unmake(&mut self) {
+        self.base.unmake();
+        self.accumulators.unmake();
+    }
+
+    #[inline(always)]
+    fn evaluate<R: Rules>(
+        &mut self,
+        p: &impl Personality,
+        position: &Position,
+        alpha: Score,
+        beta: Score,
+    ) -> Estimate {
+        self.accumulators.catch_up(self.weights.input, position);
+        let output = self.weights.output(self.accumulators.current(), position, p.network().scale);
+        // A lazy exit must leave the sum outside the window.
+        let base = self.base.evaluate::<R>(p, position, alpha - output, beta - output);
+        Estimate { score: (base.score + output).clamp_to_eval(), ..base }
+    }
+
+    fn breakdown<R: Rules>(&self, p: &impl Personality, position: &Position) -> Breakdown {
+        let output = self.weights.output(self.accumulators.current(), position, p.network().scale);
+        let mut breakdown = self.base.breakdown::<R>(p, position);
+        let for_white = output * position.side_to_move().sign();
+        breakdown.families.push(Family::adjustment("network", for_white));
+        breakdown
+    }
+}
+
+/// What a network alone is added to.
+pub struct Nothing;
+
+impl Evaluator for Nothing {
+    fn new(_: &impl Personality) -> Self {
+        Self
+    }
+
+    #[inline(always)]
+    fn evaluate<R: Rules>(
+        &mut self,
+        _: &impl Personality,
+        _: &Position,
+        _alpha: Score,
+        _beta: Score,
+    ) -> Estimate {
+        Estimate::exact(0)
+    }
+
+    fn breakdown<R: Rules>(&self, _: &impl Personality, _: &Position) -> Breakdown {
+        Breakdown::unphased(&[], 1.0, "The figures are centipawns.")
+    }
+}

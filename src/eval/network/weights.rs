@@ -1,0 +1,55 @@
+//! A network's file, read in place, and its output layer.
+
+use super::vectors::squares_dot;
+use crate::chess::Position;
+use crate::personality::network::{FEATURES, Shape};
+
+/// The whole numbers that stand for 1 in the hidden layer, and in an output weight.
+pub const HIDDEN_UNIT: i16 = 255;
+pub const OUTPUT_UNIT: i16 = 64;
+/// Far beyond any real score, and low enough that no sum passes for a mate.
+const MAX_OUTPUT: i64 = 10_000;
+
+/// A row for each feature, and then the biases.
+pub type InputWeights<const HIDDEN: usize> = [[i16; HIDDEN]; FEATURES + 1];
+
+pub struct Weights<const HIDDEN: usize, const BUCKETS: usize> {
+    pub input: &'static InputWeights<HIDDEN>,
+    /// For the side to move, and for the other.
+    output: &'static [[[i16; HIDDEN]; 2]; BUCKETS],
+    output_biases: [i16; BUCKETS],
+}
+
+#[inline(always)]
+pub fn output_bucket(pieces: usize, buckets: usize) -> usize {
+    ((pieces - 2) / 32_usize.div_ceil(buckets)).min(buckets - 1)
+}
+
+impl<const HIDDEN: usize, const BUCKETS: usize> Weights<HIDDEN, BUCKETS> {
+    pub fn new(file: &'static [u8]) -> Self {
+        const { assert!(cfg!(target_endian = "little"), "a network's file is little-endian") };
+        // Reading in place spares each thread a copy, which would compete for the same cache.
+        // SAFETY: any two bytes are a valid i16.
+        let (unaligned, words, _) = unsafe { file.align_to::<i16>() };
+        let shape = Shape { hidden: HIDDEN, mirrored: false, output_buckets: BUCKETS };
+        assert!(unaligned.is_empty() && words.len() >= shape.weights(), "the file was checked");
+        let (rows, biases) = words.split_at(shape.starts()[2]);
+        let (input, output) = rows.as_chunks().0.split_first_chunk().expect("every feature's row");
+        Self {
+            input,
+            output: output.as_chunks().0.try_into().expect("two rows for each bucket"),
+            output_biases: *biases.first_chunk().expect("a bias for each bucket"),
+        }
+    }
+
+    /// Centipawns for the side to move, from White's accumulator and Black's.
+    #[inline(always)]
+    pub fn output(&self, views: &[[i16; HIDDEN]; 2], position: &Position, scale: i32) -> i32 {
+        let bucket = output_bucket(position.occupied().count() as usize, BUCKETS);
+        let (us, [ours, theirs]) = (position.side_to_move(), &self.output[bucket]);
+        let sum = squares_dot([(&views[us.index()], ours), (&views[(!us).index()], theirs)]);
+        let units = sum / i32::from(HIDDEN_UNIT) + i32::from(self.output_biases[bucket]);
+        let centipawns = i64::from(units) * i64::from(scale) / i64::from(HIDDEN_UNIT * OUTPUT_UNIT);
+        centipawns.clamp(-MAX_OUTPUT, MAX_OUTPUT) as i32
+    }
+}
