@@ -10,6 +10,7 @@ use darkswitch::chess::{
 use darkswitch::eval::pioneers::{Bernstein, Maniac, Shannon, Turochamp};
 use darkswitch::eval::{Classical, Evaluator};
 use darkswitch::personality::{Live, Settings};
+use darkswitch::personality::Tt;
 use darkswitch::search::tt::{Entry, TranspositionTable};
 use darkswitch::search::{Board, Bound, GlobalBoard, StackedBoard};
 use darkswitch::uci::bench_positions;
@@ -82,8 +83,9 @@ fn table_probes(criterion: &mut Criterion) {
         let keys: Vec<u64> = (0..MEGABYTES << 17).map(|_| rng.next_u64()).collect();
         let entry =
             |key| Entry::new(None, Score::DRAW, Bound::Exact, Depth(key as i32 & 7), Ply::ROOT);
-        let store = || keys.iter().for_each(|&key| table.store(key, PROBES, entry(key)));
-        let hits = || keys.iter().filter(|&&key| table.probe(key, PROBES).is_hit()).count();
+        let tt = || Tt { probes: PROBES as i32, ..Tt::default() };
+        let store = || keys.iter().for_each(|&key| table.store(tt(), key, entry(key)));
+        let hits = || keys.iter().filter(|&&key| table.probe(tt(), key).is_hit()).count();
         store();
         time(criterion, ["table_probe", &PROBES.to_string()], keys.len(), hits);
         time(criterion, ["table_store", &PROBES.to_string()], keys.len(), store);

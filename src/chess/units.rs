@@ -13,8 +13,11 @@ impl Score {
     pub const DRAW: Self = Self(0);
     pub const MATE: Self = Self(32_000);
     pub const INFINITE: Self = Self(32_001);
-    /// The highest score that is not a mate.
+    /// The highest score that is not a proven win.
     pub const MAX_EVAL: Self = Self(Self::MATE.0 - 1000);
+    /// A position that the tablebases call won. Like a mate, it counts a point less for each ply
+    /// from the root, and all that is above it is a mate.
+    pub const TABLEBASE_WIN: Self = Self(Self::MATE.0 - 500);
 
     #[inline(always)]
     pub const fn mate_in(ply: Ply) -> Self {
@@ -36,12 +39,18 @@ impl Score {
         self.0 < -Self::MAX_EVAL.0
     }
 
+    /// Whether it is a proven win or loss, by mate or by the tablebases.
     #[inline(always)]
-    pub const fn is_mate(self) -> bool {
+    pub const fn is_decisive(self) -> bool {
         self.0.abs() > Self::MAX_EVAL.0
     }
 
-    /// The nearest score that is not a mate.
+    #[inline(always)]
+    pub const fn is_mate(self) -> bool {
+        self.0.abs() > Self::TABLEBASE_WIN.0
+    }
+
+    /// The nearest score that is not decisive.
     #[inline(always)]
     pub fn clamp_to_eval(self) -> Self {
         self.clamp(-Self::MAX_EVAL, Self::MAX_EVAL)
@@ -67,11 +76,14 @@ impl ops::Neg for Score {
     }
 }
 
-/// The UCI form: `cp 31` or `mate -2`.
+/// The UCI form: `cp 31` or `mate -2`. A tablebase win is 200 pawns, less the plies to it.
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.mate_moves() {
             Some(moves) => write!(f, "mate {moves}"),
+            None if self.is_decisive() => {
+                write!(f, "cp {}", self.0 - self.0.signum() * (Self::TABLEBASE_WIN.0 - 20_000))
+            }
             None => write!(f, "cp {}", self.0),
         }
     }

@@ -62,7 +62,7 @@ impl ScoredGame {
         self.plies.iter().enumerate().filter_map(move |(ply, &(mv, score))| {
             let position = next;
             next.make(mv);
-            let is_quiet = !position.in_check() && !mv.is_noisy() && !score.is_mate();
+            let is_quiet = !position.in_check() && !mv.is_noisy() && !score.is_decisive();
             is_quiet.then_some((ply, position, score))
         })
     }

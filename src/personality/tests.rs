@@ -110,7 +110,7 @@ fn naming_a_table_turns_it_on_unless_it_is_disabled_here_or_above() {
     assert_eq!((child.tt.enabled, child.tt.probes, child.tt.ageing), (true, 8, false));
     assert!(child.futility.enabled && !child.killers.enabled && !child.null_move.enabled);
     let last = ShippedFiles(&files).load("last").unwrap().values();
-    assert_eq!(last.killers, Killers { enabled: true, slots: 3 });
+    assert_eq!(last.killers, Killers { enabled: true, slots: 3, ..Killers::default() });
     assert_eq!(ShippedFiles(&files).names(), ["base", "child", "last"]);
 }
 

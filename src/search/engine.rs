@@ -206,7 +206,8 @@ impl<P: Config> Engine<P> {
 
     fn clear_table(&mut self) {
         if self.table_style.take().is_some() {
-            self.main.tt.clear();
+            self.main.tt.clear_part(0, 1);
+            self.main.tt.reset_age();
         }
     }
 

@@ -16,6 +16,15 @@ pub struct MoveDepth {
     pub depth: Depth,
     /// Plies off the first attempt, for a late move.
     pub reduction: i32,
+    /// Whether that attempt beat alpha.
+    pub passed_reduced: bool,
+}
+
+impl MoveDepth {
+    #[inline(always)]
+    pub fn new(depth: Depth, reduction: i32) -> Self {
+        Self { depth, reduction, passed_reduced: false }
+    }
 }
 
 impl<P: Config> Worker<P> {
@@ -60,10 +69,12 @@ impl<P: Config> Worker<P> {
             self.count_ordering(node, mv, picker);
             if node.failed_high() {
                 self.learn_from_cutoff(node, mv, &tried);
+                self.count_cutoff();
             } else {
                 tried.push(&self.p, mv);
             }
         }
+        self.learn_from_exact_score(node, &tried);
         Continue(())
     }
 
@@ -102,8 +113,8 @@ impl<P: Config> Worker<P> {
             |worker| {
                 let extension = worker.extension(node, mv, singular);
                 let reduction = worker.reduction(node, mv, history);
-                let mut move_depth = MoveDepth { depth: node.depth - 1 + extension, reduction };
-                worker.with_extension(
+                let mut move_depth = MoveDepth::new(node.depth - 1 + extension, reduction);
+                let score = worker.with_extension(
                     extension,
                     #[inline(always)]
                     |worker| match worker.scout(node, &mut move_depth) {
@@ -112,7 +123,11 @@ impl<P: Config> Worker<P> {
                         }
                         _ => worker.resolve(node, move_depth),
                     },
-                )
+                );
+                if move_depth.passed_reduced {
+                    worker.learn_from_research(node, score);
+                }
+                score
             },
         )
     }
@@ -134,7 +149,12 @@ impl<P: Config> Worker<P> {
             {
                 return Some(score);
             }
+            let searched = move_depth.depth - move_depth.reduction;
             move_depth.depth = move_depth.depth + self.research_adjustment(node, score);
+            move_depth.passed_reduced = true;
+            if self.p.adaptive_research().skip_repeats && move_depth.depth <= searched {
+                return Some(score);
+            }
         }
         if !self.scouts_at_full_depth(node) {
             return None;

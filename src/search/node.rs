@@ -44,6 +44,8 @@ pub struct Node {
     pub depth: Depth,
     /// Whether the node was entered with an open window, and so may lie on the PV.
     pub is_pv: bool,
+    /// Whether it is a PV node now, or was one in an earlier search.
+    pub was_pv: bool,
     /// Whether the node is expected to fail high.
     pub cut_node: bool,
     pub in_check: bool,
@@ -76,6 +78,7 @@ impl Node {
             original_alpha: window.alpha,
             depth,
             is_pv: window.is_open(),
+            was_pv: window.is_open(),
             cut_node: false,
             in_check,
             excluded: None,
@@ -144,8 +147,10 @@ impl<P: Config> Worker<P> {
         self.probe_tt(node)?;
         self.prefetch_first_children(node);
         self.find_static_eval(node);
+        self.learn_from_eval(node);
         self.hindsight(node);
 
+        self.tt_probcut(node)?;
         self.reverse_futility_pruning(node)?;
         self.eval_razoring(node)?;
         self.null_move_pruning(node)?;
@@ -156,6 +161,8 @@ impl<P: Config> Worker<P> {
         self.internal_iterative_reduction(node);
 
         self.find_attacked_squares();
+        self.forget_killers_below();
+        self.forget_cutoffs_below();
         self.search_moves(node)?;
 
         self.learn_from_fail_low(node);

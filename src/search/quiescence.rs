@@ -120,6 +120,7 @@ impl<P: Config> Worker<P> {
             if self.skips_at_horizon(node, mv, stand_pat) {
                 continue;
             }
+            node.move_count += 1;
             let (window, depth) = (node.window.flipped(), node.depth - 1);
             self.prefetch_child(mv, depth);
             let Continue(score) = self.with_move(
@@ -153,9 +154,24 @@ impl<P: Config> Worker<P> {
             kind != PieceKind::Queen || !(quiescence.promotions || mv.is_capture())
         });
         (unwanted
+            || self.is_past_quiescence_limit(node, mv)
             || self.prunes_by_delta(node, mv, stand_pat)
             || self.loses_exchange_at_horizon(mv))
             && !self.spares_check(node, mv)
+    }
+
+    #[inline(always)]
+    fn is_past_quiescence_limit(&mut self, node: &Node, mv: Move) -> bool {
+        let limit = self.p.quiescence_limit();
+        limit.enabled
+            && node.move_count >= limit.moves
+            && !node.in_check
+            && {
+                let takes_back =
+                    self.prev_move().real().is_some_and(|(_, last)| last.to() == mv.to());
+                count!(self, "quiescence_limit", "the move was skipped", !takes_back && !mv.is_promotion();
+                "[{} comes after {} captures that did not cut: skipped|]", mv, node.move_count)
+            }
     }
 
     #[inline(always)]

@@ -57,6 +57,8 @@ impl<P: Config> Worker<P> {
                 break;
             }
             report(self, &choice, &moves[..lines]);
+            self.learn_from_root(moves[0].mv());
+            self.follow_trend(moves[0].score);
             if self.has_done_enough(limits, &moves) || !self.has_time_to_deepen(&moves[0]) {
                 break;
             }
@@ -100,7 +102,7 @@ impl<P: Config> Worker<P> {
         let (guess, mut reach) = (self.aspiration_centre(&moves[0]), aspiration.window);
         let narrow = aspiration.enabled
             && self.iteration.within(aspiration.min_depth, aspiration.max_depth)
-            && !guess.is_mate();
+            && !guess.is_decisive();
         let mut window = if narrow {
             Window { alpha: guess - reach, beta: guess + reach }
         } else {
@@ -120,12 +122,13 @@ impl<P: Config> Worker<P> {
                     "the score is {}, [inside|outside] the window from {} to {}",
                     (score, bound), window.alpha, window.beta);
             }
-            fail_highs = if bound == Bound::Lower && !score.is_mate() { fail_highs + 1 } else { 0 };
+            fail_highs =
+                if bound == Bound::Lower && !score.is_decisive() { fail_highs + 1 } else { 0 };
             reach = (reach * aspiration.growth_percent / 100 + 1).min(Score::INFINITE.0);
-            let open = |edge: Score| if edge.is_mate() { Score::INFINITE } else { edge };
+            let open = |edge: Score| if edge.is_decisive() { Score::INFINITE } else { edge };
             match bound {
                 Bound::Exact => return Continue(()),
-                Bound::Lower if lazy && !score.is_mate() => return Continue(()),
+                Bound::Lower if lazy && !score.is_decisive() => return Continue(()),
                 Bound::Lower => window.beta = open(score + reach),
                 Bound::Upper => {
                     window.alpha = -open(-score + reach);
@@ -144,7 +147,7 @@ impl<P: Config> Worker<P> {
             bound: root_move.bound,
             nodes: self.team_nodes(),
             time: self.timer.elapsed(),
-            hashfull: self.tt.fullness(),
+            hashfull: self.tt.fullness(self.p.tt()),
             pv: &root_move.pv,
         }
     }

@@ -154,7 +154,7 @@ impl<P: Config> Worker<P> {
         self.with_root_move(node, root_move, |worker, mut move_depth| {
             match worker.scout(node, &mut move_depth) {
                 Some(score) if score <= alpha => (score, Bound::Upper),
-                Some(score) if lazy && !score.is_mate() => (score, Bound::Lower),
+                Some(score) if lazy && !score.is_decisive() => (score, Bound::Lower),
                 _ => {
                     let score = worker.resolve(node, move_depth);
                     (score, Bound::of(score, alpha, beta))
@@ -178,7 +178,7 @@ impl<P: Config> Worker<P> {
         let score = self.with_move(mv, |worker| {
             let depth = node.depth - 1 + worker.extension(node, mv, 0);
             let reduction = worker.reduction(node, mv, history);
-            search(worker, MoveDepth { depth, reduction })
+            search(worker, MoveDepth::new(depth, reduction))
         });
         root_move.nodes += self.nodes() - nodes_before;
         score

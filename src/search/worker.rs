@@ -203,7 +203,7 @@ impl<P: Config> Worker<P> {
     pub fn estimate(&mut self, alpha: Score, beta: Score) -> Estimate {
         let estimate =
             self.evaluator.evaluate::<P::Rules>(&self.p, self.board.position(), alpha, beta);
-        debug_assert!(!estimate.score.is_mate());
+        debug_assert!(!estimate.score.is_decisive());
         debug_assert!(estimate.exact || estimate.score <= alpha || estimate.score >= beta);
         if self.p.lazy_eval().enabled {
             count!(self, "lazy_eval", "the evaluation stopped early", !estimate.exact;

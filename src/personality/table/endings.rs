@@ -6,7 +6,10 @@ family! { $endings "Mates and draws"
     /// for a cutoff.
     ///
     /// Known as: upcoming repetition detection, cuckoo tables.
-    heuristic upcoming_repetition: UpcomingRepetition {}
+    heuristic upcoming_repetition: UpcomingRepetition {
+        /// Store the draw as an upper bound, not as exact, since it depends on the path.
+        as_bound: bool = false;
+    }
 
     /// Cut a node at which even the quickest possible mate would fall outside the window.
     ///

@@ -86,6 +86,16 @@ family! { $extensions "Extensions"
         limit: i32 = 6, range(1, 16);
     }
 
+    /// Extend a third ply when a quiet table move is singular by very far.
+    ///
+    /// A quiet move that alone holds the position is rare, and usually the point of a combination.
+    ///
+    /// Known as: triple extension.
+    heuristic triple_extension: TripleExtension, needs("double_extension") {
+        /// How far below the singular test's bound the other moves must fail.
+        margin: i32 = 80, range(0, 500), tune(25);
+    }
+
     /// Reduce the table move when it is not singular and the node is expected to cut anyway.
     ///
     /// If other moves would probably cut too, little depends on getting this one exactly right.
@@ -101,5 +111,8 @@ family! { $extensions "Extensions"
     /// Two different moves that both fail high in shallower searches are unlikely both to be wrong.
     ///
     /// Known as: multi-cut.
-    heuristic multi_cut: MultiCut, needs("singular_extension") {}
+    heuristic multi_cut: MultiCut, needs("singular_extension") {
+        /// Judge by the score that the second move reached, not by the one that it was asked for.
+        fail_soft: bool = false;
+    }
 }

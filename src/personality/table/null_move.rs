@@ -26,6 +26,8 @@ family! { $null_move "The null move"
         min_pieces: i32 = 1, range(0, 7), step(1);
         /// Cut when the null move fails high; otherwise it only looks for threats.
         prune: bool = true;
+        /// `min_pieces` applies to both sides, as Heinz had it; otherwise to the side to move.
+        both_sides: bool = true;
     }
 
     /// Today's null move: only off the PV with the static score at beta, and with a growing R.

@@ -37,6 +37,8 @@ family! { $ordering "Move ordering"
     heuristic killers: Killers {
         /// Killers kept per ply.
         slots: i32 = 2, range(1, 4), step(1);
+        /// A node forgets the killers of the next ply, which came from other parents.
+        clear_children: bool = false;
     }
 
     /// Order quiet moves by the cutoffs that they have caused.
@@ -120,6 +122,54 @@ family! { $ordering "Move ordering"
     heuristic fail_low_bonus: FailLowBonus, needs("history"), uses(PrevMove) {
         /// The reward, as a percentage of that for a cutoff.
         percent: i32 = 100, range(1, 400), tune(30);
+    }
+
+    /// History of each quiet move by the pawn structure.
+    ///
+    /// The pawns decide which squares suit which pieces, and they change slowly.
+    ///
+    /// Known as: pawn history.
+    heuristic pawn_history: PawnHistory, needs("history") {}
+
+    /// Also reward the best move of a node that ends inside its window, and of the root.
+    ///
+    /// Such a move caused no cutoff, but it was compared with all the others and found the best.
+    ///
+    /// Known as: history updates at PV nodes.
+    heuristic pv_history: PvHistory, needs("history") {}
+
+    /// Reward a quiet table move when its entry cuts.
+    ///
+    /// The search that the table saved would have rewarded that move.
+    ///
+    /// Known as: history update on a TT cutoff.
+    heuristic tt_history: TtHistory, needs("history"), needs("tt") {
+        /// The reward, as a percentage of that for a cutoff.
+        percent: i32 = 70, range(1, 200), tune(25);
+    }
+
+    /// Reward or punish a reduced quiet move by the result of its second search.
+    ///
+    /// A move that looked good when reduced has had a real test, whether or not it causes a cutoff.
+    ///
+    /// Known as: post-LMR continuation history update.
+    heuristic research_history: ResearchHistory,
+        needs("continuation_history"), needs("late_move_reductions")
+    {
+        /// The change, as a percentage of the reward for a cutoff.
+        percent: i32 = 70, range(1, 200), tune(25);
+    }
+
+    /// Reward or punish the opponent's last quiet move by what it did to the static score.
+    ///
+    /// Every node is evaluated anyway, so history learns from far more moves than cause cutoffs.
+    ///
+    /// Known as: static evaluation history.
+    heuristic eval_history: EvalHistory, needs("history_gravity"), uses(StaticEval, PrevMove) {
+        /// Units of history for each centipawn.
+        per_centipawn: i32 = 8, range(1, 50), tune(3);
+        /// The largest change.
+        cap: i32 = 1000, range(50, 4000), tune(250);
     }
 
     /// Before each iteration, order the root moves behind the best as any node would order them.

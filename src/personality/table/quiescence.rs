@@ -46,4 +46,16 @@ family! { $quiescence "Quiescence"
         /// In check, skip the other quiet evasions once one evasion has avoided mate.
         prune_evasions: bool = true;
     }
+
+    /// In quiescence, search only the first few captures, and those that take back.
+    ///
+    /// If the best captures do not reach alpha, the lesser ones hardly ever do.
+    ///
+    /// Known as: move-count pruning in quiescence.
+    heuristic quiescence_limit: QuiescenceLimit,
+        needs("quiescence"), when("quiescence.rule", ["captures"]), uses(PrevMove)
+    {
+        /// The moves that are searched in any case.
+        moves: i32 = 2, range(1, 16), tune(1);
+    }
 }

@@ -51,6 +51,20 @@ family! { $reductions "Reductions"
         deeper_margin: i32 = 45, range(0, 500), tune(15);
         /// Shallower if it beat the best score by less than this.
         shallower_margin: i32 = 8, range(0, 100), tune(4);
+        /// Do not search again if the new depth is no more than the reduced one.
+        skip_repeats: bool = false;
+    }
+
+    /// Reduce more when the node's children keep failing high.
+    ///
+    /// If one move after another has been refuted, the next will probably be refuted too.
+    ///
+    /// Known as: cutoff count.
+    heuristic cutoff_count: CutoffCount, needs("late_move_reductions") {
+        /// It applies after this many cutoffs at the next ply.
+        cutoffs: i32 = 3, range(1, 16), tune(1);
+        /// Hundredths of a ply more.
+        reduction_percent: i32 = 80, range(1, 300), tune(30);
     }
 
     /// Correct a reduction once the static score shows what the move did.

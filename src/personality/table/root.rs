@@ -90,6 +90,21 @@ family! { $root "The root and the clock"
         settled_percent: i32 = 80, range(25, 100), tune(8);
     }
 
+    /// Lengthen the soft limit when the score has fallen since the last move, and shorten it when
+    /// it has risen.
+    ///
+    /// A falling score means that the search has found trouble, and may yet find the way out.
+    ///
+    /// Known as: score stability, falling eval.
+    heuristic falling_score: FallingScore, needs("soft_time"), clock_only() {
+        /// The scale grows by this for each ten centipawns lost.
+        percent_per_ten: i32 = 10, range(1, 50), tune(3);
+        /// The smallest scale.
+        least_percent: i32 = 85, range(25, 100), tune(6);
+        /// The largest scale.
+        most_percent: i32 = 150, range(100, 400), tune(20);
+    }
+
     /// With several threads, play the move with the most support by depth and score.
     ///
     /// The threads search different trees, and a move on which several agree is more reliable than

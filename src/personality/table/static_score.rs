@@ -17,6 +17,29 @@ family! { $static_score "The static score"
         continuation_percent: i32 = 0, range(0, 200), tune(15);
     }
 
+    /// Shrink the static score as the fifty-move counter grows.
+    ///
+    /// An advantage that has led to no capture or pawn move for long may not be one, and the side
+    /// that has it is pushed to make progress.
+    ///
+    /// Known as: fifty-move scaling.
+    heuristic fifty_move_scaling: FiftyMoveScaling {
+        /// The score would reach zero after this many plies.
+        plies: i32 = 200, range(101, 1000), tune(30);
+    }
+
+    /// Shift every static score towards the side that the last iteration favoured.
+    ///
+    /// The side that is ahead then avoids draws, and the side that is behind seeks them.
+    ///
+    /// Known as: trend, dynamic contempt, optimism.
+    heuristic trend: Trend {
+        /// The shift, as a percentage of the root's score.
+        percent: i32 = 40, range(1, 100), tune(12);
+        /// The largest shift.
+        cap: i32 = 24, range(1, 200), tune(8);
+    }
+
     /// With the static score above that of two plies ago, cut sooner, and prune and reduce moves less.
     ///
     /// A rising static score makes a fail high more likely, and a falling one makes late moves less

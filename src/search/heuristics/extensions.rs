@@ -1,5 +1,5 @@
 //! Extensions that a move earns by what it does. They do not add up: a move gains one ply at most,
-//! or two if it is singular by far.
+//! or more if it is singular by far.
 
 use crate::chess::Position;
 use crate::chess::{Move, PieceKind, Rules};

@@ -12,7 +12,7 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn flag_futile(&mut self, node: &mut Node) {
         let (futility, extended) = (self.p.futility(), self.p.extended_futility());
-        if node.in_check || node.recognized || node.window.alpha.is_mate() {
+        if node.in_check || node.recognized || node.window.alpha.is_decisive() {
             return;
         }
         self.razor(node);

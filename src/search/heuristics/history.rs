@@ -48,24 +48,36 @@ const SQUARED_BONUS_CAP: i32 = 2048;
 impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn learn_from_cutoff(&mut self, node: &Node, mv: Move, tried: &Tried) {
-        let bonus = self.history_bonus(node.depth);
+        if !mv.is_noisy() {
+            self.add_killer(mv);
+        }
+        self.learn_best_move(mv, self.history_bonus(node.depth), tried);
+    }
+
+    #[inline(always)]
+    pub fn learn_best_move(&mut self, mv: Move, bonus: i32, tried: &Tried) {
         if mv.is_noisy() {
             self.update_capture_history(mv, bonus);
         } else {
-            self.add_killer(mv);
             let piece = self.position().moved_piece(mv);
             self.update_quiet_history(Tables::ALL, self.ply, piece, mv, bonus);
+            self.update_pawn_history(piece, mv, bonus);
         }
         let penalised = self.penalised_tables();
         if penalised == Tables::NONE && !self.p.capture_history().enabled {
             return;
         }
         for &failed in tried.moves(&self.p) {
-            if failed.is_noisy() {
+            if self.p.pv_history().enabled && failed == mv {
+                continue;
+            } else if failed.is_noisy() {
                 self.update_capture_history(failed, -bonus);
             } else if !mv.is_noisy() {
                 let piece = self.position().moved_piece(failed);
                 self.update_quiet_history(penalised, self.ply, piece, failed, -bonus);
+                if penalised.main {
+                    self.update_pawn_history(piece, failed, -bonus);
+                }
             }
         }
     }
@@ -96,6 +108,7 @@ impl<P: Config> Worker<P> {
         } else {
             let history = self.state.history.of_quiets(
                 &self.p,
+                self.position(),
                 &self.stack,
                 &self.state.attacked_squares,
                 self.ply,
@@ -117,7 +130,7 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
-    fn history_bonus(&self, depth: Depth) -> i32 {
+    pub fn history_bonus(&self, depth: Depth) -> i32 {
         let gravity = self.p.history_gravity();
         if gravity.enabled {
             (gravity.bonus_per_depth * depth.0 - gravity.bonus_offset).clamp(1, gravity.bonus_cap)
@@ -156,7 +169,7 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
-    fn update_main_history(&mut self, piece: Piece, mv: Move, bonus: i32) {
+    pub fn update_main_history(&mut self, piece: Piece, mv: Move, bonus: i32) {
         if let Some(entry) =
             self.state.history.main_entry(piece, mv).filter(|_| self.p.history().enabled)
         {
@@ -181,7 +194,7 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
-    fn update_continuation_history(&mut self, ply: Ply, piece: Piece, mv: Move, bonus: i32) {
+    pub fn update_continuation_history(&mut self, ply: Ply, piece: Piece, mv: Move, bonus: i32) {
         let continuation = self.p.continuation_history();
         let count = if continuation.enabled { continuation.moves as usize } else { 0 };
         for &plies in &CONTINUATION_PLIES[..count] {
@@ -195,6 +208,19 @@ impl<P: Config> Worker<P> {
                 }
                 gravitate(entry, bonus);
             }
+        }
+    }
+
+    #[inline(always)]
+    pub fn update_pawn_history(&mut self, piece: Piece, mv: Move, bonus: i32) {
+        if self.p.pawn_history().enabled
+            && let Some(entry) = self.state.history.pawn_entry(self.board.position(), piece, mv)
+        {
+            if bonus > 0 {
+                count!(self, "pawn_history", "a quiet cutoff had a good history", *entry > 0;
+                    "the move's entry with these pawns was {} and gains {}", *entry, bonus);
+            }
+            gravitate(entry, bonus);
         }
     }
 

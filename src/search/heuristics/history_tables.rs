@@ -76,6 +76,16 @@ pub struct Histories<H: QuietHistory> {
     attack: Option<Box<[ByPieceTo; AttackedSquares::CLASSES]>>,
     /// By victim, then by piece and target.
     capture: Option<Box<[ByPieceTo; PieceKind::ALL.len()]>>,
+    /// By a hash of the pawns, then by piece and target.
+    pawn: Option<Box<[ByPieceTo; PAWN_ROWS]>>,
+}
+
+const PAWN_ROWS: usize = 512;
+
+#[inline(always)]
+fn pawn_row(position: &Position) -> usize {
+    let hash = position.by_kind(PieceKind::Pawn).0.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (hash >> (64 - PAWN_ROWS.ilog2())) as usize
 }
 
 #[inline(always)]
@@ -96,6 +106,7 @@ impl<H: QuietHistory> State for Histories<H> {
             continuation: p.continuation_history().enabled.then(zeroed),
             attack: p.attack_history().enabled.then(zeroed),
             capture: p.capture_history().enabled.then(zeroed),
+            pawn: p.pawn_history().enabled.then(zeroed),
         }
     }
 
@@ -118,6 +129,7 @@ impl<H: QuietHistory> Histories<H> {
     pub fn of_quiets(
         &self,
         p: &impl Personality,
+        position: &Position,
         stack: &Stack,
         attacked: &AttackedAtPly,
         ply: Ply,
@@ -134,6 +146,8 @@ impl<H: QuietHistory> Histories<H> {
         }
         let attack = self.attack.as_ref().filter(|_| p.attack_history().enabled);
         let attack = attack.map(|table| (table, attacked.at(p, ply)));
+        let pawn = self.pawn.as_ref().filter(|_| p.pawn_history().enabled);
+        let pawn = pawn.map(|table| &table[pawn_row(position)]);
         #[inline(always)]
         move |piece, mv| {
             let row = self.quiet.as_ref().get(H::row(piece, mv)).filter(|_| main);
@@ -144,7 +158,7 @@ impl<H: QuietHistory> Histories<H> {
             if let Some((attack, attacked)) = attack {
                 sum += i32::from(attack[attacked.class(mv)][piece.index()][mv.to().index()]);
             }
-            sum
+            sum + pawn.map_or(0, |table| i32::from(table[piece.index()][mv.to().index()]))
         }
     }
 
@@ -177,6 +191,11 @@ impl<H: QuietHistory> Histories<H> {
     #[inline(always)]
     pub fn attack_entry(&mut self, class: usize, piece: Piece, mv: Move) -> Option<&mut i16> {
         Some(&mut self.attack.as_mut()?[class][piece.index()][mv.to().index()])
+    }
+
+    #[inline(always)]
+    pub fn pawn_entry(&mut self, position: &Position, piece: Piece, mv: Move) -> Option<&mut i16> {
+        Some(&mut self.pawn.as_mut()?[pawn_row(position)][piece.index()][mv.to().index()])
     }
 
     #[inline(always)]

@@ -60,6 +60,13 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
+    pub fn forget_killers_below(&mut self) {
+        if self.p.killers().clear_children {
+            self.state.killers.0[self.ply.next()] = Killers::default();
+        }
+    }
+
+    #[inline(always)]
     pub fn add_killer(&mut self, mv: Move) {
         debug_assert!(!mv.is_noisy());
         self.state.killers.0[self.ply].add(self.p.killers(), mv);
@@ -72,7 +79,7 @@ mod tests {
 
     #[test]
     fn the_newest_killer_comes_first_and_only_once() {
-        let settings = personality::Killers { enabled: true, slots: 3 };
+        let settings = personality::Killers { enabled: true, slots: 3, clear_children: false };
         let mv = |bits| Move::from_bits(bits).unwrap();
         let mut killers = Killers::default();
         for bits in [1, 2, 3, 2, 2, 4] {

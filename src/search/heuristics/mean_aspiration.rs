@@ -26,7 +26,7 @@ impl<P: Config> Worker<P> {
     /// Takes in the best move's newest score, and returns the score that the window goes round.
     pub fn aspiration_centre(&mut self, best: &RootMove) -> Score {
         let settings = self.p.mean_aspiration();
-        if !settings.enabled || best.depth == 0 || best.score.is_mate() {
+        if !settings.enabled || best.depth == 0 || best.score.is_decisive() {
             return best.score;
         }
         let MeanScores(means) = &mut self.state.mean_aspiration;

@@ -7,6 +7,7 @@ mod eval_sampling;
 mod extensions;
 mod futility;
 pub mod history;
+mod history_lessons;
 pub mod history_tables;
 mod internal_search;
 pub mod killers;

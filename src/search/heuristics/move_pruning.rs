@@ -52,7 +52,7 @@ impl<P: Config> Worker<P> {
         let Some(eval) = self.static_eval(node) else { return false };
         let depth = self.lmr_depth(node);
         depth.within(futility.min_depth, futility.max_depth)
-            && !node.window.alpha.is_mate()
+            && !node.window.alpha.is_decisive()
             && {
                 let hope = eval + futility.margin + futility.margin_per_depth * depth.0;
                 count!(self, "eval_futility", "quiet moves were skipped", hope <= node.window.alpha;

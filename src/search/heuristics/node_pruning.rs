@@ -32,7 +32,8 @@ impl<P: Config> Worker<P> {
         let beta = node.window.beta;
         if reverse.enabled
             && node.depth.within(reverse.min_depth, reverse.max_depth)
-            && !beta.is_mate()
+            && !beta.is_decisive()
+            && !self.spares_former_pv(node)
             && let Some(eval) = self.prunable_eval(node)
         {
             let narrows = self.p.improving().narrow_margin && self.improving(node) == Some(true);
@@ -49,13 +50,18 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
+    fn spares_former_pv(&self, node: &Node) -> bool {
+        self.p.former_pv().enabled && self.p.former_pv().spare_node && node.was_pv
+    }
+
+    #[inline(always)]
     pub fn eval_razoring(&mut self, node: &Node) -> Step {
         let razoring = self.p.eval_razoring();
         let alpha = node.window.alpha;
         let margin = razoring.margin + razoring.margin_per_depth * node.depth.0;
         if razoring.enabled
             && node.depth.within(razoring.min_depth, razoring.max_depth)
-            && !alpha.is_mate()
+            && !alpha.is_decisive()
             && self.prunable_eval(node).is_some_and(|eval| eval + margin <= alpha)
         {
             remark!(self, "eval_razoring";
@@ -84,8 +90,8 @@ impl<P: Config> Worker<P> {
             && node.tt_entry.depth() > depth
             && node.tt_entry.score(self.ply) < probcut_beta;
         if !node.depth.within(probcut.min_depth, probcut.max_depth)
-            || node.window.beta.is_mate()
-            || probcut_beta.is_mate()
+            || node.window.beta.is_decisive()
+            || probcut_beta.is_decisive()
             || table_disagrees
         {
             return Continue(());

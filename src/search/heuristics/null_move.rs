@@ -53,7 +53,7 @@ impl<P: Config> Worker<P> {
 
     #[inline(always)]
     fn may_pass(&mut self, node: &Node) -> bool {
-        let null_move = self.p.null_move();
+        let (null_move, us) = (self.p.null_move(), self.position().side_to_move());
         let has_pieces =
             |color| self.position().non_pawn_pieces(color).count() >= null_move.min_pieces;
         null_move.enabled
@@ -61,10 +61,11 @@ impl<P: Config> Worker<P> {
             && !node.in_check
             && node.futile.is_none()
             && node.excluded.is_none()
-            && !node.window.beta.is_mate()
+            && !node.window.beta.is_decisive()
             && self.prev_move() != PrevMove::Null
             && self.ply >= self.state.null_move.0
-            && Color::ALL.into_iter().all(has_pieces)
+            && has_pieces(us)
+            && (has_pieces(!us) || !null_move.both_sides)
             && (!self.p.dynamic_null_move().enabled
                 || self.prunable_eval(node).is_some_and(|eval| self.earns_pass(node, eval)))
     }

@@ -56,7 +56,8 @@ impl<P: Config> Worker<P> {
             position.generate::<P::Rules, QuietMoves>(&mut push);
         }
         let (attacked, ordering) = (&self.state.attacked_squares, self.p.attack_ordering());
-        let history = self.state.history.of_quiets(&self.p, &self.stack, attacked, self.ply);
+        let history =
+            self.state.history.of_quiets(&self.p, position, &self.stack, attacked, self.ply);
         let attacked = ordering.enabled.then(|| attacked.at(&self.p, self.ply));
         for entry in &mut self.lists.entries(list)[first..] {
             let (mv, piece) = (entry.mv(), position.moved_piece(entry.mv()));

@@ -1,6 +1,6 @@
 //! Late move reductions (LMR): a move that the ordering puts late gets a shallower first look.
 
-use crate::chess::{Depth, MAX_MOVES, Move, Score};
+use crate::chess::{Depth, MAX_MOVES, Move, Ply, Position, Score};
 use crate::personality::Personality;
 use crate::search::Config;
 use crate::search::move_loop::MoveDepth;
@@ -31,13 +31,21 @@ fn ln(n: i32) -> u32 {
     LN[n as usize % MAX_MOVES] as u32
 }
 
-/// The plies by which the move into each ply is reduced, until its node has taken note.
 #[derive(Default)]
-pub struct Reductions(PerPly<u8>);
+pub struct Reductions {
+    /// The plies by which the move into each ply is reduced, until its node has taken note.
+    pending: PerPly<u8>,
+    /// The cutoffs at each ply since the node two plies above began its moves.
+    cutoffs: PerPly<u8>,
+}
 
 impl State for Reductions {
     fn new(_: &impl Personality) -> Self {
         Self::default()
+    }
+
+    fn clear(&mut self, _: &impl Personality, _: &Position) {
+        self.cutoffs.clear();
     }
 }
 
@@ -91,7 +99,35 @@ impl<P: Config> Worker<P> {
                 "[the kind of node and a history of {} change the reduction of {move} from {} to {}|]",
                 history, unadjusted / 100, percent / 100);
         }
+        let former_pv = self.p.former_pv();
+        if former_pv.enabled {
+            percent -= former_pv.reduction_percent * i32::from(node.was_pv);
+            count!(self, "former_pv", "the move was reduced less", node.was_pv;
+                "[the position has been on the PV, so {move} is reduced less|]");
+        }
+        let counted = self.p.cutoff_count();
+        if counted.enabled {
+            let cutoffs = i32::from(self.state.reductions.cutoffs[self.ply]);
+            percent += counted.reduction_percent * i32::from(cutoffs >= counted.cutoffs);
+            count!(self, "cutoff_count", "the move was reduced more", cutoffs >= counted.cutoffs;
+                "[{} moves before it were refuted at this ply, so {move} is reduced more|]", cutoffs);
+        }
         (percent / 100).min(node.depth.0 - 2).max(0)
+    }
+
+    #[inline(always)]
+    pub fn count_cutoff(&mut self) {
+        if self.p.cutoff_count().enabled {
+            let cutoffs = &mut self.state.reductions.cutoffs[self.ply];
+            *cutoffs = cutoffs.saturating_add(1);
+        }
+    }
+
+    #[inline(always)]
+    pub fn forget_cutoffs_below(&mut self) {
+        if self.p.cutoff_count().enabled {
+            self.state.reductions.cutoffs[Ply(self.ply.0 + 2)] = 0;
+        }
     }
 
     /// The first look at the move on the board, from the opponent's side.
@@ -106,7 +142,7 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn note_reduction(&mut self, plies: i32) {
         if self.p.hindsight().enabled {
-            self.state.reductions.0[self.ply] = plies as u8;
+            self.state.reductions.pending[self.ply] = plies as u8;
         }
     }
 
@@ -114,7 +150,7 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn hindsight(&mut self, node: &mut Node) {
         let (hindsight, reduction) =
-            (self.p.hindsight(), i32::from(self.state.reductions.0[self.ply]));
+            (self.p.hindsight(), i32::from(self.state.reductions.pending[self.ply]));
         if !hindsight.enabled || reduction == 0 {
             return;
         }

@@ -1,4 +1,4 @@
-//! The singular test, and the four things that follow from it.
+//! The singular test, and what follows from it.
 
 use crate::chess::{Depth, Move, Score};
 use crate::personality::Personality;
@@ -28,7 +28,7 @@ impl<P: Config> Worker<P> {
             && node.depth.within(singular.min_depth, singular.max_depth)
             && node.tt_entry.is_lower_bound()
             && node.tt_entry.depth() >= node.depth - singular.depth_slack
-            && !node.tt_entry.score(self.ply).is_mate()
+            && !node.tt_entry.score(self.ply).is_decisive()
             && self.is_early_in_path();
         if !applies {
             return Continue(0);
@@ -44,15 +44,19 @@ impl<P: Config> Worker<P> {
             "the other moves scored {}, [below {}, so {} is singular and is extended|so {} is not singular]",
             second_best, singular_beta, mv, mv)
         {
+            let gap = singular_beta.0 - second_best.0;
+            let is_double = self.is_singular_by_far(node, gap);
             return Continue(
-                1 + i32::from(self.is_singular_by_far(node, singular_beta.0 - second_best.0)),
+                1 + i32::from(is_double) + i32::from(is_double && self.triples(mv, gap)),
             );
         }
+        let reached =
+            if self.p.multi_cut().fail_soft { second_best.clamp_to_eval() } else { singular_beta };
         if self.p.multi_cut().enabled
-            && count!(self, "multi_cut", "the node was cut", singular_beta >= beta;
-                "[a second move reaches {}, at least beta {}: cut|]", singular_beta, beta)
+            && count!(self, "multi_cut", "the node was cut", reached >= beta;
+                "[a second move reaches {}, at least beta {}: cut|]", reached, beta)
         {
-            return Break(singular_beta);
+            return Break(reached);
         }
         let negative = self.p.negative_extension();
         let reduces = negative.enabled
@@ -86,6 +90,15 @@ impl<P: Config> Worker<P> {
         let result = search(self);
         self.state.singular.0 -= double;
         result
+    }
+
+    #[inline(always)]
+    fn triples(&mut self, mv: Move, gap: i32) -> bool {
+        let triple = self.p.triple_extension();
+        triple.enabled
+            && !mv.is_noisy()
+            && count!(self, "triple_extension", "the move was extended thrice", gap > triple.margin;
+                "[that is more than {}, and the move is quiet, so it gets a third ply|]", triple.margin)
     }
 
     #[inline(always)]

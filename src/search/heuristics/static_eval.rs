@@ -1,7 +1,6 @@
 //! The static score as the heuristics see it: cached, corrected, and compared with earlier plies.
 
-use crate::chess::Position;
-use crate::chess::Score;
+use crate::chess::{Ply, Position, Score};
 use crate::personality::{Input, Personality};
 use crate::search::Config;
 use crate::search::node::Node;
@@ -18,9 +17,13 @@ pub struct NodeEval {
     improving: bool,
 }
 
-/// The corrected static score at each ply; none in check.
 #[derive(Default)]
-pub struct Evals(PerPly<Option<Score>>);
+pub struct Evals {
+    /// The corrected static score at each ply; none in check.
+    scores: PerPly<Option<Score>>,
+    /// For the side to move at the root.
+    trend: i32,
+}
 
 impl State for Evals {
     fn new(_: &impl Personality) -> Self {
@@ -28,7 +31,8 @@ impl State for Evals {
     }
 
     fn clear(&mut self, _: &impl Personality, _: &Position) {
-        self.0.clear();
+        self.scores.clear();
+        self.trend = 0;
     }
 }
 
@@ -44,10 +48,14 @@ impl<P: Config> Worker<P> {
         } else if node.excluded.is_some() {
             self.eval_before(0)
         } else {
+            let is_new = node.raw_eval.is_none();
             let raw = self.raw_eval(node);
-            Some(self.corrected(raw))
+            if is_new && self.ply > Ply::ROOT {
+                self.store_eval(node, raw);
+            }
+            Some(self.adjusted(node, raw))
         };
-        self.state.static_eval.0[self.ply] = eval;
+        self.state.static_eval.scores[self.ply] = eval;
         let Some(eval) = eval else { return };
         remark!(self, "eval"; "the static score is {}", eval);
         node.eval.improving = self.is_improving(eval);
@@ -71,7 +79,7 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn eval_before(&self, plies: u8) -> Option<Score> {
         assert_declared(&self.p, Input::StaticEval);
-        *self.state.static_eval.0.before(self.ply, plies)
+        *self.state.static_eval.scores.before(self.ply, plies)
     }
 
     /// `None` if `improving` is off.
@@ -94,8 +102,39 @@ impl<P: Config> Worker<P> {
             Some(known) => known,
             None => self.raw_eval(node),
         };
-        let corrected = self.corrected(raw);
-        self.refined_by_tt(node, corrected)
+        let adjusted = self.adjusted(node, raw);
+        self.refined_by_tt(node, adjusted)
+    }
+
+    /// Adds what depends on more than the position, and so cannot be cached with it.
+    #[inline(always)]
+    fn adjusted(&mut self, node: &Node, mut eval: Score) -> Score {
+        let scaling = self.p.fifty_move_scaling();
+        if scaling.enabled && !node.recognized {
+            let clock = i32::from(self.position().halfmove_clock().min(100));
+            let scaled = Score(eval.0 * (scaling.plies - clock) / scaling.plies);
+            count!(self, "fifty_move_scaling", "the score shrank", scaled != eval;
+                "[after {} plies with no capture or pawn move, {} counts as {}|]",
+                clock, eval, scaled);
+            eval = scaled;
+        }
+        if self.p.trend().enabled {
+            let trend = self.state.static_eval.trend;
+            eval =
+                (eval + if self.ply.0.is_multiple_of(2) { trend } else { -trend }).clamp_to_eval();
+        }
+        self.corrected(eval)
+    }
+
+    /// Takes in the score of a finished iteration.
+    pub fn follow_trend(&mut self, score: Score) {
+        let trend = self.p.trend();
+        if trend.enabled {
+            let shift = (score.0 * trend.percent / 100).clamp(-trend.cap, trend.cap);
+            count!(self, "trend", "the static scores were shifted", shift != 0;
+                "[from now on, static scores are shifted by {} for the side at the root|]", shift);
+            self.state.static_eval.trend = shift;
+        }
     }
 
     #[inline(always)]
@@ -120,7 +159,7 @@ impl<P: Config> Worker<P> {
             node.tt_entry.is_upper_bound()
         };
         if count!(self, "tt_eval", "the entry's score was the better guess",
-            bounds_eval && !score.is_mate();
+            bounds_eval && !score.is_decisive();
             "[the table's score {} replaces the static score {}|]", score, eval)
         {
             score

@@ -50,6 +50,7 @@ impl<P: Config> Worker<P> {
         self.timer.unsettled = false;
         self.extend_time_if(changed || dropped);
         let scale = self.node_share_percent(best) * self.stability_percent(held) / 100;
+        let scale = scale * self.falling_score_percent(best.score) / 100;
         self.timer.soft_percent =
             if self.iteration >= FIRST_TELLING_ITERATION { scale } else { 100 };
         self.timer.may_deepen()
@@ -63,6 +64,13 @@ impl<P: Config> Worker<P> {
         } else {
             100
         }
+    }
+
+    fn falling_score_percent(&self, score: Score) -> i32 {
+        let falling = self.p.falling_score();
+        let previous = self.state.timing.previous_score.filter(|_| falling.enabled);
+        let percent = |previous: Score| 100 + (previous.0 - score.0) * falling.percent_per_ten / 10;
+        previous.map_or(100, |it| percent(it).clamp(falling.least_percent, falling.most_percent))
     }
 
     /// Each iteration that the move holds halves the distance to the settled scale.

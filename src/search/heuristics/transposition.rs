@@ -20,7 +20,8 @@ impl<P: Config> Worker<P> {
         if !self.probes_tt_at(node.depth) || node.excluded.is_some() {
             return Continue(());
         }
-        let entry = self.tt.probe(self.position().key(), tt.probes as usize);
+        let entry = self.tt.probe(tt, self.position().key());
+        node.was_pv |= self.p.former_pv().enabled && entry.was_pv();
         (node.tt_entry, node.tt_move, node.raw_eval) =
             (entry, entry.mv(), node.raw_eval.or(entry.eval()));
         if !count!(self, "tt", "the position was found", entry.is_hit();
@@ -43,6 +44,7 @@ impl<P: Config> Worker<P> {
             "[the stored score, {} from depth {}, is outside the window: cut|]",
             (score, entry.bound()), entry.depth())
         {
+            self.learn_from_tt_cutoff(node, score);
             Break(score)
         } else {
             Continue(())
@@ -50,19 +52,51 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
+    pub fn tt_probcut(&mut self, node: &Node) -> Step {
+        let (probcut, entry, beta) = (self.p.tt_probcut(), node.tt_entry, node.window.beta);
+        let (bound, score) = (beta + probcut.margin, entry.score(self.ply));
+        if probcut.enabled
+            && !node.is_pv
+            && entry.is_lower_bound()
+            && entry.depth() >= node.depth - probcut.depth_slack
+            && !(score.is_decisive() || beta.is_decisive())
+            && count!(self, "tt_probcut", "the node was cut", score >= bound;
+                "[the table's score {} from depth {} is far above beta {}: cut|]",
+                score, entry.depth(), beta)
+        {
+            return Break(bound);
+        }
+        Continue(())
+    }
+
+    /// For a static score that has just been computed.
+    #[inline(always)]
+    pub fn store_eval(&mut self, node: &Node, eval: Score) {
+        if self.p.tt().store_eval && self.writes_tt(node) && !node.tt_entry.is_hit() {
+            self.write_tt(node, Entry::of_eval(eval));
+        }
+    }
+
+    #[inline(always)]
     pub fn store_tt(&mut self, node: &Node) {
         debug_assert!(!self.is_aborted() && node.best_score.0.abs() <= Score::MATE.0);
-        let tt = self.p.tt();
-        if tt.enabled && node.depth >= tt.write_depth && node.excluded.is_none() {
+        if self.writes_tt(node) {
             let bound = Bound::of(node.best_score, node.original_alpha, node.window.beta);
             let draft = self.draft(node.depth);
             let entry = Entry::new(node.best_move, node.best_score, bound, draft, self.ply);
-            self.tt.store(
-                self.position().key(),
-                tt.probes as usize,
-                entry.with_eval(node.raw_eval),
-            );
+            self.write_tt(node, entry.with_eval(node.raw_eval));
         }
+    }
+
+    #[inline(always)]
+    pub fn writes_tt(&self, node: &Node) -> bool {
+        self.p.tt().enabled && node.depth >= self.p.tt().write_depth && node.excluded.is_none()
+    }
+
+    #[inline(always)]
+    pub fn write_tt(&self, node: &Node, entry: Entry) {
+        let entry = entry.with_pv(self.p.former_pv().enabled && node.was_pv);
+        self.tt.store(self.p.tt(), self.position().key(), entry);
     }
 
     /// A load from memory takes longer than making a move, so the likeliest children are asked for
@@ -86,7 +120,7 @@ impl<P: Config> Worker<P> {
     fn prefetch(&self, key: u64, depth: Depth) {
         let tt = self.p.tt();
         if tt.prefetch && self.probes_tt_at(depth) {
-            self.tt.prefetch(key, tt.probes as usize);
+            self.tt.prefetch(tt, key);
         }
     }
 

@@ -82,6 +82,9 @@ impl<P: Config> Worker<P> {
             "[one move repeats a position, so the score is at least {}|]", draw)
         {
             node.settle_for(draw);
+            if self.p.upcoming_repetition().as_bound {
+                node.original_alpha = draw;
+            }
         }
         if node.failed_high() {
             remark!(self, "upcoming_repetition"; "a draw reaches beta {}: cut", node.window.beta);

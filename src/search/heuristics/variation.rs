@@ -20,7 +20,7 @@ impl<P: Config> Worker<P> {
     pub fn vary_choice(&mut self, moves: &[RootMove], seed: u64) -> Step<RootMove> {
         self.unless_aborted(())?;
         let (best, random) = (&moves[0], self.p.random_choice());
-        let margin = if random.enabled && !best.score.is_mate() { random.margin } else { 0 };
+        let margin = if random.enabled && !best.score.is_decisive() { random.margin } else { 0 };
         let floor = best.score - margin;
         let mut tastes: ArrayVec<(i32, u64, usize), MAX_MOVES> = ArrayVec::new();
         for (index, root_move) in moves.iter().enumerate() {
