@@ -7,10 +7,10 @@ use darkswitch::chess::{
     AllMoves, Depth, MoveClass, MoveList, NoisyMoves, Ply, Position, QuietMoves, Rng, Score,
     Standard, Variant,
 };
+use darkswitch::eval::network::vectors;
 use darkswitch::eval::pioneers::{Bernstein, Maniac, Shannon, Turochamp};
 use darkswitch::eval::{Classical, Evaluator};
-use darkswitch::personality::{Live, Settings};
-use darkswitch::personality::Tt;
+use darkswitch::personality::{Live, Settings, Tt};
 use darkswitch::search::tt::{Entry, TranspositionTable};
 use darkswitch::search::{Board, Bound, GlobalBoard, StackedBoard};
 use darkswitch::uci::bench_positions;
@@ -104,7 +104,7 @@ fn evaluation(criterion: &mut Criterion) {
             evaluator.evaluate::<Standard>(&p, position, -Score::INFINITE, Score::INFINITE)
         });
     }
-    of::<Classical>(criterion, "flagship");
+    of::<Classical>(criterion, "classical");
     of::<Classical>(criterion, "darkthought");
     of::<Bernstein>(criterion, "bernstein");
     of::<Maniac>(criterion, "maniac");
@@ -112,5 +112,14 @@ fn evaluation(criterion: &mut Criterion) {
     of::<Turochamp>(criterion, "turochamp");
 }
 
-criterion_group!(parts, move_generation, boards, table_probes, evaluation);
+fn network(criterion: &mut Criterion) {
+    let mut rng = Rng::new(1);
+    let [ours, theirs, weights]: [[i16; 128]; 3] =
+        [(); 3].map(|()| std::array::from_fn(|_| rng.below(256) as i16 - 128));
+    let sides = || black_box([(&ours, &weights), (&theirs, &weights)]);
+    time(criterion, ["network", "vector"], 1, || vectors::squares_dot(sides()));
+    time(criterion, ["network", "portable"], 1, || vectors::portable(sides()));
+}
+
+criterion_group!(parts, move_generation, boards, table_probes, evaluation, network);
 criterion_main!(parts);

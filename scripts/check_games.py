@@ -68,10 +68,12 @@ def opening(rng: random.Random, chess960: bool) -> chess.Board:
     return board
 
 
-def play(binary: str, board: chess.Board, ponder: bool, base: float, increment: float) -> None:
-    clocks = {chess.WHITE: base, chess.BLACK: base}
+def play(binary: str, board: chess.Board, ponder: bool, args: argparse.Namespace) -> None:
+    increment, clocks = args.increment, {chess.WHITE: args.base, chess.BLACK: args.base}
     start = chess.engine.SimpleEngine.popen_uci
     with start(binary) as white, start(binary) as black:
+        for engine in (white, black):
+            engine.configure(dict(option.split("=", 1) for option in args.option))
         while not is_over(board):
             engine = white if board.turn == chess.WHITE else black
             limit = chess.engine.Limit(
@@ -101,7 +103,7 @@ def drive(player: str, args: argparse.Namespace) -> None:
         rules = "Chess960" if board.chess960 else "classical"
         label = f"{player}, {rules}{', pondering' if ponder else ''}"
         try:
-            play(binary, board, ponder, args.base, args.increment)
+            play(binary, board, ponder, args)
             if complaints.messages:
                 raise Fault(complaints.messages[0])
         except (Fault, chess.engine.EngineError, TimeoutError) as fault:
@@ -166,6 +168,7 @@ def main() -> None:
     add("--games", type=int, default=8, help="driven, for each player (default: 8)")
     add("--base", type=float, default=2.0, help="seconds on each clock (default: 2)")
     add("--increment", type=float, default=0.02, help="seconds a move (default: 0.02)")
+    add("--option", action="append", default=[], metavar="NAME=VALUE", help="for the driven games")
     add("--opponents", nargs="*", default=OPPONENTS, help="(default: three of Debian's engines)")
     add("--pairs", type=int, default=2, help="for each pairing of a tournament (default: 2)")
     add("--depth", type=int, default=4, help="of a tournament's searches (default: 4)")

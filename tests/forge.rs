@@ -95,10 +95,10 @@ fn a_warm_cache_needs_no_compiler_and_a_cold_one_names_the_version() {
     let shop = Shop::new("warm");
     let engine = shop.build("bernstein");
     let needed = concat!("needs Rust ", env!("CARGO_PKG_RUST_VERSION"));
-    shop.rustc("1.94.0");
+    shop.rustc("1.93.0");
     assert_eq!(shop.build("bernstein"), engine);
     let complaint = shop.build("maniac").unwrap_err();
-    assert!(complaint.contains(needed) && complaint.contains("1.94.0"), "{complaint}");
+    assert!(complaint.contains(needed) && complaint.contains("1.93.0"), "{complaint}");
 
     fs::remove_file(shop.0.join("rustc")).unwrap();
     assert_eq!(shop.build("bernstein"), engine);

@@ -1,4 +1,4 @@
-//! `darkswitch play` from the command line, against the program's own engine.
+//! `darkswitch play` and `annotate` from the command line, against the program's own engine.
 
 use std::fs;
 use std::io::Write;
@@ -24,7 +24,7 @@ fn play(test: &str, flags: &[&str], typed: &str) -> (i32, String, String) {
 #[test]
 fn the_engine_mates_and_the_game_is_saved() {
     let flags = ["--fen", "7k/8/6K1/8/8/8/8/R7 b - - 0 9"];
-    let (code, printed, pgn) = play("mate", &flags, "hint\nkg8\n");
+    let (code, printed, pgn) = play("mate", &flags, "hint\nthinking\nkg8\n");
     for part in ["You have Black", "Try Kg8", "White mates in 1", "Checkmate: you lose."] {
         assert!(printed.contains(part), "no {part:?} in\n{printed}");
     }
@@ -46,4 +46,46 @@ fn a_board_that_the_engine_does_not_play_on_is_refused() {
     let (code, printed, pgn) = play("small", &flags, "");
     assert!(printed.contains("the board is 6x6"), "{printed}");
     assert_eq!((code, pgn.as_str()), (2, ""));
+}
+
+/// The exit code, the standard output and the standard error.
+fn run(test: &str, pgn: &str, line: &str) -> (i32, String, String) {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("play-{test}"));
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("in.pgn"), pgn).unwrap();
+    let mut command = Command::new(PROGRAM);
+    let output = command.args(line.split(' ')).args(["--source", "embedded"]).current_dir(&folder);
+    let output = output.output().unwrap();
+    assert_eq!(fs::read_to_string(folder.join("in.pgn")).unwrap(), pgn);
+    let saved = fs::read_to_string(folder.join("game-1.pgn")).unwrap_or_default();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout) + &saved, text(output.stderr))
+}
+
+#[test]
+fn a_saved_game_goes_on_against_a_level() {
+    let pgn = "[White \"Human\"]\n\n1. e4 {mine} e5 2. Nf3";
+    let (code, printed, errors) = run("from", pgn, "play --from in.pgn --level 1200");
+    for part in ["You have White against flagship at 1200", "1. e4 {mine} 1... e5 2. Nf3 "] {
+        assert!(printed.contains(part), "no {part:?} in\n{printed}{errors}");
+    }
+    assert!(code == 0 && printed.contains("Your move, 3.") && !printed.contains(", depth"));
+}
+
+#[test]
+fn annotate_marks_the_blunder_and_copies_the_game_that_it_cannot_play() {
+    let pgn = "\u{feff}[Event \"a\"]\r\n\r\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 {oops} 4. Qxf7# 1-0\r\n\r\n\
+               [Event \"b\"]\n\n1. e4 Ke7 *\n\n[Event \"c\"]\n\n1. d4 d5";
+    let (code, printed, errors) = run("annotate", pgn, "annotate in.pgn --nodes 2000");
+    let printed = printed.replace('\n', " ");
+    for part in
+        ["3... Nf6?? {[%eval #1] Blunder.", "oops}", "4. Qxf7# 1-0", "1. e4 Ke7 *", "d5 {[%"]
+    {
+        assert!(printed.contains(part), "no {part:?} in\n{printed}");
+    }
+    assert!(code == 1 && errors.contains("1 of 3 games could not be annotated"), "{errors}");
+    for flag in ["--out", "--html"] {
+        assert_eq!(run("annotate", pgn, &format!("annotate in.pgn {flag} in.pgn")).0, 1);
+    }
 }

@@ -177,7 +177,7 @@ fn a_stored_match_of_another_engine_source_is_kept_and_its_refusal_explained() {
 fn mistakes_are_refused_before_any_folder_is_made() {
     let desk = Desk::new("mistakes");
     for (line, code, cause) in [
-        ("texel player.toml", 2, "expected `weights` or `spsa`"),
+        ("texel player.toml", 2, "expected `weights`, `spsa` or `wdl`"),
         ("weights player.toml --pairs 2", 2, "--pairs does not apply to `tune weights`"),
         ("spsa player.toml --epochs 2", 2, "--epochs does not apply to `tune spsa`"),
         ("weights turochamp", 1, "no weights to tune"),
@@ -191,4 +191,30 @@ fn mistakes_are_refused_before_any_folder_is_made() {
         desk.assert_refuses(line, code, cause);
     }
     assert_eq!(fs::read_dir(&desk.0).unwrap().count(), 1);
+}
+
+#[test]
+fn self_play_trains_a_network_and_fits_the_other_models() {
+    let desk = Desk::new("network");
+    desk.run("selfplay player.toml --positions 25000 --nodes 30 --out data").unwrap();
+    let train = "train player.toml data --hidden 16 --epochs 2 --out net";
+    let network = |printed: String| {
+        assert!(printed.contains("with no network"), "{printed}");
+        Settings::load(desk.0.join("net/trained.toml")).unwrap().network_file().unwrap()
+    };
+    let first = network(desk.run(train).unwrap());
+    // A finished run is read back from its checkpoint.
+    assert_eq!(network(desk.run(train).unwrap()), first);
+    let tuned = desk.run("train net/trained.toml data --fine-tune --epochs 1 --out finer");
+    assert!(tuned.unwrap().contains("finer/network.bin"));
+
+    desk.write("net/network.bin", "short");
+    let refusal = desk.run("show net/trained.toml").unwrap_err().1;
+    assert!(refusal.contains(&first.len().to_string()), "{refusal}");
+
+    assert!(desk.tune("wdl player.toml --data data --out wdl").unwrap().contains("Observed"));
+    assert!(Settings::load(desk.0.join("wdl/tuned.toml")).unwrap().values().win_rate.enabled);
+    desk.assert_refuses("wdl player.toml --data data --out net", 1, "holds a run of `train`");
+    desk.tune("weights player.toml --data data --games 0 --epochs 1 --out weights").unwrap();
+    assert!(desk.read("weights/tuned.toml").contains("weights"));
 }

@@ -1,5 +1,6 @@
 # Builds the player named in the file `player` as an OpenBench engine:
-#     make EXE=name [EVALFILE=/absolute/path/to/weights]
+#     make EXE=name [EVALFILE=/absolute/path/to/file]
+# EVALFILE holds classical weights if it is text, and otherwise a network of the player's shape.
 # OpenBench passes no other variable, so each variant is a branch with its own `player`.
 
 EXE ?= darkswitch
@@ -14,6 +15,7 @@ engine:
 	words=" $$(sed -e '/^[[:space:]]*#/d' player | tr -s '[:space:]' ' ') " && \
 	case "$$words" in *" --live "*) live=--live ;; *) live= ;; esac && \
 	player=$$(printf '%s\n' "$$words" | sed -e 's/ --live / /' | tr -d ' ') && \
+	if grep -Isq . "$$EVALFILE"; then key=eval.weights; else key=network.file; fi && \
 	binary=$$(cd ../.. && cargo run --locked --bin darkswitch -- \
-		build $$live "$$player$${EVALFILE:++eval.weights=$$EVALFILE}") && \
+		build $$live "$$player$${EVALFILE:++$$key=$$EVALFILE}") && \
 	cp -f "$$binary" "$$EXE"

@@ -1,7 +1,11 @@
 //! The squares that each piece attacks, and the geometry of lines.
 
+#[cfg(feature = "rotated-sliders")]
+pub use super::rotated::{Blockers, along};
 pub use super::sliders::Line;
-use super::{Bitboard, Color, Piece, PieceKind, Square, sliders};
+#[cfg(not(feature = "rotated-sliders"))]
+pub use super::sliders::{Blockers, along};
+use super::{Bitboard, Color, Piece, PieceKind, Square};
 
 /// What is known of one square on an empty board. It fills one cache line.
 #[derive(Clone, Copy)]
@@ -119,29 +123,28 @@ pub const fn king(from: Square) -> Bitboard {
 }
 
 #[inline(always)]
-pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
-    sliders::along(Line::Diagonal, from, occupied)
-        | sliders::along(Line::AntiDiagonal, from, occupied)
+pub fn bishop(from: Square, blockers: Blockers) -> Bitboard {
+    along(Line::Diagonal, from, blockers) | along(Line::AntiDiagonal, from, blockers)
 }
 
 #[inline(always)]
-pub fn rook(from: Square, occupied: Bitboard) -> Bitboard {
-    sliders::along(Line::Rank, from, occupied) | sliders::along(Line::File, from, occupied)
+pub fn rook(from: Square, blockers: Blockers) -> Bitboard {
+    along(Line::Rank, from, blockers) | along(Line::File, from, blockers)
 }
 
 #[inline(always)]
-pub fn queen(from: Square, occupied: Bitboard) -> Bitboard {
-    bishop(from, occupied) | rook(from, occupied)
+pub fn queen(from: Square, blockers: Blockers) -> Bitboard {
+    bishop(from, blockers) | rook(from, blockers)
 }
 
 #[inline(always)]
-pub fn of(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
+pub fn of(piece: Piece, from: Square, blockers: Blockers) -> Bitboard {
     match piece.kind() {
         PieceKind::Pawn => pawn(piece.color(), from),
         PieceKind::Knight => knight(from),
-        PieceKind::Bishop => bishop(from, occupied),
-        PieceKind::Rook => rook(from, occupied),
-        PieceKind::Queen => queen(from, occupied),
+        PieceKind::Bishop => bishop(from, blockers),
+        PieceKind::Rook => rook(from, blockers),
+        PieceKind::Queen => queen(from, blockers),
         PieceKind::King => king(from),
     }
 }

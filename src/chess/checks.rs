@@ -54,13 +54,15 @@ impl Position {
         }
         let occupied = self.occupied() ^ from.bitboard() | to.bitboard();
         let uncovered = self.sliders_to(king, occupied) & self.by_color(self.side) & occupied;
-        uncovered.any() || attacks::of(self.moved_piece(mv), to, occupied).contains(king)
+        uncovered.any()
+            || attacks::of(self.moved_piece(mv), to, self.blockers(occupied)).contains(king)
     }
 
     #[inline(always)]
     pub fn generate_quiet_checks<R: Rules>(&self, sink: &mut impl MoveSink) {
         let (us, king, occupied) = (self.side, self.king(!self.side), self.occupied());
-        let (bishop, rook) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let blockers = self.blockers(occupied);
+        let (bishop, rook) = (attacks::bishop(king, blockers), attacks::rook(king, blockers));
         let nearest = (bishop | rook) & self.by_color(us);
         let mut screens = Bitboard::EMPTY;
         for slider in self.sliders_to(king, occupied ^ nearest) & self.by_color(us) {

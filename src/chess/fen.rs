@@ -116,6 +116,8 @@ impl Position {
             kinds: Default::default(),
             colors: Default::default(),
             mailbox: [None; 64],
+            #[cfg(feature = "rotated-sliders")]
+            rotated: Default::default(),
             state: State::default(),
             side: Color::White,
             variant,

@@ -145,22 +145,22 @@ impl Position {
 
     #[inline(always)]
     fn officer_moves(&self, us: Color, king: Square, targets: Bitboard, sink: &mut impl MoveSink) {
-        let (occupied, enemies) = (self.occupied(), self.by_color(!us));
+        let (blockers, enemies) = (self.blockers(self.occupied()), self.by_color(!us));
         let free = self.by_color(us) & !self.pinned();
         for from in self.by_kind(Knight) & free {
             sink.piece(from, attacks::knight(from) & targets, enemies);
         }
         for from in self.diagonal_sliders() & free {
-            sink.piece(from, attacks::bishop(from, occupied) & targets, enemies);
+            sink.piece(from, attacks::bishop(from, blockers) & targets, enemies);
         }
         for from in self.straight_sliders() & free {
-            sink.piece(from, attacks::rook(from, occupied) & targets, enemies);
+            sink.piece(from, attacks::rook(from, blockers) & targets, enemies);
         }
         // A pinned slider can move only if it slides the way that it is pinned.
         let along_pin = self.diagonal_sliders() & attacks::bishop_rays(king)
             | self.straight_sliders() & attacks::rook_rays(king);
         for from in along_pin & self.pinned() {
-            let reach = attacks::queen(from, occupied) & attacks::line(king, from);
+            let reach = attacks::queen(from, blockers) & attacks::line(king, from);
             sink.piece(from, reach & targets, enemies);
         }
     }

@@ -19,7 +19,7 @@ impl Position {
         let landing = if mv.is_capture() { self.by_color(!us) } else { R::BOARD & !occupied };
         let reach = match piece.kind() {
             PieceKind::Pawn => self.pawn_reach::<R>(mv),
-            _ if mv.is_plain() => attacks::of(piece, from, occupied),
+            _ if mv.is_plain() => attacks::of(piece, from, self.blockers(occupied)),
             _ => Bitboard::EMPTY,
         };
         if !(reach & landing).contains(to) {

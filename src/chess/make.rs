@@ -218,20 +218,28 @@ impl Position {
     #[inline(always)]
     fn slide(&mut self, piece: Piece, from: Square, to: Square) {
         self.toggle(piece, from.bitboard() ^ to.bitboard());
-        self.mailbox[from.index()] = None;
-        self.mailbox[to.index()] = Some(piece);
+        self.set(from, None);
+        self.set(to, Some(piece));
     }
 
     #[inline(always)]
     fn place(&mut self, piece: Piece, square: Square) {
         self.toggle(piece, square.bitboard());
-        self.mailbox[square.index()] = Some(piece);
+        self.set(square, Some(piece));
     }
 
     #[inline(always)]
     fn lift(&mut self, piece: Piece, square: Square) {
         self.toggle(piece, square.bitboard());
-        self.mailbox[square.index()] = None;
+        self.set(square, None);
+    }
+
+    /// The square must change from empty to full, or back.
+    #[inline(always)]
+    fn set(&mut self, square: Square, piece: Option<Piece>) {
+        self.mailbox[square.index()] = piece;
+        #[cfg(feature = "rotated-sliders")]
+        self.rotated.toggle(square);
     }
 
     #[inline(always)]

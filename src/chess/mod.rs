@@ -3,6 +3,7 @@
 pub mod attacks;
 mod bitboard;
 mod checks;
+pub mod cpu;
 mod exchange;
 mod fen;
 mod game;
@@ -14,10 +15,13 @@ pub mod notation;
 mod piece;
 mod position;
 mod rng;
+#[cfg(any(test, feature = "rotated-sliders"))]
+mod rotated;
 mod rules;
 mod sink;
 mod sliders;
 mod square;
+pub mod syzygy;
 #[cfg(test)]
 pub(crate) mod tests;
 mod units;

@@ -1,6 +1,6 @@
 //! A legal position, and the questions that can be asked of it.
 
-use super::attacks::Approaches;
+use super::attacks::{Approaches, Blockers};
 use super::{Bitboard, Color, Move, Piece, PieceKind, Square, Variant, attacks};
 use PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use std::fmt;
@@ -33,8 +33,11 @@ pub struct Position {
     pub(super) state: State,
     pub(super) side: Color,
     pub(super) variant: Variant,
+    #[cfg(feature = "rotated-sliders")]
+    pub(super) rotated: Blockers,
 }
 
+#[cfg(not(feature = "rotated-sliders"))]
 static_assertions::const_assert_eq!(size_of::<Position>(), 176);
 
 impl Position {
@@ -67,6 +70,16 @@ impl Position {
     #[inline(always)]
     pub fn occupied(&self) -> Bitboard {
         self.colors[0] | self.colors[1]
+    }
+
+    /// `occupied` in the form that sliding attacks are looked up by. With rotated bitboards that
+    /// takes a step for each square in which it differs from the board, and otherwise nothing.
+    #[inline(always)]
+    pub fn blockers(&self, occupied: Bitboard) -> Blockers {
+        #[cfg(feature = "rotated-sliders")]
+        return self.rotated.toggled(occupied ^ self.occupied());
+        #[cfg(not(feature = "rotated-sliders"))]
+        occupied
     }
 
     #[inline(always)]
@@ -193,8 +206,9 @@ impl Position {
 
     #[inline(always)]
     pub(super) fn sliders_to(&self, square: Square, occupied: Bitboard) -> Bitboard {
-        attacks::bishop(square, occupied) & self.diagonal_sliders()
-            | attacks::rook(square, occupied) & self.straight_sliders()
+        let blockers = self.blockers(occupied);
+        attacks::bishop(square, blockers) & self.diagonal_sliders()
+            | attacks::rook(square, blockers) & self.straight_sliders()
     }
 
     /// Every square that `color` attacks when `occupied` blocks the sliders.
@@ -211,14 +225,15 @@ impl Position {
         occupied: Bitboard,
         near: Approaches,
     ) -> Bitboard {
+        let blockers = self.blockers(occupied);
         let mut attacked = self.pieces(color, Pawn).pawn_attacks(color)
             | self.pieces(color, Knight).knight_attacks()
             | attacks::king(self.king(color));
         for from in self.diagonal_sliders() & self.by_color(color) & near.diagonal {
-            attacked |= attacks::bishop(from, occupied);
+            attacked |= attacks::bishop(from, blockers);
         }
         for from in self.straight_sliders() & self.by_color(color) & near.straight {
-            attacked |= attacks::rook(from, occupied);
+            attacked |= attacks::rook(from, blockers);
         }
         attacked
     }

@@ -4,7 +4,12 @@
 //! take 128 KB, against 840 KB for whole-piece tables. The blockers become an index by PEXT where
 //! the target has BMI2, and by a magic multiplication elsewhere.
 
+#![cfg_attr(feature = "rotated-sliders", allow(dead_code))]
+
 use super::{Bitboard, Square};
+
+/// The occupied squares, in the form that `along` reads.
+pub type Blockers = Bitboard;
 
 #[derive(Clone, Copy)]
 pub enum Line {
@@ -55,14 +60,15 @@ const fn ray(from: usize, files: i32, ranks: i32, occupied: u64) -> u64 {
     seen
 }
 
-const USE_PEXT: bool = cfg!(all(target_arch = "x86_64", target_feature = "bmi2"));
+const USE_PEXT: bool =
+    cfg!(all(target_feature = "bmi2", target_arch = "x86_64", not(feature = "magic-sliders")));
 
 #[inline(always)]
 const fn magic_index(line: Line, from: usize, blockers: u64) -> usize {
     (blockers.wrapping_mul(line.magic(from)) >> 58) as usize
 }
 
-#[cfg(all(target_arch = "x86_64", target_feature = "bmi2"))]
+#[cfg(all(target_feature = "bmi2", target_arch = "x86_64", not(feature = "magic-sliders")))]
 #[inline(always)]
 fn index(line: Line, from: usize, occupied: u64) -> usize {
     // One instruction in place of an AND, a multiplication and a shift (docs/speed.md).
@@ -75,7 +81,7 @@ fn index(line: Line, from: usize, occupied: u64) -> usize {
     }
 }
 
-#[cfg(not(all(target_arch = "x86_64", target_feature = "bmi2")))]
+#[cfg(not(all(target_feature = "bmi2", target_arch = "x86_64", not(feature = "magic-sliders"))))]
 #[inline(always)]
 fn index(line: Line, from: usize, occupied: u64) -> usize {
     magic_index(line, from, occupied & TABLES[from].masks[line as usize])
@@ -118,16 +124,18 @@ pub fn along(line: Line, from: Square, occupied: Bitboard) -> Bitboard {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::Rng;
+    use crate::chess::{Rng, rotated};
 
     #[test]
     fn look_ups_agree_with_walking() {
         let mut rng = Rng::new(1);
         for _ in 0..400 {
             let occupied = rng.next_u64() & rng.next_u64();
+            let turned = rotated::Blockers::default().toggled(Bitboard(occupied));
             for (from, line) in Square::all().flat_map(|from| Line::ALL.map(|line| (from, line))) {
                 let walked = line.walk(from.index(), occupied);
                 assert_eq!(along(line, from, Bitboard(occupied)).0, walked);
+                assert_eq!(rotated::along(line, from, turned).0, walked);
             }
         }
     }

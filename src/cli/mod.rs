@@ -1,6 +1,7 @@
 //! The command line: which command was asked for, and how it ended.
 
 mod ablate;
+mod annotate;
 mod args;
 mod bench;
 mod build;
@@ -56,6 +57,7 @@ static COMMANDS: &[&Command] = &[
     &train::COMMAND,
     &explain::COMMAND,
     &play::COMMAND,
+    &annotate::COMMAND,
 ];
 
 /// Runs the command named by the process arguments, or `engine` when they are meant for it.

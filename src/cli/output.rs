@@ -28,11 +28,14 @@ macro_rules! note {
 pub(super) use {note, out};
 
 pub fn result(line: Arguments) {
-    if let Err(error) = writeln!(io::stdout().lock(), "{}", harmless(line))
-        && error.kind() != ErrorKind::BrokenPipe
-    {
+    if let Err(error) = writeln!(io::stdout().lock(), "{}", harmless(line)) {
         LOST_OUTPUT.get_or_init(|| error);
     }
+}
+
+/// Whether further results can still reach anyone.
+pub fn is_open() -> bool {
+    LOST_OUTPUT.get().is_none()
 }
 
 pub fn status(line: Arguments) {
@@ -51,9 +54,10 @@ fn harmless(text: Arguments) -> String {
     text.to_string().split('\n').map(line).collect::<Vec<_>>().join("\n")
 }
 
-/// Fails if any result could not be written.
+/// Fails if a result was lost for any reason but that its reader went away.
 pub fn check() -> Result {
     LOST_OUTPUT
         .get()
+        .filter(|error| error.kind() != ErrorKind::BrokenPipe)
         .map_or(Ok(()), |error| Err(format!("cannot write to standard output: {error}").into()))
 }

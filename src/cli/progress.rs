@@ -1,6 +1,6 @@
 //! Progress on stderr: a bar with the time left on a terminal, sparse lines in a log.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::time::{Duration, Instant};
 
 use super::{note, output};
@@ -28,8 +28,7 @@ pub struct Progress {
 impl Progress {
     /// `unit` is what is counted, such as "games". Without a `total` there is no bar and no estimate.
     pub fn new(unit: &str, total: impl Into<Option<u64>>) -> Progress {
-        let terminal = io::stderr().is_terminal()
-            && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let terminal = crate::lab::terminal::obeys_escapes(&io::stderr());
         let next_showing = if terminal { Duration::ZERO } else { FIRST_LOG_INTERVAL };
         let (unit, total) = (unit.to_string(), total.into());
         Progress { unit, total, done_earlier: 0, started: Instant::now(), next_showing, terminal }

@@ -105,13 +105,15 @@ fn code_run_by(command: &Command) -> Option<Vec<&'static str>> {
 }
 
 fn hand_over(command: &mut process::Command) -> Result {
-    let error = cfg_select! {
-        unix => { std::os::unix::process::CommandExt::exec(command) }
-        _ => {
-            match command.status() {
-                Ok(status) => process::exit(status.code().unwrap_or(1)),
-                Err(error) => error,
-            }
+    #[cfg(unix)]
+    let error = std::os::unix::process::CommandExt::exec(command);
+    #[cfg(not(unix))]
+    let error = {
+        // Ctrl-C is for the other program to answer.
+        crate::lab::process::interrupt::catch();
+        match command.status() {
+            Ok(status) => process::exit(status.code().unwrap_or(1)),
+            Err(error) => error,
         }
     };
     Err(format!("cannot run {}: {error}", command.get_program().display()).into())

@@ -7,6 +7,7 @@ pub mod network;
 pub mod pioneers;
 pub mod recognizers;
 pub mod style;
+pub mod win_rate;
 
 pub use breakdown::{Breakdown, Family};
 pub use classical::Classical;

@@ -1,15 +1,22 @@
 //! Settings as Rust source. A user's text appears in it only as escaped string literals.
 
 use crate::personality::{
-    EvalKind, Group, HistoryVariant, Kind, Layout, Network, RulesKind, Settings, TABLE, Value,
-    Values,
+    EvalKind, Group, HistoryVariant, Kind, Layout, Network, RulesKind, Settings, Sliders, TABLE,
+    Value, Values,
 };
+
+/// Among an engine's files, this names a cargo feature that its library needs.
+pub const FEATURE_FILE: &str = "feature";
 
 /// The whole program of one engine, or of its live twin: `main.rs`, and any file that it includes
 /// from beside itself. The resolver compiles this module with nothing but `personality`.
 pub fn files(settings: &Settings, live: bool) -> Vec<(String, Vec<u8>)> {
     let main = ("main.rs".to_owned(), main(settings, live).into_bytes());
-    [main].into_iter().chain(included(settings)).collect()
+    let feature = match settings.values().storage.sliders {
+        Sliders::Pext => None,
+        sliders => Some((FEATURE_FILE.to_owned(), format!("{}-sliders", sliders.name()).into())),
+    };
+    [main].into_iter().chain(included(settings)).chain(feature).collect()
 }
 
 /// The file that must lie beside the [`definition`], if any.

@@ -9,7 +9,8 @@ use super::{Build, Cache, Forge, Order, Result, Source};
 use crate::personality::Settings;
 
 /// The features that are not the name of a personality.
-const OTHER_FEATURES: [&str; 4] = ["all", "custom", "stats", "trace"];
+const OTHER_FEATURES: [&str; 6] =
+    ["all", "custom", "stats", "trace", "magic-sliders", "rotated-sliders"];
 
 /// What cargo tells the build script about the build.
 pub struct Invocation {
@@ -115,19 +116,21 @@ impl Invocation {
 }
 
 /// The command line of the cargo that runs the build script, where the system tells it.
+#[cfg(unix)]
 fn parent_arguments() -> Option<Vec<String>> {
-    let (line, separator): (Vec<u8>, char) = cfg_select! {
-        target_os = "linux" => {
-            (fs::read(format!("/proc/{}/cmdline", std::os::unix::process::parent_id())).ok()?, '\0')
-        }
-        unix => {{
-            let parent = std::os::unix::process::parent_id().to_string();
-            let mut ps = std::process::Command::new("ps");
-            (ps.args(["-o", "args=", "-p", &parent]).output().ok()?.stdout, ' ')
-        }}
-        _ => { (Vec::new(), ' ') }
+    let parent = std::os::unix::process::parent_id().to_string();
+    let (line, separator) = if cfg!(target_os = "linux") {
+        (fs::read(format!("/proc/{parent}/cmdline")).ok()?, '\0')
+    } else {
+        let mut ps = std::process::Command::new("ps");
+        (ps.args(["-o", "args=", "-p", &parent]).output().ok()?.stdout, ' ')
     };
     Some(String::from_utf8_lossy(&line).trim().split(separator).map(str::to_owned).collect())
+}
+
+#[cfg(not(unix))]
+fn parent_arguments() -> Option<Vec<String>> {
+    None
 }
 
 fn subcommand(arguments: &[String]) -> Option<&str> {

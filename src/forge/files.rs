@@ -79,10 +79,11 @@ pub(super) fn is_intact_program(path: &Path) -> bool {
 }
 
 pub fn is_executable(file: &fs::Metadata) -> bool {
-    cfg_select! {
-        unix => { file.is_file() && std::os::unix::fs::MetadataExt::mode(file) & 0o111 != 0 }
-        _ => { file.is_file() }
-    }
+    #[cfg(unix)]
+    let may_run = std::os::unix::fs::MetadataExt::mode(file) & 0o111 != 0;
+    #[cfg(not(unix))]
+    let may_run = true;
+    file.is_file() && may_run
 }
 
 /// Returns `program`. Unless that is intact, `make` first builds it in an empty folder, and

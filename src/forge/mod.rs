@@ -114,7 +114,7 @@ impl Forge {
         let mut batches: Vec<(&Order, Batch)> = Vec::new();
         for order in orders {
             if !batches.iter().any(|(first, _)| first.shares_library(order)) {
-                let package = Package::new(order.source, &order.build.features())?;
+                let package = Package::new(order.source, &order.features())?;
                 batches.push((order, Batch { package, jobs: Vec::new() }));
             }
             let batch = batches.iter_mut().find(|(first, _)| first.shares_library(order));

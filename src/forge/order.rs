@@ -39,8 +39,14 @@ impl Order {
         Self { source, build, file_name: file_name(settings), files }
     }
 
+    pub(super) fn features(&self) -> Vec<&str> {
+        let own = self.files.iter().filter(|(name, _)| name == codegen::FEATURE_FILE);
+        let own = own.filter_map(|(_, bytes)| str::from_utf8(bytes).ok());
+        own.chain(self.build.features()).collect()
+    }
+
     pub(super) fn shares_library(&self, other: &Self) -> bool {
-        self.source == other.source && self.build.features() == other.build.features()
+        self.source == other.source && self.features() == other.features()
     }
 }
 

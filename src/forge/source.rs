@@ -12,10 +12,10 @@ pub const TABLE_PATHS: [&str; 2] = ["src/personality/", "src/forge/codegen"];
 
 impl<'a> Source<'a> {
     /// What the build script embedded. A forged engine has no build script, and forges nothing.
-    pub const EMBEDDED: Source<'static> = Source(cfg_select! {
-        embedded => { include!(concat!(env!("OUT_DIR"), "/source.rs")) }
-        _ => { &[] }
-    });
+    #[cfg(embedded)]
+    pub const EMBEDDED: Source<'static> = Source(include!(concat!(env!("OUT_DIR"), "/source.rs")));
+    #[cfg(not(embedded))]
+    pub const EMBEDDED: Source<'static> = Source(&[]);
 
     /// The files whose paths begin with any of `starts`.
     pub fn within(self, starts: &[&str]) -> Vec<(&'a str, &'a [u8])> {

@@ -261,7 +261,7 @@ mod tests {
 
     #[test]
     fn an_old_compiler_is_told_the_version_needed() {
-        for old in ["1.94.1", "1.9.0", "1.94.0-nightly"] {
+        for old in ["1.93.1", "1.9.0", "1.93.0-nightly"] {
             let error = check_release(old).unwrap_err();
             assert!(error.contains(NEEDED_VERSION) && error.contains(old), "{error}");
         }

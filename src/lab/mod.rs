@@ -1,6 +1,7 @@
 //! The laboratory: everything that builds, runs and measures engines from the outside.
 
 pub mod ablation;
+pub mod annotation;
 pub mod bench;
 pub mod explain;
 pub mod html;
@@ -20,6 +21,7 @@ pub mod stats;
 pub mod suite;
 pub mod survey;
 pub mod table;
+pub mod terminal;
 pub mod tournament;
 pub mod training;
 pub mod tuning;

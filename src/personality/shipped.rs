@@ -29,10 +29,10 @@ pub(super) enum Location {
 
 impl<'a> ShippedFiles<'a> {
     /// What the build script embedded. A forged engine has no build script, and ships nothing.
-    pub const BUILT_IN: Files<'static> = cfg_select! {
-        embedded => { include!(concat!(env!("OUT_DIR"), "/shipped.rs")) }
-        _ => { &[] }
-    };
+    #[cfg(embedded)]
+    pub const BUILT_IN: Files<'static> = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
+    #[cfg(not(embedded))]
+    pub const BUILT_IN: Files<'static> = &[];
 
     /// The program's own: those built in, unless a checkout's have replaced them.
     pub const EMBEDDED: ShippedFiles<'static> = ShippedFiles(&[]);

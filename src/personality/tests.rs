@@ -231,7 +231,10 @@ fn random_settings(rng: &mut Rng) -> Settings {
             Kind::Choice(names) => rng.pick(names).unwrap().to_owned(),
             Kind::Path => continue,
         };
-        settings.set(key.name, &text).unwrap();
+        // A network would need a file.
+        if key.group().name != "network" && text != "network" {
+            settings.set(key.name, &text).unwrap();
+        }
     }
     settings
 }

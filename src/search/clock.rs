@@ -89,6 +89,11 @@ impl Timer {
         self.budget.is_some() && !self.signals.is_pondering()
     }
 
+    /// For a search that has a budget of nodes: it may run on to the hard limit.
+    pub fn spend_freely(&mut self) {
+        self.budget = self.budget.map(|budget| Budget { soft: Duration::MAX, ..budget });
+    }
+
     pub fn must_abort(&self) -> bool {
         let hard = self.budget.map(|b| if self.unsettled { b.extended } else { b.hard });
         self.signals.is_stopped() || self.has_used(hard) || self.has_used(self.movetime)

@@ -1,17 +1,18 @@
 //! The engine as its users see it: a table, and one worker per thread (Lazy SMP).
 
 use super::clock::Timer;
+use super::helpers::Helpers;
+use super::heuristics::tablebases::Probing;
 use super::heuristics::voting;
 use super::root_moves::RootMove;
 use super::tt::TranspositionTable;
-use super::worker::Worker;
+use super::worker::{Orders, Worker};
 use super::{Board, Bound, Config, Limits, Line, Outcome, Signals, Stats, perft};
 use crate::chess::{Depth, Game, Move, Ply, Position, Score};
 use crate::eval::style::Percentages;
 use crate::eval::{Breakdown, Evaluator};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::thread;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 /// The stack that a searching thread needs; only what is touched takes memory.
@@ -21,9 +22,8 @@ const DEFAULT_HASH_MB: usize = 16;
 
 pub struct Engine<P: Config> {
     main: Box<Worker<P>>,
-    helpers: Vec<Box<Worker<P>>>,
+    helpers: Helpers<P>,
     hash_mb: usize,
-    team_nodes: Arc<AtomicU64>,
     /// The style under which the table's scores were found; `None` while the table is empty.
     table_style: Option<Percentages>,
 }
@@ -34,9 +34,9 @@ impl<P: Config> Engine<P> {
     }
 
     pub fn with_hash(p: P, megabytes: usize) -> Result<Self, String> {
-        let (table, team_nodes) = (table_for(&p, megabytes)?, Arc::new(AtomicU64::new(0)));
-        let main = Worker::new(p, table, Arc::clone(&team_nodes));
-        Ok(Self { main, helpers: Vec::new(), hash_mb: megabytes, team_nodes, table_style: None })
+        let table = table_for(&p, megabytes)?;
+        let main = Worker::new(p, table, Arc::default());
+        Ok(Self { main, helpers: Helpers::none(), hash_mb: megabytes, table_style: None })
     }
 
     pub fn personality(&self) -> &P {
@@ -47,13 +47,11 @@ impl<P: Config> Engine<P> {
     pub fn set_personality(&mut self, p: P) {
         let resized = p.tt().enabled != self.main.p.tt().enabled;
         let table = resized.then(|| table_for(&p, self.hash_mb).ok()).flatten();
-        for worker in self.workers() {
-            if p.weights() != worker.p.weights() {
-                worker.evaluator = P::Evaluator::new(&p);
-            }
-            worker.tt = table.as_ref().unwrap_or(&worker.tt).clone();
-            worker.p = p.clone();
-        }
+        let table = table.unwrap_or_else(|| self.main.tt.clone());
+        self.on_every_thread(|worker, _| {
+            worker.tt = table;
+            worker.set_personality(p);
+        });
         self.new_game();
     }
 
@@ -61,21 +59,21 @@ impl<P: Config> Engine<P> {
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), String> {
         if megabytes != self.hash_mb {
             let table = table_for(&self.main.p, megabytes)?;
-            self.workers().for_each(|worker| worker.tt = table.clone());
+            self.on_every_thread(|worker, _| worker.tt = table);
             (self.hash_mb, self.table_style) = (megabytes, None);
         }
         Ok(())
     }
 
     pub fn set_threads(&mut self, threads: usize) {
-        let main = &self.main;
-        let helper = |_| Worker::new(main.p.clone(), main.tt.clone(), Arc::clone(&self.team_nodes));
-        self.helpers = (1..threads).map(helper).collect();
+        let (p, table, team) = (self.main.p.clone(), self.main.tt.clone(), self.main.team.clone());
+        let make = move || Worker::new(p.clone(), table.clone(), team.clone());
+        self.helpers = Helpers::start(threads.saturating_sub(1), make);
     }
 
     pub fn new_game(&mut self) {
         self.clear_table();
-        self.workers().for_each(Worker::new_game);
+        self.on_every_thread(|worker, _| worker.new_game());
     }
 
     /// The main thread's counters, since the engine was made.
@@ -128,9 +126,8 @@ impl<P: Config> Engine<P> {
         let p = &self.main.p;
         let timer = Timer::new(limits, signals, p.soft_time(), p.time_extension());
         self.prepare_table(game.position());
-        self.team_nodes.store(0, Relaxed);
-        let table = self.main.tt.clone();
-        self.main.begin(game, &table, timer, limits.nodes);
+        let orders = self.orders(game, limits);
+        self.main.begin(game, orders, timer);
 
         // The nodes and the move of the last report, if it showed the main thread's choice.
         let mut reported = None;
@@ -153,7 +150,13 @@ impl<P: Config> Engine<P> {
             report(&self.main.line(&choice, 1));
         }
         let (best, ponder) = (Some(choice.mv()), choice.pv.get(1).copied());
-        Outcome { best, ponder, score: choice.score, depth: choice.depth, nodes }
+        Outcome {
+            best,
+            ponder,
+            score: self.main.shown_score(&choice).0,
+            depth: choice.depth,
+            nodes,
+        }
     }
 
     /// Helpers run the same search until the main thread is done; they help through the table.
@@ -164,32 +167,36 @@ impl<P: Config> Engine<P> {
         report: impl FnMut(&mut Worker<P>, &RootMove, &[RootMove]),
     ) -> Option<RootMove> {
         let main = &mut self.main;
-        if self.helpers.is_empty() {
+        if let Some(elo) = limits.elo.filter(|_| main.p.levels().enabled) {
+            return main.play_at_level(elo, limits);
+        } else if self.helpers.count() == 0 {
             return main.iterative_deepening(limits, report);
         }
-        let done = Signals::default();
-        thread::scope(|scope| {
-            let start = |helper: &'_ mut Box<Worker<P>>| {
-                helper.begin(game, &main.tt, Timer::untimed(&done), limits.nodes);
-            };
-            self.helpers.iter_mut().for_each(start);
-            // A thread that the system refuses only means less help.
-            let spawned = self.helpers.iter_mut().filter_map(|helper| {
-                let work = move || {
-                    (helper.iterative_deepening(limits, |_, _, _| ()), helper.team_nodes()).0
-                };
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok()
-            });
-            let running: Vec<_> = spawned.collect();
-            let own = main.iterative_deepening(limits, report);
-            done.stop();
-            let others =
-                running.into_iter().map(|thread| thread.join().expect("a search never panics"));
-            let choices: Vec<RootMove> = own.into_iter().chain(others.flatten()).collect();
-            let votes =
-                main.p.thread_vote().enabled && limits.multi_pv <= 1 && !main.varies_its_choice();
-            if votes { voting::winner(&choices) } else { choices.first() }.cloned()
-        })
+        let (table, probing) = (main.tt.clone(), main.probing.clone());
+        let orders = Orders { table, probing, node_limit: limits.nodes };
+        let shared = Arc::new((game.clone(), limits.clone(), Signals::default()));
+        let done = shared.2.clone();
+        let others = self.helpers.begin(move |helper, _| {
+            let (game, limits, done) = &*shared;
+            helper.begin(game, orders, Timer::untimed(done));
+            (helper.iterative_deepening(limits, |_, _, _| ()), helper.team_nodes()).0
+        });
+        let own = main.iterative_deepening(limits, report);
+        done.stop();
+        let choices: Vec<RootMove> = [own].into_iter().chain(others.wait()).flatten().collect();
+        let votes =
+            main.p.thread_vote().enabled && limits.multi_pv <= 1 && !main.varies_its_choice();
+        if votes { voting::winner(&choices) } else { choices.first() }.cloned()
+    }
+
+    /// Ranks the root by the tablebases, and starts the team's counts.
+    fn orders(&self, game: &Game, limits: &Limits) -> Orders {
+        let probes = self.main.p.syzygy().enabled && limits.elo.is_none();
+        let probing =
+            if probes { Probing::new(&limits.tablebases, game) } else { Probing::default() };
+        self.main.team.nodes.store(0, Relaxed);
+        self.main.team.tablebase_hits.store(probing.root_probes(), Relaxed);
+        Orders { table: self.main.tt.clone(), probing, node_limit: limits.nodes }
     }
 
     /// Scores found in another style are void, and the rest grow a search older.
@@ -206,13 +213,20 @@ impl<P: Config> Engine<P> {
 
     fn clear_table(&mut self) {
         if self.table_style.take().is_some() {
-            self.main.tt.clear_part(0, 1);
+            let threads = self.helpers.count() + 1;
+            self.on_every_thread(move |worker, number| worker.tt.clear_part(number, threads));
             self.main.tt.reset_age();
         }
     }
 
-    fn workers(&mut self) -> impl Iterator<Item = &mut Worker<P>> {
-        std::iter::once(&mut self.main).chain(&mut self.helpers).map(AsMut::as_mut)
+    /// `job` is also given the thread's number, which is 0 for the main one.
+    fn on_every_thread(
+        &mut self,
+        job: impl FnOnce(&mut Worker<P>, usize) + Clone + Send + 'static,
+    ) {
+        let others = self.helpers.begin(job.clone());
+        job(&mut self.main, 0);
+        others.wait();
     }
 }
 
@@ -223,5 +237,16 @@ fn table_for(p: &impl Config, megabytes: usize) -> Result<TranspositionTable, St
 fn no_move_line(score: Score) -> Line<'static> {
     let (depth, seldepth, time) = (Depth(0), Ply::ROOT, Duration::ZERO);
     let bound = Bound::Exact;
-    Line { depth, seldepth, multi_pv: 1, score, bound, nodes: 0, time, hashfull: 0, pv: &[] }
+    Line {
+        depth,
+        seldepth,
+        multi_pv: 1,
+        score,
+        bound,
+        nodes: 0,
+        time,
+        hashfull: 0,
+        tablebase_hits: None,
+        pv: &[],
+    }
 }

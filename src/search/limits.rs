@@ -1,6 +1,6 @@
 //! What a search is asked, how it is steered from outside, and what it answers.
 
-use super::Bound;
+use super::{Bound, TablebaseOptions};
 use crate::chess::{Depth, Move, Ply, Score};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -14,7 +14,7 @@ pub struct Clock {
 }
 
 /// The first limit reached ends the search; with none it runs to the greatest depth.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Limits {
     pub depth: Option<Depth>,
     pub nodes: Option<u64>,
@@ -32,6 +32,9 @@ pub struct Limits {
     pub multi_pv: usize,
     /// Seeds the random choice among root moves.
     pub seed: u64,
+    /// The rating to play at, for a personality with `levels`.
+    pub elo: Option<i32>,
+    pub tablebases: TablebaseOptions,
 }
 
 impl Limits {
@@ -48,7 +51,9 @@ impl Limits {
 #[derive(Clone, Debug, Default)]
 pub struct Signals(Arc<Flags>);
 
+/// Every thread reads these, so nothing else may share their cache line.
 #[derive(Debug, Default)]
+#[repr(align(128))]
 struct Flags {
     stopped: AtomicBool,
     began_pondering: bool,
@@ -95,6 +100,8 @@ pub struct Line<'a> {
     pub time: Duration,
     /// Thousandths of the table that this search has filled.
     pub hashfull: u32,
+    /// `None` if there are no tablebases.
+    pub tablebase_hits: Option<u64>,
     pub pv: &'a [Move],
 }
 

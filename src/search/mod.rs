@@ -5,6 +5,7 @@
 mod boards;
 mod clock;
 mod engine;
+mod helpers;
 mod heuristics;
 mod limits;
 mod lists;
@@ -31,7 +32,9 @@ mod worker;
 
 pub use boards::{Board, GlobalBoard, StackedBoard};
 pub use engine::{Engine, STACK_BYTES};
+pub use heuristics::ELO_RANGE;
 pub use heuristics::history_tables::{FromTo, NoHistory, PieceFromTo, PieceTo, QuietHistory};
+pub use heuristics::tablebases::TablebaseOptions;
 pub use limits::{Clock, Limits, Line, Outcome, Signals};
 pub use lists::{GlobalLists, MoveLists, StackedLists};
 pub use perft::perft;

@@ -64,7 +64,7 @@ impl<P: Config> Worker<P> {
                 continue;
             }
             let singular = self.singular_extension(node, mv)?;
-            let score = self.search_move(node, mv, singular)?;
+            let score = self.search_with_credit(node, mv, singular)?;
             self.record(node, mv, score);
             self.count_ordering(node, mv, picker);
             if node.failed_high() {
@@ -103,15 +103,28 @@ impl<P: Config> Worker<P> {
         }
     }
 
+    /// Under dual credit, a move that proves to be forced is searched a second time.
+    #[inline(always)]
+    fn search_with_credit(&mut self, node: &Node, mv: Move, singular: i32) -> Step<Score> {
+        let mut credit = self.remembered_credit(mv);
+        loop {
+            let score = self.search_move(node, mv, singular, credit)?;
+            let Some(more) = self.new_credit(node, mv, score, credit)? else {
+                return Continue(score);
+            };
+            credit = more;
+        }
+    }
+
     /// Plays one move, and searches it as the algorithm and the heuristics say.
     #[inline(always)]
-    fn search_move(&mut self, node: &Node, mv: Move, singular: i32) -> Step<Score> {
+    fn search_move(&mut self, node: &Node, mv: Move, singular: i32, credit: i32) -> Step<Score> {
         let history = self.history_for_reductions(node, mv);
         self.with_move(
             mv,
             #[inline(always)]
             |worker| {
-                let extension = worker.extension(node, mv, singular);
+                let extension = worker.extension(node, mv, singular) + worker.cash_credit(credit);
                 let reduction = worker.reduction(node, mv, history);
                 let mut move_depth = MoveDepth::new(node.depth - 1 + extension, reduction);
                 let score = worker.with_extension(

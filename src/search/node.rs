@@ -5,7 +5,7 @@ use super::heuristics::static_eval::NodeEval;
 use super::stats::{remark, visit};
 use super::tt::Entry;
 use super::worker::{Step, Worker};
-use crate::chess::{Depth, Move, Ply, Score};
+use crate::chess::{Depth, Move, Ply, Score, cpu};
 use std::ops::ControlFlow::{Break, Continue};
 
 /// The scores that the caller can tell apart: those strictly between alpha and beta.
@@ -64,6 +64,8 @@ pub struct Node {
     pub has_single_reply: bool,
     /// Whether a recognizer gave `raw_eval`, which says more than the material does.
     pub recognized: bool,
+    /// The most that the node can score, if the tablebases call it lost.
+    pub tablebase_loss: Option<Score>,
     pub best_score: Score,
     pub best_move: Option<Move>,
     pub move_count: i32,
@@ -90,6 +92,7 @@ impl Node {
             threatened: false,
             has_single_reply: false,
             recognized: false,
+            tablebase_loss: None,
             best_score: -Score::INFINITE,
             best_move: None,
             move_count: 0,
@@ -128,13 +131,21 @@ impl<P: Config> Worker<P> {
         depth: Depth,
         cut_node: bool,
     ) -> Score {
-        debug_assert!(depth > 0 && self.ply > Ply::ROOT);
-        let mut node = Node::new(window, depth.min(Depth::MAX), self.position().in_check());
-        node.cut_node = cut_node;
-        node.excluded = excluded.filter(|_| self.p.singular_extension().enabled);
-        let (Break(score) | Continue(score)) = visit!(self, window, depth, self.visit(&mut node));
-        debug_assert!(score.0.abs() <= Score::INFINITE.0);
-        score
+        cpu::tuned(
+            #[inline(always)]
+            move || {
+                debug_assert!(depth > 0 && self.ply > Ply::ROOT);
+                let mut node = Node::new(window, depth.min(Depth::MAX), self.position().in_check());
+                node.cut_node = cut_node;
+                node.excluded = excluded.filter(|_| {
+                    self.p.singular_extension().enabled || self.p.dual_credit().enabled
+                });
+                let (Break(score) | Continue(score)) =
+                    visit!(self, window, depth, self.visit(&mut node));
+                debug_assert!(score.0.abs() <= Score::INFINITE.0);
+                score
+            },
+        )
     }
 
     #[inline(always)]
@@ -145,6 +156,7 @@ impl<P: Config> Worker<P> {
         self.recognize(node)?;
         self.flag_futile(node);
         self.probe_tt(node)?;
+        self.probe_tablebases(node)?;
         self.prefetch_first_children(node);
         self.find_static_eval(node);
         self.learn_from_eval(node);
@@ -164,6 +176,7 @@ impl<P: Config> Worker<P> {
         self.forget_killers_below();
         self.forget_cutoffs_below();
         self.search_moves(node)?;
+        self.cap_by_tablebases(node);
 
         self.learn_from_fail_low(node);
         self.learn_correction(node);

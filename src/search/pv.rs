@@ -1,4 +1,4 @@
-//! Principal pv.
+//! Principal variations.
 
 use crate::chess::{MAX_PLY, Move, Ply};
 use arrayvec::ArrayVec;
@@ -25,6 +25,10 @@ impl PvTable {
         line.clear();
         line.push(mv);
         line.extend(deeper[0].iter().copied());
+    }
+
+    pub fn restore(&mut self, ply: Ply, line: Variation) {
+        self.0[ply.index()] = line;
     }
 
     pub fn from(&self, ply: Ply) -> &Variation {

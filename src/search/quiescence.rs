@@ -5,7 +5,7 @@ use super::picker::{Picker, Quiets};
 use super::stats::{count, remark, visit};
 use super::worker::{Step, Worker};
 use super::{Config, MoveLists, pioneers};
-use crate::chess::{Depth, Move, PieceKind, Score};
+use crate::chess::{Depth, Move, PieceKind, Score, cpu};
 use crate::eval::Estimate;
 use crate::personality::QuiescenceRule;
 use std::ops::ControlFlow::{Break, Continue};
@@ -13,11 +13,17 @@ use std::ops::ControlFlow::{Break, Continue};
 impl<P: Config> Worker<P> {
     #[inline(never)]
     pub fn qsearch(&mut self, window: Window, depth: Depth) -> Score {
-        // Told that this is the horizon or beyond, the compiler drops what only acts above it.
-        let mut node = Node::new(window, depth.min(Depth::HORIZON), self.position().in_check());
-        let (Break(score) | Continue(score)) =
-            visit!(self, window, node.depth, self.visit_horizon(&mut node));
-        score
+        cpu::tuned(
+            #[inline(always)]
+            move || {
+                // Told that this is the horizon or beyond, the compiler drops what only acts above it.
+                let mut node =
+                    Node::new(window, depth.min(Depth::HORIZON), self.position().in_check());
+                let (Break(score) | Continue(score)) =
+                    visit!(self, window, node.depth, self.visit_horizon(&mut node));
+                score
+            },
+        )
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@ use super::worker::{Step, Worker};
 use super::{Bound, Config, Limits, Line};
 use crate::chess::{Depth, Score};
 use std::ops::ControlFlow::Continue;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Plies that a search for a mate in N goes on beyond the 2N - 1 that it needs without pruning.
 const MATE_SEARCH_SLACK: i32 = 9;
@@ -21,7 +22,7 @@ impl<P: Config> Worker<P> {
     ) -> Option<RootMove> {
         let mut moves = RootMoves::new();
         self.list_root_moves(&limits.root_moves, &mut moves);
-        let mut choice = moves.first()?.clone();
+        let mut choice = self.best_ranked(&mut moves).first()?.clone();
         let lines = limits.multi_pv.clamp(1, moves.len());
         let last_depth = self.last_depth(limits);
 
@@ -44,7 +45,8 @@ impl<P: Config> Worker<P> {
             self.reorder_root_moves(&mut moves[lines..]);
             let finished = self.search_lines(&mut moves, lines, lazy).is_continue();
             if self.varies_its_choice() {
-                let Continue(varied) = self.vary_choice(&moves, limits.seed) else { break };
+                let best = self.best_ranked(&mut moves);
+                let Continue(varied) = self.vary_choice(best, limits.seed) else { break };
                 choice = varied;
             } else if finished || lines == 1 {
                 choice = moves[0].clone();
@@ -89,8 +91,11 @@ impl<P: Config> Worker<P> {
     /// One iteration: finds the best `lines` moves, and leaves them first and in order.
     fn search_lines(&mut self, moves: &mut [RootMove], lines: usize, lazy: bool) -> Step {
         for line in 0..lines {
-            self.aspiration_search(&mut moves[line..], lazy)?;
-            let place = moves[..line].partition_point(|better| better.score >= moves[line].score);
+            let candidates = self.best_ranked(&mut moves[line..]);
+            self.aspiration_search(candidates, lazy)?;
+            let worth = |root_move: &RootMove| (self.root_rank(root_move), root_move.score);
+            let place =
+                moves[..line].partition_point(|better| worth(better) >= worth(&moves[line]));
             moves[place..=line].rotate_right(1);
         }
         Continue(())
@@ -139,15 +144,20 @@ impl<P: Config> Worker<P> {
     }
 
     pub fn line<'a>(&mut self, root_move: &'a RootMove, multi_pv: usize) -> Line<'a> {
+        let (score, bound) = self.shown_score(root_move);
         Line {
             depth: root_move.depth,
             seldepth: self.seldepth,
             multi_pv,
-            score: root_move.score,
-            bound: root_move.bound,
+            score,
+            bound,
             nodes: self.team_nodes(),
             time: self.timer.elapsed(),
             hashfull: self.tt.fullness(self.p.tt()),
+            tablebase_hits: self
+                .probing
+                .has_tables()
+                .then(|| self.team.tablebase_hits.load(Relaxed)),
             pv: &root_move.pv,
         }
     }

@@ -2,6 +2,7 @@
 
 use super::clock::Timer;
 use super::heuristics::States;
+use super::heuristics::tablebases::Probing;
 use super::pv::PvTable;
 use super::stack::{Frame, PrevMove, Stack};
 use super::stats::{Stats, count, trace};
@@ -18,6 +19,22 @@ pub type Step<T = ()> = ControlFlow<Score, T>;
 
 /// Nodes between looks at the clock.
 const POLL_INTERVAL: u64 = 512;
+
+/// What all threads count together. It has its cache lines to itself, since all of them write to it.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Team {
+    pub nodes: AtomicU64,
+    pub tablebase_hits: AtomicU64,
+}
+
+/// What each thread is told of a search.
+#[derive(Clone)]
+pub struct Orders {
+    pub table: TranspositionTable,
+    pub probing: Probing,
+    pub node_limit: Option<u64>,
+}
 
 pub struct Worker<P: Config> {
     pub p: P,
@@ -44,11 +61,12 @@ pub struct Worker<P: Config> {
     nodes_shared: u64,
     next_poll: u64,
     node_limit: u64,
-    team_nodes: Arc<AtomicU64>,
+    pub team: Arc<Team>,
+    pub probing: Probing,
 }
 
 impl<P: Config> Worker<P> {
-    pub fn new(p: P, table: TranspositionTable, team_nodes: Arc<AtomicU64>) -> Box<Self> {
+    pub fn new(p: P, table: TranspositionTable, team: Arc<Team>) -> Box<Self> {
         Box::new(Self {
             board: P::Board::new(&Position::start(P::Rules::VARIANT)),
             lists: P::MoveLists::default(),
@@ -70,9 +88,18 @@ impl<P: Config> Worker<P> {
             nodes_shared: 0,
             next_poll: 0,
             node_limit: 0,
-            team_nodes,
+            team,
+            probing: Probing::default(),
             p,
         })
+    }
+
+    /// For the live twin. A new game must follow.
+    pub fn set_personality(&mut self, p: P) {
+        if p.weights() != self.p.weights() {
+            self.evaluator = P::Evaluator::new(&p);
+        }
+        self.p = p;
     }
 
     /// Forgets all that earlier searches taught.
@@ -81,21 +108,14 @@ impl<P: Config> Worker<P> {
         self.state = States::new(&self.p);
     }
 
-    pub fn begin(
-        &mut self,
-        game: &Game,
-        table: &TranspositionTable,
-        timer: Timer,
-        node_limit: Option<u64>,
-    ) {
+    pub fn begin(&mut self, game: &Game, orders: Orders, timer: Timer) {
         debug_assert_eq!(self.ply, Ply::ROOT, "the last search took back every move");
         self.board.reset(game.position());
         self.evaluator.set_root(&self.p, game.position());
         self.first_repeatable_ply = -self.stack.begin(game);
         self.state.clear(&self.p, game.position());
-        self.tt = table.clone();
-        self.timer = timer;
-        self.node_limit = node_limit.unwrap_or(u64::MAX);
+        (self.tt, self.probing, self.timer) = (orders.table, orders.probing, timer);
+        self.node_limit = orders.node_limit.unwrap_or(u64::MAX);
         self.next_poll = POLL_INTERVAL.min(self.node_limit);
         (self.nodes, self.nodes_shared, self.aborted) = (0, 0, false);
     }
@@ -171,6 +191,7 @@ impl<P: Config> Worker<P> {
         self.ply = self.ply.next();
         self.seldepth = self.seldepth.max(self.ply);
         self.stack.enter(&self.p, self.ply, self.board.position().key(), prev_move);
+        self.hand_over_credits();
         self.nodes += 1;
         trace!(self, make(prev_move));
         if self.nodes >= self.next_poll {
@@ -185,6 +206,11 @@ impl<P: Config> Worker<P> {
             as u8
     }
 
+    /// For work that takes far longer than a node.
+    pub fn poll_soon(&mut self) {
+        self.next_poll = self.next_poll.min(self.nodes + POLL_INTERVAL / 32);
+    }
+
     #[cold]
     fn poll(&mut self) {
         let left = self.node_limit.saturating_sub(self.team_nodes());
@@ -195,7 +221,7 @@ impl<P: Config> Worker<P> {
     /// Adds this thread's newest nodes to those of all threads, and returns the total.
     pub fn team_nodes(&mut self) -> u64 {
         let fresh = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
-        self.team_nodes.fetch_add(fresh, Relaxed) + fresh
+        self.team.nodes.fetch_add(fresh, Relaxed) + fresh
     }
 
     /// The evaluator's score, which may stop early if it is far outside the window.

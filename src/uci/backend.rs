@@ -68,7 +68,7 @@ impl Blueprint {
             name: full_name(personality.name(), personality.hash()),
             variant,
             has_default_depth: personality.search().default_depth > 0,
-            options: Options::new(variant, personality.book(), personality.random_choice(), keys),
+            options: Options::new(variant, &Values::of(&personality), keys),
             spsa: Vec::new(),
             build: Box::new(move || {
                 Box::new(Adapter { engine: Engine::new(personality), set_key })

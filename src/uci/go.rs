@@ -9,6 +9,8 @@ use super::backend::Backend;
 use super::output::{Output, info};
 use crate::chess::notation::text::excerpt;
 use crate::chess::{Color, Depth, Game, Move, Position, Square};
+use crate::eval::win_rate;
+use crate::personality::{WinRate, one_line};
 use crate::search::{Clock, Limits, Signals};
 
 /// The first iterations take less time than a write each, so their lines go out together.
@@ -120,6 +122,7 @@ pub struct Search {
     pub limits: Limits,
     pub infinite: bool,
     pub chess960: bool,
+    pub win_rate: Option<WinRate>,
 }
 
 impl Search {
@@ -129,9 +132,16 @@ impl Search {
         let (mut unsent, mut best_line) = (String::new(), String::new());
         let ponders = signals.is_pondering();
         let outcome = engine.search(&self.game, &self.limits, signals, &mut |line| {
-            writeln!(unsent, "{}", info(line, self.chess960)).expect("a string takes any text");
+            let per_mille = |model| win_rate::per_mille(model, line.score, self.game.position());
+            let info = info(line, self.chess960, self.win_rate.map(per_mille));
+            for complaint in
+                self.limits.tablebases.tables.iter().flat_map(|it| it.take_complaints())
+            {
+                unsent += &format!("info string warning: {}\n", one_line(&complaint));
+            }
+            writeln!(unsent, "{info}").expect("a string takes any text");
             if ponders && line.multi_pv == 1 {
-                best_line = format!("{}\n", info(line, self.chess960));
+                best_line = format!("{info}\n");
             }
             if line.time >= BATCHING_TIME || must_wait() {
                 output.send(unsent.trim_end());

@@ -1,20 +1,25 @@
 //! The options that an engine offers, and the checking of their values.
 
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::book::Book;
 use super::input::{number, split_word};
 use crate::chess::notation::text::excerpt;
-use crate::chess::{MAX_MOVES, Variant};
-use crate::personality::{self, RandomChoice};
+use crate::chess::syzygy::{MAX_PIECES, Tablebases};
+use crate::chess::{Depth, MAX_MOVES, Variant};
+use crate::personality::{Values, WinRate};
+use crate::search::{ELO_RANGE, Limits, TablebaseOptions};
 
 const DEFAULT_HASH_MB: i64 = 16;
 const MAX_HASH_MB: i64 = 1 << 20;
 const MAX_THREADS: i64 = 1024;
 const DEFAULT_OVERHEAD_MS: i64 = 10;
+const DEFAULT_ELO: i32 = 1500;
 const NO_TEXT: &str = "<empty>";
 
 pub enum Type {
@@ -36,6 +41,13 @@ pub enum Effect {
     Seed,
     OwnBook,
     BookFile,
+    SyzygyPath,
+    ProbeLimit,
+    ProbeDepth,
+    FiftyMoveRule,
+    ShowWdl,
+    LimitStrength,
+    Elo,
     Key,
     /// The option only tells the GUI what the engine can do.
     None,
@@ -53,15 +65,25 @@ pub enum Change {
     Threads(usize),
     Clear,
     Key(&'static str, String),
+    /// Only something to tell the user.
+    Notice(String),
 }
 
 /// The options on offer, and the values of those that shape each `go`.
 pub struct Options {
     pub declarations: Vec<Declaration>,
-    pub multi_pv: usize,
-    pub overhead: Duration,
     pub chess960: bool,
     pub seed: u64,
+    multi_pv: usize,
+    overhead: Duration,
+    /// Takes the place of `seed` at a limited strength, until a seed is set: a person would not
+    /// want the same game every time.
+    seed_of_game: Option<u64>,
+    limits_strength: bool,
+    elo: i32,
+    shows_wdl: bool,
+    win_rate: WinRate,
+    tablebases: TablebaseOptions,
     own_book: bool,
     book_plies: i32,
     /// Loaded when first needed, unless `BookFile` names one.
@@ -69,14 +91,12 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn new(
-        variant: Variant,
-        book: personality::Book,
-        random: RandomChoice,
-        keys: Vec<Declaration>,
-    ) -> Options {
+    pub fn new(variant: Variant, values: &Values, keys: Vec<Declaration>) -> Options {
+        let Values { book, random_choice: random, syzygy, levels, win_rate, .. } = *values;
+        let (pieces, elo_range) =
+            (MAX_PIECES as i64, i64::from(*ELO_RANGE.start())..=i64::from(*ELO_RANGE.end()));
         let chess = variant == Variant::Chess;
-        let seeded = random.enabled || book.enabled || !keys.is_empty();
+        let seeded = random.enabled || book.enabled || levels.enabled || !keys.is_empty();
         let variants = Type::Combo { default: "losalamos", choices: &["losalamos"] };
         let conventional = [
             (true, "Hash", Type::spin(DEFAULT_HASH_MB, 1..=MAX_HASH_MB), Effect::Hash),
@@ -90,6 +110,18 @@ impl Options {
             (chess, "OwnBook", Type::Check(book.enabled), Effect::OwnBook),
             (chess, "BookFile", Type::Text, Effect::BookFile),
             (seeded, "Seed", Type::spin(random.seed.into(), 0..=i32::MAX.into()), Effect::Seed),
+            (syzygy.enabled, "SyzygyPath", Type::Text, Effect::SyzygyPath),
+            (
+                syzygy.enabled,
+                "SyzygyProbeLimit",
+                Type::spin(pieces, 0..=pieces),
+                Effect::ProbeLimit,
+            ),
+            (syzygy.enabled, "SyzygyProbeDepth", Type::spin(1, 1..=100), Effect::ProbeDepth),
+            (syzygy.enabled, "Syzygy50MoveRule", Type::Check(true), Effect::FiftyMoveRule),
+            (win_rate.enabled, "UCI_ShowWDL", Type::Check(false), Effect::ShowWdl),
+            (levels.enabled, "UCI_LimitStrength", Type::Check(false), Effect::LimitStrength),
+            (levels.enabled, "UCI_Elo", Type::spin(DEFAULT_ELO.into(), elo_range), Effect::Elo),
         ];
         let offered = conventional.into_iter().filter(|&(offered, ..)| offered);
         Options {
@@ -101,6 +133,12 @@ impl Options {
             overhead: Duration::from_millis(DEFAULT_OVERHEAD_MS as u64),
             chess960: false,
             seed: random.seed as u64,
+            seed_of_game: Some(fresh_seed()),
+            limits_strength: false,
+            elo: DEFAULT_ELO,
+            shows_wdl: false,
+            win_rate,
+            tablebases: TablebaseOptions::default(),
             own_book: book.enabled,
             book_plies: book.max_ply,
             book: None,
@@ -121,12 +159,41 @@ impl Options {
             Effect::MultiPv => self.multi_pv = value as usize,
             Effect::Overhead => self.overhead = Duration::from_millis(value as u64),
             Effect::Chess960 => self.chess960 = value != 0,
-            Effect::Seed => self.seed = value as u64,
+            Effect::Seed => (self.seed, self.seed_of_game) = (value as u64, None),
             Effect::OwnBook => self.own_book = value != 0,
             Effect::BookFile => self.book = open_book(text)?,
+            Effect::SyzygyPath => return self.find_tablebases(text),
+            Effect::ProbeLimit => self.tablebases.probe_limit = value as usize,
+            Effect::ProbeDepth => self.tablebases.probe_depth = Depth(value as i32),
+            Effect::FiftyMoveRule => self.tablebases.fifty_move_rule = value != 0,
+            Effect::ShowWdl => self.shows_wdl = value != 0,
+            Effect::LimitStrength => self.limits_strength = value != 0,
+            Effect::Elo => self.elo = value as i32,
             Effect::None => {}
         }
         Ok(None)
+    }
+
+    fn find_tablebases(&mut self, folders: &str) -> Result<Option<Change>, String> {
+        self.tablebases.tables = path_in(folders).map(Tablebases::find).transpose()?.map(Arc::new);
+        Ok(self.tablebases.tables.as_ref().map(|tables| Change::Notice(format!("found {tables}"))))
+    }
+
+    pub fn new_game(&mut self) {
+        self.seed_of_game = self.seed_of_game.map(|_| fresh_seed());
+    }
+
+    /// Adds to what `go` has asked for. An `infinite` search is analysis, and always has full strength.
+    pub fn complete(&self, limits: &mut Limits, infinite: bool) {
+        (limits.multi_pv, limits.overhead) = (self.multi_pv, self.overhead);
+        limits.elo = (self.limits_strength && !infinite).then_some(self.elo);
+        limits.seed = limits.elo.and(self.seed_of_game).unwrap_or(self.seed);
+        limits.tablebases = self.tablebases.clone();
+    }
+
+    /// The model, if its chances are to be shown.
+    pub fn win_rate(&self) -> Option<WinRate> {
+        self.shows_wdl.then_some(self.win_rate)
     }
 
     /// The book, if it is to be used at this ply of the game.
@@ -136,11 +203,18 @@ impl Options {
     }
 }
 
-fn open_book(path: &str) -> Result<Option<Book>, String> {
-    match path.trim_matches('"') {
-        "" | NO_TEXT => Ok(None),
-        path => Book::open(Path::new(path)).map(Some).map_err(|error| error.to_string()),
-    }
+fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(())
+}
+
+fn path_in(text: &str) -> Option<&str> {
+    Some(text.trim_matches('"')).filter(|path| !matches!(*path, "" | NO_TEXT))
+}
+
+fn open_book(text: &str) -> Result<Option<Book>, String> {
+    path_in(text)
+        .map(|path| Book::open(Path::new(path)).map_err(|error| error.to_string()))
+        .transpose()
 }
 
 /// Both may hold blanks. Those in a value are kept as they are, since it may be a path.

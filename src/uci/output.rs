@@ -43,7 +43,7 @@ impl Output {
     }
 }
 
-pub fn info<'a>(line: &'a Line, chess960: bool) -> impl Display + 'a {
+pub fn info<'a>(line: &'a Line, chess960: bool, chances: Option<[i32; 3]>) -> impl Display + 'a {
     fmt::from_fn(move |f| {
         let Line { depth, seldepth, multi_pv, score, nodes, time, hashfull, .. } = *line;
         if line.pv.is_empty() {
@@ -58,12 +58,14 @@ pub fn info<'a>(line: &'a Line, chess960: bool) -> impl Display + 'a {
             f,
             "info depth {depth} seldepth {seldepth} multipv {multi_pv} score {score}{bound}"
         )?;
-        write!(
-            f,
-            " nodes {nodes} nps {} hashfull {hashfull} time {} pv",
-            per_second(nodes, time),
-            time.as_millis()
-        )?;
+        if let Some([win, draw, loss]) = chances {
+            write!(f, " wdl {win} {draw} {loss}")?;
+        }
+        write!(f, " nodes {nodes} nps {} hashfull {hashfull}", per_second(nodes, time))?;
+        if let Some(hits) = line.tablebase_hits {
+            write!(f, " tbhits {hits}")?;
+        }
+        write!(f, " time {} pv", time.as_millis())?;
         line.pv.iter().try_for_each(|mv| write!(f, " {}", mv.uci(chess960)))
     })
 }

@@ -97,7 +97,10 @@ impl Session {
             Verb::Uci => self.introduce(),
             Verb::IsReady => self.say("readyok".to_string()),
             Verb::SetOption => self.set_option(arguments)?,
-            Verb::NewGame => self.worker.queue(|engine| engine.new_game()),
+            Verb::NewGame => {
+                self.options.new_game();
+                self.worker.queue(|engine| engine.new_game());
+            }
             Verb::Position => self.game = position::parse(arguments, self.variant)?,
             Verb::Go => match split_word(arguments) {
                 Some(("perft", depth)) => self.perft(depth)?,
@@ -156,8 +159,8 @@ impl Session {
 
     fn set_option(&mut self, arguments: &str) -> Result<(), String> {
         if let Some(change) = self.options.set(arguments)? {
-            let report = self.reporter();
-            self.worker.queue(move |engine| report(apply(change, engine)));
+            let (report, output) = (self.reporter(), self.output.clone());
+            self.worker.queue(move |engine| report(apply(change, engine, &output)));
         }
         Ok(())
     }
@@ -173,13 +176,17 @@ impl Session {
         if self.script_errors.is_some() {
             (go.infinite, go.ponder) = (false, false);
         }
-        let options = &self.options;
-        (go.limits.multi_pv, go.limits.overhead, go.limits.seed) =
-            (options.multi_pv, options.overhead, options.seed);
+        self.options.complete(&mut go.limits, go.infinite);
         self.follow_book(&mut go);
         let kind = self.kind_of(&go);
         let (limits, infinite, chess960) = (go.limits, go.infinite, self.options.chess960);
-        let search = Search { game: self.game.clone(), limits, infinite, chess960 };
+        let search = Search {
+            game: self.game.clone(),
+            limits,
+            infinite,
+            chess960,
+            win_rate: self.options.win_rate(),
+        };
         self.start_task(Task::new(kind, go.ponder), move |engine, task, output| {
             let answer = search.run(engine, &task.signals, output);
             task.finish();
@@ -194,7 +201,7 @@ impl Session {
         } else if !go.ponder && !self.game.position().has_legal_move() {
             // There is nothing to search, so the answer comes before that to any later command.
             TaskKind::Batch
-        } else if !go.limits.is_unlimited() || self.has_default_depth {
+        } else if !go.limits.is_unlimited() || self.has_default_depth || go.limits.elo.is_some() {
             TaskKind::Limited
         } else {
             TaskKind::Endless
@@ -281,12 +288,13 @@ impl Session {
     }
 }
 
-fn apply(change: Change, engine: &mut dyn Backend) -> Result<(), String> {
+fn apply(change: Change, engine: &mut dyn Backend, output: &Output) -> Result<(), String> {
     match change {
         Change::Hash(megabytes) => engine.set_hash(megabytes)?,
         Change::Threads(count) => engine.set_threads(count),
         Change::Clear => engine.new_game(),
         Change::Key(name, value) => engine.set_key(name, &value)?,
+        Change::Notice(text) => output.send(format_args!("info string {text}")),
     }
     Ok(())
 }

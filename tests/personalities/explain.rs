@@ -24,7 +24,11 @@ fn numbers(json: &str, field: &str) -> Vec<i64> {
 fn every_trace_has_the_ordinary_nodes_and_adds_up() {
     let files = fs::read_dir("personalities").unwrap().map(|entry| entry.unwrap().path());
     for file in files.filter(|file| file.extension().is_some_and(|it| it == "toml")) {
-        let name = file.file_stem().unwrap().to_str().unwrap();
+        let stem = file.file_stem().unwrap().to_str().unwrap();
+        // The twins of these tests have no network.
+        let without =
+            if settings(stem).values().network.enabled { "+network.enabled=false" } else { "" };
+        let name = &format!("{stem}{without}");
         let seed = settings(name).values().random_choice.seed as u64;
         let depth = darkswitch::chess::Depth(if name.starts_with("darkthought") { 5 } else { 3 });
         let (position, nodes): (Position, _) = with_twin(settings(name), 16, |variant, search| {

@@ -26,7 +26,7 @@ fn settings(player: &str) -> Settings {
 
 type Search<'a> = dyn FnMut(&Game, &Limits, &Signals, &mut dyn FnMut(&Line)) -> Outcome + 'a;
 
-/// Hands `test` the search of a twin with the rules, history and evaluator of `settings`.
+/// Hands `test` the search of a twin with the rules, history and evaluator of `settings`, but no network.
 fn with_twin<T: Send>(
     settings: Settings,
     hash_mb: usize,

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
+use darkswitch::chess::syzygy::Tablebases;
+
 use crate::cli::{Args, Failure, Flag, Result, note};
 use crate::lab::openings::Order;
 use crate::lab::referee::Referee;
@@ -89,10 +91,19 @@ fn referee(args: &Args) -> Result<Referee> {
     Ok(Referee {
         draw: args.parsed("draw", str::parse)?.or(usual.draw),
         resign: args.parsed("resign", str::parse)?.or(usual.resign),
+        tablebases: args.parsed("syzygy", tablebases)?,
         max_moves: args.number("max-moves", 1..=10_000)?,
         time_margin: time_margin.map(Duration::from_millis),
         timeout: args
             .number("timeout", 0.1..=A_DAY_IN_SECONDS as f64)?
             .map(Duration::from_secs_f64),
     })
+}
+
+/// They are needed for as long as the program runs.
+fn tablebases(folders: &str) -> std::result::Result<&'static Tablebases, String> {
+    match Tablebases::find(folders)? {
+        tables if tables.most_pieces() == 0 => Err("it holds no .rtbw file".to_owned()),
+        tables => Ok(Box::leak(Box::new(tables))),
+    }
 }

@@ -53,6 +53,7 @@ pub static COMMAND: Command = Command {
         Flag::switch("adjudicate", "Use the draw and resign rules shown below"),
         Flag::value("draw", "RULE", "Such as movenumber=40,movecount=8,score=10"),
         Flag::value("resign", "RULE", "Such as movecount=3,score=400,twosided=true"),
+        Flag::value("syzygy", "DIRS", "End a game once these tablebases know its result"),
         Flag::value("max-moves", "N", "A draw after N moves, not counting the opening"),
         Flag::value("time-margin", "MS", "Forgive this overrun (default: 0; 1000 with --movetime)"),
         Flag::value("timeout", "SECONDS", "With no time limit, an engine this slow has hung"),

@@ -1,6 +1,7 @@
 //! `darkswitch tune`.
 
 mod spsa;
+mod wdl;
 mod weights;
 
 use std::path::PathBuf;
@@ -17,10 +18,10 @@ const SPSA_FLAGS: &[&str] = &["key", "keys", "pairs", "tc", "movetime", "depth",
 
 pub static COMMAND: Command = Command {
     name: "tune",
-    summary: "Tune evaluation weights by self-play, or search values by SPSA",
-    operands: "weights|spsa PLAYER",
+    summary: "Tune evaluation weights, search values by SPSA, or the WDL model",
+    operands: "weights|spsa|wdl PLAYER",
     operand_count: 2..=2,
-    details: "Both write tuned.toml, a personality that extends PLAYER, into the run's folder.\n\
+    details: "Each writes tuned.toml, a personality that extends PLAYER, into the run's folder.\n\
               The same command resumes an interrupted run.",
     flags: &[
         Flag::value("games", "N", "Games to play (default 10000)"),
@@ -28,7 +29,7 @@ pub static COMMAND: Command = Command {
         Flag::repeated(
             "data",
             "DIR",
-            "weights: also fit the games of this earlier run, or of `selfplay`",
+            "weights, wdl: fit the games of this `selfplay` folder, or of an earlier `tune weights`",
         ),
         Flag::value("epochs", "N", "weights: passes over the positions (default 12)"),
         Flag::value("horizon", "N", "weights: how many positions ahead to judge by (default 12)"),
@@ -49,6 +50,7 @@ pub static COMMAND: Command = Command {
     examples: &[
         "darkswitch tune weights flagship --games 20000 --out runs/weights",
         "darkswitch tune spsa flagship --key reverse_futility --key aspiration.window",
+        "darkswitch tune wdl flagship --data data/round-1",
     ],
     run,
 };
@@ -56,9 +58,14 @@ pub static COMMAND: Command = Command {
 fn run(args: &Args) -> Result {
     let [kind, player] = args.operands() else { unreachable!("two operands are declared") };
     let (tune, foreign): (fn(&Args, BasePlayer, Format) -> Result, _) = match kind.as_str() {
-        "weights" => (weights::run, SPSA_FLAGS),
-        "spsa" => (spsa::run, WEIGHTS_FLAGS),
-        _ => return Err(Failure::usage(format!("expected `weights` or `spsa`, not `{kind}`"))),
+        "weights" => (weights::run, SPSA_FLAGS.to_vec()),
+        "spsa" => (spsa::run, WEIGHTS_FLAGS.to_vec()),
+        "wdl" => (wdl::run, [SPSA_FLAGS, &WEIGHTS_FLAGS[1..], &["games", "nodes"]].concat()),
+        _ => {
+            return Err(Failure::usage(format!(
+                "expected `weights`, `spsa` or `wdl`, not `{kind}`"
+            )));
+        }
     };
     if let Some(flag) = foreign.iter().find(|flag| args.has(flag)) {
         return Err(Failure::usage(format!("--{flag} does not apply to `tune {kind}`")));

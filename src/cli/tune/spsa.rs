@@ -15,10 +15,17 @@ use crate::lab::tuning::{BasePlayer, Parameter, TunableKeys};
 
 pub fn run(args: &Args, base: BasePlayer, format: Format) -> Result {
     let (player, jobs) = (Player::from_settings(base.settings.clone()), args.jobs()?);
-    let plan = plan(args, base)?;
+    let plan = plan_of(args, base, false)?;
+    plan.openings.warning().inspect(|warning| note!("warning: {warning}"));
     let (games, folder) = (2 * plan.pairs * plan.iterations, folder(args, &plan.base, plan.seed));
     let base = plan.base.settings.clone();
-    let mut run = SpsaRun::open(plan, &folder)?;
+    let mut run = SpsaRun::open(plan, &folder).or_else(|refusal| {
+        let as_released = || -> Result<SpsaRun> {
+            let plan = plan_of(args, BasePlayer::parse(&args.operands()[1])?, true)?;
+            Ok(SpsaRun::open(plan, &folder)?)
+        };
+        as_released().map_err(|_| refusal)
+    })?;
     origin::record_base(args, &folder, &base)?;
     if run.games_played() < games {
         let options = BuildOptions { live: true, ..BuildOptions::default() };
@@ -29,7 +36,7 @@ pub fn run(args: &Args, base: BasePlayer, format: Format) -> Result {
     origin::finish(&folder)
 }
 
-fn plan(args: &Args, base: BasePlayer) -> Result<SpsaPlan> {
+fn plan_of(args: &Args, base: BasePlayer, by_ablation_steps: bool) -> Result<SpsaPlan> {
     let mut limits = crate::cli::r#match::limits(args)?;
     if limits == Limits::default() {
         limits.nodes = Some(DEFAULT_NODES);
@@ -37,10 +44,10 @@ fn plan(args: &Args, base: BasePlayer) -> Result<SpsaPlan> {
     let pairs = args.number("pairs", 1..=10_000)?.unwrap_or(8);
     let games = args.number("games", 1..=1_000_000_000)?.unwrap_or(DEFAULT_GAMES);
     let (iterations, seed) = (games.div_ceil(2 * pairs), seed(args)?);
-    let keys = TunableKeys { settings: &base.settings, has_clock: limits.tc.is_some() };
+    let keys =
+        TunableKeys { settings: &base.settings, has_clock: limits.tc.is_some(), by_ablation_steps };
     let parameters = parameters(args, &keys)?;
     let openings = Openings::load(&base.openings(args.path("book").map(Path::to_owned), seed))?;
-    openings.warning().inspect(|warning| note!("warning: {warning}"));
     let command = args.command_line();
     Ok(SpsaPlan { base, parameters, iterations, pairs, limits, openings, seed, command })
 }

@@ -57,8 +57,9 @@ fn checks(
     units: &mut Tally<impl Scales>,
 ) {
     let us = units.us;
-    let (king, occupied) = (position.king(us), position.occupied() ^ position.pieces(us, Queen));
-    let (diagonals, lines) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+    let (king, blockers) =
+        (position.king(us), position.blockers(position.occupied() ^ position.pieces(us, Queen)));
+    let (diagonals, lines) = (attacks::bishop(king, blockers), attacks::rook(king, blockers));
     let vacant = !position.by_color(!us);
     let safe = vacant & (!ours.any | weak & theirs.twice);
     let by_knight = attacks::knight(king) & theirs.by(Knight);

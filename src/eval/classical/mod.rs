@@ -27,7 +27,7 @@ pub use trace::{Trace, Tracer};
 use super::style::Percentages;
 use super::{Breakdown, Estimate, Evaluator};
 use crate::chess::PieceKind::{Bishop, Knight, Rook};
-use crate::chess::{Bitboard, Color, Move, Position, Rules, Score, Variant};
+use crate::chess::{Bitboard, Color, Move, Position, Rules, Score, Variant, cpu};
 use crate::personality::weights::{Term, Weights};
 use crate::personality::{Input, Personality, Values};
 use pair::Pair;
@@ -86,7 +86,7 @@ impl Evaluator for Classical {
         self.placement.unmake();
     }
 
-    #[inline]
+    #[inline(never)]
     fn evaluate<R: Rules>(
         &mut self,
         p: &impl Personality,
@@ -94,23 +94,29 @@ impl Evaluator for Classical {
         alpha: Score,
         beta: Score,
     ) -> Estimate {
-        let lazy = p.lazy_eval();
-        let mut sum = self.placement.sum() + self.terms(p, position).basics();
-        if lazy.enabled
-            && let Some(bound) = lazy_exit(score(p, position, sum), lazy.margin, alpha, beta)
-        {
-            return bound;
-        }
-        let facts = self.pawn_facts::<R>(p, position);
-        sum += facts.score;
-        if lazy.enabled
-            && let Some(bound) =
-                lazy_exit(score(p, position, sum), lazy.positional_margin, alpha, beta)
-        {
-            return bound;
-        }
-        sum += self.terms(p, position).positional::<R>(facts.passed);
-        Estimate::exact(score(p, position, self.terms(p, position).by_chances(sum)))
+        cpu::tuned(
+            #[inline(always)]
+            move || {
+                let lazy = p.lazy_eval();
+                let mut sum = self.placement.sum() + self.terms(p, position).basics();
+                if lazy.enabled
+                    && let Some(bound) =
+                        lazy_exit(score(p, position, sum), lazy.margin, alpha, beta)
+                {
+                    return bound;
+                }
+                let facts = self.pawn_facts::<R>(p, position);
+                sum += facts.score;
+                if lazy.enabled
+                    && let Some(bound) =
+                        lazy_exit(score(p, position, sum), lazy.positional_margin, alpha, beta)
+                {
+                    return bound;
+                }
+                sum += self.terms(p, position).positional::<R>(facts.passed);
+                Estimate::exact(score(p, position, self.terms(p, position).by_chances(sum)))
+            },
+        )
     }
 
     fn breakdown<R: Rules>(&self, p: &impl Personality, position: &Position) -> Breakdown {

@@ -7,7 +7,7 @@ use super::pair::Pair;
 use super::relative::Bearings;
 use super::tally::{Scales, Tally, white_less_black};
 use crate::chess::Color::{self, Black, White};
-use crate::chess::{Bitboard, PieceKind, Position, Rules, Square};
+use crate::chess::{Bitboard, PieceKind, Position, Rules, Square, cpu};
 use crate::eval::style::Percentages;
 use crate::personality::Personality;
 use crate::personality::weights::Term;
@@ -27,28 +27,36 @@ pub fn facts<R: Rules>(
     style: Percentages,
     position: &Position,
 ) -> PawnFacts {
-    let style = style.in_force(p);
-    let views = [View::of::<R>(position, White), View::of::<R>(position, Black)];
-    let mut score = Pair::ZERO;
-    if p.pawn_structure().enabled {
-        score += white_less_black!(scales, |tally| views[tally.us.index()].structure::<R>(tally));
-    }
-    if p.passed_pawns().enabled {
-        score += white_less_black!(scales, |tally| views[tally.us.index()].passers::<R>(tally));
-    }
-    score = score.percent(style.pawns);
-    if p.king_shelter().enabled {
-        score += white_less_black!(
-            scales,
-            |tally| views[tally.us.index()].shelter::<R>(tally),
-            |color| style.king(color)
-        );
-    }
-    if p.king_relative().enabled {
-        let placed = white_less_black!(scales, |tally| views[tally.us.index()].round_kings(tally));
-        score += placed.percent(style.placement);
-    }
-    PawnFacts { score, passed: views[0].passed() | seen_by::<R>(Black, views[1].passed()) }
+    cpu::tuned(
+        #[inline(always)]
+        move || {
+            let style = style.in_force(p);
+            let views = [View::of::<R>(position, White), View::of::<R>(position, Black)];
+            let mut score = Pair::ZERO;
+            if p.pawn_structure().enabled {
+                score += white_less_black!(scales, |tally| views[tally.us.index()]
+                    .structure::<R>(tally));
+            }
+            if p.passed_pawns().enabled {
+                score +=
+                    white_less_black!(scales, |tally| views[tally.us.index()].passers::<R>(tally));
+            }
+            score = score.percent(style.pawns);
+            if p.king_shelter().enabled {
+                score += white_less_black!(
+                    scales,
+                    |tally| views[tally.us.index()].shelter::<R>(tally),
+                    |color| style.king(color)
+                );
+            }
+            if p.king_relative().enabled {
+                let placed =
+                    white_less_black!(scales, |tally| views[tally.us.index()].round_kings(tally));
+                score += placed.percent(style.placement);
+            }
+            PawnFacts { score, passed: views[0].passed() | seen_by::<R>(Black, views[1].passed()) }
+        },
+    )
 }
 
 /// The pawns and kings as one side sees them: its own pawns move like White's.

@@ -54,9 +54,10 @@ impl Reach {
             | position.pieces(us, Pawn) & ranks::<R>(us, 1, 1)
             | position.pieces(us, King));
         // A slider sees through its own queen, and a rook through its twin: they act as a battery.
-        let occupied = position.occupied();
-        let for_bishops = occupied ^ position.pieces(us, Queen);
-        let for_rooks = for_bishops ^ position.pieces(us, Rook);
+        let without_queens = position.occupied() ^ position.pieces(us, Queen);
+        let for_queens = position.blockers(position.occupied());
+        let for_bishops = position.blockers(without_queens);
+        let for_rooks = position.blockers(without_queens ^ position.pieces(us, Rook));
         macro_rules! survey {
             ($kind:ident, $term:ident, $own:ident, $enemy:ident, |$from:ident| $attacks:expr) => {
                 for $from in position.pieces(us, $kind) {
@@ -81,7 +82,7 @@ impl Reach {
             from, for_rooks
         ));
         survey!(Queen, QueenMobility, QueenFromOwnKing, QueenFromEnemyKing, |from| attacks::queen(
-            from, occupied
+            from, for_queens
         ));
         Self { mobility: mobility.sum, from_kings: from_kings.sum, ..reach }
     }

@@ -38,9 +38,9 @@ fn king_room<R: Rules>(
     let flights = ours.by(King) & !theirs.any & !position.by_color(us);
     tally.once(Term::KingFlights, flights.count() as usize);
     if position.pieces(!us, Queen).any() {
-        let empty = !occupied & R::BOARD;
-        tally.each(Term::KingExposure, 0, attacks::bishop(king, occupied) & empty);
-        tally.each(Term::KingExposure, 1, attacks::rook(king, occupied) & empty);
+        let (empty, blockers) = (!occupied & R::BOARD, position.blockers(occupied));
+        tally.each(Term::KingExposure, 0, attacks::bishop(king, blockers) & empty);
+        tally.each(Term::KingExposure, 1, attacks::rook(king, blockers) & empty);
     }
 }
 

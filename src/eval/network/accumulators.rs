@@ -4,7 +4,7 @@
 use super::View;
 use super::vectors::update;
 use super::weights::InputWeights;
-use crate::chess::{Color, MAX_PLY, Move, Piece, PieceKind, Position};
+use crate::chess::{Color, MAX_PLY, Move, Piece, PieceKind, Position, cpu};
 use crate::personality::network::FEATURES;
 
 #[derive(Clone, Copy)]
@@ -86,13 +86,21 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
 
     #[inline(never)]
     fn refresh(&mut self, weights: &InputWeights<HIDDEN>, position: &Position, color: Color) {
-        let (view, mut sum) = (View::new(color, position.king(color), MIRRORED), weights[FEATURES]);
-        for (piece, square) in position.placement() {
-            let row = &weights[view.feature(piece, square)];
-            sum.iter_mut().zip(row).for_each(|(sum, weight)| *sum = sum.wrapping_add(*weight));
-        }
-        self.views[self.top].0[color.index()] = sum;
-        self.notes[self.top].is_applied[color.index()] = true;
+        cpu::tuned(
+            #[inline(always)]
+            move || {
+                let (view, mut sum) =
+                    (View::new(color, position.king(color), MIRRORED), weights[FEATURES]);
+                for (piece, square) in position.placement() {
+                    let row = &weights[view.feature(piece, square)];
+                    sum.iter_mut()
+                        .zip(row)
+                        .for_each(|(sum, weight)| *sum = sum.wrapping_add(*weight));
+                }
+                self.views[self.top].0[color.index()] = sum;
+                self.notes[self.top].is_applied[color.index()] = true;
+            },
+        )
     }
 }
 

@@ -6,7 +6,7 @@
 mod accumulators;
 #[cfg(test)]
 mod tests;
-mod vectors;
+pub mod vectors;
 mod view;
 mod weights;
 
@@ -14,7 +14,7 @@ pub use view::View;
 pub use weights::{HIDDEN_UNIT, OUTPUT_UNIT, output_bucket};
 
 use super::{Breakdown, Estimate, Evaluator, Family};
-use crate::chess::{Move, Position, Rules, Score};
+use crate::chess::{Move, Position, Rules, Score, cpu};
 use crate::personality::Personality;
 use accumulators::Accumulators;
 use weights::Weights;
@@ -63,8 +63,7 @@ impl<E: Evaluator, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usi
         alpha: Score,
         beta: Score,
     ) -> Estimate {
-        self.accumulators.catch_up(self.weights.input, position);
-        let output = self.weights.output(self.accumulators.current(), position, p.network().scale);
+        let output = self.output(p, position);
         // A lazy exit must leave the sum outside the window.
         let base = self.base.evaluate::<R>(p, position, alpha - output, beta - output);
         Estimate { score: (base.score + output).clamp_to_eval(), ..base }
@@ -76,6 +75,22 @@ impl<E: Evaluator, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usi
         let for_white = output * position.side_to_move().sign();
         breakdown.families.push(Family::adjustment("network", for_white));
         breakdown
+    }
+}
+
+impl<E, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usize>
+    WithNetwork<E, HIDDEN, MIRRORED, BUCKETS>
+{
+    /// Out of line, since a node evaluates in several places.
+    #[inline(never)]
+    fn output(&mut self, p: &impl Personality, position: &Position) -> i32 {
+        cpu::tuned(
+            #[inline(always)]
+            move || {
+                self.accumulators.catch_up(self.weights.input, position);
+                self.weights.output(self.accumulators.current(), position, p.network().scale)
+            },
+        )
     }
 }
 

@@ -22,13 +22,15 @@ pub fn update<const N: usize, const ADDED: usize, const REMOVED: usize>(
 /// The sum of `clamp(value)² x weight`: the squared clipped ReLU (SCReLU), and the output layer.
 ///
 /// The square does not fit in 16 bits, but `value x weight` does. So that comes first, and one
-/// instruction then multiplies by the value again and adds in 32 bits. `cargo bench --bench parts`
+/// instruction then multiplies by the value again and adds in 32 bits. `cargo bench --bench parts network`
 /// times these versions against the portable one.
 #[inline(always)]
 pub fn squares_dot<const N: usize>(sides: Sides<N>) -> i32 {
-    #[cfg(target_feature = "avx2")]
-    // SAFETY: the whole program is compiled for AVX2.
-    return unsafe { avx2(sides) };
+    #[cfg(target_arch = "x86_64")]
+    if crate::chess::cpu::is_modern() {
+        // SAFETY: the processor has AVX2.
+        return unsafe { avx2(sides) };
+    }
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     // SAFETY: the whole program is compiled for NEON.
     return unsafe { neon(sides) };
@@ -50,7 +52,6 @@ pub fn portable<const N: usize>(sides: Sides<N>) -> i32 {
 }
 
 #[cfg(target_arch = "x86_64")]
-#[cfg_attr(not(target_feature = "avx2"), allow(dead_code))]
 #[target_feature(enable = "avx2")]
 #[inline]
 pub fn avx2<const N: usize>(sides: Sides<N>) -> i32 {

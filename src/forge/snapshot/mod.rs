@@ -11,10 +11,10 @@ use super::{Cache, Files, Result, Source, files};
 use crate::personality::{Fingerprint, ShippedFiles, one_line};
 
 /// The id and the diff that the build script found, if the program was built in a git checkout.
-const EMBEDDED_COMMIT: Option<(&str, &str)> = cfg_select! {
-    embedded => { include!(concat!(env!("OUT_DIR"), "/commit.rs")) }
-    _ => { None }
-};
+#[cfg(embedded)]
+const EMBEDDED_COMMIT: Option<(&str, &str)> = include!(concat!(env!("OUT_DIR"), "/commit.rs"));
+#[cfg(not(embedded))]
+const EMBEDDED_COMMIT: Option<(&str, &str)> = None;
 
 static CURRENT: OnceLock<Snapshot> = OnceLock::new();
 

@@ -82,7 +82,14 @@ fn every_heuristic_that_can_act_is_turned_off_or_on() {
         let switches = TABLE.iter().filter_map(|group| group.switch());
         for key in switches.filter(|key| !key.has(Modifier::NotAblated)) {
             let is_tried = all.iter().any(|it| it.overrides[0].0 == key);
-            assert_eq!(is_tried, base.why_idle(key).is_none(), "{name}: {}", key.name);
+            let lacks_file = key.name == "network.enabled"
+                && base.with_overrides(&[(key.name, "true")]).is_err();
+            assert_eq!(
+                is_tried,
+                base.why_idle(key).is_none() && !lacks_file,
+                "{name}: {}",
+                key.name
+            );
         }
         assert!(all.iter().all(|it| !base.diff(&it.settings).is_empty()));
     }

@@ -1,4 +1,4 @@
-//! Self-contained pages: no scripts, no outside files, light and dark.
+//! Self-contained pages: no outside files, light and dark.
 //!
 //! Every string that these functions take is plain text. Only [`Html`] is markup.
 
@@ -7,10 +7,12 @@ mod curves;
 mod marks;
 #[cfg(test)]
 mod tests;
+mod viewer;
 
 pub use axis::Axis;
 pub use curves::{Plot, Point, Series, curves};
 pub use marks::{Bar, Interval, bars, intervals};
+pub use viewer::{Step, game_viewer, viewer_code};
 
 const STYLE: &str = include_str!("style.css");
 

@@ -1,6 +1,6 @@
 //! Writes games in PGN's export format.
 
-use super::Outcome;
+use super::{Outcome, braced};
 use crate::lab::run;
 use darkswitch::chess::notation::san;
 use darkswitch::chess::{Color, Ending, Game, Position, Score, Variant};
@@ -34,12 +34,21 @@ pub fn write(
             header.push(tag.clone());
         }
     }
+    assemble(&header, movetext(game, comments), outcome)
+}
+
+/// A game from exactly these tags, and the pieces of movetext between which a line may break.
+pub fn assemble(
+    tags: &[(&str, String)],
+    movetext: impl Iterator<Item = String>,
+    outcome: Outcome,
+) -> String {
     let mut text = String::new();
-    for (name, value) in header {
-        let value = one_line(&value).replace('\\', "\\\\").replace('"', "\\\"");
+    for (name, value) in tags {
+        let value = one_line(value).replace('\\', "\\\\").replace('"', "\\\"");
         text.extend(["[", name, " \"", &value, "\"]\n"]);
     }
-    text + "\n" + &wrap(movetext(game, comments).chain([outcome.to_string()])) + "\n\n"
+    text + "\n" + &wrap(movetext.chain([outcome.to_string()])) + "\n\n"
 }
 
 fn setup(start: &Position, variant: Option<&str>) -> Vec<(&'static str, String)> {
@@ -55,11 +64,10 @@ fn setup(start: &Position, variant: Option<&str>) -> Vec<(&'static str, String)>
     tags
 }
 
-/// The pieces of the movetext between which a line may break.
 fn movetext<'a>(game: &'a Game, comments: &'a [String]) -> impl Iterator<Item = String> + 'a {
     let comment = |ply: usize| {
         let text = comments.get(ply).filter(|text| !text.is_empty())?;
-        Some(format!("{{{}}}", one_line(text).replace('{', "(").replace('}', ")")))
+        Some(braced(&one_line(text)))
     };
     let plies = game.positions().iter().zip(game.moves()).enumerate();
     let moves = plies.flat_map(move |(ply, (position, &mv))| {

@@ -2,7 +2,7 @@
 
 use darkswitch::chess::{Bitboard, Color, Game, Piece, Square};
 use std::env;
-use std::io::{self, IsTerminal};
+use std::io;
 
 /// Colours of the 256-colour palette, for dark and light squares. Both armies stand out on each.
 const SQUARE: [u8; 2] = [94, 137];
@@ -26,7 +26,7 @@ pub enum Look {
 impl Look {
     /// The best that standard output can show.
     pub fn detect() -> Self {
-        Self::choose(io::stdout().is_terminal(), |name| {
+        Self::choose(crate::lab::terminal::obeys_escapes(&io::stdout()), |name| {
             env::var_os(name).map(|value| value.to_string_lossy().into_owned())
         })
     }
@@ -34,9 +34,13 @@ impl Look {
     pub(super) fn choose(is_terminal: bool, variable: impl Fn(&str) -> Option<String>) -> Self {
         let set = |name| variable(name).filter(|value| !value.is_empty());
         let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(set).unwrap_or_default();
-        if !is_terminal || set("NO_COLOR").is_some() || set("TERM").is_none_or(|t| t == "dumb") {
+        // Windows sets neither `TERM` nor a locale. Its newer terminal has the figures.
+        let is_dumb = set("TERM").map_or(!cfg!(windows), |name| name == "dumb");
+        if !is_terminal || set("NO_COLOR").is_some() || is_dumb {
             Self::Plain
-        } else if locale.to_ascii_lowercase().replace('-', "").contains("utf8") {
+        } else if locale.to_ascii_lowercase().replace('-', "").contains("utf8")
+            || set("WT_SESSION").is_some()
+        {
             Self::ColouredFigures
         } else {
             Self::ColouredLetters

@@ -1,9 +1,9 @@
 //! The game so far, and its PGN.
 
-use super::opponent::Thought;
-use crate::lab::pgn::{self, Outcome};
-use crate::lab::player::Player;
+use crate::lab::pgn::{self, Outcome, PgnGame};
+use crate::lab::process::thought::Thought;
 use darkswitch::chess::{Color, Ending, Game, Move, Position};
+use darkswitch::personality::Fingerprint;
 use std::time::SystemTime;
 
 const HUMAN: &str = "Human";
@@ -25,7 +25,7 @@ pub struct HumanGame {
 }
 
 impl HumanGame {
-    pub fn new(start: Position, human: Color, engine: &Player) -> Self {
+    pub fn new(start: Position, human: Color, engine: &str, hash: Option<Fingerprint>) -> Self {
         let [human_tag, engine_tag, hash_tag] = match human {
             Color::White => ["White", "Black", "BlackHash"],
             Color::Black => ["Black", "White", "WhiteHash"],
@@ -35,10 +35,22 @@ impl HumanGame {
             ("Date", pgn::date(SystemTime::now())),
             ("Round", "-".to_owned()),
             (human_tag, HUMAN.to_owned()),
-            (engine_tag, engine.name().to_owned()),
+            (engine_tag, engine.to_owned()),
         ];
-        tags.extend(engine.description().map(|it| (hash_tag, it.hash.to_string())));
+        tags.extend(hash.map(|hash| (hash_tag, hash.to_string())));
         Self { human, game: Game::new(start), comments: Vec::new(), resigned: false, tags }
+    }
+
+    /// The side that the person had in a game that `play` saved.
+    pub fn side_in(saved: &PgnGame) -> Option<Color> {
+        Color::ALL.into_iter().find(|color| saved.tag(color.name()) == Some(HUMAN))
+    }
+
+    /// Takes over the moves of a game, with their comments.
+    pub fn go_on_from(&mut self, saved: &PgnGame) -> Result<(), String> {
+        self.game = saved.game()?;
+        self.comments = saved.moves.iter().map(|token| token.comment.clone()).collect();
+        Ok(())
     }
 
     pub fn game(&self) -> &Game {

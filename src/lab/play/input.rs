@@ -17,17 +17,19 @@ const WORDS: [(&str, &str); 8] = [
 
 pub const HELP: &str = "\
 Type a move as Nf3, nf3, g1f3 or Ng1-f3; castle with O-O; promote with e8=Q. Or:
-  hint     ask the engine for a move     moves    list the legal moves
+  hint     ask a strong engine           moves    list the legal moves
   undo     take back your last move      board    show the board again
   resign   give up                       flip     turn the board round
   quit     leave the game unfinished     fen      print the position
-  help     show this                     pgn      print the game";
+  help     show this                     pgn      print the game
+  thinking show or hide the opponent's score and line";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Entry {
     Nothing,
     Help,
     Hint,
+    Thinking,
     Undo,
     Resign,
     Quit,
@@ -57,6 +59,7 @@ impl Entry {
             "" => Self::Nothing,
             "help" | "h" | "?" => Self::Help,
             "hint" => Self::Hint,
+            "thinking" => Self::Thinking,
             "undo" | "u" | "back" | "takeback" => Self::Undo,
             "resign" => Self::Resign,
             "quit" | "q" | "exit" => Self::Quit,

@@ -7,12 +7,12 @@ mod input;
 mod opponent;
 #[cfg(test)]
 mod tests;
-mod wording;
+pub mod wording;
 
 pub use board::Look;
 pub use file::GameFile;
 pub use game::HumanGame;
-pub use opponent::{Opponent, UciOpponent};
+pub use opponent::{Adviser, Opponent, UciOpponent};
 
 use darkswitch::chess::notation::{MoveError, parse_move, san};
 use darkswitch::chess::{Color, Position};
@@ -27,6 +27,8 @@ pub struct Session<O, W> {
     /// Whether the file lacks something that has happened.
     unsaved: bool,
     look: Look,
+    /// Whether the opponent's score and line are shown, which would give its plans away.
+    pub shows_thinking: bool,
     /// The side at the bottom of the board.
     viewer: Color,
     output: W,
@@ -37,7 +39,17 @@ pub struct Session<O, W> {
 impl<O: Opponent, W: Write> Session<O, W> {
     pub fn new(record: HumanGame, opponent: O, file: GameFile, look: Look, output: W) -> Self {
         let viewer = record.human;
-        Self { record, opponent, file, unsaved: false, look, viewer, output, output_closed: false }
+        Self {
+            record,
+            opponent,
+            file,
+            unsaved: false,
+            look,
+            shows_thinking: false,
+            viewer,
+            output,
+            output_closed: false,
+        }
     }
 
     /// Plays until the person leaves. The game is kept even if the engine fails.
@@ -69,11 +81,16 @@ impl<O: Opponent, W: Write> Session<O, W> {
                     self.viewer = !self.viewer;
                     self.show_board();
                 }
+                Entry::Thinking => {
+                    self.shows_thinking ^= true;
+                    let state = if self.shows_thinking { "shown" } else { "hidden" };
+                    self.say(format!("From now on the opponent's score and line are {state}."));
+                }
                 Entry::Fen => self.say(self.position().fen()),
                 Entry::Pgn => self.say(self.record.pgn().trim_end()),
                 _ if over => self.say("The game is over."),
                 Entry::Moves => self.say(wording::legal_moves(self.position())),
-                Entry::Hint => self.hint()?,
+                Entry::Hint => self.hint(),
                 Entry::Resign => {
                     self.record.resign();
                     self.save();
@@ -113,18 +130,23 @@ impl<O: Opponent, W: Write> Session<O, W> {
             self.record.push(thought.best, Some(&thought));
             self.save();
             self.say(wording::line(&before, &[thought.best]));
-            self.say(wording::analysis(&before, &thought));
+            if self.shows_thinking {
+                self.say(wording::analysis(&before, &thought));
+            }
         }
         self.show_board();
         self.announce();
         Ok(())
     }
 
-    fn hint(&mut self) -> Result<(), String> {
-        let thought = self.opponent.think(self.record.game())?;
-        self.say(format!("Try {}", san(self.position(), thought.best)));
-        self.say(wording::analysis(self.position(), &thought));
-        Ok(())
+    fn hint(&mut self) {
+        match self.opponent.advise(self.record.game()) {
+            Ok(thought) => {
+                self.say(format!("Try {}", san(self.position(), thought.best)));
+                self.say(wording::analysis(self.position(), &thought));
+            }
+            Err(error) => self.say(format!("There is no hint: {error}")),
+        }
     }
 
     fn undo(&mut self) {
@@ -179,8 +201,7 @@ impl<O: Opponent, W: Write> Session<O, W> {
         }
         self.say(format!("The game is in {path}."));
         if self.record.verdict().is_none() {
-            let side = self.record.human.name().to_lowercase();
-            self.say(format!("To play on, add: --side {side} --fen \"{}\"", self.position().fen()));
+            self.say(format!("To play on, add: --from {path}"));
         }
         Ok(())
     }

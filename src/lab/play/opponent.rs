@@ -1,36 +1,30 @@
-//! The other side of the board.
+//! The engines of a game: the opponent, and the adviser that gives hints.
 
+use crate::lab::process::thought::Thought;
 use crate::lab::process::{Engine, Go};
-use darkswitch::chess::{Game, Move, Score};
-use std::time::Duration;
-
-/// How far past its time an engine may go before it is given up.
-const GRACE: Duration = Duration::from_secs(30);
-/// The wait for a search that has only a depth or node limit.
-const PATIENCE: Duration = Duration::from_secs(24 * 60 * 60);
-
-/// A move, and what the engine said of it.
-#[derive(Clone, Debug)]
-pub struct Thought {
-    pub best: Move,
-    /// The line that it expects. It is legal, and starts with `best`.
-    pub line: Vec<Move>,
-    /// For the side that plays `best`.
-    pub score: Option<Score>,
-    pub depth: Option<u32>,
-    pub elapsed: Duration,
-}
+use darkswitch::chess::Game;
 
 pub trait Opponent {
     fn name(&self) -> &str;
 
     /// Searches a position that has a legal move.
     fn think(&mut self, game: &Game) -> Result<Thought, String>;
+
+    /// The same at full strength, however weak the opponent is.
+    fn advise(&mut self, game: &Game) -> Result<Thought, String>;
 }
 
 pub struct UciOpponent {
     pub name: String,
     pub engine: Engine,
+    pub go: Go,
+    pub adviser: Adviser,
+}
+
+/// It is started by the first hint, since most games have none.
+pub struct Adviser {
+    pub start: Box<dyn Fn() -> Result<Engine, String>>,
+    pub engine: Option<Engine>,
     pub go: Go,
 }
 
@@ -40,24 +34,14 @@ impl Opponent for UciOpponent {
     }
 
     fn think(&mut self, game: &Game) -> Result<Thought, String> {
-        let timeout = self.go.movetime.map_or(PATIENCE, |time| time + GRACE);
-        let mut pv = String::new();
-        let reply = self.engine.search(game, &self.go, timeout, |info| {
-            if info.multi_pv == 1 && !info.pv.is_empty() {
-                info.pv.clone_into(&mut pv);
-            }
-        });
-        let reply = reply.map_err(|error| format!("{} {error}", self.name))?;
-        let best = reply.best.ok_or_else(|| format!("{} has no move", self.name))?;
-        let line = legal_line(game, best, &pv);
-        Ok(Thought { best, line, score: reply.score, depth: reply.depth, elapsed: reply.elapsed })
+        self.engine.think(game, &self.go).map_err(|error| format!("{} {error}", self.name))
     }
-}
 
-/// As much of a reported line as is legal; the move alone if the line is about another.
-pub(super) fn legal_line(game: &Game, best: Move, pv: &str) -> Vec<Move> {
-    let mut position = *game.position();
-    let replay = |text| position.parse_uci(text).inspect(|&mv| position = position.after(mv));
-    let line: Vec<Move> = pv.split_whitespace().map_while(replay).collect();
-    if line.first() == Some(&best) { line } else { vec![best] }
+    fn advise(&mut self, game: &Game) -> Result<Thought, String> {
+        let Adviser { start, engine, go } = &mut self.adviser;
+        let mut running = engine.take().map_or_else(start, Ok)?;
+        let thought = running.think(game, go).map_err(|error| format!("the adviser {error}"))?;
+        *engine = Some(running);
+        Ok(thought)
+    }
 }

@@ -1,6 +1,5 @@
-use super::opponent::{Thought, legal_line};
 use super::*;
-use crate::lab::player::Player;
+use crate::lab::process::thought::{Thought, legal_line};
 use darkswitch::chess::{Game, Score, Variant};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -20,6 +19,10 @@ impl Opponent for Scripted {
         let best = parse_move(game.position(), self.0.next().ok_or("script broke down")?).unwrap();
         let (score, depth) = (Some(Score(-35)), Some(4));
         Ok(Thought { best, line: vec![best], score, depth, elapsed: Duration::ZERO })
+    }
+
+    fn advise(&mut self, game: &Game) -> Result<Thought, String> {
+        self.think(game)
     }
 }
 
@@ -43,8 +46,7 @@ impl Folder {
         replies: &'static str,
         output: W,
     ) -> Session<Scripted, W> {
-        let player = Player::parse("turochamp").unwrap();
-        let record = HumanGame::new(Position::from_fen(fen).unwrap(), human, &player);
+        let record = HumanGame::new(Position::from_fen(fen).unwrap(), human, "turochamp", None);
         let file = GameFile::numbered(&self.0).unwrap();
         Session::new(record, Scripted(replies.split_whitespace()), file, Look::Plain, output)
     }
@@ -84,11 +86,13 @@ fn assert_shows(screen: &str, parts: &[&str]) {
 #[test]
 fn a_whole_game_is_shown_and_saved() {
     let folder = Folder::new("whole");
-    let screen = folder.play(AS_WHITE, "e5 Qh4", b"\xef\xbb\xbf f2-f3 \r\n2. G4\ne4\n\nunread\n");
+    let screen =
+        folder.play(AS_WHITE, "e5 Qh4", b"\xef\xbb\xbf f2-f3 \r\nthinking\n2. G4\ne4\n\nunread\n");
     assert_shows(
         &screen,
-        &["You play 1.f3", "script plays 1...e5", "White +0.35, depth 4: 1...e5", "[p]"],
+        &["You play 1.f3", "script plays 1...e5", "[p]", "White +0.35, depth 4: 2...Qh4#"],
     );
+    assert!(!screen.contains("depth 4: 1...e5"));
     assert_shows(&screen, &["Checkmate: you lose.", "The game is over.", "game-1.pgn."]);
     assert!(!screen.contains("unread") && !screen.contains("play on"));
     assert_eq!(movetext(&folder.read("game-1.pgn")), "f3 e5 g4 Qh4# 0-1");
@@ -118,7 +122,7 @@ fn undo_goes_back_to_the_persons_last_decision() {
 
     let mate_in_one = ("7k/8/6K1/8/8/8/8/R7 w - - 0 9", Color::White);
     let screen = folder.play(mate_in_one, "Kg8", b"Ra8\nundo\nRa7\nquit\n");
-    assert_shows(&screen, &["you win", "--side white --fen \"6k1/R7/6K1/8/8/8/8/8 w - - 2 10\""]);
+    assert_shows(&screen, &["you win", "--from", "game-2.pgn"]);
     assert_shows(&folder.read("game-2.pgn"), &["[FEN \"7k/8/6K1", "Ra7", "*"]);
 }
 

@@ -1,7 +1,7 @@
 //! Moves, scores and results as a person reads them.
 
 use super::game::Verdict;
-use super::opponent::Thought;
+use crate::lab::process::thought::Thought;
 use darkswitch::chess::notation::san;
 use darkswitch::chess::{Color, Ending, Move, PieceKind, Position, Score};
 
@@ -63,7 +63,7 @@ pub fn legal_moves(position: &Position) -> String {
     text
 }
 
-pub fn verdict(verdict: Verdict, human: Color) -> &'static str {
+pub(super) fn verdict(verdict: Verdict, human: Color) -> &'static str {
     match verdict {
         Verdict::Resigned => "You resign.",
         Verdict::Rules(Ending::Checkmate { winner }) if winner == human => "Checkmate: you win.",

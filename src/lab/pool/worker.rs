@@ -155,6 +155,11 @@ impl<'a> Worker<'a> {
         let limits = sides.map(|side| side.limits);
         let conclusion = referee.play(&mut engines, limits, &mut sheet, &self.called_off);
         let conclusion = conclusion.ok_or(CALLED_OFF)?;
+        referee
+            .tablebases
+            .iter()
+            .flat_map(|it| it.take_complaints())
+            .for_each(|text| self.warn(text));
         self.review(players, &mut sheet, &conclusion)?;
         Ok((sheet, conclusion))
     }

@@ -20,10 +20,10 @@ mod platform {
     /// A pipe that is ready takes this much without blocking.
     const PIPE_BUF: usize = if cfg!(target_os = "linux") { 4096 } else { 512 };
 
-    type Count = cfg_select! {
-        target_os = "linux" => { std::ffi::c_ulong }
-        _ => { std::ffi::c_uint }
-    };
+    #[cfg(target_os = "linux")]
+    type Count = std::ffi::c_ulong;
+    #[cfg(not(target_os = "linux"))]
+    type Count = std::ffi::c_uint;
 
     #[repr(C)]
     struct PollFd {

@@ -2,8 +2,9 @@
 
 use super::protocol::{first_word, is_complaint, quotable};
 use super::{EngineError, channel, interrupt};
+use darkswitch::forge::tether::Tether;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
-use std::process::{self, Command, ExitStatus, Stdio};
+use std::process::{self, Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -28,37 +29,7 @@ pub struct Child {
     answer: String,
     last_words: Receiver<String>,
     pub complaints: Receiver<String>,
-    _reaper: Option<Reaper>,
-}
-
-/// A shell that leads the engine's process group, and kills the whole group when its input closes.
-/// The system closes that input however this program ends, so not even `kill -9` leaves an engine
-/// behind, nor whatever a wrapper script has started.
-struct Reaper(process::Child);
-
-impl Reaper {
-    #[cfg(unix)]
-    fn watch(engine: &mut Command) -> io::Result<Option<Self>> {
-        use std::os::unix::process::CommandExt;
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]).process_group(0);
-        let shell =
-            shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        engine.process_group(shell.id().cast_signed());
-        Ok(Some(Self(shell)))
-    }
-
-    #[cfg(not(unix))]
-    fn watch(_: &mut Command) -> io::Result<Option<Self>> {
-        Ok(None)
-    }
-}
-
-impl Drop for Reaper {
-    fn drop(&mut self) {
-        // Waiting closes its input first.
-        let _ = self.0.wait();
-    }
+    _tether: Tether,
 }
 
 fn is_retry(error: &io::Error) -> bool {
@@ -91,7 +62,7 @@ impl Child {
         let listen = move || ending.send(tail(errors, &complain));
         thread::Builder::new().stack_size(64 << 10).spawn(listen)?;
         command.stderr(stderr);
-        let _reaper = Reaper::watch(&mut command)?;
+        let _tether = Tether::hold(&mut command)?;
         let (process, input, output) = channel::spawn(command)?;
         let (buffer, answer) = (vec![0; MAX_LINE_BYTES].into(), String::new());
         let (start, end) = (0, 0);
@@ -105,7 +76,7 @@ impl Child {
             answer,
             last_words,
             complaints,
-            _reaper,
+            _tether,
         })
     }
 

@@ -6,6 +6,7 @@ pub mod interrupt;
 mod options;
 mod protocol;
 mod reports;
+pub mod thought;
 
 pub use protocol::{Clock, Go, Info};
 

@@ -1,8 +1,9 @@
-//! Ending a game early, on the strength of the scores that the engines report.
+//! Ending a game early, by the tablebases or by the scores that the engines report.
 
 use std::fmt;
 use std::str::FromStr;
 
+use darkswitch::chess::syzygy::{Tablebases, Wdl};
 use darkswitch::chess::{Color, Position, Score};
 
 use crate::lab::pgn::Outcome;
@@ -91,6 +92,16 @@ impl fmt::Display for ResignRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { move_count, score, two_sided } = self;
         write!(f, "movecount={move_count},score={score},twosided={two_sided}")
+    }
+}
+
+/// A table's win holds only if the fifty-move count has just begun, but its draw holds at any count.
+pub fn known_outcome(tables: &Tablebases, position: &Position) -> Option<Outcome> {
+    let (mover, is_fresh) = (position.side_to_move(), position.halfmove_clock() == 0);
+    match tables.wdl(position)? {
+        Wdl::Win => is_fresh.then_some(Outcome::Win(mover)),
+        Wdl::Loss => is_fresh.then_some(Outcome::Win(!mover)),
+        Wdl::BlessedLoss | Wdl::Draw | Wdl::CursedWin => Some(Outcome::Draw),
     }
 }
 

@@ -10,9 +10,10 @@ pub use scoresheet::{Conclusion, Fault, Scoresheet};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use darkswitch::chess::syzygy::Tablebases;
 use darkswitch::chess::{Game, Score};
 
-use self::adjudication::{DrawRule, ResignRule, Streaks};
+use self::adjudication::{DrawRule, ResignRule, Streaks, known_outcome};
 use crate::lab::pgn::Outcome;
 use crate::lab::process::{Engine, EngineError, Go, Reply};
 
@@ -26,6 +27,7 @@ const LATE_ANSWER: Duration = Duration::from_secs(1);
 pub struct Referee {
     pub draw: Option<DrawRule>,
     pub resign: Option<ResignRule>,
+    pub tablebases: Option<&'static Tablebases>,
     /// A draw after this many moves each, not counting the opening.
     pub max_moves: Option<u32>,
     /// The overrun that is forgiven.
@@ -50,6 +52,7 @@ impl Referee {
         let rules = [
             self.draw.map(|rule| format!("draw {rule}")),
             self.resign.map(|rule| format!("resign {rule}")),
+            self.tablebases.map(|tables| format!("syzygy {}", tables.most_pieces())),
             self.max_moves.map(|moves| format!("max-moves {moves}")),
             self.time_margin.map(|margin| format!("time-margin {}", margin.as_millis())),
         ];
@@ -119,7 +122,7 @@ impl Referee {
         Ok(reply)
     }
 
-    /// The rules of chess come first, then the scores, then the limit on moves.
+    /// The rules of chess come first, then the tablebases, then the scores, then the limit on moves.
     fn judge(
         &self,
         game: &Game,
@@ -131,7 +134,8 @@ impl Referee {
         let resignation = self.resign.and_then(|rule| streaks.resignation(rule, position, score));
         let draw = self.draw.and_then(|rule| streaks.draw(rule, position, score));
         let too_long = self.max_moves.filter(|&moves| plies >= 2 * moves).and(Some(Outcome::Draw));
-        let adjudicated = resignation.or(draw).or(too_long).map(Conclusion::Adjudicated);
+        let known = self.tablebases.and_then(|tables| known_outcome(tables, position));
+        let adjudicated = known.or(resignation).or(draw).or(too_long).map(Conclusion::Adjudicated);
         game.ending().map(Conclusion::Rules).or(adjudicated)
     }
 }

@@ -4,6 +4,7 @@
 //! with its gradient, `optimizer` is AdamW, and `run` takes the one through the others.
 
 mod data;
+mod floats;
 mod model;
 mod optimizer;
 mod run;

@@ -1,9 +1,10 @@
 //! The network in floats: its output, its gradient, and its file.
 
-use darkswitch::chess::Rng;
+use darkswitch::chess::{Rng, cpu};
 use darkswitch::eval::network::{HIDDEN_UNIT, OUTPUT_UNIT, output_bucket};
 use darkswitch::personality::network::{FEATURES, LANES, Shape};
 
+use super::floats::Floats;
 use super::sample::{Features, SAMPLE_BYTES, SIGMOID_SCALE, Sample, expected_result};
 
 /// So many floats fill half of AVX2's registers, and are summed there over all active rows.
@@ -15,30 +16,13 @@ pub struct Model {
     /// Centipawns for each unit of the output.
     pub scale: i32,
     /// In the order of the file.
-    pub weights: Vec<f32>,
-}
-
-/// Runs `work` with the widest vectors that this processor has. The program is built for any
-/// x86-64, and without this it trains at half the speed (`cargo bench` does not cover it; compare
-/// the speeds that `train` prints). The results are the same, since floats are never reordered.
-#[inline(always)]
-pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        // SAFETY: the processor has just said that it has AVX2.
-        return unsafe { with_avx2(work) };
-    }
-    work()
+    pub weights: Floats,
 }
 
 impl Model {
     /// The output weights start at zero, so that the network at first adds nothing to its base.
     pub fn random(shape: Shape, scale: i32, seed: u64) -> Self {
-        let (mut rng, mut weights) = (Rng::new(seed), vec![0.0; shape.weights()]);
+        let (mut rng, mut weights) = (Rng::new(seed), Floats::zeros(shape.weights()));
         // An even spread with the deviation that He's rule asks for.
         let reach = (6.0 / FEATURES as f64).sqrt();
         weights[..shape.starts()[0]].fill_with(|| (reach * (2.0 * rng.unit() - 1.0)) as f32);
@@ -58,9 +42,11 @@ impl Model {
         bytes.chain(std::iter::repeat(0)).take(self.shape.file_bytes()).collect()
     }
 
+    /// Every processor gets the same result, since floats are never reordered.
+    ///
     /// The sum of the squared errors. With a `gradient`, that of the sum is added to it.
     pub fn loss(&self, samples: &[[u8; SAMPLE_BYTES]], gradient: Option<&mut [f32]>) -> f64 {
-        vectorised(
+        cpu::dispatch(
             #[inline(always)]
             || self.portable_loss(samples, gradient),
         )

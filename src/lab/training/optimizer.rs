@@ -1,7 +1,9 @@
 //! AdamW: each weight moves by its mean gradient over its usual size, and shrinks a little.
 
-use super::model::{Model, vectorised};
+use super::floats::Floats;
+use super::model::Model;
 use super::sample::SAMPLE_BYTES;
+use darkswitch::chess::cpu;
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
@@ -15,17 +17,17 @@ const MIN_SHARE: usize = 512;
 
 pub struct Optimizer {
     pub model: Model,
-    momentum: Vec<f32>,
-    variance: Vec<f32>,
+    momentum: Floats,
+    variance: Floats,
     /// One for each thread, and all zeros between steps.
-    gradients: Vec<Vec<f32>>,
+    gradients: Vec<Floats>,
 }
 
 impl Optimizer {
     pub fn new(model: Model, threads: usize, batch: usize) -> Self {
-        let zeros = vec![0.0; model.weights.len()];
-        let gradients = vec![zeros.clone(); threads.min(batch / MIN_SHARE).max(1)];
-        Self { model, momentum: zeros.clone(), variance: zeros, gradients }
+        let zeros = || Floats::zeros(model.weights.len());
+        let gradients = (0..threads.min(batch / MIN_SHARE).max(1)).map(|_| zeros()).collect();
+        Self { momentum: zeros(), variance: zeros(), gradients, model }
     }
 
     /// Learns from one batch, and returns the sum of its squared errors.
@@ -41,7 +43,7 @@ impl Optimizer {
             let own = own.map_or(0.0, |mut task| task());
             others.into_iter().fold(own, |sum, it| sum + it.join().expect("training never panics"))
         });
-        vectorised(
+        cpu::dispatch(
             #[inline(always)]
             || self.descend(1.0 / batch.len() as f32, rate, decay),
         );
@@ -52,13 +54,13 @@ impl Optimizer {
     fn descend(&mut self, share: f32, rate: f32, decay: f32) {
         let (total, others) = self.gradients.split_first_mut().expect("there is a thread");
         for other in others {
-            for (total, part) in total.iter_mut().zip(other) {
+            for (total, part) in total.iter_mut().zip(other.iter_mut()) {
                 *total += std::mem::take(part);
             }
         }
-        let moments = self.momentum.iter_mut().zip(&mut self.variance);
+        let moments = self.momentum.iter_mut().zip(self.variance.iter_mut());
         for ((weight, total), (momentum, variance)) in
-            self.model.weights.iter_mut().zip(total).zip(moments)
+            self.model.weights.iter_mut().zip(total.iter_mut()).zip(moments)
         {
             let slope = std::mem::take(total) * share + TINY;
             *momentum = MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * slope;
@@ -69,7 +71,9 @@ impl Optimizer {
     }
 
     pub fn checkpoint(&self) -> Vec<u8> {
-        let all = [&self.model.weights, &self.momentum, &self.variance].into_iter().flatten();
+        let all = [&self.model.weights, &self.momentum, &self.variance]
+            .into_iter()
+            .flat_map(|it| it.iter());
         all.flat_map(|number| number.to_le_bytes()).collect()
     }
 
@@ -77,8 +81,11 @@ impl Optimizer {
     pub fn restore(&mut self, checkpoint: &[u8]) -> bool {
         let fits = checkpoint.len() == 3 * size_of_val(&self.momentum[..]);
         let all = [&mut self.model.weights, &mut self.momentum, &mut self.variance];
-        for (number, bytes) in
-            all.into_iter().flatten().zip(checkpoint.as_chunks().0).filter(|_| fits)
+        for (number, bytes) in all
+            .into_iter()
+            .flat_map(|it| it.iter_mut())
+            .zip(checkpoint.as_chunks().0)
+            .filter(|_| fits)
         {
             *number = f32::from_le_bytes(*bytes);
         }

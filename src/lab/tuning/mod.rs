@@ -11,6 +11,7 @@ mod schedule;
 mod selfplay;
 pub mod spsa;
 pub mod weights;
+pub mod win_rate;
 
 pub use base::BasePlayer;
 pub use fit::Method;

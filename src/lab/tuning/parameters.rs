@@ -13,6 +13,8 @@ const NUMBERS: [&str; 5] = ["start", "min", "max", "c_end", "r_end"];
 pub struct TunableKeys<'a> {
     pub settings: &'a Settings,
     pub has_clock: bool,
+    /// Release 0.1.0 went by the steps of `ablate`, and a run that it began must go on with them.
+    pub by_ablation_steps: bool,
 }
 
 impl TunableKeys<'_> {
@@ -90,14 +92,21 @@ impl TunableKeys<'_> {
         keys: impl Iterator<Item = &'static Key>,
         owner: &str,
     ) -> Result<Vec<Parameter>, String> {
-        let stepped = keys.filter(|key| key.step().is_some());
-        let usable: Vec<_> = stepped.filter_map(|key| self.parameter(key).ok()).collect();
+        let mut keys: Vec<_> = keys.filter(|key| self.parameter(key).is_ok()).collect();
+        // Counts such as `tt.probes` have only `ablate`'s step, and serve only for lack of margins.
+        let has_margins = keys.iter().any(|key| self.tuning_step(key).is_some());
+        keys.retain(|key| if has_margins { self.tuning_step(key) } else { key.step() }.is_some());
+        let usable: Vec<_> = keys.into_iter().filter_map(|key| self.parameter(key).ok()).collect();
         if usable.is_empty() {
             return Err(format!(
                 "{owner} has no number with a step and an effect; name a `table.key`"
             ));
         }
         Ok(usable)
+    }
+
+    fn tuning_step(&self, key: &Key) -> Option<i32> {
+        key.tuning_step().filter(|_| !self.by_ablation_steps)
     }
 
     fn parameter(&self, key: &'static Key) -> Result<Parameter, String> {
@@ -115,7 +124,7 @@ impl TunableKeys<'_> {
         if key.has(Modifier::ClockOnly) && !self.has_clock {
             return refuse("it has no effect without a clock; give --tc");
         }
-        let step = key.step().unwrap_or((start.abs() / 5).max(1));
+        let step = self.tuning_step(key).or(key.step()).unwrap_or((start.abs() / 5).max(1));
         Ok(Parameter {
             name: key.name,
             start,
@@ -156,8 +165,8 @@ mod tests {
     use super::*;
 
     fn with_keys<T>(has_clock: bool, choose: impl Fn(TunableKeys) -> T) -> T {
-        let settings = Settings::from_text("[razoring]\nmargin = 300\n[soft_time]").unwrap();
-        choose(TunableKeys { settings: &settings, has_clock })
+        let settings = Settings::from_text("[razoring]\nmargin = 300\n[soft_time]\n[tt]").unwrap();
+        choose(TunableKeys { settings: &settings, has_clock, by_ablation_steps: false })
     }
 
     #[test]
@@ -217,6 +226,8 @@ mod tests {
         }
         let all = with_keys(false, |keys| keys.all()).unwrap();
         assert!(all.iter().any(|found| (found.name, found.start) == ("razoring.margin", 300)));
+        assert!(all.iter().all(|found| found.name != "tt.probes"));
+        assert_eq!(with_keys(false, |keys| keys.named(&["tt"])).unwrap()[0].name, "tt.probes");
         assert!(with_keys(true, |keys| keys.named(&["soft_time.moves"])).is_ok());
     }
 }

@@ -31,6 +31,9 @@ family! { $basics "The search and its data"
         board: Layout = Global, structural(), speed_only();
         /// One list per thread that all plies share, or a list in each stack frame.
         move_lists: Layout = Global, structural(), speed_only();
+        /// How a line's blockers become an index: by PEXT where the processor has it, by a magic
+        /// multiplication, or from rotated bitboards, as in DarkThought.
+        sliders: Sliders = Pext, structural(), speed_only(), not_ablated();
     }
 
     /// The static evaluation.

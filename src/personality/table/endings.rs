@@ -44,4 +44,12 @@ family! { $endings "Mates and draws"
         /// King and pawn against king, exactly.
         kpk: bool = true;
     }
+
+    /// Look endings up in the Syzygy tablebases that the UCI option `SyzygyPath` names.
+    ///
+    /// A table knows the result of every position with a few pieces. The search can steer for a won
+    /// ending from afar, and once there it never lets the win go.
+    ///
+    /// Known as: endgame tablebases (EGTB).
+    heuristic syzygy: Syzygy, when("search.rules", ["chess"]), not_ablated() {}
 }

@@ -115,4 +115,32 @@ family! { $extensions "Extensions"
         /// Judge by the score that the second move reached, not by the one that it was asked for.
         fail_soft: bool = false;
     }
+
+    /// Give forced moves credit, and extend a line once one side has gathered enough of it.
+    ///
+    /// One forced move says little, but several in a row mark a combination. The two sides' credits
+    /// are kept apart, so that a line in which both are forced is not extended twice. Credits are
+    /// hundredths of a ply.
+    ///
+    /// Known as: dual credit with delayed extensions.
+    heuristic dual_credit: DualCredit {
+        /// Credit above this is turned into depth.
+        limit: i32 = 200, range(0, 1000), step(100), tune(40);
+        /// For the only legal move. One of two earns half of it, and one of three a third.
+        only_move: i32 = 150, range(0, 300), tune(25);
+        /// For a move that is better than all others by `margin`.
+        singular: i32 = 100, range(0, 300), tune(25);
+        /// For a move that parries a threat, which shows when passing loses three times `margin`.
+        threat: i32 = 50, range(0, 300), tune(20);
+        /// For any other way out of check.
+        evasion: i32 = 50, range(0, 300), tune(20);
+        /// For a pawn's step to the sixth or seventh rank.
+        pawn_push: i32 = 50, range(0, 300), tune(20);
+        /// The margin of the tests for `singular` and `threat`, in centipawns.
+        margin: i32 = 100, range(1, 1000), tune(20);
+        /// The least depth at which those two tests are made.
+        min_depth: i32 = 4, range(2, 127);
+        /// What a move one ply from the root earns, as a percentage. It falls to 100 over four plies.
+        near_root_percent: i32 = 150, range(100, 300), tune(20);
+    }
 }

@@ -47,6 +47,7 @@ choices! {
     }
     QuiescenceRule { Captures = "captures", Considerable = "considerable", Stability = "stability" }
     HistoryVariant { PieceTo = "piece-to", FromTo = "from-to", PieceFromTo = "piece-from-to" }
+    Sliders { Pext = "pext", Magic = "magic", Rotated = "rotated" }
     TtLayout { Wide = "wide", Dense = "dense" }
     Penalty { AsHistory = "as-history", Always = "always", Never = "never" }
     Detection {

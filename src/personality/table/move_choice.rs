@@ -44,6 +44,31 @@ family! { $move_choice "Choosing moves as people do"
         seed: i32 = 0, range(0, 1000000000);
     }
 
+    /// Offer `UCI_LimitStrength` and `UCI_Elo`, by which the engine plays at a chosen rating.
+    ///
+    /// A weaker level searches less, misjudges its best moves, and sometimes moves without looking
+    /// at the replies, as people do. The ratings were measured with the flagship.
+    ///
+    /// Known as: skill levels.
+    heuristic levels: Levels, when("search.rules", ["chess"]), not_ablated() {}
+
+    /// Offer `UCI_ShowWDL`, which adds the chances of a win, a draw and a loss to each score.
+    ///
+    /// A pawn's lead means more or less as the material changes, while a chance always means the
+    /// same. `darkswitch tune wdl` fits these keys to a personality's own games.
+    ///
+    /// Known as: WDL model.
+    heuristic win_rate: WinRate, when("search.rules", ["chess"]), not_ablated() {
+        /// The score that wins half of its games, with all the pieces on the board.
+        even_full: i32 = 100, range(1, 2000);
+        /// The same with bare kings. In between, it follows the material.
+        even_bare: i32 = 200, range(1, 2000);
+        /// So much more makes the odds of a win e times as high, with all the pieces.
+        spread_full: i32 = 100, range(1, 2000);
+        /// The same with bare kings.
+        spread_bare: i32 = 50, range(1, 2000);
+    }
+
     /// Play from the built-in opening lines, or from a Polyglot file named by the UCI option `BookFile`.
     ///
     /// Opening theory is deeper than any search at the board, and it saves time on the clock.

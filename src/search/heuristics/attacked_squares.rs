@@ -23,20 +23,20 @@ impl AttackedSquares {
 
     #[inline(always)]
     fn of(position: &Position) -> Self {
-        let (them, occupied) = (!position.side_to_move(), position.occupied());
+        let (them, blockers) = (!position.side_to_move(), position.blockers(position.occupied()));
         let pieces = |kind| position.pieces(them, kind);
         let pawns = pieces(PieceKind::Pawn).pawn_attacks(them);
         let mut minors = pawns | pieces(PieceKind::Knight).knight_attacks();
         for from in pieces(PieceKind::Bishop) {
-            minors |= attacks::bishop(from, occupied);
+            minors |= attacks::bishop(from, blockers);
         }
         let mut rooks = minors;
         for from in pieces(PieceKind::Rook) {
-            rooks |= attacks::rook(from, occupied);
+            rooks |= attacks::rook(from, blockers);
         }
         let mut by_any = rooks | attacks::king(position.king(them));
         for from in pieces(PieceKind::Queen) {
-            by_any |= attacks::queen(from, occupied);
+            by_any |= attacks::queen(from, blockers);
         }
         Self { by_cheaper: [Bitboard::EMPTY, pawns, pawns, minors, rooks, Bitboard::EMPTY], by_any }
     }

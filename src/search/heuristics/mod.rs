@@ -3,6 +3,7 @@
 mod attacked_squares;
 mod correction;
 mod draws;
+mod dual_credit;
 mod eval_sampling;
 mod extensions;
 mod futility;
@@ -11,6 +12,7 @@ mod history_lessons;
 pub mod history_tables;
 mod internal_search;
 pub mod killers;
+mod levels;
 mod mate_solver;
 mod mean_aspiration;
 mod move_pruning;
@@ -21,6 +23,7 @@ mod recognizers;
 mod reductions;
 mod singular;
 pub mod static_eval;
+pub mod tablebases;
 mod threat_extensions;
 mod timing;
 mod transposition;
@@ -28,10 +31,13 @@ mod upcoming_repetition;
 mod variation;
 pub mod voting;
 
+pub use levels::ELO_RANGE;
+
 // What each family remembers. Its fields are private to its file.
 super::state::states! {
     attacked_squares: attacked_squares::AttackedAtPly,
     correction: correction::Corrections,
+    dual_credit: dual_credit::Credits,
     eval_sampling: eval_sampling::EvalSamples,
     extensions: extensions::RootBalance,
     history: history_tables::Histories<P::History>,

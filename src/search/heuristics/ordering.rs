@@ -1,7 +1,7 @@
 //! Listing moves, each with the priority by which the picker hands it out.
 
 use super::history_tables::{Histories, QuietHistory};
-use crate::chess::{Move, NoisyMoves, PieceKind, Position, QuietMoves};
+use crate::chess::{Move, NoisyMoves, PieceKind, Position, QuietMoves, cpu};
 use crate::personality::Personality;
 use crate::search::lists::Ranked;
 use crate::search::picker::Quiets;
@@ -31,15 +31,21 @@ impl<P: Config> Worker<P> {
     /// Fills an empty list, and returns its length.
     #[inline(never)]
     pub fn list_noisy_moves(&mut self, list: &mut <P::MoveLists as MoveLists>::List) -> usize {
-        let position = self.board.position();
-        position
-            .generate::<P::Rules, NoisyMoves>(&mut |mv| self.lists.push(list, Ranked::new(mv, 0)));
-        let entries = self.lists.entries(list);
-        for entry in entries.iter_mut() {
-            let priority = self.state.history.noisy_priority(&self.p, position, entry.mv());
-            *entry = Ranked::new(entry.mv(), priority);
-        }
-        entries.len()
+        cpu::tuned(
+            #[inline(always)]
+            move || {
+                let position = self.board.position();
+                position.generate::<P::Rules, NoisyMoves>(&mut |mv| {
+                    self.lists.push(list, Ranked::new(mv, 0))
+                });
+                let entries = self.lists.entries(list);
+                for entry in entries.iter_mut() {
+                    let priority = self.state.history.noisy_priority(&self.p, position, entry.mv());
+                    *entry = Ranked::new(entry.mv(), priority);
+                }
+                entries.len()
+            },
+        )
     }
 
     #[inline(never)]
@@ -48,25 +54,36 @@ impl<P: Config> Worker<P> {
         list: &mut <P::MoveLists as MoveLists>::List,
         quiets: Quiets,
     ) {
-        let (position, first) = (self.board.position(), self.lists.entries(list).len());
-        let mut push = |mv| self.lists.push(list, Ranked::new(mv, 0));
-        if quiets == Quiets::Checks {
-            position.generate_quiet_checks::<P::Rules>(&mut push);
-        } else {
-            position.generate::<P::Rules, QuietMoves>(&mut push);
-        }
-        let (attacked, ordering) = (&self.state.attacked_squares, self.p.attack_ordering());
-        let history =
-            self.state.history.of_quiets(&self.p, position, &self.stack, attacked, self.ply);
-        let attacked = ordering.enabled.then(|| attacked.at(&self.p, self.ply));
-        for entry in &mut self.lists.entries(list)[first..] {
-            let (mv, piece) = (entry.mv(), position.moved_piece(entry.mv()));
-            let bonus = attacked.map_or(0, |attacked| attacked.bonus(ordering, piece.kind(), mv));
-            // Saturating, so that any number of tables fits the 16 bits of a priority.
-            let priority =
-                ((history(piece, mv) + bonus) >> 2).clamp(i16::MIN.into(), i16::MAX.into());
-            *entry = Ranked::new(mv, priority);
-        }
+        cpu::tuned(
+            #[inline(always)]
+            move || {
+                let (position, first) = (self.board.position(), self.lists.entries(list).len());
+                let mut push = |mv| self.lists.push(list, Ranked::new(mv, 0));
+                if quiets == Quiets::Checks {
+                    position.generate_quiet_checks::<P::Rules>(&mut push);
+                } else {
+                    position.generate::<P::Rules, QuietMoves>(&mut push);
+                }
+                let (attacked, ordering) = (&self.state.attacked_squares, self.p.attack_ordering());
+                let history = self.state.history.of_quiets(
+                    &self.p,
+                    position,
+                    &self.stack,
+                    attacked,
+                    self.ply,
+                );
+                let attacked = ordering.enabled.then(|| attacked.at(&self.p, self.ply));
+                for entry in &mut self.lists.entries(list)[first..] {
+                    let (mv, piece) = (entry.mv(), position.moved_piece(entry.mv()));
+                    let bonus =
+                        attacked.map_or(0, |attacked| attacked.bonus(ordering, piece.kind(), mv));
+                    // Saturating, so that any number of tables fits the 16 bits of a priority.
+                    let priority =
+                        ((history(piece, mv) + bonus) >> 2).clamp(i16::MIN.into(), i16::MAX.into());
+                    *entry = Ranked::new(mv, priority);
+                }
+            },
+        )
     }
 
     #[inline(always)]

@@ -118,5 +118,6 @@ fn attacks_piece(position: &Position, mv: Move) -> bool {
         Pawn => position.non_pawn_pieces(them),
         _ => position.pieces(them, Rook) | position.pieces(them, Queen),
     };
-    (attacks::of(piece, mv.to(), position.occupied() ^ mv.from().bitboard()) & targets).any()
+    let blockers = position.blockers(position.occupied() ^ mv.from().bitboard());
+    (attacks::of(piece, mv.to(), blockers) & targets).any()
 }

@@ -79,7 +79,7 @@ fn piece_safety(position: &Position, us: Color) -> i32 {
 
 /// The mobility that a queen would have on the king's square.
 fn king_exposure<R: Rules>(position: &Position, us: Color) -> i32 {
-    let reach = attacks::queen(position.king(us), position.occupied())
+    let reach = attacks::queen(position.king(us), position.blockers(position.occupied()))
         & R::BOARD
         & !(position.by_color(us) | position.by_kind(King));
     root_tenths(reach.count() + (reach & position.by_color(!us)).count())

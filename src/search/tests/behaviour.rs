@@ -146,7 +146,10 @@ fn a_random_choice_follows_its_seed_and_keeps_within_its_margin() {
 /// Settings in which `key` has an effect: its table and all that it depends on are on.
 fn context_for(key: &Key) -> Settings {
     let group = key.group();
-    let is_modern = shipped("flagship").is_on(group) && !shipped("darkthought").is_on(group);
+    let builds_on_modern =
+        ["former_pv", "research_history", "eval_history", "triple_extension", "cutoff_count"];
+    let is_modern = shipped("flagship").is_on(group) && !shipped("darkthought").is_on(group)
+        || builds_on_modern.contains(&group.name);
     let mut settings = shipped(if is_modern { "flagship" } else { "darkthought-1999" });
     if let Some(switch) = group.switch() {
         settings.set(switch.name, "true").unwrap();
@@ -155,6 +158,7 @@ fn context_for(key: &Key) -> Settings {
         "search.hybrid_depth" => "search.algorithm=hybrid",
         "aspiration.fail_high_reduction" => "lazy_alpha.enabled=false",
         "quiescence.evasions" | "quiescence.promotions" => "search.check_depth=1",
+        name if name.starts_with("former_pv.") => "tt.layout=dense",
         name if name.starts_with("null_verification.") => "null_verification.min_depth=3",
         name if name.ends_with("style.mobility_percent") => "mobility.enabled=true",
         name if name.starts_with("middlegame_style.") || name.starts_with("endgame_style.") => {
@@ -163,6 +167,21 @@ fn context_for(key: &Key) -> Settings {
         _ => "",
     };
     changed(settings, extra)
+}
+
+#[test]
+fn stored_static_scores_change_the_tree_only_by_crowding_the_table() {
+    let game = Game::new(position(KIWIPETE));
+    let nodes = |hash_mb| {
+        ["tt.store_eval=false", "tt.store_eval=true"].map(|change| {
+            let live = Live::<Usual>::new(changed(shipped("classical"), change));
+            run_on(&mut Engine::with_hash(live, hash_mb).unwrap(), &game, &to_depth(7))
+                .outcome
+                .nodes
+        })
+    };
+    let (roomy, crowded) = (nodes(16), nodes(0));
+    assert!(roomy[0] == roomy[1] && crowded[0] != crowded[1], "{roomy:?}, {crowded:?}");
 }
 
 #[test]
@@ -201,9 +220,20 @@ fn every_switch_changes_the_bench_count_unless_it_is_only_for_speed() {
             run_on(&mut engine, game, &limits).outcome.nodes
         })
     };
-    // Structural keys need other types; the rest act on clocks, threads or UCI options.
-    let elsewhere =
-        ["book.", "thread_vote.", "random_choice.seed", "style.enabled", "eval.material_factor"];
+    // Structural keys need other types; the rest act on clocks, threads, full tables or UCI options.
+    let elsewhere = [
+        "tt.store_eval",
+        "book.",
+        "thread_vote.",
+        "random_choice.seed",
+        "style.enabled",
+        "eval.material_factor",
+        "network.",
+        "eval_sampling.",
+        "syzygy.",
+        "levels.",
+        "win_rate.",
+    ];
     let mut idle = Vec::new();
     for key in
         Key::all().filter(|key| key.kind != Kind::Path && (key.is_switch() || !key.is_structural()))

@@ -2,6 +2,7 @@
 
 mod alone;
 mod behaviour;
+mod players;
 mod properties;
 mod results;
 mod sentences;

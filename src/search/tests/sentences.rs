@@ -7,8 +7,16 @@ use std::fs;
 use std::path::Path;
 
 /// These take no decision in one thread's search of one position.
-const UNSEEN: [&str; 6] =
-    ["book", "thread_vote", "pawn_hash", "style", "middlegame_style", "endgame_style"];
+const UNSEEN: [&str; 8] = [
+    "book",
+    "win_rate",
+    "eval_sampling",
+    "thread_vote",
+    "pawn_hash",
+    "style",
+    "middlegame_style",
+    "endgame_style",
+];
 
 fn source(path: &Path) -> String {
     match fs::read_dir(path) {
@@ -20,7 +28,9 @@ fn source(path: &Path) -> String {
 #[test]
 fn every_heuristic_has_a_sentence_or_a_row_of_the_evaluation() {
     let search = source(Path::new("src/search"));
-    let terms = source(Path::new("src/eval/classical/breakdown.rs"));
+    let terms = ["classical/breakdown.rs", "network/mod.rs"]
+        .map(|it| source(&Path::new("src/eval").join(it)))
+        .concat();
     let is_explained = |name: &str| {
         ["count", "remark"].iter().any(|call| search.contains(&format!("{call}!(self, \"{name}\"")))
             || terms.contains(&format!("\"{name}\""))

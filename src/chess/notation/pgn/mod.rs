@@ -8,6 +8,7 @@ mod tests;
 mod word;
 
 pub use reader::{Reader, Torn};
+pub use word::braced;
 pub(super) use word::{is_ornament, without_number};
 
 use crate::chess::notation::text::excerpt;
@@ -64,6 +65,8 @@ pub struct Token {
     pub text: String,
     /// Every comment after the move, joined by blanks.
     pub comment: String,
+    /// The glyphs and variations after the move, as pieces of PGN.
+    pub asides: Vec<String>,
     pub line: usize,
 }
 
@@ -75,6 +78,8 @@ pub struct PgnGame {
     pub tags: Vec<(String, String)>,
     /// The comments before the first move.
     pub comment: String,
+    /// Any glyphs and variations before the first move.
+    pub asides: Vec<String>,
     pub moves: Vec<Token>,
     /// What the `Result` tag says, unless it is missing or undecided.
     pub outcome: Outcome,

@@ -2,7 +2,7 @@
 
 use super::lexer::{self, Lexeme};
 use super::source::Source;
-use super::word::{Word, is_first_number};
+use super::word::{Word, braced, is_first_number, is_glyph};
 use super::{Outcome, PgnGame, Token};
 use crate::chess::notation::text::excerpt;
 use std::fs::File;
@@ -128,6 +128,7 @@ impl Reader {
         is_last: bool,
     ) -> Result<Option<Outcome>, Fault> {
         if !self.draft.variations.is_empty() {
+            self.draft.add_aside(text.to_owned());
             return Ok(None);
         }
         for word in text.split(|c: char| c.is_whitespace() || c == '\u{feff}') {
@@ -136,6 +137,7 @@ impl Reader {
                 Word::Result(_) if is_last && word == "1/2" => {}
                 Word::Result(outcome) if self.draft.record.has_begun() => return Ok(Some(outcome)),
                 Word::Move(text) => self.draft.add_move(text, line)?,
+                Word::Ornament if is_glyph(word) => self.draft.add_aside(word.to_owned()),
                 Word::Result(_) | Word::Ornament => {}
                 Word::Unknown => {
                     self.add_unknown(word, line, is_last)?;
@@ -239,11 +241,13 @@ impl Draft {
     }
 
     fn add_comment(&mut self, text: String) {
+        if text.is_empty() {
+            return;
+        } else if !self.variations.is_empty() {
+            return self.add_aside(braced(&text));
+        }
         let PgnGame { moves, comment, .. } = &mut self.record;
         let comment = moves.last_mut().map_or(comment, |token| &mut token.comment);
-        if !self.variations.is_empty() || text.is_empty() {
-            return;
-        }
         if comment.is_empty() {
             *comment = text;
         } else {
@@ -251,18 +255,30 @@ impl Draft {
         }
     }
 
+    fn add_aside(&mut self, piece: String) {
+        let PgnGame { moves, asides, .. } = &mut self.record;
+        moves.last_mut().map_or(asides, |token| &mut token.asides).push(piece);
+    }
+
     fn add_move(&mut self, text: &str, line: usize) -> Result<(), Fault> {
         self.begin(line);
-        self.record.moves.push(Token { text: text.to_string(), comment: String::new(), line });
+        self.record.moves.push(Token {
+            text: text.to_string(),
+            comment: String::new(),
+            asides: Vec::new(),
+            line,
+        });
         within(self.record.moves.len(), MAX_PLIES, "plies", line)
     }
 
     fn open_variation(&mut self, line: usize) -> Result<(), Fault> {
         self.variations.push(line);
+        self.add_aside("(".to_owned());
         within(self.variations.len(), MAX_NESTING, "nested variations", line)
     }
 
     fn close_variation(&mut self, line: usize) -> Result<(), Fault> {
+        self.add_aside(")".to_owned());
         self.variations.pop().map(drop).ok_or_else(|| (line, "`)` closes no variation".to_string()))
     }
 }

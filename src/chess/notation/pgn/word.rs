@@ -59,6 +59,18 @@ fn is_move(text: &str) -> bool {
         || NULL_MOVES.contains(&text)
 }
 
+/// A numeric annotation glyph such as `$14`, or the sign that it stands for.
+pub fn is_glyph(text: &str) -> bool {
+    text.strip_prefix('$').is_some_and(|digits| !digits.is_empty())
+        || text.contains(['!', '?', '=', '+', '±', '∓', '⩲', '⩱', '∞'])
+            && !text.contains(char::is_alphanumeric)
+}
+
+/// A comment as PGN writes it. No brace may stand inside.
+pub fn braced(comment: &str) -> String {
+    format!("{{{}}}", comment.replace('{', "(").replace('}', ")"))
+}
+
 pub fn is_ornament(text: &str) -> bool {
     let digits = text.strip_prefix('$').unwrap_or(text);
     digits.bytes().all(|byte| byte.is_ascii_digit())

@@ -2,7 +2,7 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const PARTING = -1;
-const [MATE, MAX_EVAL] = [32000, 31000];
+const [MATE, TABLEBASE_WIN] = [32000, 31500];
 
 const decisions = data.decisions.map(([heuristic, flags, subject, sentence]) => (
   { heuristic, subject, sentence, succeeded: Boolean(flags & 1), dropsMoves: Boolean(flags & 2) }
@@ -13,7 +13,7 @@ const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count ==
 function signed(score) {
   const [sign, size] = [score < 0 ? "−" : "+", Math.abs(score)];
   if (size > MATE) return `${sign}∞`;
-  if (size > MAX_EVAL) return `${sign}M${Math.ceil((MATE - size) / 2)}`;
+  if (size > TABLEBASE_WIN) return `${sign}M${Math.ceil((MATE - size) / 2)}`;
   return score === 0 ? "0" : sign + size;
 }
 

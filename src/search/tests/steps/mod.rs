@@ -30,7 +30,9 @@ const POISONED_PAWN: &str = "4k3/7p/2p5/3p4/8/8/8/3QK3 b - -";
 fn at_node<T>(text: &str, fen: &str, line: &str, test: impl FnOnce(&mut Searcher) -> T) -> T {
     let table = TranspositionTable::new(1).unwrap();
     let mut worker = Worker::new(Live::new(toml(text)), table.clone(), Default::default());
-    worker.begin(&game(fen, ""), &table, Timer::untimed(&Signals::default()), None);
+    let orders =
+        crate::search::worker::Orders { table, probing: Default::default(), node_limit: None };
+    worker.begin(&game(fen, ""), orders, Timer::untimed(&Signals::default()));
     worker.iteration = Depth(8);
     after(&mut worker, line, test)
 }

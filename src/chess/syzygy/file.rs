@@ -1,0 +1,51 @@
+//! The bytes of a table: its header in sequence, and the rest by offset.
+//!
+//! Reading by offset needs no lock, and unlike a memory map it survives a file that shrinks.
+
+use super::Fault;
+use std::fs::File;
+use std::io::{BufReader, Read};
+
+pub fn read_at(file: &File, offset: u64, buffer: &mut [u8]) -> Result<(), Fault> {
+    #[cfg(unix)]
+    let length = std::os::unix::fs::FileExt::read_at(file, buffer, offset)?;
+    #[cfg(windows)]
+    let length = std::os::windows::fs::FileExt::seek_read(file, buffer, offset)?;
+    check(length == buffer.len(), "it is cut short")
+}
+
+/// `sign` says what is wrong otherwise.
+pub fn check(holds: bool, sign: &'static str) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(Fault::Damaged(sign)) }
+}
+
+/// Reads little-endian numbers from the start of a file.
+pub struct Header<'a> {
+    reader: BufReader<&'a File>,
+    pub offset: u64,
+}
+
+impl<'a> Header<'a> {
+    pub fn new(file: &'a File) -> Self {
+        Self { reader: BufReader::new(file), offset: 0 }
+    }
+
+    pub fn bytes<const N: usize>(&mut self) -> Result<[u8; N], Fault> {
+        let mut bytes = [0; N];
+        self.reader.read_exact(&mut bytes)?;
+        self.offset += N as u64;
+        Ok(bytes)
+    }
+
+    pub fn u8(&mut self) -> Result<u8, Fault> {
+        self.bytes().map(u8::from_le_bytes)
+    }
+
+    pub fn u16(&mut self) -> Result<u16, Fault> {
+        self.bytes().map(u16::from_le_bytes)
+    }
+
+    pub fn align_to_two(&mut self) -> Result<(), Fault> {
+        if self.offset % 2 == 1 { self.u8().map(drop) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,115 @@
+use super::*;
+use crate::chess::tests::position;
+use crate::chess::{Game, Rng, Square};
+use crate::forge::Scratch;
+use std::path::Path;
+
+fn data() -> PathBuf {
+    Path::new(&env::var_os("DARKSWITCH_DATA").unwrap()).join("syzygy")
+}
+
+fn tables(folder: &Path) -> Tablebases {
+    Tablebases::find(folder.to_str().unwrap()).unwrap()
+}
+
+/// Each position with its WDL and DTZ.
+fn answers() -> Vec<(Position, i32, i32)> {
+    let answer = |line: &str| {
+        let (fen, figures) = line.split_once(" wdl ").unwrap();
+        let (wdl, dtz) = figures.trim_end_matches(';').split_once("; dtz ").unwrap();
+        (position(&format!("{fen} 0 1")), wdl.parse().unwrap(), dtz.parse().unwrap())
+    };
+    fs::read_to_string(data().join("probes.epd")).unwrap().lines().map(answer).collect()
+}
+
+/// A table of king and queen against king in which White always wins.
+fn constant_table() -> Vec<u8> {
+    let mut bytes = vec![0x71, 0xe8, 0x23, 0x5d, 0x31, 0x00, 0x66, 0x55, 0xee, 0, 128, 4, 128, 0];
+    bytes.resize(80, 0);
+    bytes
+}
+
+#[test]
+fn every_ending_has_one_name() {
+    let names: Vec<String> = Material::all().map(|material| material.to_string()).collect();
+    let of_size = |pieces: usize| names.iter().filter(|name| name.len() == pieces + 1).count();
+    assert_eq!([3, 4, 5, 6, 7].map(of_size), [5, 30, 110, 365, 1001]);
+    assert!(["KRPvKR", "KBNvKQ", "KQvKR"].iter().all(|name| names.iter().any(|it| it == name)));
+}
+
+#[test]
+fn two_kings_are_numbered_with_the_diagonal_last() {
+    let digit = |a, b| index::kings_digit(Square::parse(a).unwrap(), Square::parse(b).unwrap());
+    let pairs = [("b1", "d1"), ("a1", "c1"), ("a1", "c3"), ("d4", "h8"), ("a1", "b2")];
+    assert_eq!(pairs.map(|(a, b)| digit(a, b)), [Some(0), Some(339), Some(441), Some(461), None]);
+}
+
+#[test]
+fn a_capture_overrules_the_table_and_either_colour_may_lead() {
+    let scratch = Scratch::new("syzygy-constant");
+    scratch.write("KQvK.rtbw", constant_table());
+    let tables = tables(&scratch.0);
+    let wdl = |fen| tables.wdl(&position(fen));
+    assert_eq!(wdl("8/8/8/4k3/8/8/Q7/K7 w - - 0 1"), Some(Wdl::Win));
+    assert_eq!(wdl("8/8/8/4K3/8/8/q7/k7 w - - 0 1"), Some(Wdl::Loss));
+    assert_eq!(wdl("8/8/8/4k3/4Q3/8/8/K7 b - - 0 1"), Some(Wdl::Draw));
+    assert_eq!((wdl("8/8/8/4k3/8/8/Q7/KQ6 w - - 0 1"), tables.take_complaints()), (None, vec![]));
+}
+
+#[test]
+fn a_missing_or_short_file_gets_one_message() {
+    let scratch = Scratch::new("syzygy-short");
+    scratch.write("KQvK.rtbw", &constant_table()[..70]);
+    let tables = tables(&scratch.0);
+    for (fen, complaint) in [
+        ("8/8/8/4k3/8/8/Q7/K7 w - - 0 1", "KQvK.rtbw is damaged: it is cut short"),
+        ("8/8/8/4k3/8/8/R7/K7 w - - 0 1", "KRvK.rtbw is missing"),
+    ] {
+        assert_eq!([(); 2].map(|()| tables.wdl(&position(fen))), [None; 2]);
+        let complaints = tables.take_complaints();
+        assert!(complaints.len() == 1 && complaints[0].contains(complaint), "{complaints:?}");
+    }
+    assert!(Tablebases::find("no such folder").unwrap_err().contains("no such folder"));
+}
+
+#[test]
+#[ignore = "needs syzygy/ in DARKSWITCH_DATA"]
+fn every_public_answer_matches() {
+    let (tables, answers) = (tables(&data()), answers());
+    for (position, wdl, dtz) in &answers {
+        let found = (tables.wdl(position).map(|wdl| wdl as i32), tables.dtz(position));
+        assert_eq!(found, (Some(*wdl), Some(*dtz)), "{position:?} {:?}", tables.take_complaints());
+    }
+    assert_eq!((answers.len(), tables.take_complaints()), (4002, vec![]));
+}
+
+#[test]
+#[ignore = "needs syzygy/ in DARKSWITCH_DATA"]
+fn damage_never_panics_and_is_reported_once() {
+    let (scratch, answers, mut rng) = (Scratch::new("syzygy-fuzz"), answers(), Rng::new(1));
+    for entry in fs::read_dir(data()).unwrap().map(Result::unwrap) {
+        scratch.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
+    }
+    let mut noticed = 0;
+    for _ in 0..600 {
+        let material = Material::of(&answers[rng.below(answers.len())].0).stronger_first();
+        let name = format!("{material}.{}", Metric::ALL[rng.below(2)].extension());
+        let whole = fs::read(data().join(&name)).unwrap();
+        let mut bytes = whole.clone();
+        // Most of what can go wrong lies in the first bytes.
+        let reach = [16, 64, 4096, usize::MAX][rng.below(4)].min(bytes.len());
+        (0..=reach / 64).for_each(|_| bytes[rng.below(reach)] ^= 1 << rng.below(8));
+        scratch.write(&name, bytes);
+        let tables = tables(&scratch.0);
+        let own = answers.iter().filter(|it| Material::of(&it.0).stronger_first() == material);
+        own.take(12).for_each(|it| drop(tables.rank_moves(&Game::new(it.0), true)));
+        let complaints = tables.take_complaints();
+        assert!(
+            complaints.len() <= 1 && complaints.iter().all(|it| it.contains(&name)),
+            "{complaints:?}"
+        );
+        noticed += complaints.len();
+        scratch.write(&name, whole);
+    }
+    assert!(noticed > 100, "{noticed}");
+}

@@ -1,0 +1,106 @@
+//! Playing at a chosen rating, with the errors that people make.
+//!
+//! A weaker player looks less far ahead, misjudges which of a few plausible moves is best, and now
+//! and then moves at a glance. All of it is counted in nodes, so no machine or clock changes it.
+
+use crate::chess::{Depth, Move, Rng, Score};
+use crate::search::root_moves::{RootMove, RootMoves};
+use crate::search::stats::remark;
+use crate::search::worker::Worker;
+use crate::search::{Config, Limits};
+use arrayvec::ArrayVec;
+use std::ops::RangeInclusive;
+
+/// The moves that are weighed against each other.
+const CANDIDATES: usize = 4;
+/// In the first plies of a game there is at least this much doubt, so that openings vary.
+const OPENING_PLIES: u16 = 8;
+const OPENING_DOUBT: f64 = 40.0;
+
+#[derive(Clone, Copy)]
+struct Skill {
+    /// No iteration starts after this many nodes.
+    nodes: f64,
+    /// Each move's score is misjudged by up to this many centipawns.
+    doubt: f64,
+    /// The share of moves that are played at a glance.
+    haste: f64,
+}
+
+/// docs/levels.md says how these ratings were measured.
+const LADDER: [(i32, Skill); 7] = [
+    (600, Skill { nodes: 10.0, doubt: 250.0, haste: 0.9 }),
+    (1000, Skill { nodes: 30.0, doubt: 170.0, haste: 0.5 }),
+    (1400, Skill { nodes: 200.0, doubt: 110.0, haste: 0.2 }),
+    (1800, Skill { nodes: 900.0, doubt: 70.0, haste: 0.05 }),
+    (2200, Skill { nodes: 3000.0, doubt: 40.0, haste: 0.0 }),
+    (2600, Skill { nodes: 12_000.0, doubt: 20.0, haste: 0.0 }),
+    (3000, Skill { nodes: 50_000.0, doubt: 8.0, haste: 0.0 }),
+];
+
+pub const ELO_RANGE: RangeInclusive<i32> = LADDER[0].0..=LADDER[LADDER.len() - 1].0;
+
+impl Skill {
+    /// Between two rungs of the ladder. It uses only arithmetic that all machines round alike.
+    fn at(elo: i32) -> Self {
+        let above = LADDER.partition_point(|rung| rung.0 < elo).clamp(1, LADDER.len() - 1);
+        let ((from, low), (to, high)) = (LADDER[above - 1], LADDER[above]);
+        let share = (f64::from(elo - from) / f64::from(to - from)).clamp(0.0, 1.0);
+        let between = |low: f64, high: f64| low + (high - low) * share;
+        // Strength follows the logarithm of the nodes, and a fourth root is close to that.
+        let root = between(low.nodes.sqrt().sqrt(), high.nodes.sqrt().sqrt());
+        Self {
+            nodes: root * root * root * root,
+            doubt: between(low.doubt, high.doubt),
+            haste: between(low.haste, high.haste),
+        }
+    }
+}
+
+impl<P: Config> Worker<P> {
+    pub fn play_at_level(&mut self, elo: i32, limits: &Limits) -> Option<RootMove> {
+        let (skill, mut rng) = (Skill::at(elo), Rng::stream(limits.seed, self.position().key()));
+        let is_opening = self.position().game_ply() < OPENING_PLIES;
+        let doubt = if is_opening { skill.doubt.max(OPENING_DOUBT) } else { skill.doubt };
+        let candidates = if rng.unit() < skill.haste {
+            remark!(self, "levels"; "this move is played at a glance");
+            self.glance_at_moves(&limits.root_moves)
+        } else {
+            self.think(skill.nodes as u64, limits)
+        };
+        let judged = candidates.into_iter().map(|candidate| {
+            let error = if candidate.score.is_decisive() { 0.0 } else { rng.unit() - rng.unit() };
+            (candidate.score + (doubt * error) as i32, candidate)
+        });
+        judged.max_by_key(|(score, _)| *score).map(|(_, choice)| choice)
+    }
+
+    fn think(&mut self, nodes: u64, limits: &Limits) -> ArrayVec<RootMove, CANDIDATES> {
+        let soft_nodes = Some(nodes.min(limits.soft_nodes.unwrap_or(nodes)));
+        let limits = Limits { soft_nodes, multi_pv: CANDIDATES, ..limits.clone() };
+        self.timer.spend_freely();
+        let mut candidates = ArrayVec::new();
+        let best = self.iterative_deepening(&limits, |_, _, lines| {
+            candidates = lines.iter().cloned().collect()
+        });
+        if candidates.is_empty() { best.into_iter().collect() } else { candidates }
+    }
+
+    /// The best-looking moves, to one who does not ask what the opponent threatens.
+    fn glance_at_moves(&mut self, only: &[Move]) -> ArrayVec<RootMove, CANDIDATES> {
+        let mut moves = RootMoves::new();
+        self.list_root_moves(only, &mut moves);
+        for root_move in &mut moves {
+            (root_move.score, root_move.depth) = (self.glance(root_move.mv()), Depth(1));
+        }
+        moves.sort_unstable_by_key(|root_move| (-root_move.score, root_move.mv().bits()));
+        moves.into_iter().take(CANDIDATES).collect()
+    }
+
+    /// Sees the position after the move, and what can be taken on its square, but nothing else.
+    fn glance(&mut self, mv: Move) -> Score {
+        let taken_back = self.position().gain(mv) - self.position().see(mv);
+        let score = self.with_move(mv, Self::evaluate).continue_value();
+        (-score.unwrap_or_default() - taken_back).clamp_to_eval()
+    }
+}
