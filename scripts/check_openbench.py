@@ -88,7 +88,9 @@ def main() -> None:
         require(bench(tuned) != bench(variant), "EVALFILE is embedded")
         (source / "scripts/openbench/player").write_text("flagship\n")
         network = folder / "0123ABCD"
-        network.write_bytes(bytes(min((source / "personalities/networks").iterdir()).stat().st_size))
+        network.write_bytes(
+            bytes(min((source / "personalities/networks").iterdir()).stat().st_size)
+        )
         blank = make(source, folder / "blank", f"EVALFILE={network}")
         require(bench(blank) != nodes, "EVALFILE may be a network")
         (source / "scripts/openbench/player").write_text("flagship --live\r\n")

@@ -10,10 +10,10 @@ import argparse
 import random
 from pathlib import Path
 
+import chess.engine
 from figure import darkswitch
 
 import chess
-import chess.engine
 import chess.syzygy
 
 

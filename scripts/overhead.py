@@ -44,7 +44,7 @@ def build_by_hand() -> Path:
         encoding="utf-8",
     )
     shutil.copy(ROOT / "Cargo.lock", folder)
-    flags = f"{os.environ.get('RUSTFLAGS', '')} -Ctarget-cpu={CPU}"
+    flags = f"{os.environ.get('RUSTFLAGS', '')} -Cno-vectorize-slp -Ctarget-cpu={CPU}"
     command = ["cargo", "build", "--quiet", "--profile=engine", "--target-dir=target"]
     subprocess.run(command, cwd=folder, env={**os.environ, "RUSTFLAGS": flags}, check=True)
     return folder / "target" / "engine" / "by_hand"

@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
 use darkswitch::chess::{
-    MAX_MOVES, MAX_PLY, Move, NoisyMoves, PieceKind, Ply, Position, QuietMoves, Score, Standard,
+    MAX_MOVES, MAX_PLY, Move, MoveSets, NoisyMoves, PieceKind, Ply, Position, QuietMoves, Score,
+    Standard,
 };
 
 const POLL_INTERVAL: u64 = 512;
@@ -19,6 +20,7 @@ type List = ArrayVec<i32, MAX_MOVES>;
 
 pub struct Search {
     position: Position,
+    move_sets: MoveSets,
     keys: [u64; 256],
     ply: Ply,
     stopped: bool,
@@ -30,8 +32,17 @@ pub struct Search {
 impl Search {
     pub fn new(position: Position) -> Box<Self> {
         let (keys, lines) = ([position.key(); 256], [const { ArrayVec::new_const() }; _]);
-        let ply = Ply::ROOT;
-        Box::new(Self { position, keys, ply, stopped: false, lines, seldepth: 0, nodes: 0 })
+        let (ply, move_sets) = (Ply::ROOT, MoveSets::default());
+        Box::new(Self {
+            position,
+            move_sets,
+            keys,
+            ply,
+            stopped: false,
+            lines,
+            seldepth: 0,
+            nodes: 0,
+        })
     }
 
     pub fn iterative_deepening(&mut self, last_depth: i32) -> Score {
@@ -215,18 +226,19 @@ impl Search {
         if self.position.in_check() { Score::mated_in(self.ply) } else { Score::DRAW }
     }
 
-    fn noisy_moves(&self, list: &mut List) {
+    fn noisy_moves(&mut self, list: &mut List) {
         let position = &self.position;
-        position.generate::<Standard, NoisyMoves>(&mut |mv: Move| list.push(mv.bits().into()));
-        for entry in list {
-            let mv = move_of(*entry);
+        for mv in self.move_sets.generate::<Standard, NoisyMoves>(position) {
             let mvv_lva = || 8 * position.gain(mv) - position.moved_piece(mv).kind() as i32;
-            *entry |= if is_underpromotion(mv) { -16_000 } else { mvv_lva() } << 16;
+            let priority = if is_underpromotion(mv) { -16_000 } else { mvv_lva() };
+            list.push(priority << 16 | i32::from(mv.bits()));
         }
     }
 
-    fn quiet_moves(&self, list: &mut List) {
-        self.position.generate::<Standard, QuietMoves>(&mut |mv: Move| list.push(mv.bits().into()));
+    fn quiet_moves(&mut self, list: &mut List) {
+        for mv in self.move_sets.generate::<Standard, QuietMoves>(&self.position) {
+            list.push(mv.bits().into());
+        }
     }
 }
 

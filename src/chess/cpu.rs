@@ -1,6 +1,7 @@
-//! Newer instructions for a program that must start on any x86-64, as `darkswitch` itself must.
+//! Instructions that plain Rust cannot ask for. docs/speed.md gives their gains.
 //!
-//! An engine that is compiled for a processor with AVX2 has none of this. docs/speed.md gives the gain.
+//! `darkswitch` itself must start on any x86-64, so it holds two versions of its hot code, and chooses
+//! as it runs. An engine that is compiled for a processor with AVX2 has only one.
 
 /// Whether the program holds two versions of its hot code.
 const CHOOSES: bool = cfg!(all(target_arch = "x86_64", not(target_feature = "avx2")));
@@ -48,4 +49,20 @@ pub fn tuned<T>(work: impl FnOnce() -> T) -> T {
     return dispatch(work);
     #[cfg(debug_assertions)]
     work()
+}
+
+/// Starts to load a cache line that will be needed soon.
+#[inline(always)]
+pub fn prefetch<T>(_line: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // Safe Rust cannot start a load without waiting for it; `ablate` measures `tt.prefetch`.
+    // SAFETY: every x86-64 has SSE, and a prefetch never faults, whatever the address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_line.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch never faults, whatever the address.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _line, options(nostack, readonly, preserves_flags));
+    }
 }

@@ -48,6 +48,10 @@ pub trait Evaluator: Send + 'static {
     #[inline(always)]
     fn unmake(&mut self) {}
 
+    /// Tells of a position that will probably be evaluated soon.
+    #[inline(always)]
+    fn prefetch(&self, _p: &impl Personality, _position: &Position) {}
+
     /// The score must not depend on the move counters: the transposition table caches it.
     fn evaluate<R: Rules>(
         &mut self,

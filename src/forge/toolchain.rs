@@ -147,6 +147,8 @@ impl Toolchain {
         let is_chosen = flags.iter().any(|flag| flag.contains("target-cpu"));
         let cpu = request.cpu.as_deref().or((target == host && !is_chosen).then_some("native"));
         flags.extend(cpu.map(|cpu| format!("-Ctarget-cpu={cpu}")));
+        // Pairing bitboards in vector registers only stalls on the stores before (docs/speed.md).
+        flags.insert(0, "-Cno-vectorize-slp".to_owned());
         if target == "x86_64-unknown-linux-gnu" {
             // Tables at fixed addresses need no register (docs/speed.md). The user's flags come later.
             flags.insert(0, "-Crelocation-model=static".to_owned());

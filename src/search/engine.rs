@@ -26,6 +26,8 @@ pub struct Engine<P: Config> {
     hash_mb: usize,
     /// The style under which the table's scores were found; `None` while the table is empty.
     table_style: Option<Percentages>,
+    /// Whether the values have changed since the last new game. Many changes then cost only one.
+    is_stale: bool,
 }
 
 impl<P: Config> Engine<P> {
@@ -36,7 +38,13 @@ impl<P: Config> Engine<P> {
     pub fn with_hash(p: P, megabytes: usize) -> Result<Self, String> {
         let table = table_for(&p, megabytes)?;
         let main = Worker::new(p, table, Arc::default());
-        Ok(Self { main, helpers: Helpers::none(), hash_mb: megabytes, table_style: None })
+        Ok(Self {
+            main,
+            helpers: Helpers::none(),
+            hash_mb: megabytes,
+            table_style: None,
+            is_stale: false,
+        })
     }
 
     pub fn personality(&self) -> &P {
@@ -52,7 +60,7 @@ impl<P: Config> Engine<P> {
             worker.tt = table;
             worker.set_personality(p);
         });
-        self.new_game();
+        self.is_stale = true;
     }
 
     /// On failure the old table stays.
@@ -74,6 +82,13 @@ impl<P: Config> Engine<P> {
     pub fn new_game(&mut self) {
         self.clear_table();
         self.on_every_thread(|worker, _| worker.new_game());
+        self.is_stale = false;
+    }
+
+    fn catch_up(&mut self) {
+        if self.is_stale {
+            self.new_game();
+        }
     }
 
     /// The main thread's counters, since the engine was made.
@@ -101,6 +116,7 @@ impl<P: Config> Engine<P> {
 
     /// The static score for the side to move.
     pub fn evaluate(&mut self, position: &Position) -> Score {
+        self.catch_up();
         self.main.board.reset(position);
         self.main.evaluator.set_root(&self.main.p, position);
         self.main.evaluate()
@@ -123,6 +139,7 @@ impl<P: Config> Engine<P> {
         signals: &Signals,
         mut report: impl FnMut(&Line),
     ) -> Outcome {
+        self.catch_up();
         let p = &self.main.p;
         let timer = Timer::new(limits, signals, p.soft_time(), p.time_extension());
         self.prepare_table(game.position());

@@ -32,6 +32,7 @@ impl<P: Config> Worker<P> {
     pub fn search_moves(&mut self, node: &mut Node) -> Step {
         let mut list = self.lists.open();
         let mut picker = Picker::new(&mut list, node.tt_move);
+        picker.child_depth = node.depth - 1;
         if pioneers::selects(&self.p) {
             let selection = pioneers::select::<P, P::Rules>(&self.p, self.position(), self.ply);
             self.count_selection(&selection);

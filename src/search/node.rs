@@ -6,6 +6,7 @@ use super::stats::{remark, visit};
 use super::tt::Entry;
 use super::worker::{Step, Worker};
 use crate::chess::{Depth, Move, Ply, Score, cpu};
+use crate::eval::Evaluator;
 use std::ops::ControlFlow::{Break, Continue};
 
 /// The scores that the caller can tell apart: those strictly between alpha and beta.
@@ -189,6 +190,8 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn enter(&mut self) -> Step {
         self.unless_aborted(())?;
+        self.prefetch_corrections();
+        self.evaluator.prefetch(&self.p, self.position());
         self.pv.clear(self.ply);
         self.end_by_draw_rules()?;
         if self.ply >= Ply::MAX { Break(self.evaluate()) } else { Continue(()) }

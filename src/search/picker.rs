@@ -33,11 +33,14 @@ pub enum Quiets {
 pub struct Picker<'a, P: Config> {
     list: &'a mut <P::MoveLists as MoveLists>::List,
     stage: Stage,
-    tt_move: Option<Move>,
+    pub tt_move: Option<Move>,
     killers: Killers,
     pub quiets: Quiets,
     /// Whether losing captures wait until after the quiet moves.
     pub defers_losers: bool,
+    /// Says whether the children will read the table, and so are worth prefetching.
+    pub child_depth: Depth,
+    has_noisy: bool,
     next: usize,
     noisy_end: usize,
     losing_end: usize,
@@ -53,6 +56,8 @@ impl<'a, P: Config> Picker<'a, P> {
             killers: Killers::default(),
             quiets: Quiets::All,
             defers_losers: true,
+            child_depth: Depth::HORIZON,
+            has_noisy: false,
             next: 0,
             noisy_end: 0,
             losing_end: 0,
@@ -118,6 +123,7 @@ impl<'a, P: Config> Picker<'a, P> {
             if worker.p.staged_generation().enabled {
                 self.generate_quiet(worker);
             }
+            Ranked::select_best(&mut worker.lists.entries(self.list)[self.noisy_end..]);
         }
         if self.stage == Stage::Quiet {
             if let Some(mv) = self.next_quiet(worker) {
@@ -162,11 +168,17 @@ impl<'a, P: Config> Picker<'a, P> {
         None
     }
 
+    /// It selects one move ahead, so that the next child's entry is fetched during this one's search.
     #[inline(always)]
     fn next_quiet(&mut self, worker: &mut Worker<P>) -> Option<Move> {
         while self.quiets != Quiets::None {
-            let end = worker.lists.entries(self.list).len();
-            let mv = self.take_best(worker, end)?;
+            let rest = worker.lists.entries(self.list).get_mut(self.next..)?;
+            let (best, later) = rest.split_first_mut()?;
+            let (mv, following) = (best.mv(), Ranked::select_best(later));
+            self.next += 1;
+            if let Some(following) = following {
+                worker.prefetch_child(following.mv(), self.child_depth);
+            }
             let given =
                 Some(mv) == self.tt_move || self.killers.moves(worker.p.killers()).contains(&mv);
             if !given && self.wants_quiet(worker, mv) {
@@ -193,19 +205,18 @@ impl<'a, P: Config> Picker<'a, P> {
         Some(best.mv())
     }
 
+    /// A node may call this ahead of time.
     #[inline(always)]
-    fn generate_noisy(&mut self, worker: &mut Worker<P>) {
-        self.noisy_end = worker.list_noisy_moves(self.list);
-        for index in 0..self.noisy_end {
-            let capture = worker.lists.entries(self.list)[index].mv();
-            worker.prefetch_child(capture, Depth::HORIZON);
+    pub fn generate_noisy(&mut self, worker: &mut Worker<P>) {
+        if !std::mem::replace(&mut self.has_noisy, true) {
+            self.noisy_end = worker.list_noisy_moves(self.list, self.child_depth);
         }
     }
 
     #[inline(always)]
     fn generate_quiet(&mut self, worker: &mut Worker<P>) {
         if self.quiets != Quiets::None {
-            worker.list_quiet_moves(self.list, self.quiets);
+            worker.list_quiet_moves(self.list, self.quiets, self.child_depth);
         }
     }
 }

@@ -36,8 +36,32 @@ impl<P: Config> Worker<P> {
             return self.follow_pioneer_rule(node);
         }
         let lazy_eval = self.stand_pat_lazily(node)?;
-        self.probe_tt(node)?;
+        let mut list = self.lists.open();
+        let mut picker = Picker::new(&mut list, None);
+        (picker.defers_losers, picker.child_depth) = (false, node.depth - 1);
+        let outcome = self.stand_or_capture(node, &mut picker, lazy_eval, goes_on);
+        picker.close(self);
+        outcome?;
+        self.store_tt(node);
+        Continue(node.best_score)
+    }
 
+    #[inline(always)]
+    fn stand_or_capture(
+        &mut self,
+        node: &mut Node,
+        picker: &mut Picker<P>,
+        lazy_eval: Option<Score>,
+        goes_on: bool,
+    ) -> Step {
+        // The captures are nearly sure to be needed, so they are listed while the entry is on its way.
+        if goes_on && lazy_eval.is_some_and(|eval| eval < node.window.beta) {
+            picker.generate_noisy(self);
+        }
+        self.probe_tt(node)?;
+        picker.tt_move = node.tt_move;
+
+        let quiescence = self.p.quiescence();
         let answers_check = quiescence.evasions || self.follows_checks(node.depth + 1);
         let evades = goes_on && node.in_check && answers_check;
         let stand_pat = if evades {
@@ -47,15 +71,10 @@ impl<P: Config> Worker<P> {
             Some(self.stand_pat(node, lazy_eval)?)
         };
         if goes_on && !node.failed_high() {
-            let mut list = self.lists.open();
-            let mut picker = Picker::new(&mut list, node.tt_move);
-            picker.defers_losers = false;
             picker.quiets = if evades { Quiets::All } else { self.quiets_never_pruned(node) };
-            self.follow_moves(node, &mut picker, stand_pat)?;
+            self.follow_moves(node, picker, stand_pat)?;
         }
-
-        self.store_tt(node);
-        Continue(node.best_score)
+        Continue(())
     }
 
     /// A lazy evaluation is cheaper than waiting for the table, so it goes first; if it exits above
@@ -110,7 +129,9 @@ impl<P: Config> Worker<P> {
         count!(self, "quiescence (rule)", "the line went on", !selection.moves.is_empty();
             "[the rule follows {} of the moves, and the others are skipped|the position is quiet]",
             selection.moves.len());
-        self.follow_moves(node, &mut picker, None)?;
+        let outcome = self.follow_moves(node, &mut picker, None);
+        picker.close(self);
+        outcome?;
         Continue(node.best_score)
     }
 
@@ -143,7 +164,6 @@ impl<P: Config> Worker<P> {
                 picker.quiets = Quiets::None;
             }
         }
-        picker.close(self);
         if node.best_score == -Score::INFINITE {
             node.best_score = self.end_of_game();
         }

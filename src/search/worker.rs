@@ -8,7 +8,7 @@ use super::stack::{Frame, PrevMove, Stack};
 use super::stats::{Stats, count, trace};
 use super::tt::TranspositionTable;
 use super::{Board, Config, Signals};
-use crate::chess::{Depth, Game, Move, Ply, Position, Rules, Score};
+use crate::chess::{Depth, Game, Move, MoveSets, Ply, Position, Rules, Score};
 use crate::eval::{Estimate, Evaluator};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
@@ -40,6 +40,7 @@ pub struct Worker<P: Config> {
     pub p: P,
     pub board: P::Board,
     pub lists: P::MoveLists,
+    pub move_sets: MoveSets,
     pub evaluator: P::Evaluator,
     pub tt: TranspositionTable,
     pub stack: Stack,
@@ -70,6 +71,7 @@ impl<P: Config> Worker<P> {
         Box::new(Self {
             board: P::Board::new(&Position::start(P::Rules::VARIANT)),
             lists: P::MoveLists::default(),
+            move_sets: MoveSets::default(),
             evaluator: P::Evaluator::new(&p),
             tt: table,
             stack: Stack::default(),

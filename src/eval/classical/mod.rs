@@ -86,6 +86,15 @@ impl Evaluator for Classical {
         self.placement.unmake();
     }
 
+    #[inline(always)]
+    fn prefetch(&self, p: &impl Personality, position: &Position) {
+        // A lazy evaluation often ends before it comes to the pawns.
+        let is_wanted = p.pawn_hash().enabled && !p.lazy_eval().enabled;
+        if let Some(hash) = self.pawn_hash.as_ref().filter(|_| is_wanted) {
+            hash.prefetch(position);
+        }
+    }
+
     #[inline(never)]
     fn evaluate<R: Rules>(
         &mut self,

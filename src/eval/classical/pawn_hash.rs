@@ -1,9 +1,10 @@
 //! A cache of the terms that depend on pawns and kings alone.
 
 use super::pawns::PawnFacts;
-use crate::chess::{Color, PieceKind, Position};
+use crate::chess::{Color, PieceKind, Position, cpu};
 
-const INDEX_BITS: u32 = 13;
+/// Small enough to stay in the processor's cache, which a table four times as large does not.
+const INDEX_BITS: u32 = 11;
 const ENTRIES: usize = 1 << INDEX_BITS;
 
 /// The key is the whole placement, so a hit is never wrong and the cache never changes the tree.
@@ -25,6 +26,14 @@ fn key(position: &Position, color: Color) -> u64 {
     position.pieces(color, PieceKind::Pawn).0 | position.king(color) as u64
 }
 
+#[inline(always)]
+fn key_and_index(position: &Position) -> ([u64; 2], usize) {
+    let key = [key(position, Color::White), key(position, Color::Black)];
+    let mixed =
+        key[0].wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ key[1].wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    (key, (mixed >> (64 - INDEX_BITS)) as usize)
+}
+
 impl PawnHash {
     pub fn new() -> Self {
         let entries = vec![Entry::default(); ENTRIES].into_boxed_slice();
@@ -36,15 +45,18 @@ impl PawnHash {
     }
 
     #[inline(always)]
+    pub fn prefetch(&self, position: &Position) {
+        cpu::prefetch(&self.0[key_and_index(position).1]);
+    }
+
+    #[inline(always)]
     pub fn get_or(
         &mut self,
         position: &Position,
         compute: impl FnOnce() -> PawnFacts,
     ) -> PawnFacts {
-        let key = [key(position, Color::White), key(position, Color::Black)];
-        let mixed =
-            key[0].wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ key[1].wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let entry = &mut self.0[(mixed >> (64 - INDEX_BITS)) as usize];
+        let (key, index) = key_and_index(position);
+        let entry = &mut self.0[index];
         if (entry.key[0] ^ key[0]) | (entry.key[1] ^ key[1]) != 0 {
             *entry = Entry { key, facts: compute() };
         }

@@ -56,6 +56,11 @@ impl<E: Evaluator, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usi
     }
 
     #[inline(always)]
+    fn prefetch(&self, p: &impl Personality, position: &Position) {
+        self.base.prefetch(p, position);
+    }
+
+    #[inline(always)]
     fn evaluate<R: Rules>(
         &mut self,
         p: &impl Personality,

@@ -82,6 +82,20 @@ impl<P: Config> Worker<P> {
         }
     }
 
+    /// `see_at_least` for a node that has found the attacked squares. If the opponent attacks
+    /// neither of a plain move's squares, nothing can take back, even through the one that it leaves.
+    #[inline(always)]
+    pub fn see_by_attack_map(&self, mv: Move, threshold: i32) -> bool {
+        let position = self.position();
+        if self.p.uses(Input::AttackedSquares)
+            && (self.state.attacked_squares.0[self.ply].class(mv) == 0) & !mv.is_en_passant()
+        {
+            debug_assert!(mv.is_castle() || position.see(mv) == position.gain(mv));
+            return position.gain(mv) >= threshold;
+        }
+        position.see_at_least(mv, threshold)
+    }
+
     /// Takes note of a quiet move that caused a cutoff.
     pub fn count_attack_ordering(&mut self, mv: Move) {
         let (attacked, piece) =

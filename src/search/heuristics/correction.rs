@@ -1,6 +1,7 @@
 //! Correction history: the static score's usual error, learnt per feature of the position.
 
 use super::history_tables::{gravitate, zeroed};
+use crate::chess::cpu::prefetch;
 use crate::chess::{Color, PieceKind, Ply, Position, Score};
 use crate::personality::Personality;
 use crate::search::node::Node;
@@ -59,6 +60,17 @@ fn mix(a: u64, b: u64) -> usize {
 }
 
 impl<P: Config> Worker<P> {
+    /// So that these loads and the table's wait for memory together.
+    #[inline(always)]
+    pub fn prefetch_corrections(&self) {
+        if self.p.correction_history().enabled
+            && let Some(tables) = &self.state.correction.0
+        {
+            let slots = slots(&self.p, self.position(), &self.stack, self.ply);
+            tables.iter().zip(slots).for_each(|(table, slot)| prefetch(&table[slot]));
+        }
+    }
+
     #[inline(always)]
     pub fn corrected(&self, raw: Score) -> Score {
         let settings = self.p.correction_history();

@@ -1,7 +1,7 @@
 //! The tables that remember which moves caused cutoffs. One that is switched off is not allocated.
 
 use super::attacked_squares::{AttackedAtPly, AttackedSquares};
-use crate::chess::{Move, Piece, PieceKind, Ply, Position};
+use crate::chess::{Color, Move, Piece, PieceKind, Ply, Position, cpu};
 use crate::personality::Personality;
 use crate::search::stack::Stack;
 use crate::search::state::State;
@@ -159,6 +159,21 @@ impl<H: QuietHistory> Histories<H> {
                 sum += i32::from(attack[attacked.class(mv)][piece.index()][mv.to().index()]);
             }
             sum + pawn.map_or(0, |table| i32::from(table[piece.index()][mv.to().index()]))
+        }
+    }
+
+    /// The rows for the last two moves are seldom in the cache, so they load while moves are generated.
+    #[inline(always)]
+    pub fn prefetch_continuations(&self, p: &impl Personality, us: Color, stack: &Stack, ply: Ply) {
+        let continuation = p.continuation_history();
+        let Some(all) = self.continuation.as_ref().filter(|_| continuation.enabled) else { return };
+        for &plies in &CONTINUATION_PLIES[..continuation.moves.min(2) as usize] {
+            let Some(earlier) = stack.prev_move(p, ply, plies).real() else { continue };
+            for kind in PieceKind::ALL {
+                let row = &all[continuation_row(earlier)][Piece::new(us, kind).index()];
+                cpu::prefetch(&row[16]);
+                cpu::prefetch(&row[48]);
+            }
         }
     }
 

@@ -84,7 +84,7 @@ impl<P: Config> Worker<P> {
             (self.lmr_depth(node), see.quiet_margin)
         };
         depth.within(see.min_depth, see.max_depth) && {
-            let loses = !self.position().see_at_least(mv, -margin * depth.0);
+            let loses = !self.see_by_attack_map(mv, -margin * depth.0);
             count!(self, "see_pruning", "the move was skipped", loses;
                 "[{} loses {} by static exchange, more than {}: skipped|]",
                 mv, -self.position().see(mv), margin * depth.0)

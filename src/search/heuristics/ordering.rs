@@ -1,7 +1,8 @@
 //! Listing moves, each with the priority by which the picker hands it out.
 
 use super::history_tables::{Histories, QuietHistory};
-use crate::chess::{Move, NoisyMoves, PieceKind, Position, QuietMoves, cpu};
+use super::transposition::prefetch;
+use crate::chess::{Depth, Move, NoisyMoves, PieceKind, Position, QuietMoves, cpu};
 use crate::personality::Personality;
 use crate::search::lists::Ranked;
 use crate::search::picker::Quiets;
@@ -30,20 +31,21 @@ impl<H: QuietHistory> Histories<H> {
 impl<P: Config> Worker<P> {
     /// Fills an empty list, and returns its length.
     #[inline(never)]
-    pub fn list_noisy_moves(&mut self, list: &mut <P::MoveLists as MoveLists>::List) -> usize {
+    pub fn list_noisy_moves(
+        &mut self,
+        list: &mut <P::MoveLists as MoveLists>::List,
+        child_depth: Depth,
+    ) -> usize {
         cpu::tuned(
             #[inline(always)]
             move || {
                 let position = self.board.position();
-                position.generate::<P::Rules, NoisyMoves>(&mut |mv| {
-                    self.lists.push(list, Ranked::new(mv, 0))
-                });
-                let entries = self.lists.entries(list);
-                for entry in entries.iter_mut() {
-                    let priority = self.state.history.noisy_priority(&self.p, position, entry.mv());
-                    *entry = Ranked::new(entry.mv(), priority);
+                for mv in self.move_sets.generate::<P::Rules, NoisyMoves>(position) {
+                    prefetch(&self.p, &self.tt, position.likely_key_after(mv), child_depth);
+                    let priority = self.state.history.noisy_priority(&self.p, position, mv);
+                    self.lists.push(list, Ranked::new(mv, priority));
                 }
-                entries.len()
+                self.lists.entries(list).len()
             },
         )
     }
@@ -53,17 +55,18 @@ impl<P: Config> Worker<P> {
         &mut self,
         list: &mut <P::MoveLists as MoveLists>::List,
         quiets: Quiets,
+        child_depth: Depth,
     ) {
         cpu::tuned(
             #[inline(always)]
             move || {
-                let (position, first) = (self.board.position(), self.lists.entries(list).len());
-                let mut push = |mv| self.lists.push(list, Ranked::new(mv, 0));
-                if quiets == Quiets::Checks {
-                    position.generate_quiet_checks::<P::Rules>(&mut push);
-                } else {
-                    position.generate::<P::Rules, QuietMoves>(&mut push);
-                }
+                let position = self.board.position();
+                self.state.history.prefetch_continuations(
+                    &self.p,
+                    position.side_to_move(),
+                    &self.stack,
+                    self.ply,
+                );
                 let (attacked, ordering) = (&self.state.attacked_squares, self.p.attack_ordering());
                 let history = self.state.history.of_quiets(
                     &self.p,
@@ -73,14 +76,23 @@ impl<P: Config> Worker<P> {
                     self.ply,
                 );
                 let attacked = ordering.enabled.then(|| attacked.at(&self.p, self.ply));
-                for entry in &mut self.lists.entries(list)[first..] {
-                    let (mv, piece) = (entry.mv(), position.moved_piece(entry.mv()));
+                let moves = if quiets == Quiets::Checks {
+                    self.move_sets.generate_quiet_checks::<P::Rules>(position)
+                } else {
+                    self.move_sets.generate::<P::Rules, QuietMoves>(position)
+                };
+                for mv in moves {
+                    // If none is pruned, a node that gets this far usually searches them all.
+                    if !self.p.late_move_pruning().enabled {
+                        prefetch(&self.p, &self.tt, position.likely_key_after(mv), child_depth);
+                    }
+                    let piece = position.moved_piece(mv);
                     let bonus =
                         attacked.map_or(0, |attacked| attacked.bonus(ordering, piece.kind(), mv));
                     // Saturating, so that any number of tables fits the 16 bits of a priority.
                     let priority =
                         ((history(piece, mv) + bonus) >> 2).clamp(i16::MIN.into(), i16::MAX.into());
-                    *entry = Ranked::new(mv, priority);
+                    self.lists.push(list, Ranked::new(mv, priority));
                 }
             },
         )
@@ -90,7 +102,7 @@ impl<P: Config> Worker<P> {
     pub fn is_losing_capture(&mut self, mv: Move) -> bool {
         let see = self.p.see_ordering();
         see.enabled && {
-            let loses = !self.position().see_at_least(mv, -see.margin);
+            let loses = !self.see_by_attack_map(mv, -see.margin);
             count!(self, "see_ordering", "the capture was put off", loses;
                 "[{} loses {} by static exchange, so it waits until after the quiet moves|]",
                 mv, -self.position().see(mv))

@@ -1,9 +1,10 @@
 //! When a node reads and writes the transposition table, and what it makes of an entry.
 
 use crate::chess::{Depth, Move, Score, zobrist};
+use crate::personality::Personality;
 use crate::search::node::Node;
 use crate::search::stats::count;
-use crate::search::tt::Entry;
+use crate::search::tt::{Entry, TranspositionTable};
 use crate::search::worker::{Step, Worker};
 use crate::search::{Bound, Config};
 use std::ops::ControlFlow::{Break, Continue};
@@ -11,13 +12,25 @@ use std::ops::ControlFlow::{Break, Continue};
 /// The key leaves out the fifty-move count, so stored scores are not trusted this close to a draw.
 const LAST_TRUSTED_HALFMOVE: u16 = 89;
 
+#[inline(always)]
+fn probes_tt_at(p: &impl Personality, depth: Depth) -> bool {
+    p.tt().enabled && depth >= p.tt().read_depth
+}
+
+#[inline(always)]
+pub fn prefetch(p: &impl Personality, table: &TranspositionTable, key: u64, depth: Depth) {
+    if p.tt().prefetch && probes_tt_at(p, depth) {
+        table.prefetch(p.tt(), key);
+    }
+}
+
 impl<P: Config> Worker<P> {
     /// Only a bound outside the window cuts. A score inside it is searched again, so that the
     /// principal variation is always whole.
     #[inline(always)]
     pub fn probe_tt(&mut self, node: &mut Node) -> Step {
         let tt = self.p.tt();
-        if !self.probes_tt_at(node.depth) || node.excluded.is_some() {
+        if !probes_tt_at(&self.p, node.depth) || node.excluded.is_some() {
             return Continue(());
         }
         let entry = self.tt.probe(tt, self.position().key());
@@ -103,8 +116,12 @@ impl<P: Config> Worker<P> {
     /// before the node is even evaluated.
     #[inline(always)]
     pub fn prefetch_first_children(&self, node: &Node) {
-        if self.p.null_move().enabled {
-            self.prefetch(self.position().key() ^ zobrist::BLACK_TO_MOVE, node.depth - 1);
+        if node.futile.is_some() {
+            return;
+        }
+        if self.p.null_move().enabled && node.depth >= self.p.null_move().min_depth {
+            let key = self.position().key() ^ zobrist::BLACK_TO_MOVE;
+            prefetch(&self.p, &self.tt, key, node.depth - 1);
         }
         for &mv in node.tt_move.iter().chain(self.killers().moves(self.p.killers())) {
             self.prefetch_child(mv, node.depth - 1);
@@ -113,20 +130,7 @@ impl<P: Config> Worker<P> {
 
     #[inline(always)]
     pub fn prefetch_child(&self, mv: Move, depth: Depth) {
-        self.prefetch(self.position().likely_key_after(mv), depth);
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, key: u64, depth: Depth) {
-        let tt = self.p.tt();
-        if tt.prefetch && self.probes_tt_at(depth) {
-            self.tt.prefetch(tt, key);
-        }
-    }
-
-    #[inline(always)]
-    fn probes_tt_at(&self, depth: Depth) -> bool {
-        self.p.tt().enabled && depth >= self.p.tt().read_depth
+        prefetch(&self.p, &self.tt, self.position().likely_key_after(mv), depth);
     }
 
     /// The depth as the table records it. Below the last depth that treats checks specially, all

@@ -1,19 +1,4 @@
-//! Hints to the processor and the system about the table's memory.
-
-#[inline(always)]
-pub fn prefetch<T>(_line: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // Safe Rust cannot start a load without waiting for it; `ablate` measures `tt.prefetch`.
-    // SAFETY: every x86-64 has SSE, and a prefetch never faults, whatever the address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_line.cast());
-    }
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: a prefetch never faults, whatever the address.
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _line, options(nostack, readonly, preserves_flags));
-    }
-}
+//! A hint to the system about the table's memory.
 
 /// Random probes miss the TLB on small pages, and faulting those in slows the start (docs/speed.md).
 pub fn ask_for_huge_pages<T>(_memory: &mut [T]) {

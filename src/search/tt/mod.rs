@@ -7,6 +7,7 @@ mod wide;
 
 pub use entry::{Bound, Entry};
 
+use crate::chess::cpu;
 use crate::personality::{Tt, TtLayout};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -76,7 +77,7 @@ impl TranspositionTable {
 
     #[inline(always)]
     pub fn prefetch(&self, tt: Tt, key: u64) {
-        memory::prefetch(self.lines.as_ptr().wrapping_add(match tt.layout {
+        cpu::prefetch(self.lines.as_ptr().wrapping_add(match tt.layout {
             TtLayout::Wide => wide::first_line(&self.lines, key, tt.probes as usize),
             TtLayout::Dense => dense::first_line(&self.lines, key),
         }));
