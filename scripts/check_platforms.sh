@@ -36,9 +36,19 @@ check_arm() {
     same_bench qemu-aarch64 -L /usr/aarch64-linux-gnu "$CARGO_TARGET_DIR/$target/debug/darkswitch-flagship"
 }
 
+# Rust asks Windows for random numbers by a function that Wine 8 lacks.
+supply_process_prng() {
+    x86_64-w64-mingw32-gcc -shared -o "$1/bcryptprimitives.dll" -x c - -ladvapi32 <<'END'
+#include <windows.h>
+#include <ntsecapi.h>
+__declspec(dllexport) BOOL ProcessPrng(PBYTE data, SIZE_T size) { return RtlGenRandom(data, size); }
+END
+}
+
 check_wine() {
     local target=x86_64-pc-windows-gnu
     RUSTC_BOOTSTRAP=1 cargo build --locked -Zbuild-std --target $target
+    supply_process_prng "$CARGO_TARGET_DIR/$target/debug"
     same_bench wine "$CARGO_TARGET_DIR/$target/debug/darkswitch.exe"
     (
         cd "$CARGO_TARGET_DIR/$target/debug"

@@ -13,16 +13,28 @@ from typing import NamedTuple
 from figure import ROOT, darkswitch, replace_figure
 
 # Each level, and its games against the next. Those of the strong levels are dear.
-LEVELS = {600: 300, 900: 300, 1200: 300, 1500: 300, 1800: 160, 2100: 80, 2400: 40, 2700: 0}
+LEVELS = {
+    900: 400,
+    1200: 400,
+    1500: 400,
+    1800: 300,
+    2100: 200,
+    2400: 120,
+    2700: 60,
+    3000: 40,
+    3300: 0,
+}
 # Stockfish 15.1 picks its move at a depth that follows from its rating, so no clock is needed.
 STOCKFISH_DEPTHS = {1350: 2, 1500: 3, 1800: 6, 2100: 9}
-ANCHORS = [(1350, 1200, 200), (1500, 1500, 200), (1800, 1800, 100), (2100, 2100, 30)]
+ANCHORS = [(1350, 1200, 200), (1500, 1500, 200), (1800, 1800, 140), (2100, 2400, 40)]
+# Its ratings are further apart than they say from there on, so only these set the scale.
+SCALE = [1350, 1500, 1800]
 # Each pioneer's historical depth, and the level that it meets.
 PIONEERS = {
     "turochamp": (2, 1200),
     "shannon-a": (4, 1200),
     "shannon-b": (4, 1500),
-    "maniac": (4, 1200),
+    "maniac": (4, 1500),
     "bernstein": (4, 1200),
 }
 PIONEER_GAMES = 40
@@ -66,9 +78,9 @@ def play(first: Player, second: Player, games: int, folder: Path) -> Path:
 
 
 def table(folders: list[Path]) -> str:
-    players = json.loads(darkswitch("report", *folders, "--json"))["players"]
+    players = json.loads(darkswitch("report", *folders, "--pool", "--json"))["players"]
     ratings = {player["name"]: player["rating"] for player in players}
-    shift = mean(elo - ratings[f"stockfish-{elo}"] for elo in STOCKFISH_DEPTHS)
+    shift = mean(elo - ratings[f"stockfish-{elo}"] for elo in SCALE)
     rows = [
         f"| {it['name']} | {it['games']} | {it['rating'] + shift:.0f} ± {it['rating_error']:.0f} |"
         for it in sorted(players, key=lambda it: -it["rating"])

@@ -4,7 +4,8 @@
 //! as it runs. An engine that is compiled for a processor with AVX2 has only one.
 
 /// Whether the program holds two versions of its hot code.
-const CHOOSES: bool = cfg!(all(target_arch = "x86_64", not(target_feature = "avx2")));
+#[cfg(target_arch = "x86_64")]
+const CHOOSES: bool = !cfg!(target_feature = "avx2");
 
 /// Whether the processor has AVX2, and the bit instructions that came with it.
 #[inline(always)]

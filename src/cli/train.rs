@@ -34,7 +34,7 @@ pub static COMMAND: Command = Command {
         Flag::switch("fine-tune", "Start from PLAYER's own network, and keep its shape"),
         Flag::value("epochs", "N", "Passes over the data (default: 8)"),
         Flag::value("rate", "X", "The first learning rate (default: 0.002; 0.0003 to fine-tune)"),
-        Flag::value("decay", "X", "The weight decay; less suits more data (default: 0.3)"),
+        Flag::value("decay", "X", "The weight decay; less suits more data (default: 0.5)"),
         Flag::value("outcome", "PERCENT", "The share of the outcome in the target (default: 50)"),
         Flag::value("horizon", "N", "How many plies ahead the outcome looks (default: 12)"),
         SEED,
@@ -105,7 +105,7 @@ fn plan(args: &Args) -> Result<TrainingPlan> {
         } else {
             0.002
         }),
-        decay: args.number("decay", 0.0..=10.0)?.unwrap_or(0.3),
+        decay: args.number("decay", 0.0..=10.0)?.unwrap_or(0.5),
         targets: Targets {
             outcome_percent: args.number("outcome", 0..=100)?.unwrap_or(50),
             horizon: args.number("horizon", 1..=1_000_000)?.unwrap_or(12),

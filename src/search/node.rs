@@ -45,8 +45,6 @@ pub struct Node {
     pub depth: Depth,
     /// Whether the node was entered with an open window, and so may lie on the PV.
     pub is_pv: bool,
-    /// Whether it is a PV node now, or was one in an earlier search.
-    pub was_pv: bool,
     /// Whether the node is expected to fail high.
     pub cut_node: bool,
     pub in_check: bool,
@@ -81,7 +79,6 @@ impl Node {
             original_alpha: window.alpha,
             depth,
             is_pv: window.is_open(),
-            was_pv: window.is_open(),
             cut_node: false,
             in_check,
             excluded: None,
@@ -105,6 +102,12 @@ impl Node {
     pub fn settle_for(&mut self, score: Score) {
         self.best_score = self.best_score.max(score);
         self.window.alpha = self.window.alpha.max(score);
+    }
+
+    /// Whether it is a PV node now, or was one in an earlier search. Only for `former_pv`.
+    #[inline(always)]
+    pub fn tt_pv(&self) -> bool {
+        self.is_pv | self.tt_entry.was_pv()
     }
 
     #[inline(always)]

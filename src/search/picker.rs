@@ -1,6 +1,7 @@
 //! Hands out a node's moves, best first: the TT move, captures, killers, quiet moves, losing captures.
 
 use super::heuristics::killers::Killers;
+use super::heuristics::transposition::prefetches;
 use super::lists::Ranked;
 use super::worker::Worker;
 use super::{Config, MoveLists};
@@ -123,7 +124,9 @@ impl<'a, P: Config> Picker<'a, P> {
             if worker.p.staged_generation().enabled {
                 self.generate_quiet(worker);
             }
-            Ranked::select_best(&mut worker.lists.entries(self.list)[self.noisy_end..]);
+            if prefetches(&worker.p) {
+                Ranked::select_best(&mut worker.lists.entries(self.list)[self.noisy_end..]);
+            }
         }
         if self.stage == Stage::Quiet {
             if let Some(mv) = self.next_quiet(worker) {
@@ -168,17 +171,15 @@ impl<'a, P: Config> Picker<'a, P> {
         None
     }
 
-    /// It selects one move ahead, so that the next child's entry is fetched during this one's search.
     #[inline(always)]
     fn next_quiet(&mut self, worker: &mut Worker<P>) -> Option<Move> {
         while self.quiets != Quiets::None {
-            let rest = worker.lists.entries(self.list).get_mut(self.next..)?;
-            let (best, later) = rest.split_first_mut()?;
-            let (mv, following) = (best.mv(), Ranked::select_best(later));
-            self.next += 1;
-            if let Some(following) = following {
-                worker.prefetch_child(following.mv(), self.child_depth);
-            }
+            let end = worker.lists.entries(self.list).len();
+            let mv = if prefetches(&worker.p) {
+                self.take_selected(worker)
+            } else {
+                self.take_best(worker, end)
+            }?;
             let given =
                 Some(mv) == self.tt_move || self.killers.moves(worker.p.killers()).contains(&mv);
             if !given && self.wants_quiet(worker, mv) {
@@ -203,6 +204,19 @@ impl<'a, P: Config> Picker<'a, P> {
         let best = Ranked::select_best(entries)?;
         self.next += 1;
         Some(best.mv())
+    }
+
+    /// Selects one move ahead, so that the next child's entry is fetched during this one's search.
+    #[inline(always)]
+    fn take_selected(&mut self, worker: &mut Worker<P>) -> Option<Move> {
+        let (best, later) =
+            worker.lists.entries(self.list).get_mut(self.next..)?.split_first_mut()?;
+        let (mv, following) = (best.mv(), Ranked::select_best(later));
+        self.next += 1;
+        if let Some(following) = following {
+            worker.prefetch_child(following.mv(), self.child_depth);
+        }
+        Some(mv)
     }
 
     /// A node may call this ahead of time.

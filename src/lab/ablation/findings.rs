@@ -138,10 +138,12 @@ impl Findings {
 
     /// The text of a reading, or what stands in its place.
     pub fn figure(&self, row: &Row, metric: Metric) -> String {
-        match (metric, &row.games) {
-            (Metric::Elo, Games::Played(it)) if let Err(why) = it.evidence.elo => why.to_string(),
-            _ => self.read(row, metric).map_or("-".to_owned(), |reading| reading.text),
+        if let (Metric::Elo, Games::Played(played)) = (metric, &row.games)
+            && let Err(why) = played.evidence.elo
+        {
+            return why.to_string();
         }
+        self.read(row, metric).map_or("-".to_owned(), |reading| reading.text)
     }
 
     /// A sweep in its own order; otherwise the change that does most harm comes first.

@@ -127,7 +127,10 @@ impl Player {
     fn executable(text: &str) -> Result<Player, String> {
         let refuse =
             |why: &dyn ToString| format!("cannot run {}: {}", one_line(text), why.to_string());
-        let path = std::path::absolute(text).map_err(|error| refuse(&error))?;
+        // On Windows, a program may be named without its `.exe`.
+        let suffix = if Path::new(text).is_file() { "" } else { std::env::consts::EXE_SUFFIX };
+        let path =
+            std::path::absolute(format!("{text}{suffix}")).map_err(|error| refuse(&error))?;
         if !forge::is_executable(&path.metadata().map_err(|error| refuse(&error))?) {
             return Err(refuse(&"it is not an executable file"));
         }

@@ -28,14 +28,16 @@ struct Skill {
 }
 
 /// docs/levels.md says how these ratings were measured.
-const LADDER: [(i32, Skill); 7] = [
-    (600, Skill { nodes: 10.0, doubt: 250.0, haste: 0.9 }),
-    (1000, Skill { nodes: 30.0, doubt: 170.0, haste: 0.5 }),
-    (1400, Skill { nodes: 200.0, doubt: 110.0, haste: 0.2 }),
-    (1800, Skill { nodes: 900.0, doubt: 70.0, haste: 0.05 }),
-    (2200, Skill { nodes: 3000.0, doubt: 40.0, haste: 0.0 }),
-    (2600, Skill { nodes: 12_000.0, doubt: 20.0, haste: 0.0 }),
-    (3000, Skill { nodes: 50_000.0, doubt: 8.0, haste: 0.0 }),
+const LADDER: [(i32, Skill); 9] = [
+    (900, Skill { nodes: 10.0, doubt: 265.0, haste: 0.95 }),
+    (1200, Skill { nodes: 30.0, doubt: 170.0, haste: 0.5 }),
+    (1500, Skill { nodes: 300.0, doubt: 100.0, haste: 0.16 }),
+    (1800, Skill { nodes: 1000.0, doubt: 68.0, haste: 0.05 }),
+    (2100, Skill { nodes: 2100.0, doubt: 50.0, haste: 0.015 }),
+    (2400, Skill { nodes: 4000.0, doubt: 36.0, haste: 0.0 }),
+    (2700, Skill { nodes: 8500.0, doubt: 25.0, haste: 0.0 }),
+    (3000, Skill { nodes: 21_000.0, doubt: 16.0, haste: 0.0 }),
+    (3300, Skill { nodes: 65_000.0, doubt: 7.0, haste: 0.0 }),
 ];
 
 pub const ELO_RANGE: RangeInclusive<i32> = LADDER[0].0..=LADDER[LADDER.len() - 1].0;

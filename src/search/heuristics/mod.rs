@@ -26,7 +26,7 @@ pub mod static_eval;
 pub mod tablebases;
 mod threat_extensions;
 mod timing;
-mod transposition;
+pub mod transposition;
 mod upcoming_repetition;
 mod variation;
 pub mod voting;

@@ -51,7 +51,7 @@ impl<P: Config> Worker<P> {
 
     #[inline(always)]
     fn spares_former_pv(&self, node: &Node) -> bool {
-        self.p.former_pv().enabled && self.p.former_pv().spare_node && node.was_pv
+        self.p.former_pv().enabled && self.p.former_pv().spare_node && node.tt_pv()
     }
 
     #[inline(always)]

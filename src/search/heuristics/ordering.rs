@@ -67,6 +67,11 @@ impl<P: Config> Worker<P> {
                     &self.stack,
                     self.ply,
                 );
+                let moves = if quiets == Quiets::Checks {
+                    self.move_sets.generate_quiet_checks::<P::Rules>(position)
+                } else {
+                    self.move_sets.generate::<P::Rules, QuietMoves>(position)
+                };
                 let (attacked, ordering) = (&self.state.attacked_squares, self.p.attack_ordering());
                 let history = self.state.history.of_quiets(
                     &self.p,
@@ -76,11 +81,6 @@ impl<P: Config> Worker<P> {
                     self.ply,
                 );
                 let attacked = ordering.enabled.then(|| attacked.at(&self.p, self.ply));
-                let moves = if quiets == Quiets::Checks {
-                    self.move_sets.generate_quiet_checks::<P::Rules>(position)
-                } else {
-                    self.move_sets.generate::<P::Rules, QuietMoves>(position)
-                };
                 for mv in moves {
                     // If none is pruned, a node that gets this far usually searches them all.
                     if !self.p.late_move_pruning().enabled {

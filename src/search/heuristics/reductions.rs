@@ -101,8 +101,8 @@ impl<P: Config> Worker<P> {
         }
         let former_pv = self.p.former_pv();
         if former_pv.enabled {
-            percent -= former_pv.reduction_percent * i32::from(node.was_pv);
-            count!(self, "former_pv", "the move was reduced less", node.was_pv;
+            percent -= former_pv.reduction_percent * i32::from(node.tt_pv());
+            count!(self, "former_pv", "the move was reduced less", node.tt_pv();
                 "[the position has been on the PV, so {move} is reduced less|]");
         }
         let counted = self.p.cutoff_count();

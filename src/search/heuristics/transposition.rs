@@ -18,8 +18,13 @@ fn probes_tt_at(p: &impl Personality, depth: Depth) -> bool {
 }
 
 #[inline(always)]
+pub fn prefetches(p: &impl Personality) -> bool {
+    p.tt().enabled && p.tt().prefetch
+}
+
+#[inline(always)]
 pub fn prefetch(p: &impl Personality, table: &TranspositionTable, key: u64, depth: Depth) {
-    if p.tt().prefetch && probes_tt_at(p, depth) {
+    if prefetches(p) && probes_tt_at(p, depth) {
         table.prefetch(p.tt(), key);
     }
 }
@@ -34,7 +39,6 @@ impl<P: Config> Worker<P> {
             return Continue(());
         }
         let entry = self.tt.probe(tt, self.position().key());
-        node.was_pv |= self.p.former_pv().enabled && entry.was_pv();
         (node.tt_entry, node.tt_move, node.raw_eval) =
             (entry, entry.mv(), node.raw_eval.or(entry.eval()));
         if !count!(self, "tt", "the position was found", entry.is_hit();
@@ -108,7 +112,7 @@ impl<P: Config> Worker<P> {
 
     #[inline(always)]
     pub fn write_tt(&self, node: &Node, entry: Entry) {
-        let entry = entry.with_pv(self.p.former_pv().enabled && node.was_pv);
+        let entry = entry.with_pv(self.p.former_pv().enabled && node.tt_pv());
         self.tt.store(self.p.tt(), self.position().key(), entry);
     }
 
