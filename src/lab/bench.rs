@@ -9,7 +9,7 @@ use darkswitch::uci::bench_positions;
 
 use super::ablation::cpu_clock;
 use super::ablation::ratio::{Ratio, Totals};
-use super::process::{Engine, EngineError, Go};
+use super::process::{CHESS960, Engine, EngineError, Go};
 
 /// The positions are dealt into this many legs. Each has a process of its own, so that luck in
 /// where its memory lies shows as scatter between legs, and not as a difference in speed.
@@ -53,6 +53,13 @@ impl Timing {
 
     pub fn nodes_per_second(&self) -> f64 {
         self.nodes() as f64 / self.seconds()
+    }
+
+    /// Adds the times of further rounds.
+    pub fn add(&mut self, more: &Self) {
+        for (sums, more) in [(&mut self.nodes, &more.nodes), (&mut self.seconds, &more.seconds)] {
+            sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+        }
     }
 
     pub fn speed_over(&self, base: &Self) -> Ratio {
@@ -126,7 +133,7 @@ impl Race {
             engine.set_option("OwnBook", "false")?;
         }
         if self.positions.iter().any(Position::needs_chess960) {
-            engine.set_option("UCI_Chess960", "true")?;
+            engine.set_option(CHESS960, "true")?;
         }
         let (pid, start) = (engine.pid(), Instant::now());
         let clock = || {

@@ -11,7 +11,7 @@ pub mod thought;
 pub use protocol::{Clock, Go, Info};
 
 use child::Child;
-use darkswitch::chess::{Game, Move, Score, Variant};
+use darkswitch::chess::{Game, Move, Position, Score, Variant};
 use options::Advertised;
 use protocol::{PositionCommand, is_complaint, quotable};
 use reports::Reports;
@@ -20,6 +20,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+pub const CHESS960: &str = "UCI_Chess960";
 /// How long an engine may take over `uci` or `isready`, unless the caller says otherwise.
 pub const READY_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long an engine that is still searching may take to obey `stop`.
@@ -121,6 +122,11 @@ pub struct Engine {
     remarks: Remarks,
 }
 
+/// The option that an engine needs for a game from `start`, if it needs one.
+pub fn chess960_option(start: &Position) -> Option<(String, String)> {
+    start.needs_chess960().then(|| (CHESS960.to_owned(), true.to_string()))
+}
+
 impl Engine {
     /// Starts a program, shakes hands and sets options, each of which it must advertise.
     pub fn start(program: &Path, options: &[(String, String)]) -> Result<Self, EngineError> {
@@ -208,7 +214,7 @@ impl Engine {
     /// Sets an option, after checking its name and value against what the engine advertised.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), EngineError> {
         let command = self.options.set(name, value).map_err(EngineError::Option)?;
-        if name.eq_ignore_ascii_case("UCI_Chess960") {
+        if name.eq_ignore_ascii_case(CHESS960) {
             self.chess960 = value.eq_ignore_ascii_case("true");
         }
         self.child.send(&command, self.ready_timeout)

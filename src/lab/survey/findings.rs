@@ -234,6 +234,28 @@ fn curve<'a>(
     let (slope, bend) = (coefficient(fourths, -cubes)?, coefficient(-cubes, squares)?);
     let peak = (f64::from(value) - f64::from(step) * slope.elo / (2.0 * bend.elo)).round() as i32;
     let tried = points[0].0.min(value)..=points[points.len() - 1].0.max(value);
-    let best = (bend.elo < -bend.error && tried.contains(&peak)).then_some(peak);
+    // A value such as 127 for "always" lies so far out that the parabola means nothing between.
+    let is_near = |tried: i32| (tried - peak).abs() <= 2 * step;
+    let is_supported = is_near(value) || points.iter().any(|&(tried, _)| is_near(tried));
+    let best = (bend.elo < -bend.error && tried.contains(&peak) && is_supported).then_some(peak);
     Some(Curve { key, value, points, step, slope, best })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::model::{Layout, Pairs, RowTraits};
+    use super::*;
+
+    #[test]
+    fn a_best_value_lies_near_one_that_was_tried() {
+        let row = RowTraits { family: Some(0), conflicts: Vec::new() };
+        let layout = Layout { rows: vec![row; 2], interactions: Vec::new() };
+        let mut pairs = Pairs::default();
+        for half_points in [0, 1, 2].repeat(100) {
+            (0..2).for_each(|row| pairs.push(&[vec![row], Vec::new()], half_points));
+        }
+        let fit = Fit::new(&layout, &pairs);
+        let best = |low| curve("key", 0, vec![(low, 0), (2, 1)], &fit).unwrap().best;
+        assert_eq!([best(-2), best(-127)], [Some(0), None]);
+    }
 }

@@ -5,8 +5,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::model::median;
 use crate::lab::ablation::ratio::Ratio;
-use crate::lab::bench::{Contender, Race};
+use crate::lab::bench::{Contender, Race, Timing};
 use crate::lab::run::{Folder, read_lines};
 
 pub const SPEEDS_FILE: &str = "speeds.txt";
@@ -14,6 +15,10 @@ pub const SPEEDS_FILE: &str = "speeds.txt";
 const NODES_PER_POSITION: u64 = 40_000;
 /// Variants that share one run of the base. More would follow the machine's load less closely.
 const HEAT: usize = 6;
+/// A percent of speed is worth over one Elo, and its error becomes the row's. So a race goes on
+/// until its median error is this small, or for this many rounds.
+const WANTED_ERROR: f64 = 0.025;
+const MAX_ROUNDS: usize = 10;
 
 /// By the row's name.
 pub type Speeds = HashMap<String, Ratio>;
@@ -41,8 +46,17 @@ fn race(base: &Path, variants: &[(String, PathBuf)]) -> Result<Vec<Ratio>, Strin
         all.into_iter().map(|(name, binary)| Contender { name, binary }).collect();
     let mut race = Race::new(&contenders, Vec::new())?;
     race.go.nodes = Some(NODES_PER_POSITION);
-    let timings = race.run(&contenders, drop)?;
-    Ok(timings[1..].iter().map(|timing| timing.speed_over(&timings[0])).collect())
+    let speeds = |timings: &[Timing]| -> Vec<Ratio> {
+        timings[1..].iter().map(|timing| timing.speed_over(&timings[0])).collect()
+    };
+    let mut timings = race.run(&contenders, drop)?;
+    for _ in 1..MAX_ROUNDS {
+        if median(speeds(&timings).iter().map(|speed| speed.error)) <= Some(WANTED_ERROR) {
+            break;
+        }
+        timings.iter_mut().zip(race.run(&contenders, drop)?).for_each(|(sum, it)| sum.add(&it));
+    }
+    Ok(speeds(&timings))
 }
 
 /// The logarithm of a variant's speed, which is timed only if the file lacks it.

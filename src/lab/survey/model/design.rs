@@ -13,18 +13,21 @@ const FIRST_STAGE_PAIRS: u64 = 64;
 /// A row that is likely to be worth more Elo than this is large.
 const LARGE: f64 = 50.0;
 /// Above this many Elo, a small row's share falls with its size.
-const SLIGHT: f64 = 10.0;
+const SLIGHT: f64 = 12.0;
 /// The greatest chance that an ordinary player has a given row.
 const MAX_SHARE: f64 = 0.45;
 /// The part of its share that a row keeps when it is known well enough.
 const RETIRED: f64 = 0.1;
 /// The mean number of changes in an ordinary player, and their summed sizes in Elo, at most.
 const MAX_CHANGES: f64 = 24.0;
-const MAX_LOAD: f64 = 135.0;
+const MAX_LOAD: f64 = 115.0;
+/// After this many pairs the load falls slowly, so that the doubt about the company keeps step
+/// with the noise.
+const FULL_LOAD_PAIRS: f64 = 2000.0;
 /// A focused player has this part of an ordinary one's small changes.
 const FOCUSED_COMPANY: f64 = 0.5;
 /// The claim of a small row on the players, where that of a large row is 1.
-const SMALL_CLAIM: f64 = 1.4;
+const SMALL_CLAIM: f64 = 1.2;
 /// An interaction compares players with both rows, with either and with neither. The first three
 /// each have this claim.
 const PAIR_CLAIM: f64 = 6.0;
@@ -75,7 +78,8 @@ impl<'a> Design<'a> {
                 small_claims += SMALL_CLAIM * doubt;
             }
         }
-        let excess = (changes / MAX_CHANGES).max(load / MAX_LOAD).max(1.0);
+        let max_load = MAX_LOAD * (FULL_LOAD_PAIRS / pairs.len() as f64).min(1.0).powf(0.25);
+        let excess = (changes / MAX_CHANGES).max(load / max_load).max(1.0);
         shares.iter_mut().for_each(|share| *share /= excess);
         for &[one, other] in &layout.interactions {
             foci.extend([vec![one], vec![other], vec![one, other]].map(|rows| (rows, PAIR_CLAIM)));

@@ -25,11 +25,16 @@ const DISPERSION: f64 = 0.4;
 /// The prior deviation of an effect. It only keeps a lopsided fit finite.
 const EFFECT_PRIOR: f64 = 500.0;
 /// Two effects of this many Elo may well interact by as many. Smaller ones do so in proportion to
-/// their product, and those of one family twice as much.
-const INTERACTION_SCALE: f64 = 60.0;
+/// their product, and those of one family by `KINSHIP` times as much.
+const INTERACTION_SCALE: f64 = 52.0;
+const KINSHIP: f64 = 1.5;
+/// Company can hide much of a large effect, and then also hides how much there was to hide. So a
+/// row of over this many Elo gets more room for its drift, up to a limit, and a smaller one less.
+const ROOMY_SIZE: f64 = 30.0;
+const MAX_ROOM: f64 = 1.3;
 /// In that product no size counts as less or more than these: a switch that seems worthless may
 /// only have a substitute.
-const SIZE_RANGE: (f64, f64) = (8.0, 200.0);
+const SIZE_RANGE: (f64, f64) = (6.0, 200.0);
 /// The prior deviation of `overlap`: a player 100 Elo weaker may feel each change 15% less.
 const OVERLAP_PRIOR: f64 = 0.0015;
 /// A drift that the games show to be real has its prior widened by this factor.
@@ -370,10 +375,11 @@ impl<'a> Model<'a> {
         let size = |row: usize| beliefs[row].size.min(most).hypot(least);
         let drift_precision = |(row, meetings): (usize, &Vec<f64>)| {
             let spread = |(other, times): (usize, &f64)| {
-                let kinship = if rows[row].family == rows[other].family { 2.0 } else { 1.0 };
+                let kinship = if rows[row].family == rows[other].family { KINSHIP } else { 1.0 };
                 (times * kinship * size(row) * size(other) / INTERACTION_SCALE).powi(2)
             };
-            let variance: f64 = meetings.iter().enumerate().map(spread).sum();
+            let room = (size(row) / ROOMY_SIZE).sqrt().min(MAX_ROOM);
+            let variance = room * room * meetings.iter().enumerate().map(spread).sum::<f64>();
             (1.0 + meetings.iter().sum::<f64>().powi(2)) / (1.0 + variance)
         };
         let drifts: Vec<f64> = meetings.iter().enumerate().map(drift_precision).collect();
