@@ -25,8 +25,8 @@ from figure import ROOT
 WRAPPER = '#!/bin/sh\necho "$CARGO_PKG_NAME $CARGO_CRATE_NAME" >> "$COMPILED"\nexec "$@"\n'
 # With no heuristic and the least evaluation, an engine compiles fastest.
 TINY = "eval.kind = 'material'\n"
-# `cargo check` runs the build script just as `cargo build` does, and spares compiling the program.
-CHECK = ("cargo", "check")
+# This runs the build script just as `cargo build` does, and spares compiling the program.
+CHECK = ("cargo", "check", "--lib")
 CUSTOM = (*CHECK, "--features", "custom")
 FIRST_RELEASE = "35ab715"
 
@@ -117,7 +117,7 @@ def check_selection(box: Sandbox) -> None:
 
     box.run(*CHECK)
     require(not box.emitted(), "the debug profile emits nothing, and litter is ignored")
-    box.run("cargo", "clippy", "--features", "all")
+    box.run("cargo", "clippy", "--lib", "--features", "all")
     require(not box.emitted(), "clippy emits nothing")
     box.run(*CUSTOM)
     require(set(box.emitted()) == {"mine"}, "`custom` emits the files without a feature")
@@ -173,7 +173,7 @@ def check_elsewhere(box: Sandbox) -> None:
     box.run("cargo", "new", "--vcs", "none", dependent)
     with (dependent / "Cargo.toml").open("a") as manifest:
         manifest.write(f"darkswitch = {{ path = '{box.checkout}', features = ['all'] }}\n")
-    box.run(*CHECK, cwd=dependent)
+    box.run("cargo", "check", cwd=dependent)
     require(box.engines_compiled() == 0, "a dependent crate forges nothing")
     output = box.run(*CUSTOM, CARGO_BUILD_BUILD_DIR=str(box.folder / "build"))
     where = box.folder / "build" / "debug"
@@ -197,7 +197,8 @@ def install(box: Sandbox) -> None:
         "git": ("--git", box.checkout.as_uri(), "--features", "all"),
     }
     for name, source in sources.items():
-        box.run("cargo", "install", "--debug", "--locked", "--root", box.folder / name, *source)
+        command = ("cargo", "install", "--debug", "--locked", "--root", box.folder / name, *source)
+        box.run(*command, CARGO_INCREMENTAL="0")
         require(box.engines_compiled() == 0, f"installing from {name} forges nothing")
     shutil.rmtree(package)
     shutil.rmtree(box.checkout)

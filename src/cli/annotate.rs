@@ -12,7 +12,7 @@ use crate::lab::annotation::{Error, Review, ReviewPage, annotated, unchanged};
 use crate::lab::pgn::{PgnGame, Reader};
 use crate::lab::player::Player;
 use crate::lab::pool::{Entrant, Pool, Worker};
-use crate::lab::process::Go;
+use crate::lab::process::{Go, chess960_option};
 use crate::lab::referee::Limits;
 use crate::lab::run::cannot;
 use crate::lab::table::printable;
@@ -56,7 +56,7 @@ struct Results<'a> {
 fn run(args: &Args) -> Result {
     let (input, jobs) = (Path::new(&args.operands()[0]), args.jobs()?);
     let nodes = args.number("nodes", 1..=u64::MAX)?.unwrap_or(DEFAULT_NODES);
-    let (mut reader, page_path) = (Reader::open(input)?, args.path("html"));
+    let (mut reader, page_path) = (Reader::open(input)?.with_unterminated(), args.path("html"));
     let is_pgn = |page: &&Path| {
         Some(*page) == args.path("out") || page.canonicalize().ok() == input.canonicalize().ok()
     };
@@ -69,10 +69,9 @@ fn run(args: &Args) -> Result {
     let (mut pool, go) =
         (Pool::new(&judge, jobs, None), Go { nodes: Some(nodes), ..Go::default() });
     while output::is_open() {
-        let mut batch: Vec<_> = reader.by_ref().take(GAMES_PER_JOB * jobs).collect();
+        let batch: Vec<_> = reader.by_ref().take(GAMES_PER_JOB * jobs).collect();
         if batch.is_empty() {
-            let Some(last) = reader.unterminated() else { break };
-            batch.push(last);
+            break;
         }
         let work = |worker: &mut Worker, task: u64| {
             let record = batch[task as usize].as_ref().map_err(String::clone)?;
@@ -117,7 +116,7 @@ fn review(
         Ok(game) => game,
         Err(why) => return Ok(Err(why)),
     };
-    let chess960 = game.start().needs_chess960().then(|| ("UCI_Chess960".into(), true.to_string()));
+    let chess960 = chess960_option(game.start());
     let engine = worker.ready(0, chess960.as_slice(), 0)?.map_err(|error| judge.blame(&error))?;
     let rules = game.start().variant();
     if engine.variant() != rules {

@@ -4,7 +4,7 @@ use super::{Args, Command, Failure, Flag, Result, build, r#match, note};
 use crate::lab::pgn::{PgnGame, Reader};
 use crate::lab::play::{Adviser, GameFile, HumanGame, Look, Session, UciOpponent};
 use crate::lab::player::{BuildOptions, Player};
-use crate::lab::process::{Engine, Go};
+use crate::lab::process::{Engine, Go, chess960_option};
 use darkswitch::chess::{Color, Depth, Position, Rng, Variant};
 use darkswitch::search::ELO_RANGE;
 use std::hash::{BuildHasher, RandomState};
@@ -118,29 +118,26 @@ fn own_options(
     let is_seeded = engine.name().starts_with("darkswitch ") && engine.option("Seed").is_some();
     let options = [
         is_seeded.then(|| ("Seed", seed.to_string())),
-        start.needs_chess960().then(|| ("UCI_Chess960", true.to_string())),
         level.map(|_| ("UCI_LimitStrength", true.to_string())),
         level.map(|elo| ("UCI_Elo", elo.to_string())),
     ];
-    Ok(options.into_iter().flatten().map(|(name, value)| (name.to_owned(), value)).collect())
+    let options = options.into_iter().flatten().map(|(name, value)| (name.to_owned(), value));
+    Ok(options.chain(chess960_option(start)).collect())
 }
 
 fn adviser(start: Position) -> Adviser {
     let launch = move || -> Result<Engine> {
         let is_chess = start.variant() == Variant::Chess;
         let player = (!is_chess).then(|| Player::parse(LOS_ALAMOS_ADVISER)).transpose()?;
-        let chess960 = start.needs_chess960().then(|| ("UCI_Chess960".into(), true.to_string()));
-        Ok(Engine::start(&program(player.as_ref())?, chess960.as_slice())?)
+        Ok(Engine::start(&program(player.as_ref())?, chess960_option(&start).as_slice())?)
     };
     let start = Box::new(move || launch().map_err(|failure| failure.message().to_owned()));
     Adviser { start, engine: None, go: Go { movetime: Some(HINT_TIME), ..Go::default() } }
 }
 
 fn last_game(path: &Path) -> Result<PgnGame> {
-    let mut reader = Reader::open(path)?;
-    let last = reader.by_ref().last();
-    let last = last.clone().filter(std::result::Result::is_err).or(reader.unterminated()).or(last);
-    Ok(last.ok_or_else(|| format!("{} holds no game", path.display()))??)
+    let last = Reader::open(path)?.with_unterminated().try_fold(None, |_, game| game.map(Some))?;
+    Ok(last.ok_or_else(|| format!("{} holds no game", path.display()))?)
 }
 
 fn limits(args: &Args, player: Option<&Player>) -> Result<Go> {

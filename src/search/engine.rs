@@ -144,11 +144,11 @@ impl<P: Config> Engine<P> {
         let timer = Timer::new(limits, signals, p.soft_time(), p.time_extension());
         self.prepare_table(game.position());
         let orders = self.orders(game, limits);
-        self.main.begin(game, orders, timer);
+        self.main.begin(game, orders.clone(), timer);
 
         // The nodes and the move of the last report, if it showed the main thread's choice.
         let mut reported = None;
-        let choice = self.deepen_together(game, limits, |worker, choice, lines| {
+        let choice = self.deepen_together(game, limits, orders, |worker, choice, lines| {
             for (root_move, number) in lines.iter().zip(1..) {
                 let shown = if lines.len() == 1 { choice } else { root_move };
                 report(&worker.line(shown, number));
@@ -181,6 +181,7 @@ impl<P: Config> Engine<P> {
         &mut self,
         game: &Game,
         limits: &Limits,
+        orders: Orders,
         report: impl FnMut(&mut Worker<P>, &RootMove, &[RootMove]),
     ) -> Option<RootMove> {
         let main = &mut self.main;
@@ -189,8 +190,6 @@ impl<P: Config> Engine<P> {
         } else if self.helpers.count() == 0 {
             return main.iterative_deepening(limits, report);
         }
-        let (table, probing) = (main.tt.clone(), main.probing.clone());
-        let orders = Orders { table, probing, node_limit: limits.nodes };
         let shared = Arc::new((game.clone(), limits.clone(), Signals::default()));
         let done = shared.2.clone();
         let others = self.helpers.begin(move |helper, _| {

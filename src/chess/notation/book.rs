@@ -23,6 +23,5 @@ pub fn games(
     name: &str,
     text: String,
 ) -> Result<impl Iterator<Item = Result<PgnGame, String>> + use<>, String> {
-    let mut reader = Reader::new(name, Cursor::new(text))?;
-    Ok(std::iter::from_fn(move || reader.next().or_else(|| reader.unterminated())))
+    Ok(Reader::new(name, Cursor::new(text))?.with_unterminated())
 }

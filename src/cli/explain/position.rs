@@ -56,10 +56,8 @@ fn variant(player: &Player) -> Option<Variant> {
 
 fn from_pgn(file: &Path, args: &Args) -> Result<Game> {
     let number = args.number("game", 1..=usize::MAX)?.unwrap_or(1);
-    let (mut reader, mut games, mut last) = (Reader::open(file)?, 0, None);
-    while games < number
-        && let Some(record) = reader.next().or_else(|| reader.unterminated())
-    {
+    let (mut games, mut last) = (0, None);
+    for record in Reader::open(file)?.with_unterminated().take(number) {
         (games, last) = (games + 1, Some(record?));
     }
     let too_few = || format!("{} has no game {number}; it holds {games}", file.display());

@@ -12,7 +12,7 @@ use super::r#match::{ALPHA, BETA, BOOK, SEED, SPRT_MODEL};
 use super::{Args, Command, Flag, Progress, Result, ablate, build, note, origin, out, progress};
 use crate::lab::player::{BuildOptions, Player};
 use crate::lab::pool::Entrant;
-use crate::lab::process::interrupt;
+use crate::lab::process::{CHESS960, interrupt};
 use crate::lab::referee::Limits;
 use crate::lab::run::cannot;
 use crate::lab::survey::speeds::{self, SPEEDS_FILE};
@@ -207,7 +207,7 @@ fn play(request: &Request, survey: &Survey, twin: PathBuf) -> Result {
     let base = Player::from_settings(request.base.settings.clone());
     let mut twin = Entrant::new(&base, twin, Limits::default())?;
     if survey.openings.is_chess960() {
-        twin.set_option("UCI_Chess960", "true");
+        twin.set_option(CHESS960, "true");
     }
     let mut bar = Progress::new("games", goal.error.is_none().then_some(expected)).resumed_at(done);
     Ok(survey.play(twin, goal, jobs, |games, status, warnings| {

@@ -8,7 +8,7 @@ use darkswitch::personality::{Fingerprint, RulesKind, Settings};
 use darkswitch::uci::bench_positions;
 
 use super::cpu_clock;
-use crate::lab::process::{Engine, EngineError, Go};
+use crate::lab::process::{CHESS960, Engine, EngineError, Go};
 use crate::lab::suite::Problem;
 
 /// The positions are dealt into at most this many legs. Each leg has a process of its own, so that
@@ -117,7 +117,7 @@ impl Workload {
             engine.set_option("OwnBook", "false")?;
         }
         if self.positions.iter().any(Position::needs_chess960) {
-            engine.set_option("UCI_Chess960", "true")?;
+            engine.set_option(CHESS960, "true")?;
         }
         Ok(engine)
     }

@@ -13,14 +13,13 @@ use darkswitch::personality::toml::quote;
 use super::transcript::{self, Transcript};
 use super::{Attempt, Problem, Summary};
 use crate::lab::pool::{Entrant, Pool, Worker};
-use crate::lab::process::{EngineError, Go};
+use crate::lab::process::{CHESS960, EngineError, Go, chess960_option};
 use crate::lab::run::{ENGINE_SOURCE, Folder, Identity, Kind, Log};
 
 /// Each line holds the numbers of a player and a position, from 1, and then a transcript.
 const SEARCHES_FILE: &str = "searches.txt";
 /// An engine that fails this often in a row is not worth starting again.
 const MAX_FAILURES_IN_A_ROW: usize = 3;
-const CHESS960: &str = "UCI_Chess960";
 
 /// How each position is searched.
 pub struct Conditions {
@@ -179,7 +178,7 @@ fn search(
     problem: &Problem,
     Conditions { go, timeout, .. }: &Conditions,
 ) -> Result<Result<String, EngineError>, String> {
-    let chess960 = problem.position.needs_chess960().then(|| (CHESS960.into(), "true".into()));
+    let chess960 = chess960_option(&problem.position);
     let outcome = worker.ready(0, chess960.as_slice(), 0)?.and_then(|engine| {
         let (game, deadline) =
             (Game::new(problem.position), *timeout + go.movetime.unwrap_or_default());

@@ -12,6 +12,7 @@ use super::{GAMES_FILE, Manifest, MatchPlan, games_file};
 use crate::lab::openings::{Openings, Spec};
 use crate::lab::pgn::{self, PgnGame};
 use crate::lab::pool::{self, Pool, Worker};
+use crate::lab::process::CHESS960;
 use crate::lab::report::Tally;
 use crate::lab::run::{Folder, Log};
 
@@ -52,7 +53,7 @@ impl Run {
         let openings = Openings::load(&Spec { book, variant, chess960, order, plies, seed })?;
         if openings.is_chess960() {
             for entrant in &mut plan.entrants {
-                entrant.set_option("UCI_Chess960", "true");
+                entrant.set_option(CHESS960, "true");
                 entrant.start(plan.referee.timeout).map_err(|e| format!("for Chess960, {e}"))?;
             }
         }

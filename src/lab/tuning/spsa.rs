@@ -6,6 +6,7 @@ use super::schedule::{Parameter, Schedule};
 use crate::lab::openings::Openings;
 use crate::lab::pgn::Outcome;
 use crate::lab::pool::{Options, Pool, Side, Worker};
+use crate::lab::process::CHESS960;
 use crate::lab::referee::{Limits, Referee};
 use darkswitch::chess::{Color, Rng};
 use std::ops::ControlFlow;
@@ -107,7 +108,7 @@ impl SpsaRun {
         let plan = &self.plan;
         let mut entrant = plan.base.entrant(twin, plan.limits, HASH_MB)?;
         if plan.openings.is_chess960() {
-            entrant.set_option("UCI_Chess960", "true");
+            entrant.set_option(CHESS960, "true");
         }
         let entrants = [entrant.clone(), entrant];
         let mut pool = Pool::new(&entrants, jobs, None);

@@ -72,8 +72,12 @@ impl Reader {
         record.has_begun().then_some(Torn { line: record.line, whole_bytes: self.whole_bytes })
     }
 
-    /// The torn game, for files written by hand, where it may lack nothing but its result.
-    pub fn unterminated(&mut self) -> Option<Result<PgnGame, String>> {
+    /// The games of a file that a person may have written, whose last needs no result.
+    pub fn with_unterminated(mut self) -> impl Iterator<Item = Result<PgnGame, String>> {
+        std::iter::from_fn(move || self.next().or_else(|| self.unterminated()))
+    }
+
+    fn unterminated(&mut self) -> Option<Result<PgnGame, String>> {
         self.torn()?;
         let fault = self.draft.cut.take();
         let record = fault.map_or_else(|| self.finish(None), Err);

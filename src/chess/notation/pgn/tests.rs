@@ -125,8 +125,8 @@ fn damaged_files_never_panic() {
             let noise = [rng.next_u64() as u8, rng.pick(b"[]{}();\"\\\n\r\0.1*").unwrap()];
             bytes[rng.below(CLEAN.len())] = rng.pick(&noise).unwrap();
         }
-        let Ok(mut reader) = Reader::new("f", Cursor::new(bytes)) else { continue };
-        while let Some(record) = reader.next().or_else(|| reader.unterminated()) {
+        let Ok(reader) = Reader::new("f", Cursor::new(bytes)) else { continue };
+        for record in reader.with_unterminated() {
             games += usize::from(record.and_then(|record| record.game()).is_ok());
         }
     }
