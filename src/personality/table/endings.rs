@@ -19,6 +19,28 @@ family! { $endings "Mates and draws"
     /// Known as: mate distance pruning (MDP).
     heuristic mate_distance: MateDistance {}
 
+    /// Never prune a check by a side that is already well ahead.
+    ///
+    /// Most mates run through checks that lose material or come late in the order. Searching them
+    /// all is too dear in a level game, but a side that is winning can spare the nodes. It acts
+    /// only below `search.check_depth`, from where every check is followed anyway.
+    ///
+    /// Known as: check exemption from pruning.
+    heuristic winning_checks: WinningChecks,
+        acts_with(
+            "late_move_pruning.enabled=true",
+            "eval_futility.enabled=true",
+            "history_pruning.enabled=true",
+            "see_pruning.enabled=true",
+            "futility.enabled=true",
+            "extended_futility.enabled=true",
+            "razoring.enabled=true"
+        )
+    {
+        /// A side is well ahead if alpha is at least this.
+        margin: i32 = 400, range(0, 2000), tune(100);
+    }
+
     /// Prove short mates at the root with no pruning, and end the search on finding one.
     ///
     /// Pruning hides mates that begin with a sacrifice or a waiting move for many iterations, while

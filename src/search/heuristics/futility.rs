@@ -91,14 +91,26 @@ impl<P: Config> Worker<P> {
     /// Whether a move that would be pruned is searched after all.
     #[inline(always)]
     pub fn spares_check(&mut self, node: &Node, mv: Move) -> bool {
-        self.follows_checks(node.depth)
-            && count!(self, "search.check_depth", "a check was spared from pruning",
+        if self.follows_checks(node.depth) {
+            return count!(self, "search.check_depth", "a check was spared from pruning",
                 self.position().gives_check(mv);
-                "[{} gives check, so it is searched all the same|]", mv)
+                "[{} gives check, so it is searched all the same|]", mv);
+        }
+        self.follows_winning_checks(node)
+            && count!(self, "winning_checks", "a check was spared from pruning",
+                self.position().gives_check(mv);
+                "[{} gives check for the side that is winning, so it is searched all the same|]", mv)
+    }
+
+    #[inline(always)]
+    fn follows_winning_checks(&self, node: &Node) -> bool {
+        let winning = self.p.winning_checks();
+        winning.enabled && node.depth > 0 && node.window.alpha.0 >= winning.margin
     }
 
     #[inline(always)]
     pub fn quiets_never_pruned(&self, node: &Node) -> Quiets {
-        if self.follows_checks(node.depth) { Quiets::Checks } else { Quiets::None }
+        let keeps_checks = self.follows_checks(node.depth) || self.follows_winning_checks(node);
+        if keeps_checks { Quiets::Checks } else { Quiets::None }
     }
 }
