@@ -47,3 +47,17 @@ fn matches_between_personalities_are_reported() {
     let of_ablation = report("ablation/player+delta_pruning.margin=50-76c2129ff885d599");
     assert_holds(&of_ablation, &["player+delta_pruning.margin=50 vs player", "Games: 2,"]);
 }
+
+#[test]
+fn a_survey_is_reported_whole_and_says_if_its_speeds_are_lost() {
+    let arena = arena_with("survey");
+    let report = arena.succeeds("report survey").stdout;
+    assert_holds(&report, &["160 games at 100 nodes", "-72% +/- 2", "in 2 games"]);
+    let row = report.lines().find(|line| line.starts_with("quiescence off")).unwrap();
+    assert_eq!(row.matches("* -").count(), 2, "{row}");
+    assert!(!report.contains("speeds.txt"));
+
+    arena.write("survey/speeds.txt", "");
+    let report = arena.succeeds("report survey").stdout;
+    assert_holds(&report, &["speeds.txt lacks the speed of 5 of the rows", "not timed"]);
+}

@@ -57,3 +57,10 @@ pin! {
 fn a_saved_show_of_the_flagship_still_finds_its_weights() {
     assert_eq!(settings(SHOWN_FLAGSHIP).hash(), settings(SAVED_FLAGSHIP).hash());
 }
+
+/// The hash covers the network's bytes, so a better network must not take an older one's name.
+#[test]
+fn a_saved_show_of_the_flagship_still_finds_its_network() {
+    let saved = settings("tests/fixtures/flagship-network-1.toml");
+    assert_eq!(saved.hash().to_string(), "bfb3fc12c171d332");
+}

@@ -158,14 +158,12 @@ fn equip(args: &Args, request: &Request, survey: &Survey) -> Result<PathBuf> {
     let live = BuildOptions { live: true, ..request.build.clone() };
     let twin = build::engines(std::slice::from_ref(&base), &live)?.remove(0);
     let known = speeds::read(survey.folder.path())?.0;
-    let rows = survey.plan.rows.iter().zip(&request.variants);
-    let (names, variants): (Vec<String>, Vec<Player>) = rows
-        .filter(|(row, _)| survey.plan.charges_speed && row.role.why_unmeasured().is_none())
-        .filter(|(row, _)| !known.contains_key(&row.name))
-        .filter_map(|(row, it)| {
-            Some((row.name.clone(), Player::from_settings(it.clone()?.settings)))
-        })
-        .unzip();
+    let contender = |row: usize| {
+        let settings = request.variants[row].clone()?.settings;
+        Some((survey.plan.rows[row].name.clone(), Player::from_settings(settings)))
+    };
+    let (names, variants): (Vec<String>, Vec<Player>) =
+        survey.plan.untimed(&known).filter_map(contender).unzip();
     if !variants.is_empty() {
         note!("Timing {} compiled variants; --ignore-speed would skip this", variants.len());
         let mut binaries = build::engines(&[vec![base], variants].concat(), &request.build)?;

@@ -7,7 +7,7 @@ use super::direct;
 use super::model::{Company, Effect, Fit, NoFigure, discoveries, median};
 use super::plan::{Plan, Role, Row, YARDSTICK_FACTOR};
 use super::results::Results;
-use super::speeds::{self, Speeds};
+use super::speeds::{self, SPEEDS_FILE, Speeds};
 use crate::lab::ablation::ratio::Ratio;
 use crate::lab::report::{Evidence, Warning};
 
@@ -87,6 +87,7 @@ impl Findings {
         let mut warnings = Warning::of_many_players(games, 2 * results.repeats, results.forfeits);
         warnings.extend(Warning::of_shards(&shards));
         warnings.extend(levels.iter().find_map(|level| failed_placebo(&plan, level)));
+        warnings.extend(missing_speeds(&plan, &speeds));
         Ok(Self { plan, games, levels, speeds, direct, warnings })
     }
 
@@ -182,6 +183,7 @@ fn figures(plan: &Plan, fit: &Fit, speeds: &Speeds) -> Vec<Figure> {
                 let error = (worth.elo * speed.error).hypot(worth.error * speed.log).max(0.1);
                 Ok(Effect { elo: worth.elo * speed.log, error })
             }
+            (Role::Speed, _) if !speeds.contains_key(&row.name) => Err("not timed"),
             (Role::Speed, _) => Err(why_no_figure(NoFigure::TooFewPairs)),
             (role, _) if !role.is_in_games() => Err(role.why_unmeasured().unwrap_or_default()),
             (_, speed) => {
@@ -212,6 +214,14 @@ fn failed_placebo(plan: &Plan, level: &Level) -> Option<Warning> {
     Some(Warning { kind: "placebo", sentence })
 }
 
+fn missing_speeds(plan: &Plan, speeds: &Speeds) -> Option<Warning> {
+    let missing = plan.untimed(speeds).count();
+    let sentence = format!(
+        "{SPEEDS_FILE} lacks the speed of {missing} of the rows, so their errors may be too small."
+    );
+    (missing > 0).then_some(Warning { kind: "missing speeds", sentence })
+}
+
 /// Least squares for `slope` x + `bend` x², where x is in steps from the base's value.
 fn curve<'a>(
     key: &'a str,
@@ -220,8 +230,12 @@ fn curve<'a>(
     fit: &Fit,
 ) -> Option<Curve<'a>> {
     points.sort_unstable();
-    let step =
-        points.iter().map(|(tried, _)| (tried - value).abs()).min().filter(|_| points.len() > 1)?;
+    let step = points.iter().map(|(tried, _)| (tried - value).abs()).min()?;
+    let (least, most) = (points[0].0, points[points.len() - 1].0);
+    // Values that lie close together, as seen from the base's, are one point and fix no parabola.
+    if 2 * (most - least) < step {
+        return None;
+    }
     let xs: Vec<f64> =
         points.iter().map(|(tried, _)| f64::from(tried - value) / f64::from(step)).collect();
     let [squares, cubes, fourths] = [2, 3, 4].map(|n| xs.iter().map(|x| x.powi(n)).sum::<f64>());
@@ -233,7 +247,7 @@ fn curve<'a>(
     };
     let (slope, bend) = (coefficient(fourths, -cubes)?, coefficient(-cubes, squares)?);
     let peak = (f64::from(value) - f64::from(step) * slope.elo / (2.0 * bend.elo)).round() as i32;
-    let tried = points[0].0.min(value)..=points[points.len() - 1].0.max(value);
+    let tried = least.min(value)..=most.max(value);
     // A value such as 127 for "always" lies so far out that the parabola means nothing between.
     let is_near = |tried: i32| (tried - peak).abs() <= 2 * step;
     let is_supported = is_near(value) || points.iter().any(|&(tried, _)| is_near(tried));
@@ -246,16 +260,26 @@ mod tests {
     use super::super::model::{Layout, Pairs, RowTraits};
     use super::*;
 
-    #[test]
-    fn a_best_value_lies_near_one_that_was_tried() {
+    /// Of two rows that both lose.
+    fn fit() -> Fit {
         let row = RowTraits { family: Some(0), conflicts: Vec::new() };
         let layout = Layout { rows: vec![row; 2], interactions: Vec::new() };
         let mut pairs = Pairs::default();
         for half_points in [0, 1, 2].repeat(100) {
             (0..2).for_each(|row| pairs.push(&[vec![row], Vec::new()], half_points));
         }
-        let fit = Fit::new(&layout, &pairs);
-        let best = |low| curve("key", 0, vec![(low, 0), (2, 1)], &fit).unwrap().best;
+        Fit::new(&layout, &pairs)
+    }
+
+    #[test]
+    fn a_best_value_lies_near_one_that_was_tried() {
+        let best = |low| curve("key", 0, vec![(low, 0), (2, 1)], &fit()).unwrap().best;
         assert_eq!([best(-2), best(-127)], [Some(0), None]);
+    }
+
+    #[test]
+    fn values_bunched_far_from_the_base_give_no_slope() {
+        let has_curve = |base| curve("key", base, vec![(-1, 0), (1, 1)], &fit()).is_some();
+        assert_eq!([0, -3, -127].map(has_curve), [true, true, false]);
     }
 }

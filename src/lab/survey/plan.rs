@@ -6,6 +6,7 @@ use std::path::Path;
 use darkswitch::personality::toml::{Table, Value, quote};
 
 use super::model::{Layout, RowIndex, RowTraits};
+use super::speeds::Speeds;
 use crate::lab::run::{ENGINE_SOURCE, Identity, Kind};
 use crate::lab::tournament::Shard;
 
@@ -139,6 +140,14 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The indices of the rows that need a speed and have none.
+    pub fn untimed(&self, speeds: &Speeds) -> impl Iterator<Item = usize> {
+        let is_timed =
+            |row: &Row| self.charges_speed && matches!(row.role, Role::Played | Role::Speed);
+        let lacks = move |row: &Row| is_timed(row) && !speeds.contains_key(&row.name);
+        (0..self.rows.len()).filter(move |&row| lacks(&self.rows[row]))
+    }
+
     pub fn identity(&self) -> Result<Identity, String> {
         let Self { nodes, seed, charges_speed, interactions, .. } = self;
         let [player, hash, source, book, book_hash] =
