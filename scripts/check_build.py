@@ -98,11 +98,11 @@ class Sandbox:
         binaries = (self.checkout / "target" / profile).glob("darkswitch-*")
         return {binary.name.removeprefix("darkswitch-"): binary for binary in binaries}
 
-    def append(self, name: str, text: str) -> Callable[[], object]:
+    def append(self, name: str, text: str, before: str = "") -> Callable[[], object]:
         """Add text to a file, and return the way to undo that."""
         path = self.checkout / name
         original = path.read_text()
-        path.write_text(original + text)
+        path.write_text(before + original + text)
         return lambda: path.write_text(original)
 
 
@@ -164,17 +164,22 @@ def check_failures(box: Sandbox) -> None:
     undo()
     # Only a forged engine is compiled without the `embedded` cfg.
     undo = box.append("src/lib.rs", '#[cfg(not(embedded))]\ncompile_error!("forged");\n')
-    require("forge.log" in box.run(*CUSTOM, ok=False), "a failure of the forge alone is reported")
+    # It is the program that fails on the build script's behalf.
+    output = box.run("cargo", "check", "--features", "custom", ok=False)
+    require("forge.log" in output, "a failure of the forge alone is reported")
     undo()
 
 
-def check_elsewhere(box: Sandbox) -> None:
+def check_dependent(box: Sandbox) -> None:
     dependent = box.folder / "dependent"
     box.run("cargo", "new", "--vcs", "none", dependent)
     with (dependent / "Cargo.toml").open("a") as manifest:
         manifest.write(f"darkswitch = {{ path = '{box.checkout}', features = ['all'] }}\n")
     box.run("cargo", "check", cwd=dependent)
     require(box.engines_compiled() == 0, "a dependent crate forges nothing")
+
+
+def check_build_dir(box: Sandbox) -> None:
     output = box.run(*CUSTOM, CARGO_BUILD_BUILD_DIR=str(box.folder / "build"))
     where = box.folder / "build" / "debug"
     said = f"the engines are in {where}" in output
@@ -183,7 +188,13 @@ def check_elsewhere(box: Sandbox) -> None:
 
 
 def emission(box: Sandbox) -> None:
-    for check in (check_selection, check_freshness, check_failures, check_elsewhere):
+    # These checks are of the build script. The library would be compiled after each run of it, so
+    # it is empty for cargo, though not for the forge.
+    undo = box.append("src/lib.rs", "", before="#![cfg(not(embedded))]\n")
+    for check in (check_selection, check_freshness, check_build_dir):
+        check(box)
+    undo()
+    for check in (check_failures, check_dependent):
         check(box)
 
 

@@ -9,6 +9,11 @@ use crate::{settings, with_twin};
 
 fn explain(arguments: &[&str]) -> Result<String, String> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_darkswitch"));
+    if std::env::var_os("DARKSWITCH_CACHE").is_none() {
+        command.env("DARKSWITCH_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"));
+    }
+    // These searches are tiny, so optimising their twins would take far longer than they do.
+    command.env("RUSTFLAGS", "-Copt-level=0");
     let output = command.arg("explain").args(arguments).output().unwrap();
     let [out, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
     if output.status.success() { Ok(out) } else { Err(errors) }
