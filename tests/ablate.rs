@@ -1,8 +1,9 @@
 //! Shards and warnings of `darkswitch ablate`, with two of the engines that variants.rs compiles.
 
+mod support;
+
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 const SWEEP: &str = "ablate darkthought+null_move.enabled=false --vary quiescence.enabled=true,false \
                      --depth 2 --nodes 200";
@@ -15,12 +16,8 @@ fn desk(name: &str) -> PathBuf {
 }
 
 fn ablate(desk: &Path, flags: &str) -> String {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_darkswitch"));
-    if std::env::var_os("DARKSWITCH_CACHE").is_none() {
-        command.env("DARKSWITCH_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-    }
     let words = SWEEP.split(' ').chain(flags.split(' '));
-    let ended = command.args(words).current_dir(desk).output().unwrap();
+    let ended = support::program().args(words).current_dir(desk).output().unwrap();
     assert!(ended.status.success(), "{}", String::from_utf8_lossy(&ended.stderr));
     String::from_utf8(ended.stdout).unwrap()
 }

@@ -1,10 +1,11 @@
 //! `darkswitch tune` as a user runs it.
 
+mod support;
+
 use darkswitch::personality::weights::{self, Weights};
 use darkswitch::personality::{Settings, Value};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 /// A small personality, which compiles quickly.
 const PLAYER: &str = "[mvv_lva]\n[quiescence]\n[delta_pruning]\nmargin = 200\n";
@@ -38,11 +39,7 @@ impl Desk {
 
     /// Both outputs, or the exit code and the standard error.
     fn run(&self, line: &str) -> Result<String, (i32, String)> {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_darkswitch"));
-        if std::env::var_os("DARKSWITCH_CACHE").is_none() {
-            command.env("DARKSWITCH_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-        }
-        let ended = command.args(line.split(' ')).current_dir(&self.0).output().unwrap();
+        let ended = support::program().args(line.split(' ')).current_dir(&self.0).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         match ended.status.code().unwrap() {
             0 => Ok(text(ended.stdout) + &text(ended.stderr)),

@@ -1,5 +1,7 @@
 //! Compiled variants: what is in their binaries, what they search, and `ablate` as a user runs it.
 
+mod support;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -10,11 +12,7 @@ const LOADED: &str = "darkthought+singular_extension.min_depth=3+probcut.min_dep
                       +mate_threat.detection=static";
 
 fn darkswitch(arguments: &[&str]) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_darkswitch"));
-    if std::env::var_os("DARKSWITCH_CACHE").is_none() {
-        command.env("DARKSWITCH_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-    }
-    command.args(arguments).output().unwrap()
+    support::program().args(arguments).output().unwrap()
 }
 
 /// Its stdout and stderr.

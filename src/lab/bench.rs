@@ -9,7 +9,7 @@ use darkswitch::uci::bench_positions;
 
 use super::ablation::cpu_clock;
 use super::ablation::ratio::{Ratio, Totals};
-use super::process::{CHESS960, Engine, EngineError, Go};
+use super::process::{Engine, EngineError, Go};
 
 /// The positions are dealt into this many legs. Each has a process of its own, so that luck in
 /// where its memory lies shows as scatter between legs, and not as a difference in speed.
@@ -128,13 +128,7 @@ impl Race {
     }
 
     fn run_leg(&self, who: &Contender, leg: usize, timing: &mut Timing) -> Result<(), EngineError> {
-        let mut engine = Engine::start(&who.binary, &self.options)?;
-        if engine.option("OwnBook").is_some() {
-            engine.set_option("OwnBook", "false")?;
-        }
-        if self.positions.iter().any(Position::needs_chess960) {
-            engine.set_option(CHESS960, "true")?;
-        }
+        let mut engine = Engine::start_to_measure(&who.binary, &self.options, &self.positions)?;
         let (pid, start) = (engine.pid(), Instant::now());
         let clock = || {
             let used = if self.by_cpu_time { cpu_clock::used_by(pid) } else { None };

@@ -8,6 +8,8 @@ mod hearing;
 mod resuming;
 mod settings;
 mod stored;
+#[path = "../support/mod.rs"]
+mod support;
 mod surveys;
 
 use std::fs;
@@ -79,11 +81,8 @@ done"#
     }
 
     fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(PROGRAM);
+        let mut command = support::program();
         command.args(line.split(' ')).current_dir(&self.0);
-        if std::env::var_os("DARKSWITCH_CACHE").is_none() {
-            command.env("DARKSWITCH_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"));
-        }
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

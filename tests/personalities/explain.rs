@@ -3,15 +3,11 @@
 use darkswitch::chess::{Game, Position};
 use darkswitch::search::{Limits, Signals};
 use std::fs;
-use std::process::Command;
 
-use crate::{settings, with_twin};
+use crate::{settings, support, with_twin};
 
 fn explain(arguments: &[&str]) -> Result<String, String> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_darkswitch"));
-    if std::env::var_os("DARKSWITCH_CACHE").is_none() {
-        command.env("DARKSWITCH_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"));
-    }
+    let mut command = support::program();
     // These searches are tiny, so optimising their twins would take far longer than they do.
     command.env("RUSTFLAGS", "-Copt-level=0");
     let output = command.arg("explain").args(arguments).output().unwrap();

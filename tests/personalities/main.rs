@@ -4,6 +4,8 @@ mod endings;
 mod explain;
 mod pioneers;
 mod released;
+#[path = "../support/mod.rs"]
+mod support;
 
 use darkswitch::chess::{Game, LosAlamos, Rules, Standard, Variant};
 use darkswitch::eval::pioneers::{Bernstein, Maniac, Shannon, Turochamp};

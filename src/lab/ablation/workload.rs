@@ -8,7 +8,7 @@ use darkswitch::personality::{Fingerprint, RulesKind, Settings};
 use darkswitch::uci::bench_positions;
 
 use super::cpu_clock;
-use crate::lab::process::{CHESS960, Engine, EngineError, Go};
+use crate::lab::process::{Engine, EngineError, Go};
 use crate::lab::suite::Problem;
 
 /// The positions are dealt into at most this many legs. Each leg has a process of its own, so that
@@ -111,20 +111,9 @@ impl Workload {
         Ok(passes)
     }
 
-    fn start(&self, binary: &Path) -> Result<Engine, EngineError> {
-        let mut engine = Engine::start(binary, &[])?;
-        if engine.option("OwnBook").is_some() {
-            engine.set_option("OwnBook", "false")?;
-        }
-        if self.positions.iter().any(Position::needs_chess960) {
-            engine.set_option(CHESS960, "true")?;
-        }
-        Ok(engine)
-    }
-
     /// Adds the next leg to `pass`.
     fn run_leg(&self, binary: &Path, pass: &mut Pass, cap: Option<u64>) -> Result<(), EngineError> {
-        let mut engine = self.start(binary)?;
+        let mut engine = Engine::start_to_measure(binary, &[], &self.positions)?;
         let (leg, mut nodes, mut seconds) = (pass.nodes.len(), 0, 0.0);
         for index in (leg..self.positions.len()).step_by(self.legs()) {
             let nodes_left = cap.map(|cap| cap - pass.total_nodes() - nodes);

@@ -133,6 +133,22 @@ impl Engine {
         Self::launch(Command::new(program), options, READY_TIMEOUT)
     }
 
+    /// As `start`, for searches of `positions` that are measured, so no book may answer in their place.
+    pub fn start_to_measure(
+        program: &Path,
+        options: &[(String, String)],
+        positions: &[Position],
+    ) -> Result<Self, EngineError> {
+        let mut engine = Self::start(program, options)?;
+        if engine.option("OwnBook").is_some() {
+            engine.set_option("OwnBook", "false")?;
+        }
+        if positions.iter().any(Position::needs_chess960) {
+            engine.set_option(CHESS960, "true")?;
+        }
+        Ok(engine)
+    }
+
     /// As `start`, for any command and with another limit on the wait for `uciok` and `readyok`.
     pub fn launch(
         command: Command,
