@@ -170,7 +170,9 @@ fn equip(args: &Args, request: &Request, survey: &Survey) -> Result<PathBuf> {
         let base = binaries.remove(0);
         let mut bar = Progress::new("variants", names.len() as u64);
         let variants: Vec<_> = names.into_iter().zip(binaries).collect();
-        speeds::measure(&survey.folder, &base, &variants, |done| bar.update(done as u64, ""))?;
+        let (nodes, progress) =
+            (survey.nodes_expected(request.goal), |done| bar.update(done as u64, ""));
+        speeds::measure(&survey.folder, &base, &variants, nodes, progress)?;
     }
     Ok(twin)
 }

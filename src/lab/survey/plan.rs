@@ -196,6 +196,10 @@ impl Plan {
             && named.all(|&row| usize::from(row) < played.len())
     }
 
+    pub fn mean_nodes(&self) -> u64 {
+        self.nodes.iter().sum::<u64>() / self.nodes.len() as u64
+    }
+
     /// The rows that are in the games.
     pub fn played(&self) -> &[Row] {
         &self.rows[..self.rows.iter().take_while(|row| row.role.is_in_games()).count()]

@@ -72,6 +72,10 @@ impl Survey {
         for_error.unwrap_or(u64::MAX).min(self.pairs_allowed(goal).saturating_mul(2))
     }
 
+    pub fn nodes_expected(&self, goal: Goal) -> f64 {
+        self.games_expected(goal) as f64 * PLIES_PER_GAME * self.plan.mean_nodes() as f64
+    }
+
     fn pairs_allowed(&self, goal: Goal) -> u64 {
         let (index, count) = self.plan.shard.map_or((1, 1), |shard| (shard.index, shard.count));
         goal.games.map_or(u64::MAX, |games| (games.div_ceil(2) + count - index) / count)
@@ -80,7 +84,7 @@ impl Survey {
     /// The processor time of a game, from a few of the twin's searches.
     pub fn time_per_game(&self, twin: &Path) -> Result<Duration, String> {
         let contenders = [Contender { name: self.plan.player.clone(), binary: twin.to_owned() }];
-        let nodes = self.plan.nodes.iter().sum::<u64>() / self.plan.nodes.len() as u64;
+        let nodes = self.plan.mean_nodes();
         let mut race = Race::new(&contenders, Vec::new())?;
         race.positions.truncate(8);
         race.go.nodes = Some(nodes.min(PROBE_NODES / 8));

@@ -34,7 +34,7 @@ pub fn method(findings: &Findings) -> String {
 pub fn conclusion(findings: &Findings) -> String {
     let level = findings.main();
     let Some(error) = findings.median_error(level) else {
-        return "There are too few games for any figure yet.".to_owned();
+        return "No row has a figure from the games. The table says why.".to_owned();
     };
     let rows: Vec<usize> =
         findings.rows_of(Role::Played).chain(findings.rows_of(Role::Speed)).collect();
