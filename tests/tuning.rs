@@ -156,6 +156,28 @@ fn a_stored_weights_run_gives_its_weights_again_and_takes_more_games() {
     assert!(desk.read("run/journal.txt").starts_with(&journal));
 }
 
+#[test]
+fn stored_self_play_keeps_every_score_and_result_and_is_learnt_from() {
+    use darkswitch::chess::{Color, viriformat};
+    let desk = Desk::with_stored("selfplay");
+    let [games, samples] =
+        ["run/games.vf", "run/static.marlin"].map(|file| fs::read(desk.0.join(file)).unwrap());
+
+    let (mut rest, mut scores, mut half_points) = (&games[..], Vec::new(), 0);
+    while let Some(length) = viriformat::ScoredGame::length(rest) {
+        let game = viriformat::ScoredGame::from_bytes(rest).unwrap();
+        scores.extend(game.plies.iter().map(|(_, score)| score.0));
+        half_points += game.winner.map_or(1, |winner| 2 * i32::from(winner == Color::White));
+        rest = &rest[length..];
+    }
+    assert_eq!((scores.len(), scores.iter().sum(), half_points), (1605, -218_157, 12));
+    let score = |sample| viriformat::unpack(sample).unwrap().1.0;
+    assert_eq!(samples.as_chunks().0.iter().map(score).sum::<i32>(), 3819);
+
+    let tuned = desk.tune("weights player.toml --data run --games 0 --epochs 1 --out weights");
+    assert!(tuned.unwrap().contains("978 from 16 games"));
+}
+
 /// Here because it needs the engine that this file forges.
 #[test]
 fn a_stored_match_of_another_engine_source_is_kept_and_its_refusal_explained() {
