@@ -123,10 +123,7 @@ impl Survey {
                 .iter()
                 .map(|level| Design::after(&layout, &level.pairs, goal.error))
                 .collect();
-            let errors =
-                fits.iter().flat_map(|fit| (0..layout.rows.len()).map(|row| fit.effect(row)));
-            let status = median(errors.flatten().map(|effect| effect.error))
-                .map_or(String::new(), |error| format!("median error {error:.0} Elo"));
+            let status = self.status(&fits);
             let play = |worker: &mut Worker, index: u64| {
                 self.play_pair(worker, &designs[(index % levels) as usize], &log_speeds, index)
             };
@@ -139,6 +136,14 @@ impl Survey {
             })?;
         }
         log.sync()
+    }
+
+    /// The median error as the report gives it: of the real changes, at the greatest limit.
+    fn status(&self, fits: &[Fit]) -> String {
+        let rows = self.plan.played().iter().enumerate();
+        let changes = rows.filter(|(_, row)| row.role == Role::Played);
+        median(changes.filter_map(|(index, _)| Some(fits.last()?.effect(index).ok()?.error)))
+            .map_or(String::new(), |error| format!("median error {error:.0} Elo"))
     }
 
     /// Whether the book has too few openings for the rows to give any more new games.
