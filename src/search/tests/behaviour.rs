@@ -147,7 +147,7 @@ fn a_random_choice_follows_its_seed_and_keeps_within_its_margin() {
 fn context_for(key: &Key) -> Settings {
     let group = key.group();
     let builds_on_modern =
-        ["former_pv", "research_history", "eval_history", "triple_extension", "cutoff_count"];
+        ["former_pv", "research_history", "triple_extension", "cutoff_count", "history_pruning"];
     let is_modern = shipped("flagship").is_on(group) && !shipped("darkthought").is_on(group)
         || builds_on_modern.contains(&group.name);
     let mut settings = shipped(if is_modern { "flagship" } else { "darkthought-1999" });
@@ -175,7 +175,7 @@ fn stored_static_scores_change_the_tree_only_by_crowding_the_table() {
     let nodes = |hash_mb| {
         ["tt.store_eval=false", "tt.store_eval=true"].map(|change| {
             let live = Live::<Usual>::new(changed(shipped("classical"), change));
-            run_on(&mut Engine::with_hash(live, hash_mb).unwrap(), &game, &to_depth(7))
+            run_on(&mut Engine::with_hash(live, hash_mb).unwrap(), &game, &to_depth(9))
                 .outcome
                 .nodes
         })
