@@ -3,7 +3,7 @@
 mod support;
 
 use darkswitch::personality::weights::{self, Weights};
-use darkswitch::personality::{Settings, Value};
+use darkswitch::personality::{EvalKind, Settings, Value};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -236,4 +236,15 @@ fn self_play_trains_a_network_and_fits_the_other_models() {
     desk.assert_refuses("wdl player.toml --data data --out net", 1, "holds a run of `train`");
     desk.tune("weights player.toml --data data --games 0 --epochs 1 --out weights").unwrap();
     assert!(desk.read("weights/tuned.toml").contains("weights"));
+}
+
+#[test]
+fn static_scores_teach_a_network_alone_without_any_games() {
+    let desk = Desk::with_stored("selfplay");
+    let samples = fs::read(desk.0.join("run/static.marlin")).unwrap();
+    fs::write(desk.0.join("many.marlin"), samples.repeat(100)).unwrap();
+    let printed = desk.run("train player.toml many.marlin --alone --hidden 16 --out net").unwrap();
+    assert!(printed.contains("more held out"), "{printed}");
+    let trained = Settings::load(desk.0.join("net/trained.toml")).unwrap();
+    assert_eq!(trained.values().eval.kind, EvalKind::Network);
 }

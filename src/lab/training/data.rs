@@ -26,6 +26,8 @@ const BLOCK_PLIES: usize = 1 << 16;
 /// One game in this many is held out, until they have given this many samples.
 const HOLD_OUT: u64 = 32;
 const MAX_HELD_OUT: u64 = 1 << 18;
+/// A file of static scores does not mark its games, so this many in a row count as one.
+const STATIC_RUN: u64 = 256;
 
 type Packed = [u8; SAMPLE_BYTES];
 
@@ -127,11 +129,16 @@ impl Shards {
             progress(done);
             if interrupt::requested() { Err(interrupt::MESSAGE.to_owned()) } else { Ok(()) }
         };
+        // Games are the better test, so static scores are held out only if there are none.
+        let (has_games, mut statics) = (!files.iter().all(DataFile::is_static), 0);
         for file in files {
             if file.is_static() {
                 read_static_scores(file, |position, score| {
                     let sample = labellers[0].position(position, expected_result(score.0 as f32));
-                    writer.add(sample.as_slice(), false).and_then(|()| advance(POSITION_BYTES))
+                    statics += 1;
+                    let is_held_out = !has_games && statics / STATIC_RUN % HOLD_OUT == 1;
+                    writer.add(sample.as_slice(), is_held_out)?;
+                    advance(POSITION_BYTES)
                 })?;
                 continue;
             }
