@@ -1,9 +1,11 @@
 //! Training a network on self-play data.
 //!
 //! `data` turns games into shuffled shards of samples on the disk, `model` is the network in floats
-//! with its gradient, `optimizer` is AdamW, and `run` takes the one through the others.
+//! with its gradient, `optimizer` is AdamW, `factors` lets squares learn from each other, and `run`
+//! takes the data through them all.
 
 mod data;
+mod factors;
 mod floats;
 mod model;
 mod optimizer;

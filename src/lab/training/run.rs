@@ -222,7 +222,7 @@ impl Training {
                 || saved.elapsed() >= CHECKPOINT_INTERVAL
                 || positions == total
             {
-                self.save(&optimizer, pass + 1)?;
+                self.save(&mut optimizer, pass + 1)?;
                 saved = Instant::now();
             }
             if interrupt::requested() {
@@ -234,7 +234,7 @@ impl Training {
     }
 
     /// A checksum, the number of shards done, and the optimizer's numbers.
-    fn save(&self, optimizer: &Optimizer, passes: u64) -> Result<(), String> {
+    fn save(&self, optimizer: &mut Optimizer, passes: u64) -> Result<(), String> {
         let body = [&passes.to_le_bytes()[..], &optimizer.checkpoint()].concat();
         let checksum = Fingerprint::EMPTY.with(&body).0.to_le_bytes();
         self.folder.save(CHECKPOINT_FILE, &[&checksum[..], &body].concat()).map(drop)

@@ -107,3 +107,28 @@ fn the_outcome_fades_from_the_result_to_the_later_scores() {
         assert!((Sample(sample).target() - expected).abs() < 1e-4);
     }
 }
+
+#[test]
+fn a_square_that_never_occurs_learns_from_its_file() {
+    let samples = samples(2, true, BY_SCORE);
+    let mut optimizer = Optimizer::new(busy_model(16), 1, samples.len());
+    // No pawn stands on a1 or b1, but pawns do stand on those files.
+    let row = |model: &Model, square: usize| model.weights[16 * square..][..16].to_vec();
+    let before = [0, 1].map(|square| row(&optimizer.model, square));
+    optimizer.step(&samples, 0.01, 0.0);
+    for (square, before) in before.iter().enumerate() {
+        let after = row(&optimizer.model, square);
+        assert!(before.iter().zip(after).any(|(before, after)| (before - after).abs() > 0.004));
+    }
+}
+
+#[test]
+fn a_restored_optimizer_takes_the_same_steps() {
+    let samples = samples(2, true, BY_SCORE);
+    let [mut first, mut second] = [(); 2].map(|()| Optimizer::new(busy_model(16), 1, 1));
+    first.step(&samples, 0.01, 0.5);
+    assert!(second.restore(&first.checkpoint()));
+    first.step(&samples, 0.01, 0.5);
+    second.step(&samples, 0.01, 0.5);
+    assert!(first.model.weights[..] == second.model.weights[..]);
+}
