@@ -16,6 +16,17 @@ family! { $move_pruning "Pruning single moves"
         max_depth: i32 = 8, range(1, 127);
     }
 
+    /// Let late move pruning begin later for a move with a good history, and sooner for a bad one.
+    ///
+    /// Quiet moves come in the order of their history, so the history of this one also says how
+    /// little to hope from the rest.
+    ///
+    /// Known as: history-adjusted LMP.
+    heuristic history_lmp: HistoryLmp, needs("late_move_pruning"), needs("history") {
+        /// One move more for this much history.
+        divisor: i32 = 4000, range(16, 65536), tune(1000);
+    }
+
     /// Skip moves that lose too much by static exchange.
     ///
     /// A sacrifice needs depth to pay off, so the loss that is tolerated grows with the depth that
@@ -31,6 +42,20 @@ family! { $move_pruning "Pruning single moves"
         min_depth: i32 = 1, range(1, 127);
         /// The greatest depth at which it applies.
         max_depth: i32 = 7, range(1, 127);
+    }
+
+    /// Widen the futility and SEE margins of a quiet move with a good history, and narrow a bad one's.
+    ///
+    /// Those margins grow with the depth that is left after the move's reduction, and history
+    /// changes that reduction.
+    ///
+    /// Known as: history-adjusted LMR depth.
+    heuristic history_depth: HistoryDepth,
+        needs("history"),
+        acts_with("eval_futility.enabled=true", "see_pruning.enabled=true")
+    {
+        /// The margins of one ply more for this much history.
+        divisor: i32 = 10000, range(16, 65536), tune(2500);
     }
 
     /// Skip quiet moves with a very bad history.

@@ -68,6 +68,23 @@ family! { $node_pruning "Pruning on the score"
         max_depth: i32 = 8, range(1, 127);
     }
 
+    /// Skip a capture or promotion whose gain still leaves the static score far below alpha.
+    ///
+    /// What a capture wins at once is known, and near the horizon it seldom wins much more. A check
+    /// may, and is never skipped.
+    ///
+    /// Known as: futility pruning for captures.
+    heuristic capture_futility: CaptureFutility, uses(StaticEval) {
+        /// The margin at depth 0.
+        margin: i32 = 130, range(0, 1000), tune(40);
+        /// Added per ply of depth.
+        margin_per_depth: i32 = 130, range(0, 500), tune(30);
+        /// The least depth at which it applies.
+        min_depth: i32 = 1, range(1, 127);
+        /// The greatest depth at which it applies.
+        max_depth: i32 = 6, range(1, 127);
+    }
+
     /// Cut when the static score is far above beta.
     ///
     /// The side to move is so far ahead that a shallow search is unlikely to bring the score back
@@ -77,10 +94,24 @@ family! { $node_pruning "Pruning on the score"
     heuristic reverse_futility: ReverseFutility, uses(StaticEval, Improving) {
         /// The margin per ply of depth.
         margin_per_depth: i32 = 75, range(10, 300), step(25), tune(20);
+        /// The least margin. With `improving`, that of depth 1 can otherwise be nothing.
+        min_margin: i32 = 0, range(0, 300), tune(10);
         /// The least depth at which it applies.
         min_depth: i32 = 1, range(1, 127);
         /// The greatest depth at which it applies.
         max_depth: i32 = 8, range(1, 127);
+    }
+
+    /// Widen the margin of reverse futility pruning where the static score needed a large correction.
+    ///
+    /// An evaluation that has often been wrong in positions like this one is a poor reason to cut.
+    ///
+    /// Known as: correction-based margins, "corrplexity".
+    heuristic correction_margin: CorrectionMargin,
+        needs("reverse_futility"), needs("correction_history")
+    {
+        /// The share of the correction's size that is added to the margin.
+        percent: i32 = 60, range(1, 400), tune(25);
     }
 
     /// Cut when a good capture beats beta by a margin in a much shallower search.

@@ -79,6 +79,19 @@ family! { $ordering "Move ordering"
     /// Known as: capture history.
     heuristic capture_history: CaptureHistory, uses(TriedMoves) {}
 
+    /// Let a capture lose more, and still be tried early, if its history is good or its victim large.
+    ///
+    /// Static exchange sees only one square. A sacrifice that has often caused a cutoff has a point
+    /// somewhere else.
+    ///
+    /// Known as: dynamic SEE threshold.
+    heuristic dynamic_see: DynamicSee, needs("see_ordering"), needs("capture_history") {
+        /// One centipawn more for this much history.
+        history_divisor: i32 = 80, range(1, 1000), tune(20);
+        /// The share of the victim's value that may be lost.
+        victim_percent: i32 = 20, range(0, 100), tune(8);
+    }
+
     /// History of each quiet move as a follow-up to earlier moves of the line.
     ///
     /// Many moves are good only as an answer to a certain move, or as the next step of a plan.
@@ -122,6 +135,17 @@ family! { $ordering "Move ordering"
     heuristic fail_low_bonus: FailLowBonus, needs("history"), uses(PrevMove) {
         /// The reward, as a percentage of that for a cutoff.
         percent: i32 = 100, range(1, 400), tune(30);
+    }
+
+    /// Give a cutoff the history bonus of a deeper node if the static score did not foresee it.
+    ///
+    /// Where the static score is above beta, almost any move cuts. Where it is not, the move itself
+    /// made the difference.
+    ///
+    /// Known as: history bonus by static score.
+    heuristic surprise_bonus: SurpriseBonus, needs("history"), uses(StaticEval) {
+        /// The plies that are added to the depth.
+        plies: i32 = 1, range(1, 4);
     }
 
     /// History of each quiet move by the pawn structure.

@@ -40,6 +40,20 @@ family! { $reductions "Reductions"
         tt_capture_percent: i32 = 100, range(0, 300), tune(40);
     }
 
+    /// Reduce a quiet move more when the static score is below alpha, and less when it is above.
+    ///
+    /// A quiet move changes the score little, so the gap to alpha says how likely it is to fail low.
+    ///
+    /// Known as: LMR by the distance to alpha.
+    heuristic eval_reduction: EvalReduction, needs("late_move_reductions"), uses(StaticEval) {
+        /// Hundredths of a ply for a gap of 100.
+        percent: i32 = 60, range(1, 300), tune(20);
+        /// A greater lead over alpha counts as this much.
+        max_lead: i32 = 100, range(0, 1000), tune(30);
+        /// A greater deficit counts as this much.
+        max_deficit: i32 = 150, range(0, 1000), tune(40);
+    }
+
     /// When a reduced move beats alpha, search it again a ply deeper or shallower, by how well it did.
     ///
     /// A move that beats the best score by far is probably the new best move and deserves care. One

@@ -51,7 +51,18 @@ impl<P: Config> Worker<P> {
         if !mv.is_noisy() {
             self.add_killer(mv);
         }
-        self.learn_best_move(mv, self.history_bonus(node.depth), tried);
+        let depth = node.depth + self.plies_for_surprise(node);
+        self.learn_best_move(mv, self.history_bonus(depth), tried);
+    }
+
+    #[inline(always)]
+    fn plies_for_surprise(&mut self, node: &Node) -> i32 {
+        let surprise = self.p.surprise_bonus();
+        let surprised = surprise.enabled
+            && count!(self, "surprise_bonus", "the cutoff was unforeseen",
+                self.eval_before(0).is_some_and(|eval| eval <= node.window.alpha);
+                "[the static score did not foresee this cutoff, so its move gains more history|]");
+        surprise.plies * i32::from(surprised)
     }
 
     #[inline(always)]

@@ -38,6 +38,7 @@ impl<P: Config> Worker<P> {
         {
             let narrows = self.p.improving().narrow_margin && self.improving(node) == Some(true);
             let margin = reverse.margin_per_depth * (node.depth.0 - i32::from(narrows));
+            let margin = (margin + self.correction_margin(node)).max(reverse.min_margin);
             if count!(self, "reverse_futility", "the node was cut", eval - margin >= beta;
                 "the static score {} less the margin {} is [at least beta {}: cut|below beta {}]",
                 eval, margin, beta, beta)
@@ -47,6 +48,21 @@ impl<P: Config> Worker<P> {
             }
         }
         Continue(())
+    }
+
+    #[inline(always)]
+    fn correction_margin(&mut self, node: &Node) -> i32 {
+        let settings = self.p.correction_margin();
+        if settings.enabled
+            && let Some((corrected, raw)) = self.eval_before(0).zip(node.raw_eval)
+        {
+            let margin = (corrected.0 - raw.0).abs() * settings.percent / 100;
+            count!(self, "correction_margin", "the margin was widened", margin > 0;
+                "[the static score {} was corrected to {}, so the margin grows by {}|]",
+                raw, corrected, margin);
+            return margin;
+        }
+        0
     }
 
     #[inline(always)]

@@ -102,10 +102,24 @@ impl<P: Config> Worker<P> {
     pub fn is_losing_capture(&mut self, mv: Move) -> bool {
         let see = self.p.see_ordering();
         see.enabled && {
-            let loses = !self.see_by_attack_map(mv, -see.margin);
+            let margin = see.margin + self.dynamic_see_margin(mv);
+            let loses = !self.see_by_attack_map(mv, -margin);
             count!(self, "see_ordering", "the capture was put off", loses;
                 "[{} loses {} by static exchange, so it waits until after the quiet moves|]",
                 mv, -self.position().see(mv))
         }
+    }
+
+    #[inline(always)]
+    fn dynamic_see_margin(&mut self, mv: Move) -> i32 {
+        let dynamic = self.p.dynamic_see();
+        if !dynamic.enabled {
+            return 0;
+        }
+        let margin = self.history_of(mv) / dynamic.history_divisor
+            + self.position().gain(mv) * dynamic.victim_percent / 100;
+        count!(self, "dynamic_see", "the capture was asked to win material", margin < 0;
+            "[{} has so bad a history that it must win {} to be tried early|]", mv, -margin);
+        margin
     }
 }

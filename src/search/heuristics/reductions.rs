@@ -99,6 +99,7 @@ impl<P: Config> Worker<P> {
                 "[the kind of node and a history of {} change the reduction of {move} from {} to {}|]",
                 history, unadjusted / 100, percent / 100);
         }
+        percent += self.eval_reduction_percent(node, mv);
         let former_pv = self.p.former_pv();
         if former_pv.enabled {
             percent -= former_pv.reduction_percent * i32::from(node.tt_pv());
@@ -113,6 +114,21 @@ impl<P: Config> Worker<P> {
                 "[{} moves before it were refuted at this ply, so {move} is reduced more|]", cutoffs);
         }
         (percent / 100).min(node.depth.0 - 2).max(0)
+    }
+
+    #[inline(always)]
+    fn eval_reduction_percent(&mut self, node: &Node, mv: Move) -> i32 {
+        let settings = self.p.eval_reduction();
+        if !settings.enabled || mv.is_noisy() {
+            return 0;
+        }
+        let Some(eval) = self.static_eval(node) else { return 0 };
+        let deficit =
+            (node.window.alpha.0 - eval.0).clamp(-settings.max_lead, settings.max_deficit);
+        count!(self, "eval_reduction", "the move was reduced more", deficit > 0;
+            "[the static score {} is below alpha {}, so {move} is reduced more|]",
+            eval, node.window.alpha);
+        deficit * settings.percent / 100
     }
 
     #[inline(always)]

@@ -29,6 +29,8 @@ fn provoked(mut settings: Settings, group: &Group) -> Settings {
         "winning_checks" => "search.check_depth=127",
         "deep_search" => "deep_search.depth=6",
         "history_pruning" => "history_pruning.threshold=1",
+        "history_lmp" => "history_lmp.divisor=16",
+        "history_depth" => "history_depth.divisor=16",
         _ => "singular_extension.min_depth=3",
     };
     changed(settings, changes)

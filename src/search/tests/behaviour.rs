@@ -147,7 +147,7 @@ fn a_random_choice_follows_its_seed_and_keeps_within_its_margin() {
 fn context_for(key: &Key) -> Settings {
     let group = key.group();
     let builds_on_modern =
-        ["former_pv", "research_history", "triple_extension", "cutoff_count", "history_pruning"];
+        ["former_pv", "research_history", "triple_extension", "cutoff_count", "correction_margin"];
     let is_modern = shipped("flagship").is_on(group) && !shipped("darkthought").is_on(group)
         || builds_on_modern.contains(&group.name);
     let mut settings = shipped(if is_modern { "flagship" } else { "darkthought-1999" });

@@ -129,3 +129,24 @@ fn each_history_table_has_a_malus_of_its_own() {
     assert_eq!(malus("[history]\n[attack_history]"), 0);
     assert_eq!(malus("continuation_history.penalty = 'always'"), -25);
 }
+
+#[test]
+fn a_cutoff_that_the_static_score_did_not_foresee_counts_a_ply_deeper() {
+    let bonus = |fen| {
+        at_node("[history]\n[surprise_bonus]", fen, "h7h6", |worker| {
+            cut_after(worker, "a2a3", "b1c3", 5);
+            worker.history_of(mv(worker, "b1c3"))
+        })
+    };
+    assert_eq!([QUEEN_UP, QUEEN_DOWN].map(bonus), [25, 36]);
+}
+
+#[test]
+fn a_sacrifice_that_has_often_cut_is_tried_early() {
+    let text = "[see_ordering]\n[capture_history]\n[dynamic_see]\nhistory_divisor = 2";
+    at_node(text, POISONED_PAWN, "h7h6", |worker| {
+        assert_eq!(picked(worker).last().unwrap(), "d1d5");
+        cut_after(worker, "d1d2", "d1d5", 50);
+        assert_eq!(picked(worker)[0], "d1d5");
+    });
+}

@@ -117,17 +117,74 @@ fn a_repetition_one_move_away_is_worth_a_draw() {
     assert_eq!(claim("h7h6 a2a3 g8f6 g1f3 f6d5"), None);
 }
 
+/// Whether the move is skipped at depth 1 and whether quiet moves go on, once Qc1 has cut and Qd2 failed.
+fn skips(text: &str, beta: i32, move_count: i32, name: &str) -> (bool, bool) {
+    at_node(text, POISONED_PAWN, "h7h6", |worker| {
+        let mut list = worker.lists.open();
+        let (mut node, mut picker) = (node(worker, beta, 1), Picker::new(&mut list, None));
+        (node.best_score, node.move_count) = (Score::DRAW, move_count);
+        cut_after(worker, "d1d2", "d1c1", 50);
+        (worker.prunes_move(&node, mv(worker, name), &mut picker), picker.quiets == Quiets::All)
+    })
+}
+
+#[test]
+fn history_moves_the_limit_on_late_moves_and_the_futility_margin() {
+    let skipped = |text: &str, beta, move_count| {
+        let text = format!("history.penalty = true\n{text}");
+        ["d1c1", "d1d3", "d1d2"].map(|name| skips(&text, beta, move_count, name).0)
+    };
+    let lmp = "[late_move_pruning]\n[history_lmp]\ndivisor = 1000";
+    assert_eq!([5, 6].map(|n| skipped(lmp, 1, n)), [[false, false, true], [false, true, true]]);
+    assert_eq!(skipped("[eval_futility]", 1500, 2), [true; 3]);
+    let futility = "[eval_futility]\nmargin_per_depth = 300\n[history_depth]\ndivisor = 500";
+    assert_eq!(skipped(futility, 1500, 2), [false, true, true]);
+}
+
+#[test]
+fn a_capture_is_futile_unless_its_gain_or_a_check_gives_hope() {
+    at_node("[capture_futility]", "4k3/7p/8/3p3p/r7/8/8/3QK3 b - -", "e8f8", |worker| {
+        let mut list = worker.lists.open();
+        let beta = worker.evaluate().0 + 500;
+        let node = Node { best_score: Score::DRAW, move_count: 2, ..node(worker, beta, 1) };
+        let mut picker = Picker::new(&mut list, None);
+        let skipped =
+            ["d1d5", "d1a4"].map(|it| worker.prunes_move(&node, mv(worker, it), &mut picker));
+        assert_eq!(skipped, [true, false]);
+    });
+    let check = "[search]\ncheck_depth = 127\n[capture_futility]";
+    at_node(check, "6k1/7p/8/3p3p/8/8/8/3QK3 b - -", "h7h6", |worker| {
+        let mut list = worker.lists.open();
+        let node = Node { best_score: Score::DRAW, move_count: 2, ..node(worker, 3000, 1) };
+        let mut picker = Picker::new(&mut list, None);
+        let skipped =
+            ["d1h5", "d1d5"].map(|it| worker.prunes_move(&node, mv(worker, it), &mut picker));
+        assert_eq!(skipped, [true, false]);
+    });
+}
+
+#[test]
+fn a_least_margin_or_a_large_correction_keeps_reverse_futility_from_cutting() {
+    let cuts = |text: &str| {
+        at_node(
+            &format!("[correction_history]\n[reverse_futility]\n{text}"),
+            QUEEN_UP,
+            "h7h6",
+            |worker| {
+                let raw = worker.evaluate();
+                let taught = Node { best_score: raw + 100, ..node(worker, 0, 8) };
+                (0..4).for_each(|_| worker.learn_correction(&taught));
+                let node = node(worker, worker.corrected(raw).0 - 80, 1);
+                worker.reverse_futility_pruning(&node).is_break()
+            },
+        )
+    };
+    let margins = ["", "min_margin = 80", "min_margin = 81", "[correction_margin]"];
+    assert_eq!(margins.map(cuts), [true, true, false, false]);
+}
+
 #[test]
 fn each_move_pruning_skips_its_own_kind_of_move() {
-    let skips = |text: &str, beta, move_count, name| {
-        at_node(text, POISONED_PAWN, "h7h6", |worker| {
-            let mut list = worker.lists.open();
-            let (mut node, mut picker) = (node(worker, beta, 1), Picker::new(&mut list, None));
-            (node.best_score, node.move_count) = (Score::DRAW, move_count);
-            cut_after(worker, "d1d2", "d1c1", 50);
-            (worker.prunes_move(&node, mv(worker, name), &mut picker), picker.quiets == Quiets::All)
-        })
-    };
     let (kept, skipped, rest_skipped) = ((false, true), (true, true), (true, false));
     assert_eq!([5, 6].map(|n| skips("[late_move_pruning]", 1, n, "d1d3")), [kept, rest_skipped]);
     assert_eq!(

@@ -83,3 +83,16 @@ fn with_no_table_move_a_node_is_reduced_or_searched_for_one() {
         assert_eq!((node.tt_move, node.depth), (Some(mv(worker, "d1a4")), Depth(4)));
     });
 }
+
+#[test]
+fn a_quiet_move_is_reduced_by_how_far_the_static_score_is_below_alpha() {
+    let text = "[late_move_reductions]\n[eval_reduction]\npercent = 200";
+    at_node(text, QUEEN_UP, "h7h6", |worker| {
+        let (eval, quiet) = (worker.evaluate(), mv(worker, "a2a3"));
+        let plies = [-900, -50, 0, 50, 900].map(|deficit| {
+            let node = Node { move_count: 20, ..node(worker, eval.0 + deficit + 1, 10) };
+            worker.reduction(&node, quiet, 0)
+        });
+        assert_eq!(plies, [1, 2, 3, 4, 6]);
+    });
+}
