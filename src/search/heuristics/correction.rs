@@ -53,6 +53,19 @@ fn slots(p: &impl Personality, position: &Position, stack: &Stack, ply: Ply) -> 
     ]
 }
 
+/// The weight of each feature. One without weight is neither fetched nor learnt.
+#[inline(always)]
+fn percents(p: &impl Personality) -> [i32; FEATURES] {
+    let settings = p.correction_history();
+    [
+        settings.pawn_percent,
+        settings.piece_percent,
+        settings.piece_percent,
+        settings.material_percent,
+        settings.continuation_percent,
+    ]
+}
+
 #[inline(always)]
 fn mix(a: u64, b: u64) -> usize {
     let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xbf58_476d_1ce4_e5b9);
@@ -67,7 +80,11 @@ impl<P: Config> Worker<P> {
             && let Some(tables) = &self.state.correction.0
         {
             let slots = slots(&self.p, self.position(), &self.stack, self.ply);
-            tables.iter().zip(slots).for_each(|(table, slot)| prefetch(&table[slot]));
+            for feature in 0..FEATURES {
+                if percents(&self.p)[feature] != 0 {
+                    prefetch(&tables[feature][slots[feature]]);
+                }
+            }
         }
     }
 
@@ -79,13 +96,7 @@ impl<P: Config> Worker<P> {
         };
         let slots = slots(&self.p, self.position(), &self.stack, self.ply);
         let side = self.position().side_to_move().index();
-        let percents = [
-            settings.pawn_percent,
-            settings.piece_percent,
-            settings.piece_percent,
-            settings.material_percent,
-            settings.continuation_percent,
-        ];
+        let percents = percents(&self.p);
         let mut weighted = 0;
         for feature in 0..FEATURES {
             weighted += percents[feature] * i32::from(tables[feature][slots[feature]][side]);
@@ -118,10 +129,12 @@ impl<P: Config> Worker<P> {
         let position = self.board.position();
         let update = (2 * error * node.depth.0).clamp(-MAX_UPDATE, MAX_UPDATE);
         let slots = slots(&self.p, position, &self.stack, self.ply);
-        for (table, slot) in
-            self.state.correction.0.iter_mut().flat_map(|t| t.iter_mut()).zip(slots)
-        {
-            gravitate(&mut table[slot][position.side_to_move().index()], update);
+        let Some(tables) = &mut self.state.correction.0 else { return };
+        let side = position.side_to_move().index();
+        for feature in 0..FEATURES {
+            if percents(&self.p)[feature] != 0 {
+                gravitate(&mut tables[feature][slots[feature]][side], update);
+            }
         }
     }
 }
