@@ -60,4 +60,8 @@ fn a_survey_is_reported_whole_and_says_if_its_speeds_are_lost() {
     arena.write("survey/speeds.txt", "");
     let report = arena.succeeds("report survey").stdout;
     assert_holds(&report, &["speeds.txt lacks the speed of 5 of the rows", "not timed"]);
+
+    arena.write("survey/direct/mvv_lva_off/games.pgn", "");
+    let report = arena.succeeds("report survey").stdout;
+    assert!(!report.to_lowercase().contains("direct match"), "{report}");
 }
