@@ -61,6 +61,15 @@ fn a_saved_show_of_the_flagship_still_finds_its_weights() {
 /// The hash covers the network's bytes, so a better network must not take an older one's name.
 #[test]
 fn a_saved_show_of_the_flagship_still_finds_its_network() {
-    let saved = settings("tests/fixtures/flagship-network-1.toml");
-    assert_eq!(saved.hash().to_string(), "bfb3fc12c171d332");
+    for (weights, network, hash) in [
+        ("flagship", 1, "bfb3fc12c171d332"),
+        ("flagship", 2, "b811968486acca7e"),
+        ("classical", 3, "441930dee806f01b"),
+    ] {
+        let saved = settings(&format!(
+            "tests/fixtures/flagship-network-1.toml+eval.weights=shipped:weights/{weights}.txt\
+             +network.file=shipped:networks/flagship-{network}.bin"
+        ));
+        assert_eq!(saved.hash().to_string(), hash);
+    }
 }

@@ -55,5 +55,8 @@ pub fn read(survey: &Path, row: &str) -> Result<Option<(Evidence, u64)>, String>
         return Ok(None);
     }
     let results = report::read(&[&folder], &Choices::default())?.results;
-    Ok(results.first().filter(|tally| tally.games() > 0).map(|tally| (tally.evidence(), tally.games())))
+    Ok(results
+        .first()
+        .filter(|tally| tally.games() > 0)
+        .map(|tally| (tally.evidence(), tally.games())))
 }
