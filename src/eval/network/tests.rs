@@ -111,5 +111,10 @@ fn the_vector_code_equals_the_portable_code_even_where_sums_wrap() {
             // SAFETY: the processor has just said that it has AVX2.
             assert_eq!(unsafe { vectors::avx2(sides) }, vectors::portable(sides));
         }
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx512bw") {
+            // SAFETY: the processor has just said that it has AVX-512.
+            assert_eq!(unsafe { vectors::avx512(sides) }, vectors::portable(sides));
+        }
     }
 }

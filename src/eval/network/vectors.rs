@@ -26,6 +26,11 @@ pub fn update<const N: usize, const ADDED: usize, const REMOVED: usize>(
 /// times these versions against the portable one.
 #[inline(always)]
 pub fn squares_dot<const N: usize>(sides: Sides<N>) -> i32 {
+    #[cfg(target_feature = "avx512bw")]
+    if N.is_multiple_of(32) {
+        // SAFETY: the whole program is compiled for AVX-512.
+        return unsafe { avx512(sides) };
+    }
     #[cfg(target_arch = "x86_64")]
     if crate::chess::cpu::is_modern() {
         // SAFETY: the processor has AVX2.
@@ -90,4 +95,24 @@ fn neon<const N: usize>(sides: Sides<N>) -> i32 {
         }
     }
     vaddvq_s32(vaddq_s32(low, high))
+}
+
+/// For a multiple of 32.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512bw")]
+#[inline]
+pub fn avx512<const N: usize>(sides: Sides<N>) -> i32 {
+    use std::arch::x86_64::*;
+    // SAFETY: thirty-two i16 are the 64 bytes that are read, and the load needs no alignment.
+    let load = |lanes: &[i16; 32]| unsafe { _mm512_loadu_si512(lanes.as_ptr().cast()) };
+    let (zero, unit) = (_mm512_setzero_si512(), _mm512_set1_epi16(HIDDEN_UNIT));
+    let mut sum = zero;
+    for (values, weights) in sides {
+        for (values, weights) in values.as_chunks().0.iter().zip(weights.as_chunks().0) {
+            let values = _mm512_min_epi16(_mm512_max_epi16(load(values), zero), unit);
+            let products = _mm512_mullo_epi16(values, load(weights));
+            sum = _mm512_add_epi32(sum, _mm512_madd_epi16(products, values));
+        }
+    }
+    _mm512_reduce_add_epi32(sum)
 }

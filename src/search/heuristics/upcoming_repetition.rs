@@ -95,17 +95,20 @@ impl<P: Config> Worker<P> {
 
     #[inline(always)]
     fn can_repeat(&self) -> bool {
-        let (position, now) = (self.position(), self.frame());
+        let position = self.position();
         let ours = position.by_color(position.side_to_move());
         let is_playable = |mv: Move| {
             (attacks::between(mv.from(), mv.to()) & position.occupied()).is_empty()
                 && (ours.contains(mv.from()) || ours.contains(mv.to()))
         };
         let reach = self.reversible_plies().min(self.ply.0 - 1);
+        let key = |plies| self.stack.before(self.ply, plies).key;
+        let change = |plies| key(plies - 1) ^ key(plies) ^ zobrist::BLACK_TO_MOVE;
+        // Unless the opponent's moves cancel out, none of ours can repeat, and the table is not read.
+        let mut theirs = change(1);
         (3..reach + 1).step_by(2).any(|plies| {
-            REVERSIBLE
-                .find(now.key ^ self.stack.before(self.ply, plies).key)
-                .is_some_and(is_playable)
+            theirs ^= change(plies);
+            theirs == 0 && REVERSIBLE.find(key(0) ^ key(plies)).is_some_and(is_playable)
         })
     }
 }

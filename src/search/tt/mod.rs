@@ -9,6 +9,7 @@ pub use entry::{Bound, Entry};
 
 use crate::chess::cpu;
 use crate::personality::{Tt, TtLayout};
+use memory::Memory;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -24,7 +25,7 @@ static_assertions::assert_eq_size!(CacheLine, [u8; 64]);
 /// A handle on the table. Each call is given the settings, which say how it is laid out.
 #[derive(Clone)]
 pub struct TranspositionTable {
-    lines: Arc<Vec<CacheLine>>,
+    lines: Arc<Memory>,
     age: u8,
 }
 
@@ -32,12 +33,8 @@ impl TranspositionTable {
     /// The least size holds one bucket of the most probes.
     pub fn new(megabytes: usize) -> Result<Self, String> {
         let count = megabytes.saturating_mul((1 << 20) / size_of::<CacheLine>()).max(4);
-        let mut lines = Vec::new();
-        lines
-            .try_reserve_exact(count)
-            .map_err(|_| format!("there is no room for a hash table of {megabytes} MB"))?;
-        memory::ask_for_huge_pages(lines.spare_capacity_mut());
-        lines.resize_with(count, CacheLine::default);
+        let lines = Memory::zeroed(count)
+            .ok_or_else(|| format!("there is no room for a hash table of {megabytes} MB"))?;
         Ok(Self { lines: Arc::new(lines), age: 0 })
     }
 
