@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process;
 use std::sync::Once;
 
+use darkswitch::forge::program::Profile;
 use darkswitch::forge::snapshot::Origin;
 use darkswitch::forge::source::TABLE_PATHS;
 use darkswitch::forge::{Snapshot, program, tree};
@@ -56,7 +57,8 @@ pub fn choose(choice: Option<&str>, command: &Command, words: &[&str]) -> Result
     let snapshot = Snapshot::working_tree(&checkout)?;
     if !snapshot.matches_program(&needed) && handed_over.is_none() {
         let announce = || note!("Compiling darkswitch again, to match {snapshot}");
-        let program = program::rebuilt(&checkout, &snapshot, &needed, announce)
+        let profile = if command.name == "train" { Profile::Release } else { Profile::Dev };
+        let program = program::rebuilt(&checkout, &snapshot, &needed, profile, announce)
             .map_err(|error| format!("{error}\n`--source embedded` ignores the working tree."))?;
         let mut successor = process::Command::new(program);
         return hand_over(successor.arg(command.name).args(words).env(HANDED_OVER, checkout));

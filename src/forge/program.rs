@@ -7,6 +7,24 @@ use super::toolchain::{self, Request};
 use super::{Cache, Result, Snapshot, files, resolver, source, tree};
 use crate::personality::Fingerprint;
 
+/// Cargo's profile for the program.
+#[derive(Clone, Copy)]
+pub enum Profile {
+    /// Incremental, and shares its work with `cargo test`.
+    Dev,
+    /// For a command whose own arithmetic takes most of its time.
+    Release,
+}
+
+impl Profile {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Dev => "dev",
+            Self::Release => "release",
+        }
+    }
+}
+
 /// A program that was built from the present laboratory of `checkout`, and from the files of
 /// `snapshot` whose paths have these `starts`. Edits elsewhere do not compile it again.
 /// `announce` is called before cargo is.
@@ -14,11 +32,13 @@ pub fn rebuilt(
     checkout: &Path,
     snapshot: &Snapshot,
     starts: &[&str],
+    profile: Profile,
     announce: impl FnOnce(),
 ) -> Result<PathBuf> {
     let roots = tree::PROGRAM_ONLY.map(|part| checkout.join(part));
     let laboratory = tree::read_below(checkout, roots.into(), |_, _| true)?;
-    let id = source::fingerprint(Fingerprint::EMPTY.with(OS).with(ARCH), &laboratory);
+    let kind = Fingerprint::EMPTY.with(OS).with(ARCH).with(profile.name());
+    let id = source::fingerprint(kind, &laboratory);
     let embedded = match snapshot.source.get(resolver::ANSWER) {
         Some(_) => snapshot.source.within(starts),
         // A program from before the resolver builds engines from nothing but its own copy.
@@ -29,10 +49,10 @@ pub fn rebuilt(
     files::made_once(&folder.join(&name), |scratch| {
         announce();
         let request = Request { checkout: Some(checkout.to_owned()), ..Request::default() };
-        // The debug profile is incremental, and shares its work with `cargo test`.
         toolchain::offline_first(|flags| {
             let mut cargo = request.cargo();
-            cargo.args(["install", "--quiet", "--debug", "--locked", "--no-track", "--path", "."]);
+            cargo.args(["install", "--quiet", "--locked", "--no-track", "--path", "."]);
+            cargo.args(["--profile", profile.name()]);
             toolchain::run(cargo.args(flags).arg("--root").arg(scratch))
         })?;
         Ok(scratch.join("bin").join(&name))
