@@ -224,8 +224,12 @@ fn self_play_trains_a_network_and_fits_the_other_models() {
     let first = network(desk.run(train).unwrap());
     // A finished run is read back from its checkpoint.
     assert_eq!(network(desk.run(train).unwrap()), first);
-    let tuned = desk.run("train net/trained.toml data --fine-tune --epochs 1 --out finer");
-    assert!(tuned.unwrap().contains("finer/network.bin"));
+    for (player, flags, out) in [("net", "--output-buckets 4", "split"), ("split", "", "finer")] {
+        let line = format!("train {player}/trained.toml data --fine-tune --epochs 1 --out {out}");
+        desk.run(format!("{line} {flags}").trim_end()).unwrap();
+        let tuned = Settings::load(desk.0.join(out).join("trained.toml")).unwrap();
+        assert_eq!(tuned.values().network.output_buckets, 4);
+    }
 
     desk.write("net/network.bin", "short");
     let refusal = desk.run("show net/trained.toml").unwrap_err().1;

@@ -16,7 +16,7 @@ use crate::lab::table::Table;
 use crate::lab::training::{Method, Step, Targets, Trained, Training, TrainingPlan};
 use crate::lab::tuning::BasePlayer;
 
-const SHAPE_FLAGS: [&str; 4] = ["hidden", "output-buckets", "no-mirror", "alone"];
+const SHAPE_FLAGS: [&str; 3] = ["hidden", "no-mirror", "alone"];
 
 pub static COMMAND: Command = Command {
     name: "train",
@@ -31,7 +31,10 @@ pub static COMMAND: Command = Command {
         Flag::value("output-buckets", "N", "Sets of output weights, from 1 to 8 (default: 1)"),
         Flag::switch("no-mirror", "Do not mirror the board by the king's side"),
         Flag::switch("alone", "Train a network that takes the place of the classical score"),
-        Flag::switch("fine-tune", "Start from PLAYER's own network, and keep its shape"),
+        Flag::switch(
+            "fine-tune",
+            "Start from PLAYER's own network, whose buckets alone can change",
+        ),
         Flag::value("epochs", "N", "Passes over the data (default: 8)"),
         Flag::value("rate", "X", "The first learning rate (default: 0.002; 0.0003 to fine-tune)"),
         Flag::value("decay", "X", "The weight decay; less suits more data (default: 0.5)"),
@@ -90,14 +93,16 @@ fn plan(args: &Args) -> Result<TrainingPlan> {
     if fine_tunes && !values.network.enabled {
         return Err(format!("{} has no network to fine-tune", base.settings.name()).into());
     }
+    let output_buckets = args.number("output-buckets", 1..=8)?;
     let asked = Shape {
         hidden: args.number("hidden", LANES..=4096)?.unwrap_or(128),
         mirrored: !args.has("no-mirror"),
-        output_buckets: args.number("output-buckets", 1..=8)?.unwrap_or(1),
+        output_buckets: 1,
     };
     if !asked.hidden.is_multiple_of(LANES) {
         return Err(Failure::usage(format!("--hidden must be a multiple of {LANES}")));
     }
+    let shape = if fine_tunes { Shape::of(values.network) } else { asked };
     let method = Method {
         epochs: args.number("epochs", 1..=10_000)?.unwrap_or(8),
         rate: args.number("rate", 0.000_001..=0.1)?.unwrap_or(if fine_tunes {
@@ -114,7 +119,7 @@ fn plan(args: &Args) -> Result<TrainingPlan> {
     };
     Ok(TrainingPlan {
         data: DataFile::find(&args.operands()[1..])?,
-        shape: if fine_tunes { Shape::of(values.network) } else { asked },
+        shape: Shape { output_buckets: output_buckets.unwrap_or(shape.output_buckets), ..shape },
         is_alone: args.has("alone") || values.eval.kind == EvalKind::Network,
         fine_tunes,
         method,

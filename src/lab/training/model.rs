@@ -35,6 +35,20 @@ impl Model {
         Self { shape, scale, weights }
     }
 
+    /// Each new bucket starts as the old one that held its fewest pieces.
+    pub fn with_buckets(&self, output_buckets: usize) -> Self {
+        let [_, output, biases] = self.shape.starts();
+        let width = 2 * self.shape.hidden;
+        let old = (0..output_buckets).map(|bucket| {
+            let is_reached = |&pieces: &usize| output_bucket(pieces, output_buckets) >= bucket;
+            output_bucket((2..32).find(is_reached).unwrap_or(32), self.shape.output_buckets)
+        });
+        let rows = old.clone().flat_map(|bucket| &self.weights[output + bucket * width..][..width]);
+        let biases = old.map(|bucket| &self.weights[biases + bucket]);
+        let weights = self.weights[..output].iter().chain(rows).chain(biases).copied().collect();
+        Self { shape: Shape { output_buckets, ..self.shape }, scale: self.scale, weights }
+    }
+
     pub fn to_file(&self) -> Vec<u8> {
         let stored = self.weights.iter().zip(units(self.shape));
         let bytes =

@@ -46,7 +46,7 @@ pub struct TrainingPlan {
     pub shape: Shape,
     /// Whether the network takes the place of the classical score.
     pub is_alone: bool,
-    /// Whether it starts from the player's network, which has this shape.
+    /// Whether it starts from the player's network, which has this shape but for its buckets.
     pub fine_tunes: bool,
     pub method: Method,
     pub jobs: usize,
@@ -115,7 +115,11 @@ impl TrainingPlan {
     fn first_model(&self) -> Model {
         let settings = &self.base.settings;
         match settings.network_file().filter(|_| self.fine_tunes) {
-            Some(file) => Model::from_file(self.shape, settings.values().network.scale, file),
+            Some(file) => {
+                let network = settings.values().network;
+                Model::from_file(Shape::of(network), network.scale, file)
+                    .with_buckets(self.shape.output_buckets)
+            }
             // A network alone needs room for larger scores.
             None => {
                 let scale = SIGMOID_SCALE as i32 * (1 + i32::from(self.is_alone));

@@ -40,6 +40,18 @@ fn busy_model(hidden: usize) -> Model {
 }
 
 #[test]
+fn splitting_the_buckets_changes_no_score() {
+    let (samples, model) = (samples(20, false, BY_SCORE), busy_model(16));
+    let loss = |model: &Model| model.loss(&samples, None);
+    for buckets in [2, 4, 8] {
+        let split = model.with_buckets(buckets);
+        assert_eq!(split.weights.len(), split.shape.weights());
+        assert_eq!(loss(&split), loss(&model), "{buckets}");
+    }
+    assert_ne!(loss(&model.with_buckets(1)), loss(&model), "the games reach both buckets");
+}
+
+#[test]
 fn the_gradient_equals_finite_differences() {
     let samples: Vec<_> = samples(1, false, BY_SCORE).into_iter().step_by(8).collect();
     for mut model in [16, 128].map(busy_model) {
