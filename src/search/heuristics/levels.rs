@@ -31,13 +31,13 @@ struct Skill {
 const LADDER: [(i32, Skill); 9] = [
     (900, Skill { nodes: 10.0, doubt: 265.0, haste: 0.95 }),
     (1200, Skill { nodes: 30.0, doubt: 170.0, haste: 0.5 }),
-    (1500, Skill { nodes: 300.0, doubt: 100.0, haste: 0.16 }),
-    (1800, Skill { nodes: 1000.0, doubt: 68.0, haste: 0.05 }),
-    (2100, Skill { nodes: 2100.0, doubt: 50.0, haste: 0.015 }),
-    (2400, Skill { nodes: 4000.0, doubt: 36.0, haste: 0.0 }),
-    (2700, Skill { nodes: 8500.0, doubt: 25.0, haste: 0.0 }),
-    (3000, Skill { nodes: 21_000.0, doubt: 16.0, haste: 0.0 }),
-    (3300, Skill { nodes: 65_000.0, doubt: 7.0, haste: 0.0 }),
+    (1500, Skill { nodes: 200.0, doubt: 115.0, haste: 0.23 }),
+    (1800, Skill { nodes: 580.0, doubt: 84.0, haste: 0.1 }),
+    (2100, Skill { nodes: 1170.0, doubt: 64.0, haste: 0.043 }),
+    (2400, Skill { nodes: 2050.0, doubt: 55.0, haste: 0.0 }),
+    (2700, Skill { nodes: 3700.0, doubt: 38.0, haste: 0.0 }),
+    (3000, Skill { nodes: 8500.0, doubt: 25.0, haste: 0.0 }),
+    (3300, Skill { nodes: 20_000.0, doubt: 17.0, haste: 0.0 }),
 ];
 
 pub const ELO_RANGE: RangeInclusive<i32> = LADDER[0].0..=LADDER[LADDER.len() - 1].0;
