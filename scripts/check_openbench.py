@@ -89,7 +89,7 @@ def main() -> None:
         (source / "scripts/openbench/player").write_text("flagship\n")
         network = folder / "0123ABCD"
         network.write_bytes(
-            bytes(min((source / "personalities/networks").iterdir()).stat().st_size)
+            bytes(max((source / "personalities/networks").iterdir()).stat().st_size)
         )
         blank = make(source, folder / "blank", f"EVALFILE={network}")
         require(bench(blank) != nodes, "EVALFILE may be a network")
