@@ -226,7 +226,8 @@ fn self_play_trains_a_network_and_fits_the_other_models() {
     assert_eq!(network(desk.run(train).unwrap()), first);
     for (player, flags, out) in [("net", "--output-buckets 4", "split"), ("split", "", "finer")] {
         let line = format!("train {player}/trained.toml data --fine-tune --epochs 1 --out {out}");
-        desk.run(format!("{line} {flags}").trim_end()).unwrap();
+        let printed = desk.run(format!("{line} {flags}").trim_end()).unwrap();
+        assert!(printed.contains(&format!("{out}/network.bin")), "{printed}");
         let tuned = Settings::load(desk.0.join(out).join("trained.toml")).unwrap();
         assert_eq!(tuned.values().network.output_buckets, 4);
     }

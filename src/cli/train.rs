@@ -33,7 +33,7 @@ pub static COMMAND: Command = Command {
         Flag::switch("alone", "Train a network that takes the place of the classical score"),
         Flag::switch(
             "fine-tune",
-            "Start from PLAYER's own network, whose buckets alone can change",
+            "Start from PLAYER's own network, and keep its shape unless --output-buckets is given",
         ),
         Flag::value("epochs", "N", "Passes over the data (default: 8)"),
         Flag::value("rate", "X", "The first learning rate (default: 0.002; 0.0003 to fine-tune)"),
