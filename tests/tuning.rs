@@ -244,6 +244,13 @@ fn self_play_trains_a_network_and_fits_the_other_models() {
 }
 
 #[test]
+fn a_game_can_keep_the_most_static_scores() {
+    let desk = Desk::new("most-static");
+    desk.run("selfplay player.toml --games 2 --nodes 100 --static 10000 --out data").unwrap();
+    assert_eq!(fs::read(desk.0.join("data/static.marlin")).unwrap().len(), 2 * 10_000 * 32);
+}
+
+#[test]
 fn static_scores_teach_a_network_alone_without_any_games() {
     let desk = Desk::with_stored("selfplay");
     let samples = fs::read(desk.0.join("run/static.marlin")).unwrap();

@@ -20,6 +20,8 @@ const DRAW_SCORE: i32 = 5;
 const DRAW_PLIES: usize = 12;
 const FIRST_DRAWN_PLY: usize = 70;
 const MAX_PLIES: usize = 600;
+/// The bytes in one line of the answer. A reader may take a much longer line for a flood.
+const LINE_BYTES: usize = 8 << 10;
 
 pub struct Request {
     seed: u64,
@@ -47,7 +49,7 @@ impl Request {
         })
     }
 
-    /// The line that answers the command: the bytes of the game and of its samples, in hexadecimal.
+    /// The lines that answer the command: the bytes of the game and of its samples, in hexadecimal.
     pub fn run(
         &self,
         engine: &mut dyn Backend,
@@ -63,10 +65,8 @@ impl Request {
                 return Err("playgame stopped".to_owned());
             }
             if let Some(game) = game {
-                let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
                 let bytes = [game.to_bytes(), self.choose(samples, game.winner, &mut rng)?];
-                let hex = bytes.into_iter().flatten().flat_map(|byte| [byte >> 4, byte & 15]);
-                return Ok(format!("game {}", hex.map(digit).collect::<String>()));
+                return Ok(Vec::from_iter(bytes.concat().chunks(LINE_BYTES).map(line)).join("\n"));
             }
         }
         Err(format!(
@@ -151,4 +151,10 @@ impl Request {
         };
         (!plies.is_empty()).then_some(ScoredGame { start, plies, winner })
     }
+}
+
+fn line(bytes: &[u8]) -> String {
+    let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
+    let nibbles = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    "game ".chars().chain(nibbles.map(digit)).collect()
 }

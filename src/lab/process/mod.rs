@@ -241,7 +241,7 @@ impl Engine {
         self.synchronize("ucinewgame\nisready\n")
     }
 
-    /// Sends commands that end by themselves, and returns what followed `word` in their answer.
+    /// Sends commands that end by themselves, and joins what follows `word` in each line of their answer.
     pub fn run(
         &mut self,
         commands: &str,
@@ -251,7 +251,7 @@ impl Engine {
         let mut answer = String::new();
         let hear = |first: &str, rest: &str| {
             if first == word {
-                rest.trim().clone_into(&mut answer);
+                answer += rest.trim();
             }
             self.remarks.hear(first, rest, is_complaint);
             Ok(())
