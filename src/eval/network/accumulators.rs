@@ -11,6 +11,21 @@ use crate::personality::network::FEATURES;
 #[repr(C, align(64))]
 struct Views<const HIDDEN: usize>([[i16; HIDDEN]; 2]);
 
+impl<const HIDDEN: usize> Views<HIDDEN> {
+    /// Each piece that is added or removed has a row for White and one for Black.
+    #[inline(always)]
+    fn follow<const ADDED: usize, const REMOVED: usize>(
+        &mut self,
+        parent: &Self,
+        added: [[&[i16; HIDDEN]; 2]; ADDED],
+        removed: [[&[i16; HIDDEN]; 2]; REMOVED],
+    ) {
+        let [white, black] = &mut self.0;
+        update(white, &parent.0[0], added.map(|rows| rows[0]), removed.map(|rows| rows[0]));
+        update(black, &parent.0[1], added.map(|rows| rows[1]), removed.map(|rows| rows[1]));
+    }
+}
+
 /// The move that led to a position.
 #[derive(Clone, Copy)]
 struct Note {
@@ -18,8 +33,8 @@ struct Note {
     moved: Piece,
     /// In castling, the rook.
     victim: Option<Piece>,
-    /// Whether White's accumulator, and Black's, has taken it in.
-    is_applied: [bool; 2],
+    /// Whether the accumulators have taken it in.
+    is_applied: bool,
 }
 
 pub struct Accumulators<const HIDDEN: usize, const MIRRORED: bool> {
@@ -32,20 +47,20 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
     pub fn new() -> Self {
         let views = vec![Views([[0; HIDDEN]; 2]); MAX_PLY].try_into();
         let (mv, moved) = (Move::PLACEHOLDER, Piece::WhitePawn);
-        let notes = [Note { mv, moved, victim: None, is_applied: [true; 2] }; MAX_PLY];
+        let notes = [Note { mv, moved, victim: None, is_applied: true }; MAX_PLY];
         Self { views: views.ok().expect("one for each ply"), notes, top: 0 }
     }
 
     pub fn set_root(&mut self, weights: &InputWeights<HIDDEN>, root: &Position) {
         self.top = 0;
-        Color::ALL.into_iter().for_each(|color| self.refresh(weights, root, color));
+        self.refresh(weights, root);
     }
 
     #[inline(always)]
     pub fn make(&mut self, before: &Position, mv: Move) {
         let (moved, victim) = (before.moved_piece(mv), before.piece_on(mv.victim_square()));
         self.top += 1;
-        self.notes[self.top % MAX_PLY] = Note { mv, moved, victim, is_applied: [false; 2] };
+        self.notes[self.top % MAX_PLY] = Note { mv, moved, victim, is_applied: false };
     }
 
     #[inline(always)]
@@ -55,60 +70,56 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
 
     #[inline(always)]
     pub fn current(&self) -> &[[i16; HIDDEN]; 2] {
-        debug_assert_eq!(self.notes[self.top].is_applied, [true; 2]);
+        debug_assert!(self.notes[self.top].is_applied);
         &self.views[self.top % MAX_PLY].0
     }
 
+    /// Goes back to the last good accumulators, and then forward. Both sides go together, so that
+    /// the processor has to guess each branch only once.
     #[inline(always)]
     pub fn catch_up(&mut self, weights: &InputWeights<HIDDEN>, position: &Position) {
-        self.catch_up_for(Color::White, weights, position);
-        self.catch_up_for(Color::Black, weights, position);
-    }
-
-    /// Goes back to the last good accumulator, and then forward.
-    #[inline(always)]
-    fn catch_up_for(&mut self, color: Color, weights: &InputWeights<HIDDEN>, position: &Position) {
         let (top, mut good) = (self.top % MAX_PLY, self.top % MAX_PLY);
-        while good > 0 && !self.notes[good].is_applied[color.index()] {
-            if MIRRORED && self.notes[good].mirrors(color) {
-                return self.refresh(weights, position, color);
+        while good > 0 && !self.notes[good].is_applied {
+            if MIRRORED && self.notes[good].mirrors() {
+                return self.refresh(weights, position);
             }
             good -= 1;
         }
-        let view = View::new(color, position.king(color), MIRRORED);
+        let views = Color::ALL.map(|color| View::new(color, position.king(color), MIRRORED));
         for ply in good..top {
             let (earlier, later) = self.views.split_at_mut(ply + 1);
-            let (parent, child) = (&earlier[ply].0[color.index()], &mut later[0].0[color.index()]);
-            self.notes[ply + 1].apply(weights, view, parent, child);
-            self.notes[ply + 1].is_applied[color.index()] = true;
+            self.notes[ply + 1].apply(weights, views, &earlier[ply], &mut later[0]);
+            self.notes[ply + 1].is_applied = true;
         }
     }
 
     #[inline(never)]
-    fn refresh(&mut self, weights: &InputWeights<HIDDEN>, position: &Position, color: Color) {
+    fn refresh(&mut self, weights: &InputWeights<HIDDEN>, position: &Position) {
         cpu::tuned(
             #[inline(always)]
             move || {
-                let (view, mut sum) =
-                    (View::new(color, position.king(color), MIRRORED), weights[FEATURES]);
-                for (piece, square) in position.placement() {
-                    let row = &weights[view.feature(piece, square)];
-                    sum.iter_mut()
-                        .zip(row)
-                        .for_each(|(sum, weight)| *sum = sum.wrapping_add(*weight));
+                for color in Color::ALL {
+                    let (view, mut sum) =
+                        (View::new(color, position.king(color), MIRRORED), weights[FEATURES]);
+                    for (piece, square) in position.placement() {
+                        let row = &weights[view.feature(piece, square)];
+                        sum.iter_mut()
+                            .zip(row)
+                            .for_each(|(sum, weight)| *sum = sum.wrapping_add(*weight));
+                    }
+                    self.views[self.top].0[color.index()] = sum;
                 }
-                self.views[self.top].0[color.index()] = sum;
-                self.notes[self.top].is_applied[color.index()] = true;
+                self.notes[self.top].is_applied = true;
             },
         )
     }
 }
 
 impl Note {
-    /// Whether this side's king crossed the middle of the board, which changes all its features.
+    /// Whether a king crossed the middle of the board, which changes all its side's features.
     #[inline(always)]
-    fn mirrors(self, color: Color) -> bool {
-        self.moved == Piece::new(color, PieceKind::King) && {
+    fn mirrors(self) -> bool {
+        self.moved.kind() == PieceKind::King && {
             let to = if self.mv.is_castle() { self.mv.castling_targets().0 } else { self.mv.to() };
             (self.mv.from().file() < 4) != (to.file() < 4)
         }
@@ -118,23 +129,23 @@ impl Note {
     fn apply<const HIDDEN: usize>(
         self,
         weights: &InputWeights<HIDDEN>,
-        view: View,
-        parent: &[i16; HIDDEN],
-        child: &mut [i16; HIDDEN],
+        views: [View; 2],
+        parent: &Views<HIDDEN>,
+        child: &mut Views<HIDDEN>,
     ) {
         let Self { mv, moved, victim, .. } = self;
-        let row = |piece, square| &weights[view.feature(piece, square)];
+        let rows = |piece, square| views.map(|view| &weights[view.feature(piece, square)]);
         let landed = mv.promotion().map_or(moved, |kind| Piece::new(moved.color(), kind));
-        let (left, arrived) = (row(moved, mv.from()), row(landed, mv.to()));
+        let (left, arrived) = (rows(moved, mv.from()), rows(landed, mv.to()));
         match victim {
-            None => update(child, parent, [arrived], [left]),
+            None => child.follow(parent, [arrived], [left]),
             Some(rook) if mv.is_castle() => {
                 let (king_to, rook_to) = mv.castling_targets();
-                let arrived = [row(moved, king_to), row(rook, rook_to)];
-                update(child, parent, arrived, [left, row(rook, mv.to())]);
+                let arrived = [rows(moved, king_to), rows(rook, rook_to)];
+                child.follow(parent, arrived, [left, rows(rook, mv.to())]);
             }
             Some(victim) => {
-                update(child, parent, [arrived], [left, row(victim, mv.victim_square())]);
+                child.follow(parent, [arrived], [left, rows(victim, mv.victim_square())]);
             }
         }
     }
