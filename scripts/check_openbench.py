@@ -7,6 +7,7 @@ import argparse
 import re
 import subprocess
 import tempfile
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -88,9 +89,9 @@ def main() -> None:
         require(bench(tuned) != bench(variant), "EVALFILE is embedded")
         (source / "scripts/openbench/player").write_text("flagship\n")
         network = folder / "0123ABCD"
-        network.write_bytes(
-            bytes(max((source / "personalities/networks").iterdir()).stat().st_size)
-        )
+        flagship = tomllib.loads((source / "personalities/flagship.toml").read_text("utf-8"))
+        shipped = source / "personalities" / flagship["network"]["file"]
+        network.write_bytes(bytes(shipped.stat().st_size))
         blank = make(source, folder / "blank", f"EVALFILE={network}")
         require(bench(blank) != nodes, "EVALFILE may be a network")
         (source / "scripts/openbench/player").write_text("flagship --live\r\n")
