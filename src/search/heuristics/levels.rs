@@ -29,8 +29,8 @@ struct Skill {
 
 /// docs/levels.md says how these ratings were measured.
 const LADDER: [(i32, Skill); 9] = [
-    (900, Skill { nodes: 10.0, doubt: 265.0, haste: 0.95 }),
-    (1200, Skill { nodes: 30.0, doubt: 170.0, haste: 0.5 }),
+    (900, Skill { nodes: 10.0, doubt: 350.0, haste: 0.98 }),
+    (1200, Skill { nodes: 22.0, doubt: 198.0, haste: 0.62 }),
     (1500, Skill { nodes: 200.0, doubt: 115.0, haste: 0.23 }),
     (1800, Skill { nodes: 580.0, doubt: 84.0, haste: 0.1 }),
     (2100, Skill { nodes: 1170.0, doubt: 64.0, haste: 0.043 }),
