@@ -24,7 +24,9 @@ impl Desk {
 
     /// Copies a folder that an earlier release wrote to `run`.
     fn with_stored(name: &str) -> Self {
-        let desk = Self::new(&format!("stored-{name}"));
+        // Tests run side by side, each in a thread of its own name, and several may copy one folder.
+        let test = std::thread::current();
+        let desk = Self::new(&format!("stored-{name}-{}", test.name().unwrap()));
         let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/runs").join(name);
         fs::create_dir(desk.0.join("run")).unwrap();
         for file in fs::read_dir(stored).unwrap().map(Result::unwrap) {
