@@ -234,6 +234,11 @@ fn self_play_trains_a_network_and_fits_the_other_models() {
         assert_eq!(tuned.values().network.output_buckets, 4);
     }
 
+    desk.tune("weights net/trained.toml --data data --games 0 --epochs 1 --out sum").unwrap();
+    let refitted = Settings::load(desk.0.join("sum/tuned.toml")).unwrap();
+    assert_eq!(refitted.network_file(), Some(first));
+    assert!((150..250).contains(&refitted.values().network.scale));
+
     desk.write("net/network.bin", "short");
     let refusal = desk.run("show net/trained.toml").unwrap_err().1;
     assert!(refusal.contains(&first.len().to_string()), "{refusal}");
@@ -243,6 +248,8 @@ fn self_play_trains_a_network_and_fits_the_other_models() {
     desk.assert_refuses("wdl player.toml --data data --out net", 1, "holds a run of `train`");
     desk.tune("weights player.toml --data data --games 0 --epochs 1 --out weights").unwrap();
     assert!(desk.read("weights/tuned.toml").contains("weights"));
+    let weights = |run: &str| desk.read(run).split_once('\n').unwrap().1.to_owned();
+    assert_ne!(weights("weights/weights.txt"), weights("sum/weights.txt"));
 }
 
 #[test]

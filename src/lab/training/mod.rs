@@ -15,4 +15,5 @@ mod sample;
 mod tests;
 
 pub use data::Targets;
+pub use model::Model;
 pub use run::{Method, Step, Trained, Training, TrainingPlan};

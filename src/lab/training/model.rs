@@ -1,7 +1,8 @@
 //! The network in floats: its output, its gradient, and its file.
 
-use darkswitch::chess::{Rng, cpu};
+use darkswitch::chess::{Position, Rng, Score, cpu};
 use darkswitch::eval::network::{HIDDEN_UNIT, OUTPUT_UNIT, output_bucket};
+use darkswitch::personality::Settings;
 use darkswitch::personality::network::{FEATURES, LANES, Shape};
 
 use super::floats::Floats;
@@ -35,6 +36,12 @@ impl Model {
         Self { shape, scale, weights }
     }
 
+    /// The personality's own network, if it has one.
+    pub fn of(settings: &Settings) -> Option<Self> {
+        let network = settings.values().network;
+        Some(Self::from_file(Shape::of(network), network.scale, settings.network_file()?))
+    }
+
     /// Each new bucket starts as the old one that held its fewest pieces.
     pub fn with_buckets(&self, output_buckets: usize) -> Self {
         let [_, output, biases] = self.shape.starts();
@@ -54,6 +61,17 @@ impl Model {
         let bytes =
             stored.flat_map(|(weight, unit)| ((weight * unit).round() as i16).to_le_bytes());
         bytes.chain(std::iter::repeat(0)).take(self.shape.file_bytes()).collect()
+    }
+
+    /// Centipawns for the side to move, as the engine's network gives them but for rounding.
+    pub fn score(&self, position: &Position) -> f32 {
+        let Shape { hidden, mirrored, output_buckets } = self.shape;
+        let features = Sample(&Sample::pack(position, 0.0, Score::DRAW)).features(mirrored);
+        let bucket = output_bucket(features[0].len(), output_buckets);
+        cpu::dispatch(
+            #[inline(always)]
+            || self.forward(&features, bucket, &mut vec![[0.0; LANES]; 2 * hidden / LANES]),
+        )
     }
 
     /// Every processor gets the same result, since floats are never reordered.
@@ -79,6 +97,24 @@ impl Model {
         }
     }
 
+    /// Centipawns for the side to move. It leaves both views' `activations`, the mover's first.
+    #[inline(always)]
+    fn forward<const N: usize>(
+        &self,
+        features: &[Features; 2],
+        bucket: usize,
+        activations: &mut [[f32; N]],
+    ) -> f32 {
+        let (rows, parts) = (self.weights.as_chunks::<N>().0, self.shape.hidden / N);
+        let (output_row, mut sums) = ((FEATURES + 1 + 2 * bucket) * parts, [0.0; LANES]);
+        for (index, activation) in activations.iter_mut().enumerate() {
+            let view = usize::from(index >= parts);
+            *activation = activate(rows, &features[view], parts, index - view * parts);
+            add_squares(&mut sums, activation, &rows[output_row + index]);
+        }
+        self.scale as f32 * (total(sums) + self.weights[self.shape.starts()[2] + bucket])
+    }
+
     /// Works on `N` hidden values at a time.
     #[inline(always)]
     fn loss_by<const N: usize>(
@@ -95,14 +131,8 @@ impl Model {
             let features = sample.features(mirrored);
             let bucket = output_bucket(features[0].len(), output_buckets);
             let output_row = (FEATURES + 1 + 2 * bucket) * parts;
-            let mut sums = [0.0; LANES];
-            for (index, activation) in activations.iter_mut().enumerate() {
-                let view = usize::from(index >= parts);
-                *activation = activate(rows, &features[view], parts, index - view * parts);
-                add_squares(&mut sums, activation, &rows[output_row + index]);
-            }
-            let output = total(sums) + self.weights[output_biases + bucket];
-            let predicted = expected_result(sample.base() + self.scale as f32 * output);
+            let score = self.forward(&features, bucket, &mut activations);
+            let predicted = expected_result(sample.base() + score);
             let error = predicted - sample.target();
             loss += f64::from(error * error);
 

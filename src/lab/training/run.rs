@@ -113,13 +113,8 @@ impl TrainingPlan {
     }
 
     fn first_model(&self) -> Model {
-        let settings = &self.base.settings;
-        match settings.network_file().filter(|_| self.fine_tunes) {
-            Some(file) => {
-                let network = settings.values().network;
-                Model::from_file(Shape::of(network), network.scale, file)
-                    .with_buckets(self.shape.output_buckets)
-            }
+        match Model::of(&self.base.settings).filter(|_| self.fine_tunes) {
+            Some(model) => model.with_buckets(self.shape.output_buckets),
             // A network alone needs room for larger scores.
             None => {
                 let scale = SIGMOID_SCALE as i32 * (1 + i32::from(self.is_alone));

@@ -208,10 +208,8 @@ pub fn total_size(weights: &[Halves], samples: &[Sample]) -> f64 {
     samples.iter().map(|sample| f64::from(sample.predict(weights).score.abs())).sum()
 }
 
-/// Whole weights whose [`total_size`] is `wanted` instead of `size`, so that the search's margins
-/// keep their meaning.
-pub fn in_centipawns(weights: &[Halves], size: f64, wanted: f64) -> Weights {
-    let scale = (wanted.max(1.0) / size.max(1.0)) as f32;
+/// Whole weights whose scores are `scale` times as large.
+pub fn in_centipawns(weights: &[Halves], scale: f32) -> Weights {
     let mut whole = Weights::built_in();
     for &term in Term::ALL {
         let scale = match term.unit() {
@@ -298,6 +296,6 @@ mod tests {
                 .for_each(|weight| *weight *= factor);
         }
         let [size, wanted] = [&weights, &start].map(|weights| total_size(weights, samples));
-        assert_eq!(in_centipawns(&weights, size, wanted), Weights::built_in());
+        assert_eq!(in_centipawns(&weights, (wanted / size) as f32), Weights::built_in());
     }
 }

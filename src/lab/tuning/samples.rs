@@ -1,5 +1,6 @@
 //! Quiet positions as sparse counts of weights, and the evaluation as a function of the weights.
 
+use crate::lab::training::Model;
 use darkswitch::chess::viriformat::ScoredGame;
 use darkswitch::chess::{Color, Position, Score};
 use darkswitch::eval::classical::{DANGER_DIVISOR, EVEN_CHANCES, MAX_DANGER, Taper, Trace, Tracer};
@@ -28,6 +29,8 @@ pub struct Sample {
     group_starts: [u16; 3],
     /// The share of each half in the score.
     taper: Halves,
+    /// What the player's network adds, which the fit takes as given.
+    network_score: f32,
     /// The game's result: 0, 0.5 or 1.
     pub result: f32,
     /// What the search made of the position, in centipawns.
@@ -43,7 +46,7 @@ pub struct Prediction {
 }
 
 impl Sample {
-    fn new(trace: &Trace, result: f32, search_score: f32) -> Self {
+    fn new(trace: &Trace, network_score: f32, result: f32, search_score: f32) -> Self {
         let mut counts = Vec::with_capacity(256);
         let mut gather = |unit: Unit, [white, black]: [i32; 2]| {
             for term in Term::ALL.iter().filter(|term| term.unit() == unit) {
@@ -65,7 +68,7 @@ impl Sample {
         let taper = [trace.taper.middlegame, trace.taper.endgame]
             .map(|share| share as f32 / Taper::WHOLE as f32);
         let counts = counts.as_slice().into();
-        Self { counts, group_starts, taper, result, search_score, is_last: false }
+        Self { counts, group_starts, taper, network_score, result, search_score, is_last: false }
     }
 
     fn groups(&self) -> [&[Count]; 4] {
@@ -75,7 +78,7 @@ impl Sample {
 
     pub fn predict(&self, weights: &[Halves]) -> Prediction {
         let [linear, white, black, chances] = self.groups().map(|counts| weigh(counts, weights));
-        let mut prediction = Prediction { score: 0.0, slopes: [[0.0; 2]; 4] };
+        let mut prediction = Prediction { score: self.network_score, slopes: [[0.0; 2]; 4] };
         for (half, (factor, slope)) in [(1.0, 0.0), factor(chances[1])].into_iter().enumerate() {
             let (white, black) = (penalty(white[half]), penalty(black[half]));
             let (sum, share) = (linear[half] - white.0 + black.0, self.taper[half] * factor);
@@ -134,12 +137,13 @@ pub fn to_halves(weights: &Weights) -> Vec<Halves> {
 pub struct Sampler {
     personality: Live,
     tracer: Tracer,
+    network: Option<Model>,
 }
 
 impl Sampler {
     pub fn new(settings: &Settings) -> Self {
         let tracer = Tracer::new(&Weights::from_checked(settings.weights()));
-        Self { personality: Live::new(settings.clone()), tracer }
+        Self { personality: Live::new(settings.clone()), tracer, network: Model::of(settings) }
     }
 
     pub fn sample(&self, game: &ScoredGame, samples: &mut Vec<Sample>) {
@@ -147,7 +151,9 @@ impl Sampler {
         for (_, position, score) in game.quiet_positions() {
             if self.is_useful(&position, score) {
                 let trace = self.tracer.trace(&self.personality, &position);
-                samples.push(Sample::new(&trace, result, score.0 as f32));
+                let for_mover = self.network.as_ref().map_or(0.0, |it| it.score(&position));
+                let for_white = for_mover * position.side_to_move().sign() as f32;
+                samples.push(Sample::new(&trace, for_white, result, score.0 as f32));
             }
         }
         if let Some(last) = samples.last_mut() {
@@ -167,8 +173,10 @@ impl Sampler {
 #[cfg(test)]
 pub mod tests {
     use super::*;
+    use crate::lab::player::Player;
     use crate::lab::tuning::selfplay::SelfPlayGame;
-    use darkswitch::chess::{Rng, Variant};
+    use darkswitch::chess::{Rng, Standard, Variant};
+    use darkswitch::eval::{Classical, Evaluator, WithNetwork};
 
     const FAMILIES: &str = "[pawn_structure]\n[passed_pawns]\n[king_shelter]\n[mobility]\n\
         [king_danger]\n[threats]\n[outposts]\n[rook_files]\n[endgame_scaling]\n[king_relative]\n\
@@ -188,7 +196,7 @@ pub mod tests {
                 let Some(mv) = rng.pick(&position.legal_moves()) else { break };
                 position = position.after(mv);
                 let trace = tracer.trace(&personality, &position);
-                samples.push(Sample::new(&trace, 0.5, trace.score as f32));
+                samples.push(Sample::new(&trace, 0.0, 0.5, trace.score as f32));
             }
         }
         samples
@@ -221,6 +229,25 @@ pub mod tests {
                 let slope = (nudged(0.125) - nudged(-0.125)) * 4.0;
                 assert!((slope - gradient[weight][half]).abs() < 0.05, "weight {weight}");
             }
+        }
+    }
+
+    #[test]
+    fn with_a_network_the_model_equals_the_sum_that_the_engine_plays_by() {
+        let settings = Player::personality("flagship").unwrap();
+        let (p, sampler): (Live, _) = (Live::new(settings.clone()), Sampler::new(&settings));
+        let weights = to_halves(&Weights::from_checked(settings.weights()));
+        let mut engine = WithNetwork::<Classical, 128, true, 8>::new(&p);
+        let line = "0 e2e4:0 c7c5:0 g2g4:0 d7d6:0 e1e2:0 b8c6:0 e2d3:0 g8f6:0";
+        let (game, mut samples) = (SelfPlayGame::parse(line).unwrap().scored(), Vec::new());
+        sampler.sample(&game, &mut samples);
+        assert!(samples.len() == 8 && samples.iter().any(|it| it.network_score.abs() > 20.0));
+        for (sample, (_, position, _)) in samples.iter().zip(game.quiet_positions()) {
+            engine.set_root(&p, &position);
+            let played =
+                engine.evaluate::<Standard>(&p, &position, -Score::INFINITE, Score::INFINITE);
+            let for_white = (played.score.0 * position.side_to_move().sign()) as f32;
+            assert!((sample.predict(&weights).score - for_white).abs() < 4.0, "{for_white}");
         }
     }
 

@@ -192,15 +192,22 @@ impl WeightsRun {
         let (weights, mut size, mut loss_after) = (fit.weights(), 0.0, 0.0);
         each_block(&corpus.fitted, &mut |samples| size += total_size(weights, samples))?;
         each_block(&corpus.held_out, &mut |it| loss_after += sigmoid.squared_error(weights, it))?;
-        let text = format!("{}{}", made_by(command), in_centipawns(weights, size, start_size));
-        let change = [("eval.weights", toml::quote(WEIGHTS_FILE))];
+        // Scores keep their mean size, so that the search's margins keep their meaning.
+        let scale = (start_size.max(1.0) / size.max(1.0)) as f32;
+        let text = format!("{}{}", made_by(command), in_centipawns(weights, scale));
+        let mut changes = vec![("eval.weights", toml::quote(WEIGHTS_FILE))];
+        let network = base.settings.values().network;
+        if network.enabled {
+            let scaled = (network.scale as f32 * scale).round() as i32;
+            changes.push(("network.scale", scaled.to_string()));
+        }
         Ok(Fitted {
             games: corpus.games(),
             positions: positions + held_out,
             loss_before: loss_before / held_out as f64,
             loss_after: loss_after / held_out as f64,
             weights: folder.save(WEIGHTS_FILE, text.as_bytes())?,
-            personality: base.save_with(folder, command, &change)?,
+            personality: base.save_with(folder, command, &changes)?,
             notes: self.notes(&corpus),
         })
     }
