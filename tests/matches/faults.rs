@@ -31,6 +31,13 @@ fn an_engine_that_dies_is_quoted_and_restarted() {
 }
 
 #[test]
+fn an_illegal_instruction_is_put_down_to_the_processor() {
+    let cases = "go*) ulimit -c 0; kill -ILL $$;;";
+    let arena = forfeits("sigill", cases, "--nodes 1000", "abandoned", " disconnects");
+    assert_holds(&arena.games("run")[0], &["SIGILL", "another processor"]);
+}
+
+#[test]
 fn an_engine_that_hangs_goes_with_all_that_it_started() {
     let cases = "go*) sleep 600 & echo $! >>pids; wait;;";
     forfeits("hangs", cases, "--nodes 1000 --timeout 2", "abandoned", "'s connection stalls");

@@ -49,6 +49,16 @@ fn tail(stream: impl Read, complaints: &SyncSender<String>) -> String {
     quotable(&String::from_utf8_lossy(&kept))
 }
 
+/// An illegal instruction nearly always means a binary that was copied from a newer machine.
+fn describe(end: ExitStatus) -> String {
+    let status = end.to_string();
+    if status.contains("SIGILL") {
+        format!("{status}, so it may be built for another processor: see --cpu")
+    } else {
+        status
+    }
+}
+
 impl Child {
     pub fn spawn(command: Command) -> Result<Self, EngineError> {
         let program = command.get_program().display().to_string();
@@ -157,7 +167,7 @@ impl Child {
     }
 
     fn obituary(&mut self) -> EngineError {
-        let status = self.await_exit().map_or("closed its output".into(), |end| end.to_string());
+        let status = self.await_exit().map_or("closed its output".into(), describe);
         EngineError::Died(match self.last_words.recv_timeout(EXIT_GRACE) {
             Ok(words) if !words.is_empty() => format!("{status}; it said: {words}"),
             _ => status,
