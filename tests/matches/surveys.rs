@@ -24,6 +24,21 @@ fn a_survey_finds_a_vital_switch_and_repeats_however_it_is_interrupted() {
 }
 
 #[test]
+fn a_direct_match_confirms_a_row_and_is_kept_with_the_survey() {
+    let arena = Arena::with_player("survey-confirm");
+    let line = format!("{SURVEY} --games 60 --confirm quiescence --direct-games 40 --out run");
+    let played = arena.succeeds(&line);
+    assert_holds(&played.stderr, &["Playing quiescence off against"]);
+    assert_eq!(arena.succeeds("report run").stdout, played.stdout);
+    let direct = fs::read_dir(arena.0.join("run/direct")).unwrap().next().unwrap().unwrap().path();
+    let name = direct.file_name().unwrap().display();
+    assert_holds(
+        &arena.succeeds(&format!("report run/direct/{name}")).stdout,
+        &["Games: 40, Wins: 0"],
+    );
+}
+
+#[test]
 fn shards_need_no_compiler_and_merge() {
     let arena = Arena::with_player("survey-shards");
     arena.succeeds(&format!("{SURVEY} --prepare --out ready"));
