@@ -133,8 +133,10 @@ impl Shards {
         let (has_games, mut statics) = (!files.iter().all(DataFile::is_static), 0);
         for file in files {
             if file.is_static() {
-                read_static_scores(file, |position, score| {
-                    let sample = labellers[0].position(position, expected_result(score.0 as f32));
+                let label = |labeller: &mut Labeller, position: &Position, score: Score| {
+                    labeller.position(position, expected_result(score.0 as f32))
+                };
+                read_static_scores(file, labellers, label, |sample| {
                     statics += 1;
                     let is_held_out = !has_games && statics / STATIC_RUN % HOLD_OUT == 1;
                     writer.add(sample.as_slice(), is_held_out)?;
