@@ -97,6 +97,12 @@ impl Model {
         }
     }
 
+    /// Where a bucket's output weights begin, in rows of `N` weights.
+    #[inline(always)]
+    fn output_row<const N: usize>(&self, bucket: usize) -> usize {
+        (FEATURES + 1 + 2 * bucket) * (self.shape.hidden / N)
+    }
+
     /// Centipawns for the side to move. It leaves both views' `activations`, the mover's first.
     #[inline(always)]
     fn forward<const N: usize>(
@@ -106,7 +112,7 @@ impl Model {
         activations: &mut [[f32; N]],
     ) -> f32 {
         let (rows, parts) = (self.weights.as_chunks::<N>().0, self.shape.hidden / N);
-        let (output_row, mut sums) = ((FEATURES + 1 + 2 * bucket) * parts, [0.0; LANES]);
+        let (output_row, mut sums) = (self.output_row::<N>(bucket), [0.0; LANES]);
         for (index, activation) in activations.iter_mut().enumerate() {
             let view = usize::from(index >= parts);
             *activation = activate(rows, &features[view], parts, index - view * parts);
@@ -130,7 +136,7 @@ impl Model {
         for sample in samples.iter().map(Sample) {
             let features = sample.features(mirrored);
             let bucket = output_bucket(features[0].len(), output_buckets);
-            let output_row = (FEATURES + 1 + 2 * bucket) * parts;
+            let output_row = self.output_row::<N>(bucket);
             let score = self.forward(&features, bucket, &mut activations);
             let predicted = expected_result(sample.base() + score);
             let error = predicted - sample.target();

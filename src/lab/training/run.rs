@@ -113,7 +113,7 @@ impl TrainingPlan {
     }
 
     fn first_model(&self) -> Model {
-        match Model::of(&self.base.settings).filter(|_| self.fine_tunes) {
+        match self.fine_tunes.then(|| Model::of(&self.base.settings)).flatten() {
             Some(model) => model.with_buckets(self.shape.output_buckets),
             // A network alone needs room for larger scores.
             None => {

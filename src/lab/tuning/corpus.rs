@@ -8,7 +8,7 @@ use crate::lab::run::{self, Kind, cannot};
 use crate::lab::selfplay::{DataFile, next_game, read_games};
 use crate::lab::workers;
 use darkswitch::chess::viriformat::ScoredGame;
-use darkswitch::personality::{Fingerprint, Settings};
+use darkswitch::personality::Fingerprint;
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Seek, SeekFrom};
@@ -92,16 +92,14 @@ impl Corpus {
     pub fn sample(
         &self,
         places: &[Place],
-        settings: &Settings,
-        jobs: usize,
+        samplers: &mut [Sampler],
         mut on_block: impl FnMut(&[Sample]),
     ) -> Result<(), String> {
-        let mut samplers: Vec<_> = (0..jobs).map(|_| Sampler::new(settings)).collect();
         let mut samples = Vec::new();
         // Blocks of one size, lest the last be too small to learn from.
         let blocks = places.len().div_ceil(BLOCK_GAMES).max(1);
         for block in places.chunks(places.len().div_ceil(blocks).max(1)) {
-            let shares: Vec<_> = block.chunks(block.len().div_ceil(jobs)).collect();
+            let shares: Vec<_> = block.chunks(block.len().div_ceil(samplers.len())).collect();
             let work = |sampler: &mut Sampler, share: u64| {
                 let mut samples = Vec::new();
                 for &place in shares[share as usize] {
@@ -110,7 +108,7 @@ impl Corpus {
                 Ok(samples)
             };
             samples.clear();
-            workers::in_order(&mut samplers, 0..shares.len() as u64, work, |share| {
+            workers::in_order(samplers, 0..shares.len() as u64, work, |share| {
                 samples.extend(share);
                 Ok(())
             })?;

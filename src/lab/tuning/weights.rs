@@ -4,7 +4,7 @@ use super::base::{BasePlayer, made_by};
 use super::corpus::{Corpus, HOLD_OUT, Place};
 use super::fit::{Calibration, Fit, Method, in_centipawns, total_size};
 use super::journal::Journal;
-use super::samples::{Sample, to_halves};
+use super::samples::{Sample, Sampler, to_halves};
 use super::selfplay::SelfPlayGame;
 use crate::lab::openings::Openings;
 use crate::lab::pool::{Pool, Side, Worker};
@@ -13,13 +13,14 @@ use crate::lab::run::{self, Identity, Kind};
 use crate::lab::selfplay::GAMES_FILE;
 use darkswitch::chess::Rng;
 use darkswitch::personality::weights::Weights;
-use darkswitch::personality::{EvalKind, Fingerprint, RulesKind, toml};
+use darkswitch::personality::{self, EvalKind, Fingerprint, Key, RulesKind, toml};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 const TUNES: &str = "weights";
 const WEIGHTS_FILE: &str = "weights.txt";
 const CHECKPOINT_FILE: &str = "fit.checkpoint";
+const NETWORK_SCALE: &str = "network.scale";
 /// The fewest games that leave one to hold out.
 pub const MIN_GAMES: u64 = HOLD_OUT;
 /// One seed has no more openings.
@@ -78,6 +79,15 @@ fn holds_games(folder: &Path) -> bool {
         || folder.join(GAMES_FILE).is_file()
         || Identity::read(folder, Kind::Tuning)
             .is_ok_and(|it| it.table().get("tunes").and_then(toml::Value::as_str) == Some(TUNES))
+}
+
+/// The factor nearest to `wanted` that leaves the network's scale within its key's range.
+fn possible_scale(wanted: f32, network_scale: i32) -> f32 {
+    let Some(personality::Kind::Int { min, max }) = Key::find(NETWORK_SCALE).map(|key| key.kind)
+    else {
+        unreachable!("{NETWORK_SCALE} is a number")
+    };
+    wanted.clamp(min as f32 / network_scale as f32, max as f32 / network_scale as f32)
 }
 
 pub struct Fitted {
@@ -154,8 +164,9 @@ impl WeightsRun {
         // A checkpoint made for other games or flags is ignored.
         let mut stamp = Fingerprint::EMPTY.with(format!("{method:?}"));
         let corpus = Corpus::read(&folders, &mut stamp)?;
-        let each_block = |places: &[Place], on_block: &mut dyn FnMut(&[Sample])| {
-            corpus.sample(places, &base.settings, *jobs, on_block)
+        let mut samplers: Vec<_> = (0..*jobs).map(|_| Sampler::new(&base.settings)).collect();
+        let mut each_block = |places: &[Place], on_block: &mut dyn FnMut(&[Sample])| {
+            corpus.sample(places, &mut samplers, on_block)
         };
 
         let start = to_halves(&Weights::from_checked(base.settings.weights()));
@@ -193,14 +204,15 @@ impl WeightsRun {
         each_block(&corpus.fitted, &mut |samples| size += total_size(weights, samples))?;
         each_block(&corpus.held_out, &mut |it| loss_after += sigmoid.squared_error(weights, it))?;
         // Scores keep their mean size, so that the search's margins keep their meaning.
-        let scale = (start_size.max(1.0) / size.max(1.0)) as f32;
-        let text = format!("{}{}", made_by(command), in_centipawns(weights, scale));
+        let mut scale = (start_size.max(1.0) / size.max(1.0)) as f32;
         let mut changes = vec![("eval.weights", toml::quote(WEIGHTS_FILE))];
         let network = base.settings.values().network;
         if network.enabled {
+            scale = possible_scale(scale, network.scale);
             let scaled = (network.scale as f32 * scale).round() as i32;
-            changes.push(("network.scale", scaled.to_string()));
+            changes.push((NETWORK_SCALE, scaled.to_string()));
         }
+        let text = format!("{}{}", made_by(command), in_centipawns(weights, scale));
         Ok(Fitted {
             games: corpus.games(),
             positions: positions + held_out,
@@ -225,5 +237,17 @@ impl WeightsRun {
             format!("{} is still in use; only its games so far are fitted", folder.display())
         });
         repeats.chain(busy).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::possible_scale;
+
+    #[test]
+    fn a_rescaled_network_stays_within_its_range() {
+        assert_eq!(possible_scale(1.25, 200), 1.25);
+        assert_eq!(possible_scale(1.5, 3200), 1.25);
+        assert_eq!(possible_scale(0.25, 1), 1.0);
     }
 }
