@@ -7,7 +7,6 @@ use super::{
 /// Passes on the quiet moves that check, sieving whole sets of targets where it can.
 struct CheckSieve<'a, S> {
     position: &'a Position,
-    /// For each kind of piece, the squares from which it attacks the enemy king.
     checking_squares: [Bitboard; 6],
     /// The pieces that might uncover a check; their moves are tested one by one.
     screens: Bitboard,
@@ -58,18 +57,24 @@ impl Position {
             || attacks::of(self.moved_piece(mv), to, self.blockers(occupied)).contains(king)
     }
 
+    /// For each kind of piece, the squares from which it attacks the enemy king.
+    #[inline(always)]
+    pub fn checking_squares(&self) -> [Bitboard; 6] {
+        let (king, blockers) = (self.king(!self.side), self.blockers(self.occupied()));
+        let (bishop, rook) = (attacks::bishop(king, blockers), attacks::rook(king, blockers));
+        let (pawn, knight) = (attacks::pawn(!self.side, king), attacks::knight(king));
+        [pawn, knight, bishop, rook, bishop | rook, Bitboard::EMPTY]
+    }
+
     #[inline(always)]
     pub fn generate_quiet_checks<R: Rules>(&self, sink: &mut impl MoveSink) {
         let (us, king, occupied) = (self.side, self.king(!self.side), self.occupied());
-        let blockers = self.blockers(occupied);
-        let (bishop, rook) = (attacks::bishop(king, blockers), attacks::rook(king, blockers));
-        let nearest = (bishop | rook) & self.by_color(us);
+        let checking_squares = self.checking_squares();
+        let nearest = checking_squares[PieceKind::Queen.index()] & self.by_color(us);
         let mut screens = Bitboard::EMPTY;
         for slider in self.sliders_to(king, occupied ^ nearest) & self.by_color(us) {
             screens |= attacks::between(king, slider) & nearest;
         }
-        let (pawn, knight) = (attacks::pawn(!us, king), attacks::knight(king));
-        let checking_squares = [pawn, knight, bishop, rook, bishop | rook, Bitboard::EMPTY];
         self.generate::<R, QuietMoves>(&mut CheckSieve {
             position: self,
             checking_squares,

@@ -96,6 +96,9 @@ impl<P: Config> Worker<P> {
             if IS_COUNTING && self.p.attack_ordering().enabled && !mv.is_noisy() {
                 self.count_attack_ordering(mv);
             }
+            if IS_COUNTING && !mv.is_noisy() {
+                self.count_check_ordering(mv);
+            }
             if self.p.staged_generation().enabled {
                 count!(self, "staged_generation", "a cutoff came before the quiet moves were listed",
                     !picker.has_reached_quiets();

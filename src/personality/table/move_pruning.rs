@@ -44,6 +44,25 @@ family! { $move_pruning "Pruning single moves"
         max_depth: i32 = 7, range(1, 127);
     }
 
+    /// Never prune a quiet check that loses little by static exchange, if its turn comes.
+    ///
+    /// The static score and history say little about a check. It is still lost if the quiet moves
+    /// are skipped before its turn, so this works best with `check_ordering`. It acts only below
+    /// `search.check_depth`.
+    ///
+    /// Known as: the check exemption from futility pruning.
+    heuristic safe_checks: SafeChecks,
+        acts_with(
+            "late_move_pruning.enabled=true", "eval_futility.enabled=true",
+            "history_pruning.enabled=true", "see_pruning.enabled=true"
+        )
+    {
+        /// The loss allowed, per ply of depth.
+        margin_per_depth: i32 = 75, range(0, 300), tune(25);
+        /// The least depth at which it applies.
+        min_depth: i32 = 2, range(1, 127);
+    }
+
     /// Widen the futility and SEE margins of a quiet move with a good history, and narrow a bad one's.
     ///
     /// Those margins grow with the depth that is left after the move's reduction, and history

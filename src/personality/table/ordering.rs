@@ -67,6 +67,8 @@ family! { $ordering "Move ordering"
         bonus_offset: i32 = 250, range(0, 800), tune(60);
         /// The largest bonus.
         bonus_cap: i32 = 2000, range(200, 8000), tune(400);
+        /// The malus of a move that failed, as a percentage of the bonus.
+        malus_percent: i32 = 100, range(25, 200), tune(15);
         /// Keep the main history from one search to the next.
         persist: bool = true;
     }
@@ -126,6 +128,19 @@ family! { $ordering "Move ordering"
         bonus: i32 = 16000, range(1, 40000), tune(4000);
     }
 
+    /// Try early the quiet checks that lose no material.
+    ///
+    /// History knows a move only by its squares, so it cannot see that here the move gives check.
+    /// A check leaves few replies, and so is cheap to search too.
+    ///
+    /// Known as: check bonus in move ordering.
+    heuristic check_ordering: CheckOrdering {
+        /// The bonus, in units of history.
+        bonus: i32 = 20000, range(1, 40000), tune(4000);
+        /// The check may lose this much by static exchange.
+        margin: i32 = 75, range(0, 1000), tune(50);
+    }
+
     /// When a node fails low against expectation, reward the quiet move that led to it.
     ///
     /// If no reply was good enough, the opponent's last move was strong, and deserves to be tried
@@ -146,6 +161,17 @@ family! { $ordering "Move ordering"
     heuristic surprise_bonus: SurpriseBonus, needs("history"), uses(StaticEval) {
         /// The plies that are added to the depth.
         plies: i32 = 1, range(1, 4);
+    }
+
+    /// Give no history to a quiet move that cuts at the first try near the horizon.
+    ///
+    /// Such cutoffs are by far the most common, and say only that the order was already right. Their
+    /// bonuses would drown the lessons of harder nodes.
+    ///
+    /// Known as: skipping trivial history updates.
+    heuristic easy_cutoffs: EasyCutoffs, needs("history") {
+        /// The greatest depth at which it applies.
+        max_depth: i32 = 2, range(1, 127);
     }
 
     /// History of each quiet move by the pawn structure.

@@ -15,6 +15,14 @@ family! { $static_score "The static score"
         material_percent: i32 = 30, range(0, 200), tune(15);
         /// Weight of the error learnt for the last two moves.
         continuation_percent: i32 = 0, range(0, 200), tune(15);
+        /// Weight of the error learnt for the rooks, queens and kings.
+        major_percent: i32 = 0, range(0, 200), tune(15);
+        /// Weight of the error learnt for the last move.
+        last_move_percent: i32 = 0, range(0, 200), tune(15);
+        /// Weight of the error learnt for the opponent's last two moves.
+        opponent_moves_percent: i32 = 0, range(0, 200), tune(15);
+        /// How fast errors are learnt.
+        rate_percent: i32 = 100, range(10, 400), tune(25);
     }
 
     /// Shrink the static score as the fifty-move counter grows.

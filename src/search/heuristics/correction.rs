@@ -16,8 +16,9 @@ const SLOTS: usize = 1 << 14;
 const GRAIN: i32 = 128;
 const MAX_UPDATE: i32 = 4096;
 
-/// Pawns, White's pieces, Black's pieces, the material count, and the last two moves.
-const FEATURES: usize = 5;
+/// Pawns, White's pieces, Black's pieces, the material count, the last two moves, the major pieces,
+/// the last move, and the opponent's last two moves.
+const FEATURES: usize = 8;
 
 /// Indexed by feature, slot and side to move.
 pub struct Corrections(Option<Box<[[[i16; 2]; SLOTS]; FEATURES]>>);
@@ -28,7 +29,7 @@ impl State for Corrections {
     }
 }
 
-/// Hashing the bitboards when asked is cheaper than keeping four more keys up to date.
+/// Hashing the bitboards when asked is cheaper than keeping more keys up to date.
 #[inline(always)]
 fn slots(p: &impl Personality, position: &Position, stack: &Stack, ply: Ply) -> [usize; FEATURES] {
     let (white, pawns) = (position.by_color(Color::White), position.by_kind(PieceKind::Pawn));
@@ -44,12 +45,19 @@ fn slots(p: &impl Personality, position: &Position, stack: &Stack, ply: Ply) -> 
         let prev_move = stack.prev_move(p, ply, plies).real();
         prev_move.map_or(0, |(piece, mv)| (64 * piece.index() + mv.to().index() + 1) as u64)
     };
+    let majors = position.straight_sliders() | position.by_kind(PieceKind::King);
+    let last_move = stack.prev_move(p, ply, 1).real();
+    let origin =
+        last_move.map_or(0, |(_, mv)| 2 * mv.from().index() + usize::from(mv.is_capture()));
     [
         mix((pawns & white).0, (pawns & !white).0),
         pieces(Color::White),
         pieces(Color::Black),
         mix(position.material_balance() as u64, census as u64),
         mix(prev_move(1), prev_move(2)),
+        mix((majors & white).0, (majors & !white).0),
+        mix(prev_move(1), origin as u64),
+        mix(prev_move(1), prev_move(3)),
     ]
 }
 
@@ -63,6 +71,9 @@ fn percents(p: &impl Personality) -> [i32; FEATURES] {
         settings.piece_percent,
         settings.material_percent,
         settings.continuation_percent,
+        settings.major_percent,
+        settings.last_move_percent,
+        settings.opponent_moves_percent,
     ]
 }
 
@@ -127,7 +138,10 @@ impl<P: Config> Worker<P> {
             "the score {} lies {} from the corrected static score {}, and the error is learnt",
             node.best_score, error.abs(), eval);
         let position = self.board.position();
-        let update = (2 * error * node.depth.0).clamp(-MAX_UPDATE, MAX_UPDATE);
+        let rate = self.p.correction_history().rate_percent;
+        // Clamped first too, lest a mate score at a great depth overflow.
+        let lesson = (2 * error * node.depth.0).clamp(-10 * MAX_UPDATE, 10 * MAX_UPDATE);
+        let update = (lesson * rate / 100).clamp(-MAX_UPDATE, MAX_UPDATE);
         let slots = slots(&self.p, position, &self.stack, self.ply);
         let Some(tables) = &mut self.state.correction.0 else { return };
         let side = position.side_to_move().index();

@@ -50,9 +50,21 @@ impl<P: Config> Worker<P> {
     pub fn learn_from_cutoff(&mut self, node: &Node, mv: Move, tried: &Tried) {
         if !mv.is_noisy() {
             self.add_killer(mv);
+            if self.is_easy_cutoff(node) {
+                return;
+            }
         }
         let depth = node.depth + self.plies_for_surprise(node);
         self.learn_best_move(mv, self.history_bonus(depth), tried);
+    }
+
+    #[inline(always)]
+    fn is_easy_cutoff(&mut self, node: &Node) -> bool {
+        let easy = self.p.easy_cutoffs();
+        easy.enabled
+            && node.depth <= easy.max_depth
+            && count!(self, "easy_cutoffs", "a quiet cutoff earned no history", node.move_count == 1;
+                "[the first move cut at only depth {}, so it gains no history|]", node.depth)
     }
 
     #[inline(always)]
@@ -78,16 +90,17 @@ impl<P: Config> Worker<P> {
         if penalised == Tables::NONE && !self.p.capture_history().enabled {
             return;
         }
+        let malus = self.history_malus(bonus);
         for &failed in tried.moves(&self.p) {
             if self.p.pv_history().enabled && failed == mv {
                 continue;
             } else if failed.is_noisy() {
-                self.update_capture_history(failed, -bonus);
+                self.update_capture_history(failed, -malus);
             } else if !mv.is_noisy() {
                 let piece = self.position().moved_piece(failed);
-                self.update_quiet_history(penalised, self.ply, piece, failed, -bonus);
+                self.update_quiet_history(penalised, self.ply, piece, failed, -malus);
                 if penalised.main {
-                    self.update_pawn_history(piece, failed, -bonus);
+                    self.update_pawn_history(piece, failed, -malus);
                 }
             }
         }
@@ -148,6 +161,12 @@ impl<P: Config> Worker<P> {
         } else {
             (depth.0 * depth.0).min(SQUARED_BONUS_CAP)
         }
+    }
+
+    #[inline(always)]
+    fn history_malus(&self, bonus: i32) -> i32 {
+        let gravity = self.p.history_gravity();
+        if gravity.enabled { bonus * gravity.malus_percent / 100 } else { bonus }
     }
 
     #[inline(always)]

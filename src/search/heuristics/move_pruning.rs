@@ -37,6 +37,9 @@ impl<P: Config> Worker<P> {
     /// A late or futile move takes the quiet moves after it along.
     #[inline(always)]
     fn is_hopeless_quiet(&mut self, node: &Node, mv: Move, picker: &mut Picker<P>) -> bool {
+        if self.is_spared_as_safe_check(node, mv) {
+            return false;
+        }
         let reads_history = self.p.history_lmp().enabled
             || self.p.history_depth().enabled
             || self.p.history_pruning().enabled;
@@ -48,6 +51,17 @@ impl<P: Config> Worker<P> {
             return true;
         }
         self.has_bad_history(node, quiet) || self.loses_exchange(quiet.mv, lmr_depth)
+    }
+
+    #[inline(always)]
+    fn is_spared_as_safe_check(&mut self, node: &Node, mv: Move) -> bool {
+        let safe = self.p.safe_checks();
+        safe.enabled
+            && node.depth >= safe.min_depth
+            && self.position().gives_check(mv)
+            && count!(self, "safe_checks", "a check was spared from pruning",
+                self.see_by_attack_map(mv, -safe.margin_per_depth * node.depth.0);
+                "[{} is a safe check, so it is searched however late or futile it is|]", mv)
     }
 
     #[inline(always)]

@@ -2,8 +2,8 @@
 
 use super::history_tables::{Histories, QuietHistory};
 use super::transposition::prefetch;
-use crate::chess::{Depth, Move, NoisyMoves, PieceKind, Position, QuietMoves, cpu};
-use crate::personality::Personality;
+use crate::chess::{Bitboard, Depth, Move, NoisyMoves, PieceKind, Position, QuietMoves, cpu};
+use crate::personality::{CheckOrdering, Personality};
 use crate::search::lists::Ranked;
 use crate::search::picker::Quiets;
 use crate::search::stats::count;
@@ -25,6 +25,32 @@ impl<H: QuietHistory> Histories<H> {
         let mvv_lva =
             if p.mvv_lva().enabled { GAIN_WEIGHT * position.gain(mv) - attacker } else { 0 };
         mvv_lva + self.of_capture(p, position, mv) / HISTORY_DIVISOR
+    }
+}
+
+/// What `check_ordering` adds to the priority of a quiet move.
+struct CheckBonus {
+    settings: CheckOrdering,
+    checking_squares: [Bitboard; 6],
+}
+
+impl CheckBonus {
+    #[inline(always)]
+    fn at(p: &impl Personality, position: &Position) -> Option<Self> {
+        let settings = p.check_ordering();
+        settings.enabled.then(|| Self { settings, checking_squares: position.checking_squares() })
+    }
+
+    /// Discovered checks are too rare to pay for finding them.
+    #[inline(always)]
+    fn of(&self, position: &Position, mv: Move) -> i32 {
+        let checks =
+            self.checking_squares[position.moved_piece(mv).kind().index()].contains(mv.to());
+        if checks && position.see_at_least(mv, -self.settings.margin) {
+            self.settings.bonus
+        } else {
+            0
+        }
     }
 }
 
@@ -81,14 +107,16 @@ impl<P: Config> Worker<P> {
                     self.ply,
                 );
                 let attacked = ordering.enabled.then(|| attacked.at(&self.p, self.ply));
+                let checks = CheckBonus::at(&self.p, position);
                 for mv in moves {
                     // If none is pruned, a node that gets this far usually searches them all.
                     if !self.p.late_move_pruning().enabled {
                         prefetch(&self.p, &self.tt, position.likely_key_after(mv), child_depth);
                     }
                     let piece = position.moved_piece(mv);
-                    let bonus =
-                        attacked.map_or(0, |attacked| attacked.bonus(ordering, piece.kind(), mv));
+                    let bonus = attacked
+                        .map_or(0, |attacked| attacked.bonus(ordering, piece.kind(), mv))
+                        + checks.as_ref().map_or(0, |checks| checks.of(position, mv));
                     // Saturating, so that any number of tables fits the 16 bits of a priority.
                     let priority =
                         ((history(piece, mv) + bonus) >> 2).clamp(i16::MIN.into(), i16::MAX.into());
@@ -96,6 +124,15 @@ impl<P: Config> Worker<P> {
                 }
             },
         )
+    }
+
+    /// Takes note of a quiet move that caused a cutoff.
+    pub fn count_check_ordering(&mut self, mv: Move) {
+        let position = self.position();
+        let Some(checks) = CheckBonus::at(&self.p, position) else { return };
+        let bonus = checks.of(position, mv);
+        count!(self, "check_ordering", "a quiet cutoff had been moved up", bonus > 0;
+            "[{} is a safe check, which moved it up the order by {}|]", mv, bonus);
     }
 
     #[inline(always)]

@@ -26,7 +26,7 @@ fn provoked(mut settings: Settings, group: &Group) -> Settings {
     let _ = settings.set(&format!("{}.min_depth", group.name), "2");
     let changes = match group.name {
         "staged_generation" => "history.enabled=true",
-        "winning_checks" => "search.check_depth=127",
+        "winning_checks" | "safe_checks" => "search.check_depth=127",
         "deep_search" => "deep_search.depth=6",
         "history_pruning" => "history_pruning.threshold=1",
         "history_lmp" => "history_lmp.divisor=16",

@@ -105,7 +105,10 @@ fn the_solver_finds_the_mates_that_pruning_hides() {
 fn a_search_for_mate_lengthens_the_solver_and_gets_the_longest_defence() {
     let game = game("r1b1kb1Q/qp2pp2/p3n1p1/2nN2Pp/2B4P/7N/PPP5/2KRR3 w q -", "");
     let limits = Limits { mate: Some(4), ..Limits::default() };
-    let run = run_on(&mut engine::<Usual>(&shipped("flagship")), &game, &limits);
+    // With its checks spared, the search would find this mate before the solver does.
+    let settings =
+        changed(shipped("flagship"), "winning_checks.enabled=false safe_checks.enabled=false");
+    let run = run_on(&mut engine::<Usual>(&settings), &game, &limits);
     assert_eq!((run.outcome.score.mate_moves(), run.outcome.depth), (Some(4), Depth(7)));
     assert_sound(&run, &game, "a mate in four");
 }

@@ -150,3 +150,32 @@ fn a_sacrifice_that_has_often_cut_is_tried_early() {
         assert_eq!(picked(worker)[0], "d1d5");
     });
 }
+
+#[test]
+fn a_check_comes_first_unless_it_loses_material() {
+    let checks_first =
+        |fen| at_node("[check_ordering]", fen, "a7a6", |worker| picked(worker).remove(0) == "g4f6");
+    assert!(checks_first("4k3/p7/8/8/6N1/8/8/K7 b - -"));
+    assert!(!checks_first("4k3/p5p1/8/8/6N1/8/8/K7 b - -"));
+}
+
+#[test]
+fn a_first_move_that_cuts_near_the_horizon_gains_no_history() {
+    let bonus = |(move_count, depth)| {
+        at_node("[history]\n[easy_cutoffs]", QUEEN_UP, "h7h6", |worker| {
+            let (node, mv) = (Node { move_count, ..node(worker, 0, depth) }, mv(worker, "b1c3"));
+            worker.learn_from_cutoff(&node, mv, &Default::default());
+            worker.history_of(mv)
+        })
+    };
+    assert_eq!([(1, 2), (2, 2), (1, 3)].map(bonus), [0, 4, 9]);
+}
+
+#[test]
+fn the_malus_is_a_percentage_of_the_bonus() {
+    let text = "history.penalty = true\nhistory_gravity.malus_percent = 150";
+    at_node(text, QUEEN_UP, "h7h6", |worker| {
+        cut_after(worker, "a2a3", "b1c3", 5);
+        assert_eq!(["b1c3", "a2a3"].map(|name| worker.history_of(mv(worker, name))), [1250, -1875]);
+    });
+}

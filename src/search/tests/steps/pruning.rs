@@ -211,3 +211,22 @@ fn quiescence_prunings_leave_out_hopeless_and_losing_captures() {
     assert_eq!(nodes("[delta_pruning]", 3000), 0);
     assert_eq!(nodes("[quiescence_see]", 3000), 0);
 }
+
+#[test]
+fn a_late_check_is_spared_unless_it_loses_material() {
+    let skipped = |fen, depth| {
+        at_node(
+            "search.check_depth = 127\n[late_move_pruning]\n[safe_checks]",
+            fen,
+            "a7a6",
+            |worker| {
+                let mut list = worker.lists.open();
+                let node =
+                    Node { best_score: Score::DRAW, move_count: 30, ..node(worker, 1, depth) };
+                worker.prunes_move(&node, mv(worker, "g4f6"), &mut Picker::new(&mut list, None))
+            },
+        )
+    };
+    let (safe, guarded) = ("4k3/p7/8/8/6N1/8/8/K7 b - -", "4k3/p5p1/8/8/6N1/8/8/K7 b - -");
+    assert_eq!([skipped(safe, 2), skipped(safe, 1), skipped(guarded, 2)], [false, true, true]);
+}
