@@ -139,9 +139,9 @@ impl<P: Config> Worker<P> {
             node.best_score, error.abs(), eval);
         let position = self.board.position();
         let rate = self.p.correction_history().rate_percent;
-        // Clamped first too, lest a mate score at a great depth overflow.
-        let lesson = (2 * error * node.depth.0).clamp(-10 * MAX_UPDATE, 10 * MAX_UPDATE);
-        let update = (lesson * rate / 100).clamp(-MAX_UPDATE, MAX_UPDATE);
+        // Saturating, for a mate score at a great depth.
+        let update = (2 * error * node.depth.0).saturating_mul(rate) / 100;
+        let update = update.clamp(-MAX_UPDATE, MAX_UPDATE);
         let slots = slots(&self.p, position, &self.stack, self.ply);
         let Some(tables) = &mut self.state.correction.0 else { return };
         let side = position.side_to_move().index();
