@@ -4,14 +4,13 @@
 use super::View;
 use super::vectors::update;
 use super::weights::InputWeights;
-use crate::chess::{Color, MAX_PLY, Move, Piece, PieceKind, Position, cpu};
-use crate::personality::network::FEATURES;
+use crate::chess::{Color, MAX_PLY, Move, Piece, Position, cpu};
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct Views<const HIDDEN: usize>([[i16; HIDDEN]; 2]);
+struct Sums<const HIDDEN: usize>([[i16; HIDDEN]; 2]);
 
-impl<const HIDDEN: usize> Views<HIDDEN> {
+impl<const HIDDEN: usize> Sums<HIDDEN> {
     /// Each piece that is added or removed has a row for White and one for Black.
     #[inline(always)]
     fn follow<const ADDED: usize, const REMOVED: usize>(
@@ -26,29 +25,44 @@ impl<const HIDDEN: usize> Views<HIDDEN> {
     }
 }
 
-/// The move that led to a position.
+/// Which sides see the board mirrored, as one bit for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Mirrors(u8);
+
+impl Mirrors {
+    /// Stands for sums that have not been computed yet.
+    const UNKNOWN: Self = Self(u8::MAX);
+
+    #[inline(always)]
+    fn of([white, black]: [View; 2]) -> Self {
+        Self(u8::from(white.is_mirrored()) + 2 * u8::from(black.is_mirrored()))
+    }
+}
+
+/// The move that led to a position. Eight bytes make its address a single shift.
 #[derive(Clone, Copy)]
+#[repr(align(8))]
 struct Note {
     mv: Move,
     moved: Piece,
     /// In castling, the rook.
     victim: Option<Piece>,
-    /// Whether the accumulators have taken it in.
-    is_applied: bool,
+    /// How the board was mirrored when the position's sums were computed.
+    mirrors: Mirrors,
 }
 
 pub struct Accumulators<const HIDDEN: usize, const MIRRORED: bool> {
-    views: Box<[Views<HIDDEN>; MAX_PLY]>,
+    sums: Box<[Sums<HIDDEN>; MAX_PLY]>,
     notes: [Note; MAX_PLY],
     top: usize,
 }
 
 impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
     pub fn new() -> Self {
-        let views = vec![Views([[0; HIDDEN]; 2]); MAX_PLY].try_into();
+        let sums = vec![Sums([[0; HIDDEN]; 2]); MAX_PLY].try_into();
         let (mv, moved) = (Move::PLACEHOLDER, Piece::WhitePawn);
-        let notes = [Note { mv, moved, victim: None, is_applied: true }; MAX_PLY];
-        Self { views: views.ok().expect("one for each ply"), notes, top: 0 }
+        let notes = [Note { mv, moved, victim: None, mirrors: Mirrors::UNKNOWN }; MAX_PLY];
+        Self { sums: sums.ok().expect("one for each ply"), notes, top: 0 }
     }
 
     pub fn set_root(&mut self, weights: &InputWeights<HIDDEN>, root: &Position) {
@@ -60,7 +74,7 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
     pub fn make(&mut self, before: &Position, mv: Move) {
         let (moved, victim) = (before.moved_piece(mv), before.piece_on(mv.victim_square()));
         self.top += 1;
-        self.notes[self.top % MAX_PLY] = Note { mv, moved, victim, is_applied: false };
+        self.notes[self.top % MAX_PLY] = Note { mv, moved, victim, mirrors: Mirrors::UNKNOWN };
     }
 
     #[inline(always)]
@@ -70,26 +84,28 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
 
     #[inline(always)]
     pub fn current(&self) -> &[[i16; HIDDEN]; 2] {
-        debug_assert!(self.notes[self.top].is_applied);
-        &self.views[self.top % MAX_PLY].0
+        debug_assert_ne!(self.notes[self.top].mirrors, Mirrors::UNKNOWN);
+        &self.sums[self.top % MAX_PLY].0
     }
 
-    /// Goes back to the last good accumulators, and then forward. Both sides go together, so that
-    /// the processor has to guess each branch only once.
+    /// Goes back to the last known sums, and then forward. Both sides go together, so that the
+    /// processor has to guess each branch only once.
     #[inline(always)]
     pub fn catch_up(&mut self, weights: &InputWeights<HIDDEN>, position: &Position) {
-        let (top, mut good) = (self.top % MAX_PLY, self.top % MAX_PLY);
-        while good > 0 && !self.notes[good].is_applied {
-            if MIRRORED && self.notes[good].mirrors() {
-                return self.refresh(weights, position);
-            }
-            good -= 1;
+        let (top, mut known) = (self.top % MAX_PLY, self.top % MAX_PLY);
+        while known > 0 && self.notes[known].mirrors == Mirrors::UNKNOWN {
+            known -= 1;
         }
-        let views = Color::ALL.map(|color| View::new(color, position.king(color), MIRRORED));
-        for ply in good..top {
-            let (earlier, later) = self.views.split_at_mut(ply + 1);
+        let views = Self::views(position);
+        let mirrors = Mirrors::of(views);
+        // A king has crossed the middle of the board, which changes all its side's features.
+        if self.notes[known].mirrors != mirrors {
+            return self.refresh(weights, position);
+        }
+        for ply in known..top {
+            let (earlier, later) = self.sums.split_at_mut(ply + 1);
             self.notes[ply + 1].apply(weights, views, &earlier[ply], &mut later[0]);
-            self.notes[ply + 1].is_applied = true;
+            self.notes[ply + 1].mirrors = mirrors;
         }
     }
 
@@ -98,46 +114,41 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
         cpu::tuned(
             #[inline(always)]
             move || {
-                for color in Color::ALL {
-                    let (view, mut sum) =
-                        (View::new(color, position.king(color), MIRRORED), weights[FEATURES]);
+                let views = Self::views(position);
+                for (view, stored) in views.into_iter().zip(&mut self.sums[self.top].0) {
+                    let mut sum = *weights.biases;
                     for (piece, square) in position.placement() {
-                        let row = &weights[view.feature(piece, square)];
                         sum.iter_mut()
-                            .zip(row)
+                            .zip(weights.row(view, piece, square))
                             .for_each(|(sum, weight)| *sum = sum.wrapping_add(*weight));
                     }
-                    self.views[self.top].0[color.index()] = sum;
+                    *stored = sum;
                 }
-                self.notes[self.top].is_applied = true;
+                self.notes[self.top].mirrors = Mirrors::of(views);
             },
         )
+    }
+
+    #[inline(always)]
+    fn views(position: &Position) -> [View; 2] {
+        Color::ALL.map(|color| View::new(color, position.king(color), MIRRORED))
     }
 }
 
 impl Note {
-    /// Whether a king crossed the middle of the board, which changes all its side's features.
-    #[inline(always)]
-    fn mirrors(self) -> bool {
-        self.moved.kind() == PieceKind::King && {
-            let to = if self.mv.is_castle() { self.mv.castling_targets().0 } else { self.mv.to() };
-            (self.mv.from().file() < 4) != (to.file() < 4)
-        }
-    }
-
     #[inline(always)]
     fn apply<const HIDDEN: usize>(
-        self,
+        &self,
         weights: &InputWeights<HIDDEN>,
         views: [View; 2],
-        parent: &Views<HIDDEN>,
-        child: &mut Views<HIDDEN>,
+        parent: &Sums<HIDDEN>,
+        child: &mut Sums<HIDDEN>,
     ) {
-        let Self { mv, moved, victim, .. } = self;
-        let rows = |piece, square| views.map(|view| &weights[view.feature(piece, square)]);
+        let (mv, moved) = (self.mv, self.moved);
+        let rows = |piece, square| views.map(|view| weights.row(view, piece, square));
         let landed = mv.promotion().map_or(moved, |kind| Piece::new(moved.color(), kind));
         let (left, arrived) = (rows(moved, mv.from()), rows(landed, mv.to()));
-        match victim {
+        match self.victim {
             None => child.follow(parent, [arrived], [left]),
             Some(rook) if mv.is_castle() => {
                 let (king_to, rook_to) = mv.castling_targets();

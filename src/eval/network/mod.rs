@@ -40,7 +40,7 @@ impl<E: Evaluator, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usi
 
     fn set_root(&mut self, p: &impl Personality, root: &Position) {
         self.base.set_root(p, root);
-        self.accumulators.set_root(self.weights.input, root);
+        self.accumulators.set_root(&self.weights.input, root);
     }
 
     #[inline(always)]
@@ -92,7 +92,7 @@ impl<E, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usize>
         cpu::tuned(
             #[inline(always)]
             move || {
-                self.accumulators.catch_up(self.weights.input, position);
+                self.accumulators.catch_up(&self.weights.input, position);
                 self.weights.output(self.accumulators.current(), position, p.network().scale)
             },
         )

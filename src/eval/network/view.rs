@@ -16,8 +16,28 @@ impl View {
     }
 
     #[inline(always)]
-    pub fn feature(self, piece: Piece, square: Square) -> usize {
-        let is_enemy = piece.color() != self.color;
-        384 * usize::from(is_enemy) + 64 * piece.kind().index() + (square.index() ^ self.flip) % 64
+    pub fn color(self) -> Color {
+        self.color
     }
+
+    #[inline(always)]
+    pub fn is_mirrored(self) -> bool {
+        self.flip & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn square(self, square: Square) -> usize {
+        (square.index() ^ self.flip) % 64
+    }
+
+    #[inline(always)]
+    pub fn feature(self, piece: Piece, square: Square) -> usize {
+        64 * plane(self.color, piece) + self.square(square)
+    }
+}
+
+/// The features come in planes of 64 squares: six for one's own pieces, and six for the enemy's.
+#[inline(always)]
+pub fn plane(viewer: Color, piece: Piece) -> usize {
+    6 * usize::from(piece.color() != viewer) + piece.kind().index()
 }

@@ -1,7 +1,8 @@
 //! A network's file, read in place, and its output layer.
 
 use super::vectors::squares_dot;
-use crate::chess::Position;
+use super::view::{View, plane};
+use crate::chess::{Color, Piece, PieceKind, Position, Square};
 use crate::personality::network::{FEATURES, Shape};
 
 /// The whole numbers that stand for 1 in the hidden layer, and in an output weight.
@@ -10,11 +11,36 @@ pub const OUTPUT_UNIT: i16 = 64;
 /// Far beyond any real score, and low enough that no sum passes for a mate.
 const MAX_OUTPUT: i64 = 10_000;
 
-/// A row for each feature, and then the biases.
-pub type InputWeights<const HIDDEN: usize> = [[i16; HIDDEN]; FEATURES + 1];
+pub struct InputWeights<const HIDDEN: usize> {
+    /// For each side and piece, a row for each square. Looking the plane up is faster than
+    /// working out its place.
+    planes: [[&'static [[i16; HIDDEN]; 64]; Piece::COUNT]; 2],
+    pub biases: &'static [i16; HIDDEN],
+}
+
+impl<const HIDDEN: usize> InputWeights<HIDDEN> {
+    /// From a row for each feature, and then the biases.
+    fn new([rows @ .., biases]: &'static [[i16; HIDDEN]; FEATURES + 1]) -> Self {
+        let in_file = rows.as_chunks().0;
+        let mut planes = [[&in_file[0]; Piece::COUNT]; 2];
+        for viewer in Color::ALL {
+            for kind in PieceKind::ALL {
+                for piece in Color::ALL.map(|color| Piece::new(color, kind)) {
+                    planes[viewer.index()][piece.index()] = &in_file[plane(viewer, piece)];
+                }
+            }
+        }
+        Self { planes, biases }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, view: View, piece: Piece, square: Square) -> &'static [i16; HIDDEN] {
+        &self.planes[view.color().index()][piece.index()][view.square(square)]
+    }
+}
 
 pub struct Weights<const HIDDEN: usize, const BUCKETS: usize> {
-    pub input: &'static InputWeights<HIDDEN>,
+    pub input: InputWeights<HIDDEN>,
     /// For the side to move, and for the other.
     output: &'static [[[i16; HIDDEN]; 2]; BUCKETS],
     output_biases: [i16; BUCKETS],
@@ -36,7 +62,7 @@ impl<const HIDDEN: usize, const BUCKETS: usize> Weights<HIDDEN, BUCKETS> {
         let (rows, biases) = words.split_at(shape.starts()[2]);
         let (input, output) = rows.as_chunks().0.split_first_chunk().expect("every feature's row");
         Self {
-            input,
+            input: InputWeights::new(input),
             output: output.as_chunks().0.try_into().expect("two rows for each bucket"),
             output_biases: *biases.first_chunk().expect("a bias for each bucket"),
         }

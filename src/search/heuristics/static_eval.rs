@@ -92,7 +92,11 @@ impl<P: Config> Worker<P> {
     /// The evaluator's exact score, from the table if it is there.
     #[inline(always)]
     pub fn raw_eval(&mut self, node: &mut Node) -> Score {
-        *node.raw_eval.get_or_insert_with(|| self.evaluate())
+        // The compiler leaves `get_or_insert_with` out of line when the evaluator has a network.
+        match node.raw_eval {
+            Some(known) => known,
+            None => *node.raw_eval.insert(self.evaluate()),
+        }
     }
 
     /// The stand-pat score, for which a lazy bound will do.
