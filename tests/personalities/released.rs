@@ -61,14 +61,16 @@ fn a_saved_show_of_the_flagship_still_finds_its_weights() {
 /// The hash covers the network's bytes, so a better network must not take an older one's name.
 #[test]
 fn a_saved_show_of_the_flagship_still_finds_its_network() {
-    for (weights, network, hash) in [
-        ("flagship", 1, "bfb3fc12c171d332"),
-        ("flagship", 2, "b811968486acca7e"),
-        ("classical", 3, "441930dee806f01b"),
+    for (weights, network, buckets, hash) in [
+        ("flagship", 1, 1, "bfb3fc12c171d332"),
+        ("flagship", 2, 1, "b811968486acca7e"),
+        ("classical", 3, 1, "441930dee806f01b"),
+        ("classical", 4, 8, "491671f4a99c44c3"),
+        ("classical", 5, 8, "96e225b92344e15d"),
     ] {
         let saved = settings(&format!(
             "tests/fixtures/flagship-network-1.toml+eval.weights=shipped:weights/{weights}.txt\
-             +network.file=shipped:networks/flagship-{network}.bin"
+             +network.file=shipped:networks/flagship-{network}.bin+network.output_buckets={buckets}"
         ));
         assert_eq!(saved.hash().to_string(), hash);
     }
