@@ -29,12 +29,12 @@ struct Skill {
 
 /// docs/levels.md says how these ratings were measured.
 const LADDER: [(i32, Skill); 9] = [
-    (900, Skill { nodes: 10.0, doubt: 350.0, haste: 0.98 }),
-    (1200, Skill { nodes: 22.0, doubt: 198.0, haste: 0.62 }),
+    (900, Skill { nodes: 10.0, doubt: 650.0, haste: 1.0 }),
+    (1200, Skill { nodes: 20.0, doubt: 215.0, haste: 0.66 }),
     (1500, Skill { nodes: 200.0, doubt: 115.0, haste: 0.23 }),
     (1800, Skill { nodes: 580.0, doubt: 84.0, haste: 0.1 }),
-    (2100, Skill { nodes: 1170.0, doubt: 64.0, haste: 0.043 }),
-    (2400, Skill { nodes: 2050.0, doubt: 55.0, haste: 0.0 }),
+    (2100, Skill { nodes: 1080.0, doubt: 64.0, haste: 0.043 }),
+    (2400, Skill { nodes: 1880.0, doubt: 55.0, haste: 0.0 }),
     (2700, Skill { nodes: 3700.0, doubt: 38.0, haste: 0.0 }),
     (3000, Skill { nodes: 8500.0, doubt: 25.0, haste: 0.0 }),
     (3300, Skill { nodes: 20_000.0, doubt: 17.0, haste: 0.0 }),
