@@ -1,5 +1,7 @@
 use super::*;
+use crate::chess::tests::position;
 use crate::chess::{Color, Rng, Standard};
+use crate::eval::Classical;
 use crate::forge::Scratch;
 use crate::personality::network::{FEATURES, Shape};
 use crate::personality::{Live, Settings};
@@ -117,4 +119,18 @@ fn the_vector_code_equals_the_portable_code_even_where_sums_wrap() {
             assert_eq!(unsafe { vectors::avx512(sides) }, vectors::portable(sides));
         }
     }
+}
+
+#[test]
+fn the_shipped_styles_still_disagree_under_the_network() {
+    // White has given pawns, and spoilt the others, for an attack on the king.
+    let attack = position("r1b2rk1/ppq2ppp/2n1p3/3p2NQ/8/P1PB4/2P2P1P/2K3RR w - - 0 16");
+    let [attacker, flagship, positional] = ["attacker", "flagship", "positional"].map(|name| {
+        let p: Live = Live::new(Settings::shipped(name).unwrap());
+        let mut evaluator = WithNetwork::<Classical, 128, true, 8>::new(&p);
+        evaluator.set_root(&p, &attack);
+        evaluator.evaluate::<Standard>(&p, &attack, -Score::INFINITE, Score::INFINITE).score.0
+    });
+    assert!(attacker > flagship + 100, "{attacker} {flagship}");
+    assert!(positional < flagship - 100, "{positional} {flagship}");
 }
