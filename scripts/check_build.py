@@ -135,7 +135,7 @@ def check_freshness(box: Sandbox) -> None:
     binary = box.emitted()["mine"]
     native = binary.read_bytes()
     require("Compiling" not in box.run(*CUSTOM), "a second build does nothing")
-    box.append("src/lab/player/mod.rs", "// edited\n")
+    box.append("src/lab/games/player/mod.rs", "// edited\n")
     box.append("src/cli/list.rs", "// edited\n")
     box.run(*CUSTOM)
     require(box.engines_compiled() == 0, "editing the laboratory compiles no engine")

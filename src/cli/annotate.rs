@@ -8,14 +8,14 @@ use std::path::Path;
 use darkswitch::chess::Color;
 
 use super::{Args, Command, Flag, Progress, Result, r#match, out, output, play};
-use crate::lab::annotation::{Error, Review, ReviewPage, annotated, unchanged};
-use crate::lab::pgn::{PgnGame, Reader};
-use crate::lab::player::Player;
-use crate::lab::pool::{Entrant, Pool, Worker};
-use crate::lab::process::{Go, chess960_option};
-use crate::lab::referee::Limits;
-use crate::lab::run::cannot;
-use crate::lab::table::printable;
+use crate::lab::games::pgn::{PgnGame, Reader};
+use crate::lab::games::player::Player;
+use crate::lab::games::pool::{Entrant, Pool, Worker};
+use crate::lab::games::process::{Go, chess960_option};
+use crate::lab::games::referee::Limits;
+use crate::lab::output::table::printable;
+use crate::lab::store::cannot;
+use crate::lab::study::annotation::{Error, Review, ReviewPage, annotated, unchanged};
 
 const DEFAULT_NODES: u64 = 100_000;
 /// So many games for each job are in memory at a time.

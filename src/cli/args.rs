@@ -6,8 +6,8 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::{Command, Failure, Flag, Result, help};
-use crate::lab::run::origin::shell_line;
-use crate::lab::table::Markup;
+use crate::lab::output::table::Markup;
+use crate::lab::store::origin::shell_line;
 
 const MAX_JOBS: usize = 1024;
 

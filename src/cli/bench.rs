@@ -6,11 +6,11 @@ use darkswitch::chess::Depth;
 
 use super::args::Format;
 use super::{Args, Command, Flag, MANY, Progress, Result, build, r#match, out};
-use crate::lab::bench::{Contender, Race, Timing};
-use crate::lab::json::Json;
-use crate::lab::player::{BuildOptions, Player};
-use crate::lab::process::Go;
-use crate::lab::table::{Markup, Table};
+use crate::lab::experiments::bench::{Contender, Race, Timing};
+use crate::lab::games::player::{BuildOptions, Player};
+use crate::lab::games::process::Go;
+use crate::lab::output::json::Json;
+use crate::lab::output::table::{Markup, Table};
 
 const DEFAULT_ROUNDS: usize = 3;
 /// Outside engines may ignore a node limit, but none ignores the time.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use darkswitch::forge::{self, Snapshot};
 
 use super::{Args, Command, Flag, MANY, Progress, Result, note, out, source};
-use crate::lab::json::Json;
-use crate::lab::player::{self, BuildOptions, Player};
+use crate::lab::games::player::{self, BuildOptions, Player};
+use crate::lab::output::json::Json;
 
 pub(super) const CPU: Flag =
     Flag::value("cpu", "CPU", "A target-cpu of rustc, such as x86-64-v3 (default: native)");

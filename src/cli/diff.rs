@@ -4,9 +4,9 @@ use darkswitch::personality::{Difference, Value};
 
 use super::args::Format;
 use super::{Args, Command, Flag, Result, out, show};
-use crate::lab::json::Json;
-use crate::lab::player::Player;
-use crate::lab::table::Table;
+use crate::lab::games::player::Player;
+use crate::lab::output::json::Json;
+use crate::lab::output::table::Table;
 
 pub static COMMAND: Command = Command {
     name: "diff",

@@ -4,8 +4,8 @@ use darkswitch::personality::{Settings, ShippedFiles};
 
 use super::args::Format;
 use super::{Args, Command, Flag, Result, out, show};
-use crate::lab::json::Json;
-use crate::lab::table::{Markup, Table};
+use crate::lab::output::json::Json;
+use crate::lab::output::table::{Markup, Table};
 
 pub static COMMAND: Command = Command {
     name: "list",

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use darkswitch::personality::Settings;
 
 use super::{Args, Result};
-use crate::lab::player::Player;
-use crate::lab::run::origin::{Origin, Participant};
+use crate::lab::games::player::Player;
+use crate::lab::store::origin::{Origin, Participant};
 
 /// Flags that only say where and how results are shown, and so are no part of a run.
 const OUTPUT_FLAGS: [&str; 7] = ["out", "html", "svg", "json", "markdown", "verbose", "interim"];

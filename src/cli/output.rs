@@ -10,7 +10,7 @@ use std::io::{self, ErrorKind, Write};
 use std::sync::OnceLock;
 
 use super::Result;
-use crate::lab::table::printable;
+use crate::lab::output::table::printable;
 
 static LOST_OUTPUT: OnceLock<io::Error> = OnceLock::new();
 

@@ -1,10 +1,10 @@
 //! `darkswitch play`.
 
 use super::{Args, Command, Failure, Flag, Result, build, r#match, note};
-use crate::lab::pgn::{PgnGame, Reader};
-use crate::lab::play::{Adviser, GameFile, HumanGame, Look, Session, UciOpponent};
-use crate::lab::player::{BuildOptions, Player};
-use crate::lab::process::{Engine, Go, chess960_option};
+use crate::lab::games::pgn::{PgnGame, Reader};
+use crate::lab::games::player::{BuildOptions, Player};
+use crate::lab::games::process::{Engine, Go, chess960_option};
+use crate::lab::study::play::{Adviser, GameFile, HumanGame, Look, Session, UciOpponent};
 use darkswitch::chess::{Color, Depth, Position, Rng, Variant};
 use darkswitch::search::ELO_RANGE;
 use std::hash::{BuildHasher, RandomState};

@@ -4,7 +4,7 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use super::{note, output};
-use crate::lab::table::printable;
+use crate::lab::output::table::printable;
 
 const BAR_CELLS: u64 = 16;
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
@@ -28,7 +28,7 @@ pub struct Progress {
 impl Progress {
     /// `unit` is what is counted, such as "games". Without a `total` there is no bar and no estimate.
     pub fn new(unit: &str, total: impl Into<Option<u64>>) -> Progress {
-        let terminal = crate::lab::terminal::obeys_escapes(&io::stderr());
+        let terminal = crate::lab::output::terminal::obeys_escapes(&io::stderr());
         let next_showing = if terminal { Duration::ZERO } else { FIRST_LOG_INTERVAL };
         let (unit, total) = (unit.to_string(), total.into());
         Progress { unit, total, done_earlier: 0, started: Instant::now(), next_showing, terminal }

@@ -9,12 +9,12 @@ use super::r#match::{
     self, ALPHA, BETA, BOOK, DEPTH, MOVETIME, Match, NODES, OPTION, SEED, SPRT_MODEL, TC,
 };
 use super::{Args, Command, Flag, Progress, Result, build, note, origin, out};
-use crate::lab::json::Json;
-use crate::lab::listing::{self, Entry};
-use crate::lab::player::{BuildOptions, Player};
-use crate::lab::process::interrupt;
-use crate::lab::run::{Folder, Identity, Kind, file_name};
-use crate::lab::tournament::Event;
+use crate::lab::experiments::listing::{self, Entry};
+use crate::lab::experiments::tournament::Event;
+use crate::lab::games::player::{BuildOptions, Player};
+use crate::lab::games::process::interrupt;
+use crate::lab::output::json::Json;
+use crate::lab::store::{Folder, Identity, Kind, file_name};
 
 const MAX_CANDIDATES: usize = 64;
 const DEFAULT_BOUNDS: &str = "0,5";

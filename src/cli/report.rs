@@ -6,8 +6,8 @@ use std::path::Path;
 use super::args::Format;
 use super::r#match::{ALPHA, BETA, SPRT_MODEL, sprt};
 use super::{Args, Command, Failure, Flag, MANY, Result, note, out, survey};
-use crate::lab::report::{self, Choices};
-use crate::lab::{self, json::Json};
+use crate::lab::experiments::report::{self, Choices};
+use crate::lab::{self, output::json::Json};
 
 pub static COMMAND: Command = Command {
     name: "report",
@@ -57,9 +57,9 @@ fn run(args: &Args) -> Result {
     }
     match format {
         Format::Json => {
-            let surveys = || Json::array(report.surveys.iter().map(lab::survey::json));
+            let surveys = || Json::array(report.surveys.iter().map(lab::experiments::survey::json));
             let whole = || report.json().with("surveys", surveys());
-            out!("{:#}", only_survey.map_or_else(whole, lab::survey::json));
+            out!("{:#}", only_survey.map_or_else(whole, lab::experiments::survey::json));
         }
         Format::Tables(markup) => out!("{}", report.render(markup)),
     }

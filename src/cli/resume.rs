@@ -4,9 +4,9 @@ use std::path::Path;
 use std::process::Command as Process;
 
 use super::{Args, Command, Failure, Flag, MANY, Result, note, origin};
-use crate::lab::process::interrupt;
-use crate::lab::run::origin::Origin;
-use crate::lab::run::{Kind, cannot};
+use crate::lab::games::process::interrupt;
+use crate::lab::store::origin::Origin;
+use crate::lab::store::{Kind, cannot};
 
 pub static COMMAND: Command = Command {
     name: "resume",

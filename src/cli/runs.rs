@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::args::Format;
 use super::{Args, Command, Flag, MANY, Result, note, out};
-use crate::lab::html::Page;
-use crate::lab::json::Json;
-use crate::lab::listing::{self, Entry};
-use crate::lab::report::{self, Choices};
-use crate::lab::run::{Kind, cannot};
-use crate::lab::survey;
+use crate::lab::experiments::listing::{self, Entry};
+use crate::lab::experiments::report::{self, Choices};
+use crate::lab::experiments::survey;
+use crate::lab::output::html::Page;
+use crate::lab::output::json::Json;
+use crate::lab::store::{Kind, cannot};
 
 const USUAL_FOLDER: &str = "runs";
 

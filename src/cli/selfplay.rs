@@ -7,16 +7,16 @@ use darkswitch::personality::Fingerprint;
 
 use super::r#match::{SEED, seed};
 use super::{Args, Command, Flag, Progress, Result, build, note, origin, out};
-use crate::lab::json::Json;
-use crate::lab::openings::Openings;
-use crate::lab::player::Player;
-use crate::lab::pool::Entrant;
-use crate::lab::process::interrupt;
-use crate::lab::referee::Limits;
-use crate::lab::run::file_name;
-use crate::lab::selfplay::{GAMES_FILE, SelfPlay, SelfPlayPlan, Totals};
-use crate::lab::tournament::Shard;
-use crate::lab::tuning::BasePlayer;
+use crate::lab::experiments::tournament::Shard;
+use crate::lab::games::openings::Openings;
+use crate::lab::games::player::Player;
+use crate::lab::games::pool::Entrant;
+use crate::lab::games::process::interrupt;
+use crate::lab::games::referee::Limits;
+use crate::lab::learning::selfplay::{GAMES_FILE, SelfPlay, SelfPlayPlan, Totals};
+use crate::lab::learning::tuning::BasePlayer;
+use crate::lab::output::json::Json;
+use crate::lab::store::file_name;
 
 const DEFAULT_NODES: u64 = 500;
 const DEFAULT_POSITIONS: u64 = 1_000_000;

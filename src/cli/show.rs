@@ -3,8 +3,8 @@
 use darkswitch::personality::{Group, Settings, TABLE, Value};
 
 use super::{Args, Command, Flag, Result, note, out};
-use crate::lab::json::Json;
-use crate::lab::player::Player;
+use crate::lab::games::player::Player;
+use crate::lab::output::json::Json;
 
 pub static COMMAND: Command = Command {
     name: "show",

@@ -112,7 +112,7 @@ fn hand_over(command: &mut process::Command) -> Result {
     #[cfg(not(unix))]
     let error = {
         // Ctrl-C is for the other program to answer.
-        crate::lab::process::interrupt::catch();
+        crate::lab::games::process::interrupt::catch();
         match command.status() {
             Ok(status) => process::exit(status.code().unwrap_or(1)),
             Err(error) => error,

@@ -9,14 +9,14 @@ use super::args::Format;
 use super::{
     Args, Command, Failure, Flag, MANY, Progress, Result, build, r#match, note, origin, out,
 };
-use crate::lab::json::Json;
-use crate::lab::player::{BuildOptions, Player};
-use crate::lab::pool::Entrant;
-use crate::lab::process::Go;
-use crate::lab::referee::Limits;
-use crate::lab::suite::differences::{self, Difference};
-use crate::lab::suite::{Conditions, Entry, Problem, Suite, SuiteRun, render};
-use crate::lab::table::{Markup, printable};
+use crate::lab::experiments::suite::differences::{self, Difference};
+use crate::lab::experiments::suite::{Conditions, Entry, Problem, Suite, SuiteRun, render};
+use crate::lab::games::player::{BuildOptions, Player};
+use crate::lab::games::pool::Entrant;
+use crate::lab::games::process::Go;
+use crate::lab::games::referee::Limits;
+use crate::lab::output::json::Json;
+use crate::lab::output::table::{Markup, printable};
 
 const DEFAULT_DIFFERENCES: usize = 10;
 const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);

@@ -3,7 +3,7 @@
 use darkswitch::personality::{Group, Key, Kind, Modifier, TABLE};
 
 use super::{Args, Command, Flag, Result, out};
-use crate::lab::json::Json;
+use crate::lab::output::json::Json;
 
 pub static COMMAND: Command = Command {
     name: "switches",

@@ -8,13 +8,13 @@ use darkswitch::personality::{EvalKind, Fingerprint};
 use super::args::Format;
 use super::r#match::{SEED, seed};
 use super::{Args, Command, Failure, Flag, MANY, Progress, Result, note, origin, out};
-use crate::lab::json::Json;
-use crate::lab::process::interrupt;
-use crate::lab::run::file_name;
-use crate::lab::selfplay::DataFile;
-use crate::lab::table::Table;
-use crate::lab::training::{Method, Step, Targets, Trained, Training, TrainingPlan};
-use crate::lab::tuning::BasePlayer;
+use crate::lab::games::process::interrupt;
+use crate::lab::learning::selfplay::DataFile;
+use crate::lab::learning::training::{Method, Step, Targets, Trained, Training, TrainingPlan};
+use crate::lab::learning::tuning::BasePlayer;
+use crate::lab::output::json::Json;
+use crate::lab::output::table::Table;
+use crate::lab::store::file_name;
 
 const SHAPE_FLAGS: [&str; 3] = ["hidden", "no-mirror", "alone"];
 

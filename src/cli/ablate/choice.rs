@@ -3,7 +3,7 @@
 use darkswitch::personality::{Key, Settings, TABLE};
 
 use crate::cli::{Args, Failure, Flag, Result, help};
-use crate::lab::ablation::variants::{self, Axis, Change, Variant};
+use crate::lab::experiments::ablation::variants::{self, Axis, Change, Variant};
 
 pub const ONLY: Flag = Flag::repeated("only", "NAME,...", "Only these tables or keys");
 pub const CHANGES: Flag =

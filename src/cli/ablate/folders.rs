@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::cli::{Args, Result};
-use crate::lab::ablation::samples::Samples;
-use crate::lab::run::cannot;
-use crate::lab::tournament::Shard;
+use crate::lab::experiments::ablation::samples::Samples;
+use crate::lab::experiments::tournament::Shard;
+use crate::lab::store::cannot;
 
 const SHARD_PREFIX: &str = "shard-";
 

@@ -10,16 +10,16 @@ use darkswitch::personality::Fingerprint;
 use super::request::Request;
 use crate::cli::progress::duration;
 use crate::cli::{Args, Progress, Result, note, origin};
-use crate::lab::ablation::findings::{Findings, Games, Played, Row};
-use crate::lab::ablation::forecast::{Forecast, Pace};
-use crate::lab::ablation::games::Terms;
-use crate::lab::ablation::samples::Samples;
-use crate::lab::ablation::timing::{self, Timing};
-use crate::lab::ablation::variants::Variant;
-use crate::lab::ablation::workload::Pass;
-use crate::lab::run::cannot;
-use crate::lab::run::file_name;
-use crate::lab::tournament::Event;
+use crate::lab::experiments::ablation::findings::{Findings, Games, Played, Row};
+use crate::lab::experiments::ablation::forecast::{Forecast, Pace};
+use crate::lab::experiments::ablation::games::Terms;
+use crate::lab::experiments::ablation::samples::Samples;
+use crate::lab::experiments::ablation::timing::{self, Timing};
+use crate::lab::experiments::ablation::variants::Variant;
+use crate::lab::experiments::ablation::workload::Pass;
+use crate::lab::experiments::tournament::Event;
+use crate::lab::store::cannot;
+use crate::lab::store::file_name;
 
 /// Says how long a run would take from nothing, and returns that in seconds.
 pub fn dry_run(request: &Request) -> f64 {

@@ -13,9 +13,9 @@ use super::args::Format;
 use super::r#match::{BOOK, MOVETIME, NODES, OPTION, SEED, TC};
 use super::suite::SKIP_BAD_LINES;
 use super::{Args, Command, Flag, MANY, Result, out};
-use crate::lab::ablation::findings::Findings;
-use crate::lab::ablation::{json, page, plot, text};
-use crate::lab::run::cannot;
+use crate::lab::experiments::ablation::findings::Findings;
+use crate::lab::experiments::ablation::{json, page, plot, text};
+use crate::lab::store::cannot;
 use request::Request;
 
 pub static COMMAND: Command = Command {

@@ -9,9 +9,9 @@ use darkswitch::chess::notation::parse_move;
 use darkswitch::chess::{Depth, MAX_PLY};
 
 use super::{Args, Command, Failure, Flag, Result, build, note, out};
-use crate::lab::explain::{self, Explanation, Question, Tracer, dot, line, text};
-use crate::lab::player::{BuildOptions, Player};
-use crate::lab::run::origin::shell_line;
+use crate::lab::games::player::{BuildOptions, Player};
+use crate::lab::store::origin::shell_line;
+use crate::lab::study::explain::{self, Explanation, Question, Tracer, dot, line, text};
 
 const DEFAULT_NODES: u64 = 100_000;
 

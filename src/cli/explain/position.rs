@@ -8,9 +8,9 @@ use darkswitch::chess::{Game, Position, Variant};
 use darkswitch::personality::RulesKind;
 
 use crate::cli::{Args, Failure, Result};
-use crate::lab::explain::line;
-use crate::lab::pgn::Reader;
-use crate::lab::player::Player;
+use crate::lab::games::pgn::Reader;
+use crate::lab::games::player::Player;
+use crate::lab::study::explain::line;
 
 /// The game up to the position, so that the search knows what would be a repetition.
 pub fn game(args: &Args, players: &[Player]) -> Result<Game> {

@@ -6,10 +6,10 @@ use std::time::Duration;
 use darkswitch::chess::syzygy::Tablebases;
 
 use crate::cli::{Args, Failure, Flag, Result, note};
-use crate::lab::openings::Order;
-use crate::lab::referee::Referee;
-use crate::lab::stats::{Model, Sprt};
-use crate::lab::tournament::MatchPlan;
+use crate::lab::experiments::tournament::MatchPlan;
+use crate::lab::games::openings::Order;
+use crate::lab::games::referee::Referee;
+use crate::lab::games::stats::{Model, Sprt};
 
 const DEFAULT_GAMES: u64 = 100;
 const MAX_GAMES: u64 = 1_000_000_000;

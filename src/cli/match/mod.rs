@@ -10,12 +10,12 @@ pub(super) use players::{DEPTH, MOVETIME, NODES, OPTION, TC, limits, options};
 
 use super::args::Format;
 use super::{Args, Command, Flag, Progress, Result, build, note, origin, out};
-use crate::lab::player::Player;
-use crate::lab::process::interrupt;
-use crate::lab::report::{self, Tally};
-use crate::lab::run::file_name;
-use crate::lab::table::Markup;
-use crate::lab::tournament::{Event, Manifest, MatchPlan, Run};
+use crate::lab::experiments::report::{self, Tally};
+use crate::lab::experiments::tournament::{Event, Manifest, MatchPlan, Run};
+use crate::lab::games::player::Player;
+use crate::lab::games::process::interrupt;
+use crate::lab::output::table::Markup;
+use crate::lab::store::file_name;
 
 const MAX_PLAYERS: usize = 64;
 

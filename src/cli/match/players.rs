@@ -7,9 +7,9 @@ use darkswitch::chess::Depth;
 
 use crate::cli::args::number;
 use crate::cli::{Args, Failure, Flag, Result, build};
-use crate::lab::player::{BuildOptions, Player};
-use crate::lab::pool::Entrant;
-use crate::lab::referee::Limits;
+use crate::lab::games::player::{BuildOptions, Player};
+use crate::lab::games::pool::Entrant;
+use crate::lab::games::referee::Limits;
 
 const DEFAULT_TC: &str = "10+0.1";
 const MAX_MOVETIME_MS: u64 = 24 * 3600 * 1000;

@@ -6,16 +6,16 @@ use darkswitch::personality::Settings;
 
 use super::request::{Confirm, Request};
 use crate::cli::{Progress, Result, build, note};
-use crate::lab::json::Json;
-use crate::lab::player::Player;
-use crate::lab::process::interrupt;
-use crate::lab::referee::Limits;
-use crate::lab::report::{self, Tally};
-use crate::lab::run::Folder;
-use crate::lab::survey::direct::{self, Contestant, Terms};
-use crate::lab::survey::{Findings, Role, improve, speeds};
-use crate::lab::table::{Markup, Table};
-use crate::lab::tournament::Event;
+use crate::lab::experiments::report::{self, Tally};
+use crate::lab::experiments::survey::direct::{self, Contestant, Terms};
+use crate::lab::experiments::survey::{Findings, Role, improve, speeds};
+use crate::lab::experiments::tournament::Event;
+use crate::lab::games::player::Player;
+use crate::lab::games::process::interrupt;
+use crate::lab::games::referee::Limits;
+use crate::lab::output::json::Json;
+use crate::lab::output::table::{Markup, Table};
+use crate::lab::store::Folder;
 
 const IMPROVED_FILE: &str = "improved.toml";
 

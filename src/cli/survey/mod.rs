@@ -10,13 +10,13 @@ use darkswitch::forge;
 use super::args::Format;
 use super::r#match::{ALPHA, BETA, BOOK, SEED, SPRT_MODEL};
 use super::{Args, Command, Flag, Progress, Result, ablate, build, note, origin, out, progress};
-use crate::lab::player::{BuildOptions, Player};
-use crate::lab::pool::Entrant;
-use crate::lab::process::{CHESS960, interrupt};
-use crate::lab::referee::Limits;
-use crate::lab::run::cannot;
-use crate::lab::survey::speeds::{self, SPEEDS_FILE};
-use crate::lab::survey::{self, Findings, Plan, Survey};
+use crate::lab::experiments::survey::speeds::{self, SPEEDS_FILE};
+use crate::lab::experiments::survey::{self, Findings, Plan, Survey};
+use crate::lab::games::player::{BuildOptions, Player};
+use crate::lab::games::pool::Entrant;
+use crate::lab::games::process::{CHESS960, interrupt};
+use crate::lab::games::referee::Limits;
+use crate::lab::store::cannot;
 use request::Request;
 
 /// What `--prepare` calls the live twin in its folder.

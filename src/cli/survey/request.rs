@@ -6,15 +6,15 @@ use darkswitch::personality::{Fingerprint, Settings};
 
 use crate::cli::args::number;
 use crate::cli::{Args, Failure, Result, ablate, build, r#match, note};
-use crate::lab::ablation::variants::Variant;
-use crate::lab::openings::Openings;
-use crate::lab::player::BuildOptions;
-use crate::lab::referee::Limits;
-use crate::lab::run::{engine_source, file_name};
-use crate::lab::stats::{Model, Sprt};
-use crate::lab::survey::direct::Terms;
-use crate::lab::survey::{Goal, Plan, Role, Survey, rows};
-use crate::lab::tuning::BasePlayer;
+use crate::lab::experiments::ablation::variants::Variant;
+use crate::lab::experiments::survey::direct::Terms;
+use crate::lab::experiments::survey::{Goal, Plan, Role, Survey, rows};
+use crate::lab::games::openings::Openings;
+use crate::lab::games::player::BuildOptions;
+use crate::lab::games::referee::Limits;
+use crate::lab::games::stats::{Model, Sprt};
+use crate::lab::learning::tuning::BasePlayer;
+use crate::lab::store::{engine_source, file_name};
 
 const DEFAULT_NODES: u64 = 5000;
 const MAX_LIMITS: usize = 8;

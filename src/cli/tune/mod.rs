@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use super::args::Format;
 use super::r#match::{SEED, seed};
 use super::{Args, Command, Failure, Flag, Progress, Result};
-use crate::lab::tuning::BasePlayer;
+use crate::lab::learning::tuning::BasePlayer;
 
 const DEFAULT_GAMES: u64 = 10_000;
 const DEFAULT_NODES: u64 = 5000;

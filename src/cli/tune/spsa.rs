@@ -5,13 +5,13 @@ use std::path::Path;
 use super::{DEFAULT_GAMES, DEFAULT_NODES, folder, game_progress, seed};
 use crate::cli::args::Format;
 use crate::cli::{Args, Failure, Result, build, note, origin, out};
-use crate::lab::json::Json;
-use crate::lab::openings::Openings;
-use crate::lab::player::{BuildOptions, Player};
-use crate::lab::referee::Limits;
-use crate::lab::table::Table;
-use crate::lab::tuning::spsa::{SpsaPlan, SpsaRun};
-use crate::lab::tuning::{BasePlayer, Parameter, TunableKeys};
+use crate::lab::games::openings::Openings;
+use crate::lab::games::player::{BuildOptions, Player};
+use crate::lab::games::referee::Limits;
+use crate::lab::learning::tuning::spsa::{SpsaPlan, SpsaRun};
+use crate::lab::learning::tuning::{BasePlayer, Parameter, TunableKeys};
+use crate::lab::output::json::Json;
+use crate::lab::output::table::Table;
 
 pub fn run(args: &Args, base: BasePlayer, format: Format) -> Result {
     let (player, jobs) = (Player::from_settings(base.settings.clone()), args.jobs()?);

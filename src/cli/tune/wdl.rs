@@ -5,12 +5,12 @@ use std::fs;
 use super::{folder, seed};
 use crate::cli::args::Format;
 use crate::cli::{Args, Failure, Result, out};
-use crate::lab::json::Json;
-use crate::lab::run::{Kind, cannot};
-use crate::lab::selfplay::DataFile;
-use crate::lab::table::Table;
-use crate::lab::tuning::BasePlayer;
-use crate::lab::tuning::win_rate::{Band, Games};
+use crate::lab::learning::selfplay::DataFile;
+use crate::lab::learning::tuning::BasePlayer;
+use crate::lab::learning::tuning::win_rate::{Band, Games};
+use crate::lab::output::json::Json;
+use crate::lab::output::table::Table;
+use crate::lab::store::{Kind, cannot};
 
 pub fn run(args: &Args, base: BasePlayer, format: Format) -> Result {
     if !args.has("data") {

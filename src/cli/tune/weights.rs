@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use super::{DEFAULT_GAMES, DEFAULT_NODES, folder, game_progress, seed};
 use crate::cli::args::Format;
 use crate::cli::{Args, Progress, Result, build, note, origin, out};
-use crate::lab::json::Json;
-use crate::lab::player::{BuildOptions, Player};
-use crate::lab::table::Table;
-use crate::lab::tuning::weights::{self, Fitted, WeightsPlan, WeightsRun};
-use crate::lab::tuning::{BasePlayer, Method};
+use crate::lab::games::player::{BuildOptions, Player};
+use crate::lab::learning::tuning::weights::{self, Fitted, WeightsPlan, WeightsRun};
+use crate::lab::learning::tuning::{BasePlayer, Method};
+use crate::lab::output::json::Json;
+use crate::lab::output::table::Table;
 
 pub fn run(args: &Args, base: BasePlayer, format: Format) -> Result {
     let player = Player::from_settings(base.settings.clone());

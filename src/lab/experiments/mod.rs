@@ -1,0 +1,9 @@
+//! Questions that are answered by measuring: matches, reports, suites, speed, ablations and surveys.
+
+pub mod ablation;
+pub mod bench;
+pub mod listing;
+pub mod report;
+pub mod suite;
+pub mod survey;
+pub mod tournament;

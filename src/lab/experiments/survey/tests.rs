@@ -1,0 +1,91 @@
+use darkswitch::personality::Settings;
+
+use super::plan::{Plan, Role, Row};
+use super::rows;
+use crate::lab::experiments::ablation::variants::Axis;
+
+fn rows_of(player: &str, charges_speed: bool) -> Vec<Row> {
+    let base = Settings::shipped(player).unwrap();
+    rows::build(&base, rows::each_change(&base), charges_speed).unwrap().0
+}
+
+fn index(rows: &[Row], name: &str) -> u16 {
+    rows.iter().position(|row| row.name == name).unwrap_or_else(|| panic!("no row {name}")) as u16
+}
+
+#[test]
+fn each_change_gets_the_role_that_can_measure_it() {
+    let rows = rows_of("darkthought", true);
+    for (name, role) in [
+        ("null_move off", Role::Played),
+        ("late_move_reductions on", Role::Played),
+        ("search.algorithm=alpha-beta", Role::Played),
+        ("futility.margin=180", Role::Played),
+        ("storage.board=stacked", Role::Speed),
+        ("history.variant=from-to", Role::Structural),
+        ("time_extension off", Role::Clock),
+        ("history_pruning on", Role::Powerless),
+        ("placebo 1", Role::Placebo),
+        ("twice the nodes", Role::Yardstick),
+    ] {
+        assert_eq!(rows[usize::from(index(&rows, name))].role, role, "{name}");
+    }
+}
+
+#[test]
+fn a_player_never_has_a_change_that_another_makes_idle() {
+    let rows = rows_of("darkthought", false);
+    let clash =
+        |one, other| rows[usize::from(index(&rows, one))].conflicts.contains(&index(&rows, other));
+    assert!(clash("null_move off", "deep_search off") && clash("deep_search off", "null_move off"));
+    assert!(
+        clash("null_move off", "mate_threat on") && clash("futility off", "futility.margin=180")
+    );
+    assert!(clash("null_move.reduction=1", "null_move.reduction=3"));
+    assert!(!clash("null_move off", "killers off") && !clash("razoring on", "mate_threat on"));
+    assert_eq!(rows[usize::from(index(&rows, "null_move off"))].includes, ["deep_search"]);
+}
+
+#[test]
+fn the_twins_options_make_exactly_the_variant() {
+    let base = Settings::shipped("flagship").unwrap();
+    let mut variants = rows::each_change(&base);
+    variants.extend(rows::along(&base, &Axis::parse("razoring.margin=500,975").unwrap()).unwrap());
+    for variant in variants {
+        let mut twin = base.clone();
+        rows::options(&base, &variant)
+            .iter()
+            .for_each(|(key, value)| twin.set(key, value).unwrap());
+        assert_eq!(twin.hash(), variant.settings.hash(), "{}", variant.label());
+    }
+}
+
+#[test]
+fn a_value_that_the_base_has_already_is_no_row() {
+    let (base, axis) =
+        (Settings::shipped("darkthought").unwrap(), |text| Axis::parse(text).unwrap());
+    assert_eq!(rows::along(&base, &axis("null_move.reduction=2,3")).unwrap().len(), 1);
+    assert!(rows::along(&base, &axis("null_move.reduction=2")).unwrap_err().contains("never vary"));
+}
+
+#[test]
+fn a_plan_reads_back_from_its_file() {
+    let (player, text) = ("a \"b\"\n".to_owned(), || "x".to_owned());
+    let (hash, source, book, book_hash) = (text(), text(), text(), text());
+    let (rows, interactions, nodes) = (rows_of("flagship", true), vec![[1, 2]], vec![10, 20]);
+    let (seed, charges_speed, shard) = (u64::MAX, true, "2/3".parse().ok());
+    let plan = Plan {
+        player,
+        hash,
+        source,
+        nodes,
+        seed,
+        book,
+        book_hash,
+        charges_speed,
+        shard,
+        rows,
+        interactions,
+    };
+    assert_eq!(Plan::from_toml(plan.identity().unwrap().table()), Some(plan));
+}

@@ -1,0 +1,10 @@
+//! Players, their processes, and the games between them, with openings and statistics.
+
+pub mod openings;
+pub mod pgn;
+pub mod player;
+pub mod pool;
+pub mod process;
+pub mod referee;
+pub mod stats;
+pub mod workers;

@@ -1,0 +1,143 @@
+//! A player as a run knows it: a binary with a name, limits and options.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, SystemTime};
+
+use darkswitch::personality::Fingerprint;
+
+use crate::lab::games::player::Player;
+use crate::lab::games::process::{Engine, EngineError, READY_TIMEOUT};
+use crate::lab::games::referee::Limits;
+use crate::lab::store::source_of;
+
+/// UCI options, as names and values.
+pub type Options = Vec<(String, String)>;
+
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    pub name: String,
+    pub limits: Limits,
+    pub options: Options,
+    pub arguments: Vec<String>,
+    /// The folder that it runs in, if not ours.
+    pub directory: Option<PathBuf>,
+    /// Of a personality's settings, or of an executable's bytes.
+    pub hash: Fingerprint,
+    /// A personality's, as TOML.
+    pub settings: Option<String>,
+    /// Of the code from which a personality was compiled.
+    pub source: Option<Fingerprint>,
+    /// That code's commit, and whether it had been changed since.
+    pub commit: Option<(String, bool)>,
+    /// The node count of its `bench`, where a run has asked for it.
+    pub bench: Option<u64>,
+    binary: PathBuf,
+    /// When an executable was written.
+    modified: Option<SystemTime>,
+}
+
+impl Entrant {
+    pub fn new(player: &Player, binary: PathBuf, limits: Limits) -> Result<Self, String> {
+        let description = player.description();
+        let (hash, modified) = match &description {
+            Some(description) => (description.hash, None),
+            None => {
+                let unreadable = |error| format!("cannot read {}: {error}", binary.display());
+                (hash_file(&binary).map_err(unreadable)?, modified(&binary))
+            }
+        };
+        let commit = description.as_ref().and_then(|it| it.snapshot.commit());
+        Ok(Self {
+            name: player.name().to_owned(),
+            limits,
+            options: Vec::new(),
+            arguments: Vec::new(),
+            directory: None,
+            hash,
+            source: description.as_ref().map(|it| source_of(it.snapshot)),
+            commit: commit.map(|commit| (commit.id.clone(), commit.is_dirty())),
+            bench: None,
+            settings: description.map(|it| it.toml),
+            binary,
+            modified,
+        })
+    }
+
+    /// Replaces any earlier value of the option, whose name may be in either case.
+    pub fn set_option(&mut self, name: &str, value: &str) {
+        self.options.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
+        self.options.push((name.to_owned(), value.to_owned()));
+    }
+
+    /// A darkswitch engine that chooses at random would repeat itself, unless it is given a new
+    /// `Seed`. Returns the one it starts with, unless the user has fixed it.
+    pub(super) fn free_seed(&self, engine: &Engine) -> Option<u64> {
+        let is_fixed = self.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("Seed"));
+        let is_ours = engine.name().starts_with("darkswitch ");
+        engine.option("Seed").filter(|_| is_ours && !is_fixed)?.parse().ok()
+    }
+
+    /// In the order of their names, which is the same however the flags were ordered.
+    pub fn sorted_options(&self) -> impl Iterator<Item = &(String, String)> {
+        // The last value of an option is the one that counts.
+        let options = self.options.iter().map(|option| (option.0.to_ascii_lowercase(), option));
+        options.collect::<BTreeMap<_, _>>().into_values()
+    }
+
+    pub fn plays_as(&self, other: &Self) -> bool {
+        (self.hash, self.source, self.limits) == (other.hash, other.source, other.limits)
+            && self.sorted_options().eq(other.sorted_options())
+            && (&self.arguments, &self.directory) == (&other.arguments, &other.directory)
+    }
+
+    pub fn start(&self, timeout: Option<Duration>) -> Result<Engine, String> {
+        if self.modified.is_some() && self.modified != modified(&self.binary) {
+            return Err(format!("{} has changed since the run began", self.binary.display()));
+        }
+        let mut command = Command::new(&self.binary);
+        command.args(&self.arguments);
+        if let Some(directory) = &self.directory {
+            command.current_dir(directory);
+        }
+        Engine::launch(command, &self.options, timeout.unwrap_or(READY_TIMEOUT))
+            .map_err(|error| self.blame(&error))
+    }
+
+    pub fn blame(&self, error: &EngineError) -> String {
+        format!("{} {error}", self.name)
+    }
+
+    /// What its engine has said since the last call, for the user to hear.
+    pub fn remarks(&self, engine: &mut Engine) -> Vec<String> {
+        engine.take_remarks().iter().map(|words| format!("{} says: {words}", self.name)).collect()
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|file| file.modified()).ok()
+}
+
+fn hash_file(path: &Path) -> io::Result<Fingerprint> {
+    let (mut file, mut hash, mut chunk) = (File::open(path)?, Fingerprint::EMPTY, Vec::new());
+    while file.by_ref().take(1 << 16).read_to_end(&mut chunk)? > 0 {
+        hash = hash.with(&chunk);
+        chunk.clear();
+    }
+    Ok(hash)
+}
+
+/// Makes each name one word with no colon, as scripts expect, and numbers namesakes.
+pub fn tidy_names(entrants: &mut [Entrant]) {
+    let mut taken: Vec<String> = Vec::new();
+    for entrant in entrants {
+        let splits = |next: char| next == ':' || next.is_whitespace() || next.is_control();
+        let word = entrant.name.replace(splits, "_");
+        let mut names = std::iter::once(word.clone()).chain((2..).map(|n| format!("{word}#{n}")));
+        entrant.name = names.find(|name| !taken.contains(name)).expect("the numbers do not end");
+        taken.push(entrant.name.clone());
+    }
+}

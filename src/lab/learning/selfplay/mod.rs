@@ -1,0 +1,181 @@
+//! Training data from games that a compiled engine plays against itself, in its own process.
+
+mod files;
+
+pub use files::{DataFile, GAMES_FILE, STATIC_FILE, next_game, read_games, read_static_scores};
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::Duration;
+
+use darkswitch::chess::viriformat::{POSITION_BYTES, ScoredGame};
+use darkswitch::chess::{Position, Rng, Variant};
+use darkswitch::personality::toml::quote;
+use darkswitch::personality::{Fingerprint, Settings};
+
+use crate::lab::experiments::tournament::Shard;
+use crate::lab::games::openings::Openings;
+use crate::lab::games::pool::{Entrant, Pool, Worker};
+use crate::lab::store::{ENGINE_SOURCE, Folder, Identity, Kind, Log, engine_source, read_lines};
+
+/// One line for each game that was left out because the file held it already.
+const REPEATS_FILE: &str = "repeats.txt";
+/// With this many repeats in a row, the openings have run out.
+const MAX_REPEATS_IN_A_ROW: u64 = 1000;
+/// A game is 600 searches at most, and no engine is slower than this many nodes a second.
+const SLOWEST_SPEED: u64 = 2000;
+
+pub struct SelfPlayPlan {
+    /// The soft limit of each search.
+    pub nodes: u64,
+    pub random_plies: u32,
+    /// How many positions of each game's searches are kept with their static scores.
+    pub static_samples: u32,
+    /// Without one, games begin from the start position.
+    pub book: Option<Openings>,
+    pub seed: u64,
+    pub shard: Option<Shard>,
+}
+
+impl SelfPlayPlan {
+    pub fn identity(&self, player: &Settings) -> Result<Identity, String> {
+        let Self { nodes, random_plies, seed, .. } = self;
+        let shard = self.shard.map_or("1/1".to_owned(), |it| format!("{}/{}", it.index, it.count));
+        let keys = format!(
+            "player = {}\nhash = \"{}\"\n{ENGINE_SOURCE} = \"{}\"\nnodes = {nodes}\n\
+             random_plies = {random_plies}\nseed = \"{seed}\"\nshard = \"{shard}\"\nopenings = {}\n",
+            quote(player.name()),
+            player.hash(),
+            engine_source(),
+            quote(&self.book.as_ref().map_or("start".to_owned(), Openings::hash)),
+        );
+        let samples = Some(self.static_samples).filter(|&count| count > 0);
+        let samples = samples.map(|count| format!("static = {count}\n")).unwrap_or_default();
+        Identity::new(Kind::SelfPlay, &(keys + &samples))
+    }
+
+    /// A game depends on nothing but the plan and its number. Its static samples follow it.
+    fn play(&self, worker: &mut Worker, index: u64) -> Result<Vec<u8>, String> {
+        let number = self.shard.map_or(index, |shard| index * shard.count + shard.index - 1);
+        let start = self.book.as_ref().map(|book| *book.get(number).position());
+        let start = start.unwrap_or_else(|| Position::start(Variant::Chess));
+        let seed = Rng::stream(self.seed, number).next_u64();
+        let (fen, Self { nodes, random_plies, static_samples, .. }) = (start.fen(), self);
+        let commands = format!(
+            "position fen {fen}\nplaygame {seed} {nodes} {random_plies} {static_samples}\n"
+        );
+        let patience = Duration::from_secs(60 + 600 * nodes / SLOWEST_SPEED);
+        let engine = worker.ready(0, &[], seed)?.map_err(|error| format!("the engine {error}"))?;
+        let answer = engine.run(&commands, "game", patience);
+        let hex = answer.map_err(|error| format!("the engine {error}"))?;
+        let byte = |at: usize| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok();
+        let bytes: Option<Vec<u8>> = (0..hex.len()).step_by(2).map(byte).collect();
+        bytes
+            .filter(|bytes| !bytes.is_empty())
+            .ok_or_else(|| "the engine played no game".to_owned())
+    }
+}
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Totals {
+    pub games: u64,
+    pub quiet_positions: u64,
+    pub repeats: u64,
+}
+
+pub struct SelfPlay {
+    plan: SelfPlayPlan,
+    _folder: Folder,
+    games: Log,
+    static_scores: Option<Log>,
+    repeats: Log,
+    seen: HashSet<Fingerprint>,
+    pub totals: Totals,
+}
+
+impl SelfPlay {
+    pub fn open(plan: SelfPlayPlan, player: &Settings, path: &Path) -> Result<Self, String> {
+        let folder = Folder::open(path, &plan.identity(player)?, &[GAMES_FILE, STATIC_FILE])?;
+        let (mut seen, mut totals) = (HashSet::new(), Totals::default());
+        let sample_bytes = u64::from(plan.static_samples) * POSITION_BYTES as u64;
+        let stored = path.join(STATIC_FILE).metadata().map_or(0, |file| file.len());
+        let length = read_games(&path.join(GAMES_FILE), u64::MAX, |bytes, game| {
+            seen.insert(Fingerprint::EMPTY.with(bytes));
+            totals.add(&game);
+            Ok(())
+        })?;
+        if stored < totals.games * sample_bytes {
+            let name = path.join(STATIC_FILE);
+            return Err(format!(
+                "{} lacks the samples of some games; choose another --out",
+                name.display()
+            ));
+        }
+        let static_scores =
+            (sample_bytes > 0).then(|| folder.log(STATIC_FILE, totals.games * sample_bytes));
+        // A repeat that is noted beyond the last whole game would shift the numbers of later ones.
+        let mut noted = None;
+        let whole = read_lines(&path.join(REPEATS_FILE), |line| {
+            match line.text.parse::<u64>().map_err(|_| "it is not a game's number")? {
+                index if index > totals.games + totals.repeats => {
+                    _ = noted.get_or_insert(line.offset)
+                }
+                _ => totals.repeats += 1,
+            }
+            Ok(())
+        })?;
+        let repeats = folder.log(REPEATS_FILE, noted.unwrap_or(whole))?;
+        Ok(Self {
+            games: folder.log(GAMES_FILE, length)?,
+            static_scores: static_scores.transpose()?,
+            plan,
+            _folder: folder,
+            repeats,
+            seen,
+            totals,
+        })
+    }
+
+    /// Plays until `is_enough`, or an interruption.
+    pub fn play(
+        &mut self,
+        engine: Entrant,
+        jobs: usize,
+        is_enough: impl Fn(Totals) -> bool,
+        mut progress: impl FnMut(Totals, Vec<String>),
+    ) -> Result<(), String> {
+        let Self { plan, games, static_scores, repeats, seen, totals, .. } = self;
+        let (entrants, mut in_a_row) = ([engine], 0);
+        let tasks =
+            totals.games + totals.repeats..if is_enough(*totals) { 0 } else { u64::MAX / 2 };
+        let play = |worker: &mut Worker, index| plan.play(worker, index);
+        Pool::new(&entrants, jobs, None).run(tasks, play, |bytes, warnings| {
+            let game = ScoredGame::from_bytes(&bytes)?;
+            let (bytes, samples) = bytes.split_at(ScoredGame::length(&bytes).expect("it was read"));
+            if seen.insert(Fingerprint::EMPTY.with(bytes)) {
+                static_scores.iter_mut().try_for_each(|log| log.append(samples))?;
+                games.append(bytes)?;
+                totals.add(&game);
+                in_a_row = 0;
+            } else {
+                repeats.append(format!("{}\n", totals.games + totals.repeats))?;
+                (totals.repeats, in_a_row) = (totals.repeats + 1, in_a_row + 1);
+            }
+            if in_a_row == MAX_REPEATS_IN_A_ROW {
+                return Err("every new game repeats an old one; give more --random-plies".into());
+            }
+            progress(*totals, warnings);
+            Ok(if is_enough(*totals) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        static_scores.iter_mut().chain([repeats, games]).try_for_each(Log::sync)
+    }
+}
+
+impl Totals {
+    fn add(&mut self, game: &ScoredGame) {
+        self.games += 1;
+        self.quiet_positions += game.quiet_positions().count() as u64;
+    }
+}

@@ -1,0 +1,47 @@
+use super::axis::Axis;
+use super::*;
+use crate::lab::output::table::Table;
+
+const HOSTILE: &str = "</svg><script>\"'&\u{1b}";
+
+fn labels(values: [f64; 2], logarithmic: bool) -> String {
+    let ticks = Axis::over(values, logarithmic, 0.0).ticks(0.0);
+    ticks.into_iter().map(|(_, label)| label).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn ticks_are_round() {
+    assert_eq!(labels([-2.94, 2.94], false), "−2 −1 0 1 2");
+    assert_eq!(labels([0.0, 0.35], false), "0 0.05 0.1 0.15 0.2 0.25 0.3");
+    assert_eq!(labels([0.0, 21_000.0], false), "0 5k 10k 15k 20k");
+    assert_eq!(labels([50.0, 3e6], true), "100 1000 10k 100k 1M");
+    assert_eq!(labels([15.0, 600.0], true), "20 50 100 200 500");
+    assert_eq!(labels([5.0, 5.0], false), "4 4.5 5 5.5 6");
+}
+
+#[test]
+fn text_stays_text_and_places_stay_finite() {
+    let text = || HOSTILE.to_string();
+    let mut page = Page::new(HOSTILE, HOSTILE);
+    page.warning(HOSTILE);
+    page.add(tiles(&[Tile { label: text(), value: text(), note: text() }]));
+    page.section(HOSTILE, HOSTILE, Table::new([HOSTILE; 2]).with_rows([[HOSTILE; 2]]).html());
+    page.add(bars(&[Bar { label: text(), value: 0.0, text: text() }]));
+    let interval = Interval { label: text(), value: 0.0, low: 0.0, high: 0.0, text: text() };
+    page.add(intervals(HOSTILE, &[interval]));
+    let series = |y| Series { name: text(), points: vec![Point { x: 0.0, y, range: None }] };
+    page.add(curves(&Plot {
+        x_label: text(),
+        y_label: text(),
+        log_y: true,
+        x_names: vec![text()],
+        rules: vec![(0.0, text())],
+        series: vec![series(-1.0), series(f64::NAN)],
+    }));
+    page.add(curves(&Plot::default()));
+    let page = page.finish();
+    assert!(page.contains("&lt;/svg&gt;&lt;script&gt;&quot;&#39;&amp;\u{fffd}"));
+    for unwanted in ["<script", "\"'", "\u{1b}", "NaN", "inf"] {
+        assert!(!page.contains(unwanted), "{unwanted}");
+    }
+}

@@ -1,0 +1,171 @@
+//! Asking a traced engine for a search.
+//!
+//! The engine is a live twin, which searches the same nodes as the fixed build. One twin serves all
+//! personalities with the same rules, history layout and evaluator, so few questions need a compiler.
+
+use super::Question;
+use super::account::Account;
+use super::line::Line;
+use crate::lab::games::player::Player;
+use darkswitch::chess::{Depth, Move};
+use darkswitch::personality::{Key, Modifier, Settings, Value};
+use darkswitch::uci::changeable_keys;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::thread;
+
+/// The twin keeps its history on, since one that is off has no layout.
+const HISTORY: &str = "history.enabled";
+
+/// What to build, live and traced, in order to explain `player`.
+pub fn twin(player: &Player) -> Player {
+    let Some(settings) = player.settings() else { return player.clone() };
+    let (defaults, mut twin) = (Settings::default(), settings.clone().named("twin"));
+    for key in Key::all() {
+        let is_built_in = key.is_structural() && !key.has(Modifier::SpeedOnly);
+        let value = match if is_built_in { settings } else { &defaults }.value(key) {
+            Value::File(_) => continue,
+            _ if key.name == HISTORY => Value::Bool(true),
+            value => value,
+        };
+        twin.set(key.name, &spelt(&value)).expect("a key takes its own values");
+    }
+    Player::from_settings(twin)
+}
+
+/// A value as a UCI option takes it.
+pub fn spelt(value: &Value) -> String {
+    if let Value::Name(name) = value { (*name).to_owned() } else { value.to_string() }
+}
+
+/// What a search should record. By default it records nothing, and runs at full speed.
+#[derive(Clone, Default)]
+pub struct Wishes {
+    pub budget: usize,
+    pub line: Option<Line>,
+    pub other_lines: Vec<Line>,
+    /// The first and the last in which the lines matter.
+    pub iterations: Option<[i32; 2]>,
+    pub mark: Option<u64>,
+    /// How many hashes of its steps to give, after skipping how many steps, and how far apart.
+    pub samples: Option<[u64; 3]>,
+}
+
+#[derive(Clone)]
+pub struct Tracer {
+    pub(super) name: String,
+    pub(super) hash: String,
+    pub(super) program: PathBuf,
+    /// `None` for another version of the engine, whose twin starts with the right values.
+    pub(super) settings: Option<Settings>,
+}
+
+impl Tracer {
+    /// `program` is the binary of the player's [`twin`].
+    pub fn new(player: &Player, program: PathBuf) -> Self {
+        let hash = player.description().map(|it| it.hash.to_string()).unwrap_or_default();
+        Self { name: player.name().to_owned(), hash, program, settings: player.settings().cloned() }
+    }
+
+    pub(super) fn run(&self, question: &Question, wishes: &Wishes) -> Result<Account, String> {
+        let commands =
+            format!("{}{}\n{}\n", self.options(), position(question), trace(question, wishes));
+        let converse = || {
+            let mut command = Command::new(&self.program);
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+            let mut child = command.spawn()?;
+            // An engine that has died says why on its standard error.
+            let _ = child.stdin.take().map(|mut input| input.write_all(commands.as_bytes()));
+            child.wait_with_output()
+        };
+        let name = &self.name;
+        let output = converse().map_err(|error| format!("cannot run {name}: {error}"))?;
+        let [answer, errors] =
+            [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+        match answer.lines().find_map(|line| line.strip_prefix("info string error: ")) {
+            Some(error) if error.starts_with("unknown command") => {
+                Err(format!("{name} is from a version of the engine that cannot explain itself"))
+            }
+            Some(error) => Err(format!("{name}: {error}")),
+            None if !output.status.success() => {
+                Err(format!("{name} stopped running ({}): {}", output.status, errors.trim()))
+            }
+            None => Account::read(&answer, question.root())
+                .ok_or_else(|| format!("{name} gave a trace that this version cannot read")),
+        }
+    }
+
+    fn options(&self) -> String {
+        let Some(settings) = &self.settings else { return String::new() };
+        let defaults = Settings::default();
+        let changed = changeable_keys().filter_map(|key| match settings.value(key) {
+            Value::File(_) => None,
+            value if key.name != HISTORY && spelt(&value) == spelt(&defaults.value(key)) => None,
+            value => Some((key.name, spelt(&value))),
+        });
+        let seed = ("Seed", settings.values().random_choice.seed.to_string());
+        let set = |(name, value)| format!("setoption name {name} value {value}\n");
+        changed.chain([seed]).map(set).collect()
+    }
+}
+
+/// Runs the players side by side.
+pub fn run_all<'a>(
+    tracers: impl IntoIterator<Item = &'a Tracer>,
+    question: &Question,
+    wishes: &[Wishes],
+) -> Result<Vec<Account>, String> {
+    thread::scope(|scope| {
+        let start =
+            |(tracer, wishes): (&'a Tracer, _)| scope.spawn(move || tracer.run(question, wishes));
+        let running: Vec<_> = tracers.into_iter().zip(wishes).map(start).collect();
+        running.into_iter().map(|it| it.join().expect("reading a trace never panics")).collect()
+    })
+}
+
+fn position(question: &Question) -> String {
+    let moves: String =
+        question.game.moves().iter().map(|mv| format!(" {}", mv.uci(true))).collect();
+    format!("position fen {} moves{moves}", question.game.start().fen())
+}
+
+fn trace(question: &Question, wishes: &Wishes) -> String {
+    let moves = |line: &Line| {
+        let name =
+            |mv: &Option<Move>| mv.map_or("0000,".to_owned(), |mv| format!("{},", mv.uci(true)));
+        format!(",{}", line.iter().map(name).collect::<String>())
+    };
+    let mut words = vec![format!("trace keep {}", wishes.budget)];
+    words.extend(wishes.line.iter().map(|line| format!("line {}", moves(line))));
+    words.extend(wishes.other_lines.iter().map(|line| format!("also {}", moves(line))));
+    words.extend(
+        wishes
+            .iterations
+            .map(|[from, to]| format!("from {} to {}", from.max(0), to.min(Depth::MAX.0))),
+    );
+    words.extend(wishes.mark.map(|step| format!("mark {step}")));
+    let samples =
+        |[count, skip, stride]: [u64; 3]| format!("samples {count} skip {skip} stride {stride}");
+    words.extend(wishes.samples.map(samples));
+    words.push("until".to_owned());
+    words.extend(question.depth.map(|depth| format!("depth {depth}")));
+    words.extend(question.nodes.map(|nodes| format!("nodes {nodes}")));
+    words.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn personalities_of_one_structure_share_a_twin() {
+        let hash = |text| twin(&Player::parse(text).unwrap()).settings().unwrap().hash();
+        assert_eq!(
+            hash("darkthought"),
+            hash("donninger+history.enabled=false+storage.board=stacked")
+        );
+        assert_ne!(hash("darkthought"), hash("darkthought+history.variant=from-to"));
+        assert_ne!(hash("darkthought"), hash("darkthought+eval.kind=shannon"));
+    }
+}
