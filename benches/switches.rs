@@ -14,7 +14,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use criterion::{Bencher, Criterion, SamplingMode};
-use darkswitch::forge::Forge;
+use darkswitch::forge::{Build, Forge, Order, Snapshot};
 use darkswitch::personality::{Settings, is_toml_path};
 
 /// One search of the bench positions is long enough to be a sample by itself.
@@ -56,7 +56,10 @@ fn main() {
 }
 
 fn build(settings: &Settings) -> PathBuf {
-    let built = Forge::new(None).and_then(|forge| forge.build(&[settings], false, &mut |_, _| ()));
+    let snapshot = Snapshot::embedded();
+    let order = Order::new(snapshot.source, settings, Build::default());
+    let forge = Forge::new(snapshot.checkout(), None);
+    let built = forge.and_then(|forge| forge.fulfil(&[order], &mut |_, _| ()));
     built.unwrap_or_else(|error| fail(&error)).remove(0)
 }
 

@@ -1,7 +1,5 @@
 //! `darkswitch list`.
 
-use darkswitch::personality::{Settings, ShippedFiles};
-
 use super::args::Format;
 use super::{Args, Command, Flag, Result, out, show};
 use crate::lab::output::json::Json;
@@ -19,7 +17,8 @@ pub static COMMAND: Command = Command {
 };
 
 fn run(args: &Args) -> Result {
-    let shipped = ShippedFiles::EMBEDDED.names().into_iter().map(Settings::shipped);
+    let files = crate::lab::games::player::current().personalities();
+    let shipped = files.names().into_iter().map(|name| files.load(name));
     let shipped = shipped.collect::<std::result::Result<Vec<_>, _>>()?;
     let Format::Tables(markup) = args.format()? else {
         let rows = shipped.iter().map(|settings| {

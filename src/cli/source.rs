@@ -67,7 +67,7 @@ pub fn choose(choice: Option<&str>, command: &Command, words: &[&str]) -> Result
     if snapshot.source != embedded.source || snapshot.shipped != embedded.shipped {
         announce(&snapshot);
     }
-    snapshot.make_current();
+    drop(crate::lab::games::player::CURRENT.set(snapshot));
     Ok(())
 }
 

@@ -28,7 +28,7 @@ pub use order::{Build, Order, binary_name, file_name};
 pub use snapshot::Snapshot;
 pub use source::Source;
 
-use crate::personality::{Fingerprint, Settings};
+use crate::personality::Fingerprint;
 use package::Package;
 use toolchain::{Request, Toolchain};
 use workshop::{Job, Workshop};
@@ -51,23 +51,11 @@ struct Batch {
 }
 
 impl Forge {
-    /// Builds into the user's cache, for `cpu` or else for this machine.
-    pub fn new(cpu: Option<&str>) -> Result<Self> {
-        let checkout = Snapshot::current().checkout();
+    /// Builds into the user's cache, for `cpu` or else for this machine, with the cargo
+    /// configuration of `checkout`.
+    pub fn new(checkout: Option<PathBuf>, cpu: Option<&str>) -> Result<Self> {
         let request = Request { checkout, target: None, cpu: cpu.map(str::to_owned) };
         Ok(Self { request, cache: Cache::of_user()? })
-    }
-
-    /// As [`Self::fulfil`], for personalities of the current source or for their live twins.
-    pub fn build(
-        &self,
-        personalities: &[&Settings],
-        live: bool,
-        progress: &mut dyn FnMut(usize, usize),
-    ) -> Result<Vec<PathBuf>> {
-        let (source, build) = (Snapshot::current().source, Build { live, ..Build::default() });
-        let orders = personalities.iter().map(|settings| Order::new(source, settings, build));
-        self.fulfil(&orders.collect::<Vec<_>>(), progress)
     }
 
     /// The binary of each order. Those that are not in the cache are compiled together, while

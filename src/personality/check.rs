@@ -68,13 +68,13 @@ pub(super) fn value(
 }
 
 /// The value that `text` gives `key` on a command line, where quotes are optional.
-pub(super) fn typed_value(key: &Key, text: &str) -> Result<Value, String> {
+pub(super) fn typed_value(key: &Key, text: &str, shipped: ShippedFiles) -> Result<Value, String> {
     let as_toml = toml::parse(format!("value = {text}")).ok().filter(|_| !text.contains('\n'));
     let wants_text = matches!(key.kind, Kind::Choice(_) | Kind::Path);
     let written = as_toml.and_then(|table| table.get("value").cloned());
     let written = written.filter(|value| !wants_text || value.as_str().is_some());
     let written = written.unwrap_or_else(|| toml::Value::String(text.to_owned()));
-    value(key, &written, &Location::text(), ShippedFiles::EMBEDDED)
+    value(key, &written, &Location::text(), shipped)
 }
 
 fn file(

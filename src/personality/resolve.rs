@@ -17,9 +17,7 @@ impl Settings {
 
     /// The personality in a file, named after it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        ShippedFiles::EMBEDDED.load_file(&Location::Disk(path.to_owned()), &name)
+        ShippedFiles::EMBEDDED.load_path(path.as_ref())
     }
 
     /// A personality named `custom`. Paths in `text` are relative to the working directory.
@@ -32,7 +30,8 @@ impl Settings {
     /// may have no effect until other keys change.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), Error> {
         let key = check::dotted_key(name).map_err(Error::new)?;
-        self.written.insert(key.name, check::typed_value(key, text).map_err(Error::new)?);
+        self.written
+            .insert(key.name, check::typed_value(key, text, self.shipped).map_err(Error::new)?);
         Ok(())
     }
 
@@ -51,7 +50,7 @@ impl Settings {
             if applied.iter().any(|(earlier, _)| *earlier == key) {
                 return Err(refuse(format!("{} is overridden twice", key.name)));
             }
-            let value = check::typed_value(key, text.as_ref()).map_err(refuse)?;
+            let value = check::typed_value(key, text.as_ref(), self.shipped).map_err(refuse)?;
             changed.mention(key.group());
             changed.written.insert(key.name, value);
             changed.name += &one_line(&spelling);
@@ -83,9 +82,20 @@ impl Settings {
     }
 }
 
-impl ShippedFiles<'_> {
+impl ShippedFiles {
     pub fn load(self, name: &str) -> Result<Settings, Error> {
         self.load_file(&self.locate(name).map_err(Error::new)?, name)
+    }
+
+    /// The personality in a file, which may extend one of these.
+    pub fn load_path(self, path: &Path) -> Result<Settings, Error> {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        self.load_file(&Location::Disk(path.to_owned()), &name)
+    }
+
+    /// The personality that a shipped name or a `.toml` path stands for.
+    pub fn load_either(self, text: &str) -> Result<Settings, Error> {
+        if is_toml_path(text) { self.load_path(text.as_ref()) } else { self.load(text) }
     }
 
     fn load_file(self, location: &Location, name: &str) -> Result<Settings, Error> {
@@ -123,7 +133,7 @@ impl Source<'_> {
         let entries = root.entries();
         let mut settings = match entries.iter().find(|(name, _)| *name == "extends") {
             Some((_, entry)) => self.inherit(entry, shipped, chain)?,
-            None => Settings::default(),
+            None => Settings { shipped, ..Settings::default() },
         };
         for (name, entry) in entries {
             match (name, &entry.value) {

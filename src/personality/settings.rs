@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::error::one_line;
 use super::{
-    Attachment, Condition, Fingerprint, Group, Key, Modifier, Personality, TABLE, Value, Values,
+    Attachment, Condition, Fingerprint, Group, Key, Modifier, Personality, ShippedFiles, TABLE,
+    Value, Values,
 };
 
 const WEIGHTS: &str = "eval.weights";
@@ -21,13 +22,15 @@ pub struct Settings {
     pub(super) name: String,
     pub(super) description: String,
     pub(super) written: BTreeMap<&'static str, Value>,
+    /// What `shipped:` means in a path that is set later.
+    pub(super) shipped: ShippedFiles,
 }
 
 impl Settings {
     pub fn from_values(values: &Values) -> Self {
         let mut written = BTreeMap::new();
         values.write(&mut |name, value| drop(written.insert(name, value)));
-        Self { name: "custom".to_owned(), description: String::new(), written }
+        Self { name: "custom".to_owned(), written, ..Self::default() }
     }
 
     /// The settings that a personality was made from.

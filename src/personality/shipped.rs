@@ -4,7 +4,6 @@ use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 use super::error::{Error, excerpt, nearest};
 use super::network;
@@ -12,14 +11,21 @@ use super::network;
 /// Marks a path as one inside the shipped `personalities/`.
 const SHIPPED: &str = "shipped:";
 
-/// Each file's path inside `personalities/`, and its bytes.
-type Files<'a> = &'a [(&'a str, &'a [u8])];
-
-static REPLACEMENT: OnceLock<Files> = OnceLock::new();
-
-/// The shipped files. An empty list stands for the program's own.
+/// The files of one version's `personalities/`: the path of each within it, and its bytes.
 #[derive(Clone, Copy)]
-pub struct ShippedFiles<'a>(pub Files<'a>);
+pub struct ShippedFiles(pub &'static [(&'static str, &'static [u8])]);
+
+impl Default for ShippedFiles {
+    fn default() -> Self {
+        Self::EMBEDDED
+    }
+}
+
+impl fmt::Debug for ShippedFiles {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.names().fmt(f)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Location {
@@ -27,28 +33,16 @@ pub(super) enum Location {
     Disk(PathBuf),
 }
 
-impl<'a> ShippedFiles<'a> {
+impl ShippedFiles {
     /// What the build script embedded. A forged engine has no build script, and ships nothing.
     #[cfg(embedded)]
-    pub const BUILT_IN: Files<'static> = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
+    pub const EMBEDDED: Self = Self(include!(concat!(env!("OUT_DIR"), "/shipped.rs")));
     #[cfg(not(embedded))]
-    pub const BUILT_IN: Files<'static> = &[];
-
-    /// The program's own: those built in, unless a checkout's have replaced them.
-    pub const EMBEDDED: ShippedFiles<'static> = ShippedFiles(&[]);
-
-    /// Makes `files` the program's own, for as long as it runs.
-    pub fn replace(files: Files<'static>) {
-        assert!(REPLACEMENT.set(files).is_ok(), "the shipped files are replaced once");
-    }
-
-    fn files(self) -> Files<'a> {
-        if self.0.is_empty() { REPLACEMENT.get().unwrap_or(&Self::BUILT_IN) } else { self.0 }
-    }
+    pub const EMBEDDED: Self = Self(&[]);
 
     /// The names of the personalities, sorted.
-    pub fn names(self) -> Vec<&'a str> {
-        let stems = self.files().iter().filter_map(|(path, _)| path.strip_suffix(".toml"));
+    pub fn names(self) -> Vec<&'static str> {
+        let stems = self.0.iter().filter_map(|(path, _)| path.strip_suffix(".toml"));
         let mut names: Vec<_> = stems.filter(|stem| !stem.contains('/')).collect();
         names.sort_unstable();
         names
@@ -66,8 +60,8 @@ impl<'a> ShippedFiles<'a> {
         ))
     }
 
-    pub(super) fn get(self, path: &str) -> Option<&'a [u8]> {
-        self.files().iter().find(|(shipped, _)| *shipped == path).map(|(_, bytes)| *bytes)
+    pub(super) fn get(self, path: &str) -> Option<&'static [u8]> {
+        self.0.iter().find(|(shipped, _)| *shipped == path).map(|(_, bytes)| *bytes)
     }
 
     /// Reads one byte more than the largest limit at most, so that a huge file is refused at once.

@@ -100,18 +100,18 @@ fn a_heuristic_that_cannot_act_is_noted_and_keeps_its_hash() {
 
 #[test]
 fn naming_a_table_turns_it_on_unless_it_is_disabled_here_or_above() {
-    let files: [(&str, &[u8]); 4] = [
+    let files = ShippedFiles(&[
         ("base.toml", b"[tt]\nprobes = 2\nageing = false\n[killers]\nenabled = false"),
         ("child.toml", b"extends = 'base'\ntt.probes = 8\nkillers.slots = 3\n[futility]"),
         ("more/deep.toml", b"extends = '../child.toml'\nkillers.enabled = true"),
         ("last.toml", b"extends = './more/deep.toml'"),
-    ];
-    let child = ShippedFiles(&files).load("child").unwrap().values();
+    ]);
+    let child = files.load("child").unwrap().values();
     assert_eq!((child.tt.enabled, child.tt.probes, child.tt.ageing), (true, 8, false));
     assert!(child.futility.enabled && !child.killers.enabled && !child.null_move.enabled);
-    let last = ShippedFiles(&files).load("last").unwrap().values();
+    let last = files.load("last").unwrap().values();
     assert_eq!(last.killers, Killers { enabled: true, slots: 3, ..Killers::default() });
-    assert_eq!(ShippedFiles(&files).names(), ["base", "child", "last"]);
+    assert_eq!(files.names(), ["base", "child", "last"]);
 }
 
 #[test]

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use darkswitch::forge::Forge;
 use darkswitch::personality::Fingerprint;
 
 use super::request::Request;
@@ -66,9 +65,9 @@ pub fn findings(args: &Args, mut request: Request) -> Result<Findings> {
 fn compile(request: &Request) -> Result<(Vec<PathBuf>, bool)> {
     let all = [&request.base].into_iter().chain(request.variants.iter().map(|it| &it.settings));
     let mut progress = None;
-    let binaries = Forge::new(request.cpu.as_deref())?.build(
-        &all.collect::<Vec<_>>(),
-        false,
+    let binaries = crate::lab::games::player::build_all_reporting(
+        &Vec::from_iter(all.cloned().map(crate::lab::games::player::Player::from_settings)),
+        &crate::lab::games::player::BuildOptions { cpu: request.cpu.clone(), ..Default::default() },
         &mut |done, total| {
             let start = || {
                 announce_guess(request, total);

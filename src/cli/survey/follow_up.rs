@@ -92,7 +92,7 @@ pub fn improve(request: &Request, findings: &Findings, folder: &Folder) -> Resul
         .collect();
     let file =
         folder.save(IMPROVED_FILE, request.base.extended(&request.command, &keys).as_bytes())?;
-    let settings = Settings::load(&file)?;
+    let settings = crate::lab::games::player::current().personalities().load_path(&file)?;
     // More games may choose other changes, which then need a test of their own.
     let name = format!("improved-{}", settings.hash());
     let (games, sprt) = (findings.games.max(request.terms.games), Some(request.sprt));

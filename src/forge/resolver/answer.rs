@@ -12,11 +12,18 @@ use crate::personality::{Settings, is_toml_path};
 
 /// `arguments` are a shipped name or a file, and then the key and the value of each override.
 /// The answer is a list of named records.
-pub fn answer(arguments: &[String]) -> Result<Vec<(String, Vec<u8>)>, String> {
+fn answer(arguments: &[String]) -> Result<Vec<(String, Vec<u8>)>, String> {
     let (base, overrides) = arguments.split_first().ok_or("no personality is named")?;
     let base = if is_toml_path(base) { Settings::load(base) } else { Settings::shipped(base) }?;
-    let overrides: Vec<_> = overrides.chunks_exact(2).map(|pair| (&pair[0], &pair[1])).collect();
-    let settings = base.with_overrides(&overrides)?;
+    let overrides: Vec<_> = overrides.chunks_exact(2).map(|pair| (&*pair[0], &*pair[1])).collect();
+    describe(&base, &overrides)
+}
+
+pub fn describe(
+    base: &Settings,
+    overrides: &[(&str, &str)],
+) -> Result<Vec<(String, Vec<u8>)>, String> {
+    let settings = base.with_overrides(overrides)?;
     let texts = [
         ("base", base.name().to_owned()),
         ("name", settings.name().to_owned()),

@@ -58,12 +58,12 @@ impl Resolved {
         base: &str,
         overrides: &[(&str, &str)],
     ) -> Result<Self> {
-        let words = overrides.iter().flat_map(|&(key, value)| [key, value]);
-        let arguments: Vec<_> = [base].into_iter().chain(words).map(str::to_owned).collect();
-        let is_like_ours = snapshot.matches_program(&TABLE_PATHS)
-            && snapshot.shipped == Snapshot::current().shipped;
-        let records =
-            if is_like_ours { answer::answer(&arguments) } else { ask(snapshot, &arguments) }?;
+        let records = if snapshot.matches_program(&TABLE_PATHS) {
+            answer::describe(&snapshot.personalities().load_either(base)?, overrides)?
+        } else {
+            let words = overrides.iter().flat_map(|&(key, value)| [key, value]);
+            ask(snapshot, &Vec::from_iter([base].into_iter().chain(words)))?
+        };
         let text = |name: &str| match records.iter().find(|(other, _)| other == name) {
             Some((_, bytes)) => Ok(String::from_utf8_lossy(bytes).into_owned()),
             None => Err(format!("the resolver of {snapshot} gave no {name}")),
@@ -91,7 +91,7 @@ impl Resolved {
     }
 }
 
-fn ask(snapshot: &Snapshot, arguments: &[String]) -> Result<Files> {
+fn ask(snapshot: &Snapshot, arguments: &[&str]) -> Result<Files> {
     let resolver = compile(snapshot)?;
     let output = Command::new(&resolver).args(arguments).output();
     let output = output.map_err(cannot("run", &resolver))?;

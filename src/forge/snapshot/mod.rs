@@ -16,8 +16,6 @@ const EMBEDDED_COMMIT: Option<(&str, &str)> = include!(concat!(env!("OUT_DIR"), 
 #[cfg(not(embedded))]
 const EMBEDDED_COMMIT: Option<(&str, &str)> = None;
 
-static CURRENT: OnceLock<Snapshot> = OnceLock::new();
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// The copy within this program.
@@ -41,7 +39,7 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn embedded() -> Self {
         let commit = EMBEDDED_COMMIT.map(|(id, diff)| Commit { id: id.into(), diff: diff.into() });
-        let (source, shipped) = (Source::EMBEDDED, ShippedFiles::BUILT_IN);
+        let (source, shipped) = (Source::EMBEDDED, ShippedFiles::EMBEDDED.0);
         Self { origin: Origin::Embedded, source, shipped, commit: commit.into() }
     }
 
@@ -108,15 +106,8 @@ impl Snapshot {
         Self { origin, source, shipped, commit: OnceLock::new() }
     }
 
-    /// What players come from unless they name a revision. It is the embedded one by default.
-    pub fn current() -> &'static Self {
-        CURRENT.get_or_init(Self::embedded)
-    }
-
-    /// Makes this the current snapshot. It must come before any use of that.
-    pub fn make_current(self) {
-        ShippedFiles::replace(self.shipped);
-        assert!(CURRENT.set(self).is_ok(), "the source is chosen once");
+    pub fn personalities(&self) -> ShippedFiles {
+        ShippedFiles(self.shipped)
     }
 
     /// `None` outside git.

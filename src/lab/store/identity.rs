@@ -29,7 +29,7 @@ pub fn source_of(snapshot: &Snapshot) -> Fingerprint {
 
 /// Of the code from which this command compiles its players.
 pub fn engine_source() -> Fingerprint {
-    source_of(Snapshot::current())
+    source_of(crate::lab::games::player::current())
 }
 
 #[derive(Clone, Debug)]

@@ -8,8 +8,8 @@ use std::time::SystemTime;
 
 use darkswitch::chess::notation::text::read_bytes;
 use darkswitch::forge::{self, Snapshot};
+use darkswitch::personality::Fingerprint;
 use darkswitch::personality::toml::{self, Table, Value, quote};
-use darkswitch::personality::{Fingerprint, Settings};
 
 use super::{cannot, save, source_of};
 use crate::lab::games::pgn;
@@ -71,7 +71,7 @@ impl Origin {
             directory: std::env::current_dir().unwrap_or_default(),
             date: earlier.map_or_else(|| pgn::timestamp(SystemTime::now()), |it| it.date),
             machine: machine(),
-            source: keep_source(folder, Snapshot::current())?,
+            source: keep_source(folder, crate::lab::games::player::current())?,
             ..Self::default()
         };
         for (number, &word) in (1..).zip(inputs) {
@@ -162,7 +162,7 @@ impl Origin {
     /// Makes the kept source and players those of this program, and returns the command's words
     /// with the kept files in them. It must come before any other use of either.
     pub fn restore(&self, folder: &Path) -> Result<Vec<String>, String> {
-        kept_source(folder, &self.source)?.make_current();
+        drop(crate::lab::games::player::CURRENT.set(kept_source(folder, &self.source)?));
         let players = self.players.iter().enumerate().map(|(index, it)| it.restore(folder, index));
         Player::substitute(players.collect::<Result<_, _>>()?);
         let word = |word: &String| match self.inputs.iter().find(|(original, _)| original == word) {
@@ -217,7 +217,7 @@ impl KeptPlayer {
                 Description { hash: Fingerprint(hash), toml, notes: Vec::new(), snapshot };
             Player::kept(&self.name, description, binary)
         } else if snapshot.matches_program(&forge::source::TABLE_PATHS) {
-            Player::from_settings(Settings::load(&file)?.named(&self.name))
+            Player::from_settings(snapshot.personalities().load_path(&file)?.named(&self.name))
         } else {
             return Err(format!(
                 "{} has another switch table than this program; use the darkswitch that began the run",

@@ -46,6 +46,10 @@ enum Engine {
 
 /// While a run resumes, the players that it began with, by their spelling.
 static SUBSTITUTES: OnceLock<Vec<(String, Player)>> = OnceLock::new();
+pub static CURRENT: OnceLock<Snapshot> = OnceLock::new();
+pub fn current() -> &'static Snapshot {
+    CURRENT.get_or_init(Snapshot::embedded)
+}
 /// A run records a player's bench only if that takes no longer.
 const BENCH_PATIENCE: Duration = Duration::from_secs(10);
 
@@ -81,15 +85,18 @@ impl Player {
         } else if let Some(revision) = revision {
             return Self::at_revision(base, revision, &overrides)
                 .map_err(|error| format!("{}: {error}", one_line(text)));
-        } else if !Snapshot::current().matches_program(&TABLE_PATHS) {
-            let personality = Resolved::new(Snapshot::current(), base, &overrides)
+        } else if !current().matches_program(&TABLE_PATHS) {
+            let personality = Resolved::new(current(), base, &overrides)
                 .map_err(|error| explain_overrides(error, &overrides))?;
             return Ok(Player(Engine::Resolved { name: personality.name.clone(), personality }));
         }
         let settings = if is_toml_path(base) {
-            Settings::load(base)?
+            current().personalities().load_path(base.as_ref())?
         } else {
-            Settings::shipped(base).map_err(|error| explain(error.to_string(), base))?
+            current()
+                .personalities()
+                .load(base)
+                .map_err(|error| explain(error.to_string(), base))?
         };
         let settings = settings.with_overrides(&overrides);
         Ok(Self::from_settings(settings.map_err(|error| explain_overrides(error, &overrides))?))
@@ -111,7 +118,7 @@ impl Player {
     /// The binary keeps the name without the revision, so that one that is cached can serve.
     fn at_revision(base: &str, revision: &str, overrides: &[(&str, &str)]) -> Result<Self, String> {
         let here = std::env::current_dir().unwrap_or_default();
-        let checkout = Snapshot::current().checkout();
+        let checkout = current().checkout();
         let checkout = checkout.as_deref().or_else(|| tree::enclosing_checkout(&here));
         let checkout = checkout
             .ok_or("a revision needs a darkswitch checkout; run in one, or give --source DIR")?;
@@ -177,7 +184,7 @@ impl Player {
                 hash: settings.hash(),
                 toml: settings.to_toml(),
                 notes: settings.notes(),
-                snapshot: Snapshot::current(),
+                snapshot: current(),
             },
             Engine::Resolved { personality, .. } => {
                 let Resolved { hash, toml, notes, snapshot, .. } = personality.clone();
@@ -190,7 +197,7 @@ impl Player {
 
     fn order(&self, build: Build) -> Option<Order> {
         match &self.0 {
-            Engine::Personality(it) => Some(Order::new(Snapshot::current().source, it, build)),
+            Engine::Personality(it) => Some(Order::new(current().source, it, build)),
             Engine::Resolved { personality, .. } => Some(personality.order(build)),
             Engine::Kept { .. } | Engine::Executable { .. } => None,
         }
@@ -266,7 +273,9 @@ pub fn build_all_reporting(
     let mut forged = Vec::new().into_iter();
     // Executables alone need no compiler.
     if !orders.is_empty() {
-        forged = Forge::new(options.cpu.as_deref())?.fulfil(&orders, progress)?.into_iter();
+        forged = Forge::new(current().checkout(), options.cpu.as_deref())?
+            .fulfil(&orders, progress)?
+            .into_iter();
     }
     let binary = |player: &Player| match &player.0 {
         Engine::Kept { path, .. } | Engine::Executable { path, .. } => path.clone(),
