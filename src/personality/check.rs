@@ -1,5 +1,6 @@
 //! Checks a written table, key or value against the switch table, and says what would be right.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use super::error::{excerpt, nearest};
@@ -98,12 +99,17 @@ fn file(
         }
         return Ok(Attachment::new(location.canonical(), &bytes));
     }
-    let refuse = |line, message: &str| format!("{location}:{line}: {message}");
-    let text = toml::decode(&bytes).map_err(|error| refuse(error.line, &error.message))?;
+    Ok(Attachment::new(location.canonical(), weights_text(&location, &bytes)?.as_bytes()))
+}
+
+/// The checked text of the weights file at `place`, as it is hashed.
+pub(super) fn weights_text(place: impl Display, bytes: &[u8]) -> Result<String, String> {
+    let refuse = |line, message: &str| format!("{place}:{line}: {message}");
+    let text = toml::decode(bytes).map_err(|error| refuse(error.line, &error.message))?;
     // A checkout with other line endings must give the same hash.
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     weights::parse(&text).map_err(|error| refuse(error.line, &error.message))?;
-    Ok(Attachment::new(location.canonical(), text.as_bytes()))
+    Ok(text)
 }
 
 /// Refuses a band of depths that `key` is an end of and that holds no depth.

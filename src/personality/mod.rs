@@ -15,6 +15,7 @@ mod resolve;
 mod schema;
 mod settings;
 mod shipped;
+mod standalone;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -31,4 +32,5 @@ pub use resolve::{MAX_CHAIN, is_toml_path};
 pub use schema::{Condition, Group, Key, Kind, Modifier, Setting, Value};
 pub use settings::Settings;
 pub use shipped::ShippedFiles;
+pub use standalone::{NETWORK_FILE, Standalone, WEIGHTS_FILE};
 pub use table::*;

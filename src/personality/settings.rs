@@ -10,7 +10,7 @@ use super::{
     Value, Values,
 };
 
-const WEIGHTS: &str = "eval.weights";
+pub(super) const WEIGHTS: &str = "eval.weights";
 pub(super) const NETWORK: &str = "network.file";
 
 /// A named set of values for every key. The default has every heuristic off.
