@@ -13,7 +13,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use forge::emit::Invocation;
-use forge::{Result, Snapshot, Source, codegen, tree};
+use forge::{Result, Snapshot, Source, cannot, codegen, tree};
 use personality::{Settings, ShippedFiles};
 
 /// What `darkswitch` plays as: the first of these that is shipped.
@@ -124,5 +124,5 @@ fn watch(path: &Path) {
 }
 
 fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result {
-    fs::write(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))
+    fs::write(path, bytes).map_err(cannot("write", path))
 }

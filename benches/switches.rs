@@ -14,7 +14,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use criterion::{Bencher, Criterion, SamplingMode};
-use darkswitch::forge::{Build, Forge, Order, Snapshot};
+use darkswitch::forge::{BuildKind, BuildRequest, Forge, Snapshot};
 use darkswitch::personality::{Settings, is_toml_path};
 
 /// One search of the bench positions is long enough to be a sample by itself.
@@ -57,9 +57,9 @@ fn main() {
 
 fn build(settings: &Settings) -> PathBuf {
     let snapshot = Snapshot::embedded();
-    let order = Order::new(snapshot.source, settings, Build::default());
+    let request = BuildRequest::new(snapshot.source, settings, BuildKind::default());
     let forge = Forge::new(snapshot.checkout(), None);
-    let built = forge.and_then(|forge| forge.fulfil(&[order], &mut |_, _| ()));
+    let built = forge.and_then(|forge| forge.build(&[request], &mut |_, _| ()));
     built.unwrap_or_else(|error| fail(&error)).remove(0)
 }
 

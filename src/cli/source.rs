@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process;
 use std::sync::Once;
 
-use darkswitch::forge::program::Profile;
-use darkswitch::forge::snapshot::Origin;
+use darkswitch::forge::program::CargoProfile;
+use darkswitch::forge::snapshot::Provenance;
 use darkswitch::forge::source::TABLE_PATHS;
 use darkswitch::forge::{Snapshot, program, tree};
 
@@ -57,7 +57,8 @@ pub fn choose(choice: Option<&str>, command: &Command, words: &[&str]) -> Result
     let snapshot = Snapshot::working_tree(&checkout)?;
     if !snapshot.matches_program(&needed) && handed_over.is_none() {
         let announce = || note!("Compiling darkswitch again, to match {snapshot}");
-        let profile = if command.name == "train" { Profile::Release } else { Profile::Dev };
+        let profile =
+            if command.name == "train" { CargoProfile::Release } else { CargoProfile::Dev };
         let program = program::rebuilt(&checkout, &snapshot, &needed, profile, announce)
             .map_err(|error| format!("{error}\n`--source embedded` ignores the working tree."))?;
         let mut successor = process::Command::new(program);
@@ -74,7 +75,7 @@ pub fn choose(choice: Option<&str>, command: &Command, words: &[&str]) -> Result
 /// Says once that the working tree is in use.
 pub fn announce(snapshot: &Snapshot) {
     static ANNOUNCEMENT: Once = Once::new();
-    if let Origin::WorkingTree(_) = snapshot.origin {
+    if let Provenance::WorkingTree(_) = snapshot.provenance {
         ANNOUNCEMENT.call_once(|| note!("Using {snapshot}"));
     }
 }

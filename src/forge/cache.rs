@@ -16,7 +16,7 @@ const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 pub struct Cache {
     root: PathBuf,
     engines: Retention,
-    workshops: Retention,
+    workspaces: Retention,
     tools: Retention,
 }
 
@@ -41,7 +41,7 @@ impl Cache {
             root: std::path::absolute(&root).map_err(cannot("find", &root))?,
             // The grace protects whatever another process may be building or playing with.
             engines: Retention { latest: 300, grace: 14 * DAY },
-            workshops: Retention { latest: 4, grace: DAY },
+            workspaces: Retention { latest: 4, grace: DAY },
             tools: Retention { latest: 20, grace: DAY },
         })
     }
@@ -51,14 +51,14 @@ impl Cache {
         const GENERATIONS: usize = 3;
         let keep = |latest| Retention { latest, grace: Duration::ZERO };
         let (engines, others) = (keep(GENERATIONS * batch), keep(GENERATIONS));
-        Self { root, engines, workshops: others, tools: others }
+        Self { root, engines, workspaces: others, tools: others }
     }
 
     pub(super) fn engine(&self, id: Fingerprint) -> Result<PathBuf> {
         self.claim("engines", id)
     }
 
-    pub(super) fn workshop(&self, id: Fingerprint) -> Result<PathBuf> {
+    pub(super) fn workspace(&self, id: Fingerprint) -> Result<PathBuf> {
         self.claim("workshops", id)
     }
 
@@ -87,7 +87,7 @@ impl Cache {
 
     pub(super) fn evict(&self) {
         self.engines.apply(&self.root.join("engines"));
-        self.workshops.apply(&self.root.join("workshops"));
+        self.workspaces.apply(&self.root.join("workshops"));
         self.tools.apply(&self.root.join("tools"));
     }
 }
@@ -117,9 +117,10 @@ mod tests {
         let scratch = Scratch::new("spelling");
         scratch.write("real/exists", "");
         std::os::unix::fs::symlink("real", scratch.0.join("link")).unwrap();
-        let workshop = |root| Cache::private(scratch.0.join(root), 1).workshop(Fingerprint::EMPTY);
-        for spelling in ["link", "real/../real", "./real//", "link/workshops/.."] {
-            assert_eq!(workshop(spelling).unwrap(), workshop("real").unwrap());
+        let workspace =
+            |root| Cache::private(scratch.0.join(root), 1).workspace(Fingerprint::EMPTY);
+        for spelling in ["link", "real/../real", "./real//", "link/workspaces/.."] {
+            assert_eq!(workspace(spelling).unwrap(), workspace("real").unwrap());
         }
     }
 

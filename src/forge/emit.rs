@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::files::{self, cannot};
-use super::toolchain::Request;
-use super::{Build, Cache, Forge, Order, Result, Source};
+use super::toolchain::ToolchainChoice;
+use super::{BuildKind, BuildRequest, Cache, Forge, Result, Source};
 use crate::personality::Settings;
 
 /// The features that are not the name of a personality.
@@ -66,12 +66,13 @@ impl Invocation {
     ) -> Result<Vec<PathBuf>> {
         let (checkout, target) = (Some(self.checkout.clone()), Some(self.target.clone()));
         let forge = Forge {
-            request: Request { checkout, target, cpu: None },
+            choice: ToolchainChoice { checkout, target, cpu: None },
             cache: Cache::private(self.profile_dir().join("forge"), personalities.len()),
         };
-        let build = Build { live: false, stats: self.has("stats"), trace: self.has("trace") };
-        let orders = personalities.iter().map(|settings| Order::new(source, settings, build));
-        let built = forge.fulfil(&orders.collect::<Vec<_>>(), &mut |_, _| ())?;
+        let build = BuildKind { live: false, stats: self.has("stats"), trace: self.has("trace") };
+        let requests =
+            personalities.iter().map(|settings| BuildRequest::new(source, settings, build));
+        let built = forge.build(&requests.collect::<Vec<_>>(), &mut |_, _| ())?;
         let mut emitted = Vec::new();
         for (settings, binary) in personalities.iter().zip(built) {
             let destination = self.binary(settings.name());

@@ -1,5 +1,6 @@
 //! File operations whose errors name the path, and that disturb neither cargo nor a running engine.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,8 +10,13 @@ use super::{Files, Result};
 use crate::personality::Fingerprint;
 
 /// For `map_err`: "cannot `verb` `path`: ...".
-pub(super) fn cannot<'a>(verb: &'a str, path: &'a Path) -> impl Fn(io::Error) -> String + 'a {
+pub fn cannot<E: Display>(verb: &str, path: &Path) -> impl Fn(E) -> String {
     move |error| format!("cannot {verb} {}: {error}", path.display())
+}
+
+/// `name`, with `_` for each character that a file system or a shell might treat specially.
+pub fn safe_name(name: &str) -> String {
+    name.replace(|next: char| !next.is_ascii_alphanumeric() && !"-_.+=".contains(next), "_")
 }
 
 pub(super) fn create_parent(path: &Path) -> Result {

@@ -7,31 +7,31 @@ pub mod codegen;
 pub mod emit;
 mod files;
 pub mod git;
-mod order;
 mod package;
+pub mod process_group;
 pub mod program;
+mod request;
 pub mod resolver;
 pub mod snapshot;
 pub mod source;
-pub mod tether;
 mod toolchain;
 pub mod tree;
-mod workshop;
+mod workspace;
 
 use std::path::PathBuf;
 
 pub use cache::Cache;
 #[cfg(test)]
 pub(crate) use files::Scratch;
-pub use files::{install, is_executable};
-pub use order::{Build, Order, binary_name, file_name};
+pub use files::{cannot, install, is_executable, safe_name};
+pub use request::{BuildKind, BuildRequest, binary_name, file_name};
 pub use snapshot::Snapshot;
 pub use source::Source;
 
 use crate::personality::Fingerprint;
 use package::Package;
-use toolchain::{Request, Toolchain};
-use workshop::{Job, Workshop};
+use toolchain::{Toolchain, ToolchainChoice};
+use workspace::{Job, Workspace};
 
 /// A failure, in words for the user.
 pub type Result<T = ()> = std::result::Result<T, String>;
@@ -40,7 +40,7 @@ pub type Result<T = ()> = std::result::Result<T, String>;
 pub type Files = Vec<(String, Vec<u8>)>;
 
 pub struct Forge {
-    request: Request,
+    choice: ToolchainChoice,
     cache: Cache,
 }
 
@@ -54,24 +54,24 @@ impl Forge {
     /// Builds into the user's cache, for `cpu` or else for this machine, with the cargo
     /// configuration of `checkout`.
     pub fn new(checkout: Option<PathBuf>, cpu: Option<&str>) -> Result<Self> {
-        let request = Request { checkout, target: None, cpu: cpu.map(str::to_owned) };
-        Ok(Self { request, cache: Cache::of_user()? })
+        let choice = ToolchainChoice { checkout, target: None, cpu: cpu.map(str::to_owned) };
+        Ok(Self { choice, cache: Cache::of_user()? })
     }
 
-    /// The binary of each order. Those that are not in the cache are compiled together, while
+    /// The binary of each request. Those that are not in the cache are compiled together, while
     /// `progress` is told how many of how many are done.
-    pub fn fulfil(
+    pub fn build(
         &self,
-        orders: &[Order],
+        requests: &[BuildRequest],
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Vec<PathBuf>> {
-        let memo = self.cache.tool(self.request.fingerprint())?.join("toolchain");
-        let toolchain = match Toolchain::detect(&self.request, &self.cache) {
+        let memo = self.cache.tool(self.choice.fingerprint())?.join("toolchain");
+        let toolchain = match Toolchain::detect(&self.choice, &self.cache) {
             Ok(toolchain) => toolchain,
             // What the last usable compiler built can still play.
             Err(failure) => {
                 let Ok(identity) = std::fs::read_to_string(&memo) else { return Err(failure) };
-                let (binaries, missing) = self.look_up(orders, &identity)?;
+                let (binaries, missing) = self.look_up(requests, &identity)?;
                 return if missing.is_empty() { Ok(binaries) } else { Err(failure) };
             }
         };
@@ -79,14 +79,14 @@ impl Forge {
         // A read-only cache can still be read.
         drop(files::write(&memo, &identity));
 
-        let (binaries, missing) = self.look_up(orders, &identity)?;
+        let (binaries, missing) = self.look_up(requests, &identity)?;
         if !missing.is_empty() {
             let (mut done, total) = (0, missing.iter().map(|batch| batch.jobs.len()).sum());
             progress(done, total);
-            let folder = self.cache.workshop(Fingerprint::EMPTY.with(&identity))?;
-            let workshop = Workshop::enter(&toolchain, folder)?;
+            let folder = self.cache.workspace(Fingerprint::EMPTY.with(&identity))?;
+            let workspace = Workspace::enter(&toolchain, folder)?;
             for Batch { package, jobs } in &missing {
-                workshop.fulfil(package, jobs, &mut || {
+                workspace.build(package, jobs, &mut || {
                     done += 1;
                     progress(done, total);
                 })?;
@@ -96,21 +96,25 @@ impl Forge {
         Ok(binaries)
     }
 
-    /// Where each order's binary belongs, and what must be compiled for all to be there.
-    fn look_up(&self, orders: &[Order], toolchain: &str) -> Result<(Vec<PathBuf>, Vec<Batch>)> {
+    /// Where each request's binary belongs, and what must be compiled for all to be there.
+    fn look_up(
+        &self,
+        requests: &[BuildRequest],
+        toolchain: &str,
+    ) -> Result<(Vec<PathBuf>, Vec<Batch>)> {
         let mut binaries = Vec::new();
-        let mut batches: Vec<(&Order, Batch)> = Vec::new();
-        for order in orders {
-            if !batches.iter().any(|(first, _)| first.shares_library(order)) {
-                let package = Package::new(order.source, &order.features())?;
-                batches.push((order, Batch { package, jobs: Vec::new() }));
+        let mut batches: Vec<(&BuildRequest, Batch)> = Vec::new();
+        for request in requests {
+            if !batches.iter().any(|(first, _)| first.shares_library(request)) {
+                let package = Package::new(request.source, &request.features())?;
+                batches.push((request, Batch { package, jobs: Vec::new() }));
             }
-            let batch = batches.iter_mut().find(|(first, _)| first.shares_library(order));
+            let batch = batches.iter_mut().find(|(first, _)| first.shares_library(request));
             let (_, Batch { package, jobs }) = batch.expect("it was just added");
-            let id = source::fingerprint(package.id.with(toolchain), &order.files);
-            let binary = self.cache.engine(id)?.join(&order.file_name);
+            let id = source::cache_key(package.id.with(toolchain), &request.files);
+            let binary = self.cache.engine(id)?.join(&request.file_name);
             if !binaries.contains(&binary) && !files::is_intact_program(&binary) {
-                jobs.push(Job { id, files: order.files.clone(), binary: binary.clone() });
+                jobs.push(Job { id, files: request.files.clone(), binary: binary.clone() });
             }
             binaries.push(binary);
         }

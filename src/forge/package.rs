@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::source::{self, Manifest};
+use super::source::{self, CargoManifest};
 use super::{Files, Result, Source};
 use crate::personality::{Fingerprint, toml};
 
@@ -42,13 +42,13 @@ pub(super) struct Package {
 
 /// One crate: a module, or several that use each other.
 #[derive(Debug, PartialEq)]
-struct Part<'a> {
+struct Crate<'a> {
     modules: BTreeSet<&'a str>,
     /// The modules of other parts that it uses, directly or not.
     uses: BTreeSet<&'a str>,
 }
 
-impl Part<'_> {
+impl Crate<'_> {
     fn name(&self) -> String {
         format!("part_{}", Vec::from_iter(self.modules.iter().copied()).join("_"))
     }
@@ -65,23 +65,23 @@ impl Package {
         let modules: BTreeSet<_> =
             root.lines().filter_map(declared_module).filter(|name| *name != FORGE).collect();
         let parts = split(source, &modules);
-        let layout = Layout { manifest, root: &root, parts: &parts };
+        let crates = Crates { manifest, root: &root, parts: &parts };
 
         let (mut files, mut variables) = (Files::new(), Vec::new());
-        let whole = Part { modules: BTreeSet::new(), uses: modules };
-        let mut workspace = layout.manifest(&whole, "darkswitch", "parts/") + "\n[workspace]\n";
+        let whole = Crate { modules: BTreeSet::new(), uses: modules };
+        let mut workspace = crates.manifest(&whole, "darkswitch", "parts/") + "\n[workspace]\n";
         workspace += PROFILE;
         for part in &parts {
             let name = part.name();
             let own = part.modules.iter().flat_map(|module| files_of(source, module));
             let own: Files = own.map(|(path, bytes)| (path.into(), publish(path, bytes))).collect();
             let variable = format!("DARKSWITCH_{}", name.to_uppercase());
-            let root = layout.root(part) + &format!("const _: &str = env!({variable:?});\n");
-            let version = source::fingerprint(Fingerprint::EMPTY.with(&root), &own);
+            let root = crates.root(part) + &format!("const _: &str = env!({variable:?});\n");
+            let version = source::cache_key(Fingerprint::EMPTY.with(&root), &own);
             variables.push((variable, version.to_string()));
 
             // Every crate has the library's name, and so have the symbols that a profiler shows.
-            let manifest = layout.manifest(part, &name, "../")
+            let manifest = crates.manifest(part, &name, "../")
                 + &format!("\n[lib]\nname = \"darkswitch\"\npath = \"../../src/{name}.rs\"\n")
                 + &feature_section(features, &own);
             if part.modules.iter().all(|module| COLD.contains(module)) {
@@ -92,9 +92,9 @@ impl Package {
             files.extend(own);
         }
         files.push(("Cargo.toml".into(), workspace.into()));
-        files.push(("src/lib.rs".into(), layout.root(&whole).into()));
+        files.push(("src/lib.rs".into(), crates.root(&whole).into()));
         files.extend(source.get("Cargo.lock").map(|lock| ("Cargo.lock".into(), lock.into())));
-        Ok(Self { id: source::fingerprint(Fingerprint::EMPTY, &files), files, variables })
+        Ok(Self { id: source::cache_key(Fingerprint::EMPTY, &files), files, variables })
     }
 
     /// The compiler's `log`, with each file at its path in the checkout.
@@ -104,21 +104,21 @@ impl Package {
     }
 }
 
-struct Layout<'a> {
-    manifest: Manifest,
+struct Crates<'a> {
+    manifest: CargoManifest,
     /// The text of `src/lib.rs`.
     root: &'a str,
-    parts: &'a [Part<'a>],
+    parts: &'a [Crate<'a>],
 }
 
-impl Layout<'_> {
+impl Crates<'_> {
     fn owner(&self, module: &str) -> String {
         let part = self.parts.iter().find(|part| part.modules.contains(module));
         part.expect("every module is in a part").name()
     }
 
     /// `src/lib.rs` as `part` sees it: the modules that it uses come from their crates.
-    fn root(&self, part: &Part) -> String {
+    fn root(&self, part: &Crate) -> String {
         let rewrite = |line: &str| match declared_module(line) {
             None => format!("{line}\n"),
             Some(name) if part.modules.contains(name) => format!("pub mod {name};\n"),
@@ -132,7 +132,7 @@ impl Layout<'_> {
     }
 
     /// Without a build script, which would start another forge. `parts` leads to the other crates.
-    fn manifest(&self, part: &Part, name: &str, parts: &str) -> String {
+    fn manifest(&self, part: &Crate, name: &str, parts: &str) -> String {
         let pair = |key: &str, text: &str| format!("{key} = {}\n", toml::quote(text));
         let mut text = format!("[package]\nname = \"{name}\"\nbuild = false\n");
         for key in ["version", "edition", "rust-version"] {
@@ -183,7 +183,7 @@ fn publish(path: &str, bytes: &[u8]) -> Vec<u8> {
     }
 }
 
-fn split<'a>(source: Source, modules: &BTreeSet<&'a str>) -> Vec<Part<'a>> {
+fn split<'a>(source: Source, modules: &BTreeSet<&'a str>) -> Vec<Crate<'a>> {
     let directly = |module: &&'a str| {
         let mut used = BTreeSet::from([*module]);
         for (_, bytes) in files_of(source, module) {
@@ -200,7 +200,7 @@ fn split<'a>(source: Source, modules: &BTreeSet<&'a str>) -> Vec<Part<'a>> {
     let part = |module: &&'a str| {
         let (modules, uses) =
             reach[module].iter().partition(|other| reach[**other].contains(module));
-        Some(Part { modules, uses }).filter(|part| part.modules.first() == Some(module))
+        Some(Crate { modules, uses }).filter(|part| part.modules.first() == Some(module))
     };
     modules.iter().filter_map(part).collect()
 }

@@ -3,20 +3,20 @@
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::path::{Path, PathBuf};
 
-use super::toolchain::{self, Request};
+use super::toolchain::{self, ToolchainChoice};
 use super::{Cache, Result, Snapshot, files, resolver, source, tree};
 use crate::personality::Fingerprint;
 
 /// Cargo's profile for the program.
 #[derive(Clone, Copy)]
-pub enum Profile {
+pub enum CargoProfile {
     /// Incremental, and shares its work with `cargo test`.
     Dev,
     /// For a command whose own arithmetic takes most of its time.
     Release,
 }
 
-impl Profile {
+impl CargoProfile {
     fn name(self) -> &'static str {
         match self {
             Self::Dev => "dev",
@@ -32,25 +32,26 @@ pub fn rebuilt(
     checkout: &Path,
     snapshot: &Snapshot,
     starts: &[&str],
-    profile: Profile,
+    profile: CargoProfile,
     announce: impl FnOnce(),
 ) -> Result<PathBuf> {
     let roots = tree::PROGRAM_ONLY.map(|part| checkout.join(part));
     let laboratory = tree::read_below(checkout, roots.into(), |_, _| true)?;
     let kind = Fingerprint::EMPTY.with(OS).with(ARCH).with(profile.name());
-    let id = source::fingerprint(kind, &laboratory);
+    let id = source::cache_key(kind, &laboratory);
     let embedded = match snapshot.source.get(resolver::ANSWER) {
         Some(_) => snapshot.source.within(starts),
         // A program from before the resolver builds engines from nothing but its own copy.
         None => [snapshot.source.0, snapshot.shipped].concat(),
     };
-    let folder = Cache::of_user()?.tool(source::fingerprint(id, &embedded))?;
+    let folder = Cache::of_user()?.tool(source::cache_key(id, &embedded))?;
     let name = format!("darkswitch{EXE_SUFFIX}");
     files::made_once(&folder.join(&name), |scratch| {
         announce();
-        let request = Request { checkout: Some(checkout.to_owned()), ..Request::default() };
+        let choice =
+            ToolchainChoice { checkout: Some(checkout.to_owned()), ..ToolchainChoice::default() };
         toolchain::offline_first(|flags| {
-            let mut cargo = request.cargo();
+            let mut cargo = choice.cargo();
             cargo.args(["install", "--quiet", "--locked", "--no-track", "--path", "."]);
             cargo.args(["--profile", profile.name()]);
             toolchain::run(cargo.args(flags).arg("--root").arg(scratch))

@@ -1,5 +1,7 @@
 //! The engine's own source, from which every binary is compiled.
 
+use std::path::Path;
+
 use super::Result;
 use crate::personality::{Fingerprint, toml};
 
@@ -23,17 +25,20 @@ impl<'a> Source<'a> {
         self.0.iter().copied().filter(|(path, _)| is_within(path)).collect()
     }
 
-    /// Covers every file below `src/`, so that different code has different fingerprints.
+    /// The source hash, which tells apart the engines that different code makes of the same
+    /// settings. Stored runs hold it, so its formula must stay, down to the order of the files.
     pub fn fingerprint(self) -> Fingerprint {
-        fingerprint(Fingerprint::EMPTY, &self.within(&["src/"]))
+        let mut code: Vec<_> = self.0.iter().filter(|(path, _)| path.ends_with(".rs")).collect();
+        code.sort_by_key(|(path, _)| Path::new(path));
+        code.into_iter().fold(Fingerprint::EMPTY, |hash, (_, bytes)| hash.with(bytes))
     }
 
     pub(super) fn get(self, path: &str) -> Option<&'a [u8]> {
         self.0.iter().find(|(other, _)| *other == path).map(|(_, bytes)| *bytes)
     }
 
-    pub(super) fn manifest(self) -> Result<Manifest> {
-        Manifest::parse(self.get("Cargo.toml").ok_or("the engine's source has no Cargo.toml")?)
+    pub(super) fn manifest(self) -> Result<CargoManifest> {
+        CargoManifest::parse(self.get("Cargo.toml").ok_or("the engine's source has no Cargo.toml")?)
     }
 
     /// The names of the package's features.
@@ -42,8 +47,8 @@ impl<'a> Source<'a> {
     }
 }
 
-/// `start`, with the path and bytes of each file added.
-pub(super) fn fingerprint(
+/// A key into the cache: `start`, with the path and bytes of each file added. No run stores one.
+pub(super) fn cache_key(
     start: Fingerprint,
     files: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)],
 ) -> Fingerprint {
@@ -51,9 +56,9 @@ pub(super) fn fingerprint(
 }
 
 /// A `Cargo.toml`.
-pub(super) struct Manifest(toml::Table);
+pub(super) struct CargoManifest(toml::Table);
 
-impl Manifest {
+impl CargoManifest {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         toml::parse(bytes).map(Self).map_err(|error| format!("Cargo.toml: {error}"))
     }
@@ -79,5 +84,11 @@ mod tests {
         assert!(has("src/lib.rs") && has("src/search/") && has("Cargo.lock"));
         assert!(!has("src/lab") && !has("src/cli") && !has("src/main.rs"));
         assert!(TABLE_PATHS.into_iter().all(has));
+    }
+
+    #[test]
+    fn the_source_hash_covers_the_code_in_the_order_of_its_paths() {
+        let source = Source(&[("Cargo.toml", b"0"), ("src/a.rs", b"1"), ("src/a/b.rs", b"2")]);
+        assert_eq!(source.fingerprint(), Fingerprint::EMPTY.with("2").with("1"));
     }
 }

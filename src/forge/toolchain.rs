@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use super::tether::Tether;
+use super::process_group::ProcessGroup;
 use super::{Cache, Result, files};
 use crate::personality::Fingerprint;
 
@@ -29,7 +29,7 @@ const PROBE: [(&str, &str); 3] = [
 
 /// What the caller decides of a toolchain.
 #[derive(Clone, Default)]
-pub(super) struct Request {
+pub(super) struct ToolchainChoice {
     /// Where cargo runs, so that the checkout's configuration and vendored crates apply.
     pub checkout: Option<PathBuf>,
     /// The default is this machine's.
@@ -39,7 +39,7 @@ pub(super) struct Request {
 }
 
 pub(super) struct Toolchain {
-    request: Request,
+    choice: ToolchainChoice,
     pub target: String,
     flags: Vec<String>,
     version: String,
@@ -47,7 +47,7 @@ pub(super) struct Toolchain {
     configuration: String,
 }
 
-impl Request {
+impl ToolchainChoice {
     /// Covers what can be known of the toolchain without running it. Machines may share a cache.
     pub fn fingerprint(&self) -> Fingerprint {
         let processors = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
@@ -55,8 +55,8 @@ impl Request {
             .lines()
             .find(|line| line.starts_with("flags") || line.starts_with("Features"));
         let machine = (env::consts::OS, env::consts::ARCH, features);
-        let request = (&self.target, &self.cpu, flags_in_environment());
-        Fingerprint::EMPTY.with(format!("{machine:?} {request:?}"))
+        let choice = (&self.target, &self.cpu, flags_in_environment());
+        Fingerprint::EMPTY.with(format!("{machine:?} {choice:?}"))
     }
 
     /// Without a checkout, tools run in the home directory: the project that the user happens to be
@@ -108,7 +108,7 @@ impl Request {
         } else if !self.may_configure_flags() {
             return Ok(Vec::new());
         }
-        let folder = cache.tool(super::source::fingerprint(Fingerprint::EMPTY, &PROBE))?;
+        let folder = cache.tool(super::source::cache_key(Fingerprint::EMPTY, &PROBE))?;
         let _lock = files::lock(&folder)?;
         PROBE.iter().try_for_each(|(path, text)| files::write(&folder.join(path), text))?;
         let mut cargo = self.cargo_build(&folder, target);
@@ -133,8 +133,8 @@ impl Request {
 }
 
 impl Toolchain {
-    pub fn detect(request: &Request, cache: &Cache) -> Result<Self> {
-        let version = request.rustc(&["-vV"])?;
+    pub fn detect(choice: &ToolchainChoice, cache: &Cache) -> Result<Self> {
+        let version = choice.rustc(&["-vV"])?;
         let field = |name: &str| {
             let value =
                 version.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
@@ -142,10 +142,10 @@ impl Toolchain {
         };
         check_release(field("release")?)?;
         let host = field("host")?;
-        let target = request.target.as_deref().unwrap_or(host).to_owned();
-        let mut flags = request.user_flags(&target, cache)?;
+        let target = choice.target.as_deref().unwrap_or(host).to_owned();
+        let mut flags = choice.user_flags(&target, cache)?;
         let is_chosen = flags.iter().any(|flag| flag.contains("target-cpu"));
-        let cpu = request.cpu.as_deref().or((target == host && !is_chosen).then_some("native"));
+        let cpu = choice.cpu.as_deref().or((target == host && !is_chosen).then_some("native"));
         flags.extend(cpu.map(|cpu| format!("-Ctarget-cpu={cpu}")));
         // Pairing bitboards in vector registers only stalls on the stores before (docs/speed.md).
         flags.insert(0, "-Cno-vectorize-slp".to_owned());
@@ -156,7 +156,7 @@ impl Toolchain {
 
         let mut query = vec!["--print=target-cpus", "--print=cfg", "--target", &target];
         query.extend(flags.iter().map(String::as_str));
-        let configuration = request.rustc(&query)?;
+        let configuration = choice.rustc(&query)?;
         let is_listed = |cpu| {
             let rows = configuration.lines().filter(|line| line.starts_with(' '));
             rows.filter_map(|row| row.split_whitespace().next()).any(|name| name == cpu)
@@ -164,7 +164,7 @@ impl Toolchain {
         if let Some(cpu) = cpu.filter(|cpu| !is_listed(*cpu)) {
             return Err(format!("unknown CPU `{cpu}`; `rustc --print target-cpus` lists them"));
         }
-        Ok(Self { request: request.clone(), target, flags, version, configuration })
+        Ok(Self { choice: choice.clone(), target, flags, version, configuration })
     }
 
     pub fn identity(&self) -> String {
@@ -174,7 +174,7 @@ impl Toolchain {
 
     /// A cargo that builds the package in `folder` with these flags, and keeps its output there.
     pub fn cargo_build(&self, folder: &Path) -> Command {
-        let mut cargo = self.request.cargo_build(folder, &self.target);
+        let mut cargo = self.choice.cargo_build(folder, &self.target);
         cargo.arg("--quiet").env("CARGO_ENCODED_RUSTFLAGS", self.flags.join(SEPARATOR));
         cargo
     }
@@ -212,7 +212,7 @@ pub(super) fn offline_first<T>(mut cargo: impl FnMut(&[&str]) -> Result<T>) -> R
 
 /// Runs a tool of the toolchain to its end, which must be a success.
 pub(super) fn run(command: &mut Command) -> Result<Output> {
-    let _tether = Tether::hold(command).map_err(|error| cannot_run(command, &error))?;
+    let _group = ProcessGroup::new(command).map_err(|error| cannot_run(command, &error))?;
     let output = command.output().map_err(|error| cannot_run(command, &error))?;
     if output.status.success() {
         return Ok(output);
@@ -238,7 +238,7 @@ mod tests {
         scratch.write("exists", "");
         let (checkout, cpu) = (Some(scratch.0.clone()), cpu.map(str::to_owned));
         let cache = Cache::private(scratch.0.join("a/../cache"), 1);
-        Toolchain::detect(&Request { checkout, target: None, cpu }, &cache)
+        Toolchain::detect(&ToolchainChoice { checkout, target: None, cpu }, &cache)
     }
 
     #[test]

@@ -53,9 +53,9 @@ impl From<Error> for String {
     }
 }
 
-/// Control characters become spaces, so that the text is safe on a terminal and on a UCI line.
+/// `text` with spaces for control characters and line breaks: safe on a terminal, in UCI and in PGN.
 pub fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    text.replace(|next: char| next.is_control() || matches!(next, '\u{2028}' | '\u{2029}'), " ")
 }
 
 /// As much of a user's text as a message should quote.
@@ -67,10 +67,7 @@ pub(super) fn excerpt(text: &str) -> String {
 }
 
 /// The candidate that the fewest edits turn `word` into.
-pub(super) fn nearest<'a>(
-    word: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = excerpt(word).to_lowercase();
     // A word that is part of a name is more often cut short than misspelt.
     let is_part = |name: &str| word.len() > 2 && name.contains(&word);

@@ -23,7 +23,7 @@ pub mod toml;
 pub mod weights;
 
 pub use attachment::Attachment;
-pub use error::{Error, edit_distance, one_line};
+pub use error::{Error, edit_distance, nearest, one_line};
 pub use fingerprint::Fingerprint;
 pub use inputs::{Input, Inputs};
 pub use live::Live;

@@ -22,7 +22,7 @@ impl Settings {
 
     /// A personality named `custom`. Paths in `text` are relative to the working directory.
     pub fn from_text(text: &str) -> Result<Self, Error> {
-        let file = Source { location: &Location::text(), bytes: text.as_bytes() };
+        let file = TomlFile { location: &Location::text(), bytes: text.as_bytes() };
         Ok(file.resolve_whole(ShippedFiles::EMBEDDED)?.named("custom"))
     }
 
@@ -100,7 +100,7 @@ impl ShippedFiles {
 
     fn load_file(self, location: &Location, name: &str) -> Result<Settings, Error> {
         let bytes = &self.read(location).map_err(Error::new)?;
-        Ok(Source { location, bytes }.resolve_whole(self)?.named(name))
+        Ok(TomlFile { location, bytes }.resolve_whole(self)?.named(name))
     }
 }
 
@@ -109,12 +109,12 @@ pub fn is_toml_path(text: &str) -> bool {
     text.to_ascii_lowercase().ends_with(".toml")
 }
 
-struct Source<'a> {
+struct TomlFile<'a> {
     location: &'a Location,
     bytes: &'a [u8],
 }
 
-impl Source<'_> {
+impl TomlFile<'_> {
     fn error(&self, line: usize, message: String) -> Error {
         self.location.error(self.bytes, line, message)
     }
@@ -179,7 +179,8 @@ impl Source<'_> {
                 "`extends` chains more than the limit of {MAX_CHAIN} files"
             )));
         }
-        Source { location, bytes: &shipped.read(location).map_err(refuse)? }.resolve(shipped, chain)
+        TomlFile { location, bytes: &shipped.read(location).map_err(refuse)? }
+            .resolve(shipped, chain)
     }
 
     fn apply(

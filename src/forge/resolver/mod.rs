@@ -11,8 +11,8 @@ use std::process::Command;
 
 use super::files::{self, cannot};
 use super::source::{self, TABLE_PATHS};
-use super::toolchain::{self, Request, Toolchain};
-use super::{Build, Cache, Files, Order, Result, Snapshot, binary_name, tree};
+use super::toolchain::{self, Toolchain, ToolchainChoice};
+use super::{BuildKind, BuildRequest, Cache, Files, Result, Snapshot, binary_name, tree};
 use crate::personality::Fingerprint;
 
 pub(super) const ANSWER: &str = "src/forge/resolver/answer.rs";
@@ -80,14 +80,14 @@ impl Resolved {
         })
     }
 
-    pub fn order(&self, build: Build) -> Order {
+    pub fn request(&self, build: BuildKind) -> BuildRequest {
         let folder = if build.live { "live/" } else { "fixed/" };
         let file = |(name, bytes): &(String, Vec<u8>)| {
             Some((name.strip_prefix(folder)?.to_owned(), bytes.clone()))
         };
         let files = self.records.iter().filter_map(file).collect();
         let file_name = binary_name(&self.name, self.hash);
-        Order { source: self.snapshot.source, build, file_name, files }
+        BuildRequest { source: self.snapshot.source, build, file_name, files }
     }
 }
 
@@ -133,14 +133,13 @@ fn package(snapshot: &Snapshot) -> Files {
 
 fn compile(snapshot: &Snapshot) -> Result<PathBuf> {
     let (cache, package) = (Cache::of_user()?, package(snapshot));
-    let folder =
-        cache.tool(source::fingerprint(Fingerprint::EMPTY.with(OS).with(ARCH), &package))?;
+    let folder = cache.tool(source::cache_key(Fingerprint::EMPTY.with(OS).with(ARCH), &package))?;
     let name = format!("resolver{EXE_SUFFIX}");
     files::made_once(&folder.join(&name), |scratch| {
         // Any machine that shares the cache may run it.
         let cpu = Some(if ARCH == "x86_64" { "x86-64" } else { "generic" }.to_owned());
-        let request = Request { checkout: snapshot.checkout(), target: None, cpu };
-        let toolchain = Toolchain::detect(&request, &cache)?;
+        let choice = ToolchainChoice { checkout: snapshot.checkout(), target: None, cpu };
+        let toolchain = Toolchain::detect(&choice, &cache)?;
         files::mirror(scratch, &[], &package)?;
         toolchain::run(toolchain.cargo_build(scratch).arg("--offline"))
             .map_err(|log| format!("cannot compile the switch table of {snapshot}: {log}"))?;

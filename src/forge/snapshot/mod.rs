@@ -17,7 +17,7 @@ const EMBEDDED_COMMIT: Option<(&str, &str)> = include!(concat!(env!("OUT_DIR"), 
 const EMBEDDED_COMMIT: Option<(&str, &str)> = None;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum Provenance {
     /// The copy within this program.
     Embedded,
     /// The files of a checkout, as they were when the command began.
@@ -29,7 +29,7 @@ pub enum Origin {
 }
 
 pub struct Snapshot {
-    pub origin: Origin,
+    pub provenance: Provenance,
     pub source: Source<'static>,
     /// The files of `personalities/`, by their paths within it.
     pub shipped: &'static [(&'static str, &'static [u8])],
@@ -40,17 +40,17 @@ impl Snapshot {
     pub fn embedded() -> Self {
         let commit = EMBEDDED_COMMIT.map(|(id, diff)| Commit { id: id.into(), diff: diff.into() });
         let (source, shipped) = (Source::EMBEDDED, ShippedFiles::EMBEDDED.0);
-        Self { origin: Origin::Embedded, source, shipped, commit: commit.into() }
+        Self { provenance: Provenance::Embedded, source, shipped, commit: commit.into() }
     }
 
     pub fn working_tree(checkout: &Path) -> Result<Self> {
-        Ok(Self::of(Origin::WorkingTree(checkout.to_owned()), tree::read(checkout)?))
+        Ok(Self::of(Provenance::WorkingTree(checkout.to_owned()), tree::read(checkout)?))
     }
 
     pub fn revision(checkout: &Path, revision: &str) -> Result<Self> {
         let id = git::resolve(checkout, revision)?;
         let files = git::read(checkout, &id, &tree::belongs)?;
-        let snapshot = Self::of(Origin::Revision(checkout.to_owned()), files);
+        let snapshot = Self::of(Provenance::Revision(checkout.to_owned()), files);
         if TABLE_PATHS.iter().any(|path| snapshot.source.within(&[path]).is_empty()) {
             return Err(format!("`{}` holds no darkswitch engine", one_line(revision)));
         }
@@ -89,12 +89,12 @@ impl Snapshot {
         let files = files.iter().map(|[path, bytes]| Some((text(path)?, bytes.clone())));
         Some(Self {
             commit: commit.into(),
-            ..Self::of(Origin::Archive, files.collect::<Option<_>>()?)
+            ..Self::of(Provenance::Archive, files.collect::<Option<_>>()?)
         })
     }
 
     /// A command reads few snapshots and needs them to its end, so their files are never freed.
-    fn of(origin: Origin, files: Files) -> Self {
+    fn of(provenance: Provenance, files: Files) -> Self {
         let (mut source, mut shipped) = (Vec::new(), Vec::new());
         for (path, bytes) in &*files.leak() {
             match path.strip_prefix(PERSONALITIES) {
@@ -103,7 +103,7 @@ impl Snapshot {
             }
         }
         let (source, shipped) = (Source(source.leak()), shipped.leak());
-        Self { origin, source, shipped, commit: OnceLock::new() }
+        Self { provenance, source, shipped, commit: OnceLock::new() }
     }
 
     pub fn personalities(&self) -> ShippedFiles {
@@ -113,7 +113,7 @@ impl Snapshot {
     /// `None` outside git.
     pub fn commit(&self) -> Option<&Commit> {
         let ask_git = || {
-            let Origin::WorkingTree(checkout) = &self.origin else { return None };
+            let Provenance::WorkingTree(checkout) = &self.provenance else { return None };
             let shipped = self.shipped.iter().map(|(name, _)| format!("{PERSONALITIES}{name}"));
             let source = self.source.0.iter().map(|(path, _)| path.to_string());
             git::head(checkout, &source.chain(shipped).collect::<Vec<_>>())
@@ -123,11 +123,13 @@ impl Snapshot {
 
     /// The checkout whose history and cargo configuration apply.
     pub fn checkout(&self) -> Option<PathBuf> {
-        match &self.origin {
-            Origin::WorkingTree(checkout) | Origin::Revision(checkout) => Some(checkout.clone()),
-            Origin::Archive => None,
+        match &self.provenance {
+            Provenance::WorkingTree(checkout) | Provenance::Revision(checkout) => {
+                Some(checkout.clone())
+            }
+            Provenance::Archive => None,
             // An installed program must not trust whatever now lies where it was once compiled.
-            Origin::Embedded => {
+            Provenance::Embedded => {
                 let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
                 let program = std::env::current_exe().ok()?;
                 program.starts_with(checkout).then(|| checkout.to_owned())
@@ -143,7 +145,8 @@ impl Snapshot {
     /// A copy of `file` as this revision has it, among the other files of that time, which it may
     /// name. `None` if this is no revision, or if it has no such file.
     pub fn version_of(&self, file: &Path) -> Result<Option<PathBuf>> {
-        let (Origin::Revision(checkout), Some(commit)) = (&self.origin, self.commit()) else {
+        let (Provenance::Revision(checkout), Some(commit)) = (&self.provenance, self.commit())
+        else {
             return Ok(None);
         };
         // The file itself may have been deleted since.
@@ -167,11 +170,13 @@ impl Snapshot {
 impl fmt::Display for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let place = |checkout: &Path| one_line(&checkout.to_string_lossy());
-        match &self.origin {
-            Origin::Archive => f.write_str("the source that the run keeps")?,
-            Origin::Embedded => f.write_str("the embedded source")?,
-            Origin::WorkingTree(checkout) => write!(f, "the working tree of {}", place(checkout))?,
-            Origin::Revision(checkout) => write!(f, "the history of {}", place(checkout))?,
+        match &self.provenance {
+            Provenance::Archive => f.write_str("the source that the run keeps")?,
+            Provenance::Embedded => f.write_str("the embedded source")?,
+            Provenance::WorkingTree(checkout) => {
+                write!(f, "the working tree of {}", place(checkout))?
+            }
+            Provenance::Revision(checkout) => write!(f, "the history of {}", place(checkout))?,
         }
         let Some(commit) = self.commit() else { return Ok(()) };
         let changes = if commit.is_dirty() { ", with changes" } else { "" };
@@ -181,7 +186,7 @@ impl fmt::Display for Snapshot {
 
 impl fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.origin.fmt(f)
+        self.provenance.fmt(f)
     }
 }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use darkswitch::chess::notation::text::read_bytes;
-use darkswitch::forge::Snapshot;
 use darkswitch::personality::toml::{self, Table, Value};
 use darkswitch::personality::{Fingerprint, one_line};
 
@@ -18,18 +17,9 @@ const MATCH_INCIDENTALS: [&str; 9] =
     ["id", "games", "total_games", "conditions", "book", "settings", "commit", "dirty", "bench"];
 const MAX_LISTED_DIFFERENCES: usize = 20;
 
-/// Tells apart the engines that different code makes of the same settings. Stored runs hold it,
-/// so its formula must stay, down to the order of the files.
-pub fn source_of(snapshot: &Snapshot) -> Fingerprint {
-    let code = snapshot.source.0.iter().filter(|(path, _)| path.ends_with(".rs"));
-    let mut code: Vec<_> = code.collect();
-    code.sort_by_key(|(path, _)| Path::new(path));
-    code.into_iter().fold(Fingerprint::EMPTY, |hash, (_, bytes)| hash.with(bytes))
-}
-
 /// Of the code from which this command compiles its players.
 pub fn engine_source() -> Fingerprint {
-    source_of(crate::lab::games::player::current())
+    crate::lab::games::player::current().source.fingerprint()
 }
 
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ mod identity;
 mod log;
 pub mod origin;
 
-pub use identity::{ENGINE_SOURCE, Identity, engine_source, source_of};
+pub use identity::{ENGINE_SOURCE, Identity, engine_source};
 pub use log::{Line, Log, open_at, read_lines};
 
 use std::fmt::Display;

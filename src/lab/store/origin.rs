@@ -11,7 +11,7 @@ use darkswitch::forge::{self, Snapshot};
 use darkswitch::personality::Fingerprint;
 use darkswitch::personality::toml::{self, Table, Value, quote};
 
-use super::{cannot, save, source_of};
+use super::{cannot, save};
 use crate::lab::games::pgn;
 use crate::lab::games::player::{Description, Player};
 
@@ -238,7 +238,7 @@ fn archive_file(run: &Path, source: &str) -> PathBuf {
 }
 
 fn keep_source(run: &Path, snapshot: &Snapshot) -> Result<String, String> {
-    let id = source_of(snapshot).to_string();
+    let id = snapshot.source.fingerprint().to_string();
     if !archive_file(run, &id).exists() {
         if let Some(commit) = snapshot.commit().filter(|commit| commit.is_dirty()) {
             save(&diff_file(run, &id), commit.diff.as_bytes())?;
@@ -252,7 +252,7 @@ fn kept_source(run: &Path, id: &str) -> Result<Snapshot, String> {
     let path = archive_file(run, id);
     let snapshot = Snapshot::from_archive(&read_bytes(&path, MAX_SOURCE_BYTES)?);
     snapshot
-        .filter(|it| source_of(it).to_string() == id)
+        .filter(|it| it.source.fingerprint().to_string() == id)
         .ok_or(format!("{} is damaged", path.display()))
 }
 

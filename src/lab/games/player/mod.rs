@@ -10,10 +10,10 @@ use std::process::{Command, Stdio};
 use std::sync::{OnceLock, mpsc};
 use std::time::Duration;
 
+use darkswitch::forge::process_group::ProcessGroup;
 use darkswitch::forge::resolver::Resolved;
 use darkswitch::forge::source::TABLE_PATHS;
-use darkswitch::forge::tether::Tether;
-use darkswitch::forge::{self, Build, Forge, Order, Snapshot, tree};
+use darkswitch::forge::{self, BuildKind, BuildRequest, Forge, Snapshot, tree};
 use darkswitch::personality::{Fingerprint, Settings, is_toml_path, one_line};
 
 pub use spelling::split_overrides;
@@ -63,8 +63,8 @@ pub struct BuildOptions {
 }
 
 impl BuildOptions {
-    pub fn build(&self) -> Build {
-        Build { live: self.live, stats: self.stats, trace: self.trace }
+    pub fn build(&self) -> BuildKind {
+        BuildKind { live: self.live, stats: self.stats, trace: self.trace }
     }
 }
 
@@ -195,10 +195,10 @@ impl Player {
         })
     }
 
-    fn order(&self, build: Build) -> Option<Order> {
+    fn order(&self, build: BuildKind) -> Option<BuildRequest> {
         match &self.0 {
-            Engine::Personality(it) => Some(Order::new(current().source, it, build)),
-            Engine::Resolved { personality, .. } => Some(personality.order(build)),
+            Engine::Personality(it) => Some(BuildRequest::new(current().source, it, build)),
+            Engine::Resolved { personality, .. } => Some(personality.request(build)),
             Engine::Kept { .. } | Engine::Executable { .. } => None,
         }
     }
@@ -229,7 +229,7 @@ impl Player {
         }
         let mut command = Command::new(binary);
         command.arg("bench").stdin(Stdio::null());
-        let output = Tether::hold(&mut command).and_then(|_tether| {
+        let output = ProcessGroup::new(&mut command).and_then(|_group| {
             let (sender, receiver) = mpsc::channel();
             let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
             std::thread::spawn(move || sender.send(child.wait_with_output()));
@@ -274,7 +274,7 @@ pub fn build_all_reporting(
     // Executables alone need no compiler.
     if !orders.is_empty() {
         forged = Forge::new(current().checkout(), options.cpu.as_deref())?
-            .fulfil(&orders, progress)?
+            .build(&orders, progress)?
             .into_iter();
     }
     let binary = |player: &Player| match &player.0 {

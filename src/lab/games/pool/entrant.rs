@@ -12,7 +12,6 @@ use darkswitch::personality::Fingerprint;
 use crate::lab::games::player::Player;
 use crate::lab::games::process::{Engine, EngineError, READY_TIMEOUT};
 use crate::lab::games::referee::Limits;
-use crate::lab::store::source_of;
 
 /// UCI options, as names and values.
 pub type Options = Vec<(String, String)>;
@@ -58,7 +57,7 @@ impl Entrant {
             arguments: Vec::new(),
             directory: None,
             hash,
-            source: description.as_ref().map(|it| source_of(it.snapshot)),
+            source: description.as_ref().map(|it| it.snapshot.source.fingerprint()),
             commit: commit.map(|commit| (commit.id.clone(), commit.is_dirty())),
             bench: None,
             settings: description.map(|it| it.toml),

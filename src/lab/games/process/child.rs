@@ -2,7 +2,7 @@
 
 use super::protocol::{first_word, is_complaint, quotable};
 use super::{EngineError, channel, interrupt};
-use darkswitch::forge::tether::Tether;
+use darkswitch::forge::process_group::ProcessGroup;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::process::{self, Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -29,7 +29,7 @@ pub struct Child {
     answer: String,
     last_words: Receiver<String>,
     pub complaints: Receiver<String>,
-    _tether: Tether,
+    _group: ProcessGroup,
 }
 
 fn is_retry(error: &io::Error) -> bool {
@@ -72,7 +72,7 @@ impl Child {
         let listen = move || ending.send(tail(errors, &complain));
         thread::Builder::new().stack_size(64 << 10).spawn(listen)?;
         command.stderr(stderr);
-        let _tether = Tether::hold(&mut command)?;
+        let _group = ProcessGroup::new(&mut command)?;
         let (process, input, output) = channel::spawn(command)?;
         let (buffer, answer) = (vec![0; MAX_LINE_BYTES].into(), String::new());
         let (start, end) = (0, 0);
@@ -86,7 +86,7 @@ impl Child {
             answer,
             last_words,
             complaints,
-            _tether,
+            _group,
         })
     }
 

@@ -2,12 +2,12 @@
 
 use std::env::consts::EXE_SUFFIX;
 
-use super::{Files, Source, codegen};
+use super::{Files, Source, codegen, safe_name};
 use crate::personality::{Fingerprint, Settings};
 
 /// How an engine is built. The default is the one that plays matches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Build {
+pub struct BuildKind {
     /// The live twin, which reads its keys at run time.
     pub live: bool,
     /// With the cargo feature `stats`.
@@ -16,7 +16,7 @@ pub struct Build {
     pub trace: bool,
 }
 
-impl Build {
+impl BuildKind {
     /// The cargo features of the engine. A program with `stats` hands it on to all its engines.
     pub fn features(self) -> Vec<&'static str> {
         let features = [("stats", self.stats || cfg!(feature = "stats")), ("trace", self.trace)];
@@ -24,17 +24,17 @@ impl Build {
     }
 }
 
-pub struct Order {
+pub struct BuildRequest {
     pub(super) source: Source<'static>,
-    pub(super) build: Build,
+    pub(super) build: BuildKind,
     pub(super) file_name: String,
     /// The engine's `main.rs`, and whatever that includes.
     pub(super) files: Files,
 }
 
-impl Order {
+impl BuildRequest {
     /// `source` must have the switch table of this program.
-    pub fn new(source: Source<'static>, settings: &Settings, build: Build) -> Self {
+    pub fn new(source: Source<'static>, settings: &Settings, build: BuildKind) -> Self {
         let files = codegen::files(settings, build.live);
         Self { source, build, file_name: file_name(settings), files }
     }
@@ -58,8 +58,7 @@ pub fn file_name(settings: &Settings) -> String {
 /// `darkswitch-<name>`, with the name made safe for any file system and shell.
 pub fn binary_name(name: &str, hash: Fingerprint) -> String {
     const MAX_NAME: usize = 120;
-    let is_unsafe = |next: char| !next.is_ascii_alphanumeric() && !"-_.+=".contains(next);
-    let mut name = name.replace(is_unsafe, "_");
+    let mut name = safe_name(name);
     if name.len() > MAX_NAME {
         name = format!("{}-{hash}", &name[..MAX_NAME]);
     }

@@ -8,7 +8,7 @@ use std::process::Stdio;
 
 use super::files::{self, cannot};
 use super::package::Package;
-use super::tether::Tether;
+use super::process_group::ProcessGroup;
 use super::toolchain::{self, Toolchain, cannot_run};
 use super::{Files, Result};
 use crate::personality::Fingerprint;
@@ -26,7 +26,7 @@ pub(super) struct Job {
     pub binary: PathBuf,
 }
 
-pub(super) struct Workshop<'a> {
+pub(super) struct Workspace<'a> {
     toolchain: &'a Toolchain,
     folder: PathBuf,
     _lock: File,
@@ -38,14 +38,14 @@ impl Job {
     }
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> Workspace<'a> {
     /// Waits until no other process works in `folder`.
     pub fn enter(toolchain: &'a Toolchain, folder: PathBuf) -> Result<Self> {
         Ok(Self { toolchain, _lock: files::lock(&folder)?, folder })
     }
 
     /// `delivered` is called once for each job, when its binary is in place.
-    pub fn fulfil(&self, package: &Package, jobs: &[Job], delivered: &mut dyn FnMut()) -> Result {
+    pub fn build(&self, package: &Package, jobs: &[Job], delivered: &mut dyn FnMut()) -> Result {
         // Whoever held the lock may have built some of them.
         let (ready, mut open): (Vec<&Job>, _) =
             jobs.iter().partition(|job| files::is_intact_program(&job.binary));
@@ -107,7 +107,7 @@ impl<'a> Workshop<'a> {
         cargo.args(["--profile=engine", "--message-format=json-render-diagnostics"]).args(flags);
         cargo.envs(package.variables.iter().cloned());
         cargo.stdout(Stdio::piped()).stderr(File::create(&log).map_err(cannot("write", &log))?);
-        let _tether = Tether::hold(&mut cargo).map_err(|error| cannot_run(&cargo, &error))?;
+        let _group = ProcessGroup::new(&mut cargo).map_err(|error| cannot_run(&cargo, &error))?;
         let mut child = cargo.spawn().map_err(|error| cannot_run(&cargo, &error))?;
 
         let messages = BufReader::new(child.stdout.take().expect("stdout is piped"));
@@ -159,7 +159,7 @@ fn explain(log: String) -> String {
            module of its type or of its trait."
 }
 
-/// Removes every trace of earlier binaries, so that a workshop does not grow with use. What cannot
+/// Removes every trace of earlier binaries, so that a workspace does not grow with use. What cannot
 /// be removed only costs space.
 fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {

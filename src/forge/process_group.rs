@@ -2,7 +2,7 @@
 //!
 //! They also get a process group of their own, so that Ctrl-C reaches this program alone.
 
-pub use platform::Tether;
+pub use platform::ProcessGroup;
 
 #[cfg(unix)]
 mod platform {
@@ -11,12 +11,12 @@ mod platform {
     use std::process::{Child, Command, Stdio};
 
     /// A shell that leads a command's process group, and kills the whole group when its input closes.
-    /// That happens when the tether is dropped, and the system sees to it however this program ends.
-    pub struct Tether(Child);
+    /// That happens when this value is dropped, and the system sees to it however this program ends.
+    pub struct ProcessGroup(Child);
 
-    impl Tether {
-        /// Call it before `command` is spawned.
-        pub fn hold(command: &mut Command) -> io::Result<Self> {
+    impl ProcessGroup {
+        /// A group for `command`, which must not have been spawned yet.
+        pub fn new(command: &mut Command) -> io::Result<Self> {
             let mut shell = Command::new("/bin/sh");
             shell.args(["-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]);
             shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
@@ -26,7 +26,7 @@ mod platform {
         }
     }
 
-    impl Drop for Tether {
+    impl Drop for ProcessGroup {
         fn drop(&mut self) {
             // Waiting closes its input first.
             let _ = self.0.wait();
@@ -49,7 +49,7 @@ mod platform {
     /// `JOBOBJECT_EXTENDED_LIMIT_INFORMATION`, of which only the flags are set.
     #[derive(Default)]
     #[repr(C)]
-    struct Limits {
+    struct JobLimits {
         times: [i64; 2],
         flags: u32,
         working_set: [usize; 2],
@@ -63,25 +63,30 @@ mod platform {
     // The standard library has no job objects.
     unsafe extern "system" {
         fn CreateJobObjectW(security: *const c_void, name: *const u16) -> *mut c_void;
-        fn SetInformationJobObject(job: *mut c_void, class: i32, limits: &Limits, size: u32)
-        -> i32;
+        fn SetInformationJobObject(
+            job: *mut c_void,
+            class: i32,
+            limits: &JobLimits,
+            size: u32,
+        ) -> i32;
         fn AssignProcessToJobObject(job: *mut c_void, process: *mut c_void) -> i32;
         fn GetCurrentProcess() -> *mut c_void;
     }
 
     /// This program joins a job, which its children inherit. Windows kills them all when the job's
     /// only handle closes, which is when this program ends.
-    pub struct Tether;
+    pub struct ProcessGroup;
 
-    impl Tether {
-        /// Call it before `command` is spawned.
-        pub fn hold(command: &mut Command) -> io::Result<Self> {
+    impl ProcessGroup {
+        /// A group for `command`, which must not have been spawned yet.
+        pub fn new(command: &mut Command) -> io::Result<Self> {
             static JOINED: Once = Once::new();
-            let limits = Limits { flags: KILL_ON_JOB_CLOSE, ..Limits::default() };
-            // SAFETY: the pointers are null or to a live `Limits` of the size given. If the job cannot
+            let limits = JobLimits { flags: KILL_ON_JOB_CLOSE, ..JobLimits::default() };
+            // SAFETY: the pointers are null or to a live `JobLimits` of the size given. If the job cannot
             // be made, the later calls only fail, and engines still end when their input closes.
             JOINED.call_once(|| unsafe {
-                let (job, size) = (CreateJobObjectW(ptr::null(), ptr::null()), size_of::<Limits>());
+                let (job, size) =
+                    (CreateJobObjectW(ptr::null(), ptr::null()), size_of::<JobLimits>());
                 SetInformationJobObject(job, EXTENDED_LIMIT_INFORMATION, &limits, size as u32);
                 AssignProcessToJobObject(job, GetCurrentProcess());
             });
