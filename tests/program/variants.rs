@@ -1,26 +1,20 @@
 //! Compiled variants: what is in their binaries, what they search, and `ablate` as a user runs it.
 
-mod support;
-
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::support::{Desk, Ended, program};
 
 /// The tests share these few engines, as each takes seconds to compile.
 const PLAIN: &str = "darkthought+null_move.enabled=false";
 const LOADED: &str = "darkthought+singular_extension.min_depth=3+probcut.min_depth=3\
                       +mate_threat.detection=static";
 
-fn darkswitch(arguments: &[&str]) -> Output {
-    support::program().args(arguments).output().unwrap()
-}
-
-/// Its stdout and stderr.
+/// The standard output and error of a command in the checkout.
 fn succeed(arguments: &[&str]) -> [String; 2] {
-    let Output { status, stdout, stderr } = darkswitch(arguments);
-    let texts = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(status.success(), "{}", texts[1]);
-    texts
+    let ended = Ended::of(program().args(arguments)).assert_success();
+    [ended.stdout, ended.stderr]
 }
 
 fn build(arguments: &[&str]) -> PathBuf {
@@ -76,26 +70,19 @@ fn a_bench_tells_equal_trees_from_different_ones() {
 
 #[test]
 fn an_ablation_measures_plays_and_resumes() {
-    let folder =
-        Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("ablate-{}", std::process::id()));
-    let [out, page, suite] =
-        ["", "page.html", "suite.epd"].map(|name| folder.join(name).display().to_string());
+    let desk = Desk::new();
     let ablate = |flags: &str| {
-        let common = ["ablate", PLAIN, "--vary", "quiescence.enabled=true,false", "--out", &out];
-        let flags = flags.split(' ').map(|word| match word {
-            "PAGE" => &page,
-            "SUITE" => &suite,
-            word => word,
-        });
-        succeed(&common.into_iter().chain(flags).collect::<Vec<_>>())
+        let sweep = "--vary quiescence.enabled=true,false --out run";
+        let ended = desk.succeeds(&format!("ablate {PLAIN} {sweep} {flags}"));
+        [ended.stdout, ended.stderr]
     };
-    let [table, log] = ablate("--depth 3 --games 4 --nodes 2000 --html PAGE");
+    let [table, log] = ablate("--depth 3 --games 4 --nodes 2000 --html page.html");
     assert!(log.contains("2 variants") && log.contains("about"), "{log}");
     assert!(
         table.contains("the base itself; no games") && table.contains("quiescence off"),
         "{table}"
     );
-    assert!(fs::read_to_string(&page).unwrap().contains("Elo by quiescence.enabled"));
+    assert!(desk.read("page.html").contains("Elo by quiescence.enabled"));
     assert_eq!(
         ablate("--depth 3 --games 4 --nodes 2000")[0],
         table,
@@ -108,11 +95,10 @@ fn an_ablation_measures_plays_and_resumes() {
     // A mate in one, and a defended pawn that only a search without quiescence takes.
     let problems =
         "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#;\n4k3/8/2p5/3p4/8/8/8/3QK3 w - - am Qxd5;";
-    fs::write(&suite, problems).unwrap();
-    let [json, _] = ablate("--depth 1 --suite SUITE --json");
+    desk.write("suite.epd", problems);
+    let [json, _] = ablate("--depth 1 --suite suite.epd --json");
     let solved: Vec<_> = json.split("\"solved\": ").skip(1).map(|rest| &rest[..1]).collect();
     assert_eq!(solved, ["2", "2", "1"], "{json}");
-    fs::remove_dir_all(folder).unwrap();
 }
 
 #[test]
@@ -130,8 +116,7 @@ fn a_mistake_is_named_before_anything_is_compiled() {
         ("--suite absent.epd", "absent.epd"),
     ] {
         let line = format!("ablate darkthought {flags}");
-        let Output { status, stderr, .. } = darkswitch(&line.split(' ').collect::<Vec<_>>());
-        let stderr = String::from_utf8(stderr).unwrap();
-        assert!(!status.success() && stderr.contains(expected), "{flags}: {stderr}");
+        let stderr = Ended::of(program().args(line.split(' '))).into_result().unwrap_err();
+        assert!(stderr.contains(expected), "{flags}: {stderr}");
     }
 }

@@ -4,15 +4,14 @@ use darkswitch::chess::{Game, Position};
 use darkswitch::search::{Limits, Signals};
 use std::fs;
 
-use crate::{settings, support, with_twin};
+use crate::support::{Desk, Ended, PROGRAM, program};
+use crate::twin::{settings, with_twin};
 
 fn explain(arguments: &[&str]) -> Result<String, String> {
-    let mut command = support::program();
+    let mut command = program();
     // These searches are tiny, so optimising their twins would take far longer than they do.
     command.env("RUSTFLAGS", "-Copt-level=0");
-    let output = command.arg("explain").args(arguments).output().unwrap();
-    let [out, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    if output.status.success() { Ok(out) } else { Err(errors) }
+    Ended::of(command.arg("explain").args(arguments)).into_result()
 }
 
 /// The numbers that follow `"field": ` in a JSON text.
@@ -75,7 +74,7 @@ fn bad_input_is_named() {
         (&["flagship", "--fen", "8/8 w"][..], "--fen 8/8 w"),
         (&["flagship", "--line", "e4 e4"], "after 1.e4, `e4` is not legal"),
         (&["flagship", "--moves", "f3 e5 g4 Qh4"], "is checkmate"),
-        (&[env!("CARGO_BIN_EXE_darkswitch")], "only a personality can be traced"),
+        (&[PROGRAM], "only a personality can be traced"),
     ] {
         let error = explain(arguments).unwrap_err();
         assert!(error.contains(cause), "{error}");
@@ -84,8 +83,8 @@ fn bad_input_is_named() {
 
 #[test]
 fn a_game_a_suite_and_a_fen_name_the_same_position() {
-    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let [pgn, epd] = ["explain.pgn", "explain.epd"].map(|name| folder.join(name));
+    let desk = Desk::new();
+    let [pgn, epd] = ["explain.pgn", "explain.epd"].map(|name| desk.path(name));
     let fen = "rnbqkbnr/pppppppp/8/8/8/5N2/PPPPPPPP/RNBQKB1R b KQkq -";
     fs::write(&pgn, "[Event \"1\"]\n\n1. e4 *\n\n[Event \"2\"]\n\n1. Nf3 d5 *\n").unwrap();
     fs::write(&epd, format!("8/8/8/8/8/k7/8/K7 w - - id \"a\";\n{fen} id \"b\";\n")).unwrap();

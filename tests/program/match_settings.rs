@@ -1,37 +1,38 @@
 //! Each flag reaches the engines, the referee or the record.
+#![cfg(unix)]
 
-use crate::{Arena, assert_holds};
+use crate::support::{Desk, assert_holds};
 
-fn two_mocks(name: &str) -> Arena {
-    let arena = Arena::new(name);
-    arena.mock("a", "");
-    arena.mock("b", "");
-    arena
+fn two_mocks() -> Desk {
+    let desk = Desk::new();
+    desk.mock("a", "");
+    desk.mock("b", "");
+    desk
 }
 
 #[test]
 fn limits_and_options_go_to_all_or_to_one() {
-    let arena = two_mocks("terms");
-    arena.succeeds(
+    let desk = two_mocks();
+    desk.succeeds(
         "match ./a ./b --plies 0 --games 2 --out run --tc 40/1:00+1 --depth 7 --option Hash=8 \
          --for b:movetime=9000 --for 2:depth=inf --for 2:option.hash=2 --for 1:name=x\"y:z",
     );
     let first_go = "go wtime 61000 winc 1000 movestogo 40 depth 7\n";
-    assert_holds(&arena.read("a.log"), &["Hash value 8\n", first_go, "movestogo 39"]);
-    assert_holds(&arena.read("b.log"), &["Hash value 2\n", "go movetime 9000\n"]);
-    assert!(!arena.read("b.log").contains("value 8"));
+    assert_holds(&desk.read("a.log"), &["Hash value 8\n", first_go, "movestogo 39"]);
+    assert_holds(&desk.read("b.log"), &["Hash value 2\n", "go movetime 9000\n"]);
+    assert!(!desk.read("b.log").contains("value 8"));
     assert_holds(
-        &arena.games("run")[0],
+        &desk.games("run")[0],
         &[r#"[White "x\"y_z"]"#, r#"[WhiteTimeControl "40/60+1"] [BlackTimeControl "9/move"]"#],
     );
 }
 
 #[test]
 fn mistakes_are_refused_before_any_game() {
-    let arena = two_mocks("mistakes");
+    let desk = two_mocks();
     let variant = "option name UCI_Variant type combo default losalamos var losalamos";
-    arena.mock("small", &format!("uci) echo '{variant}'; echo uciok;;"));
-    arena.write("bad.epd", "4k3/8/8/8/8/8/4P3/4K3 w - -\nnonsense\n");
+    desk.mock("small", &format!("uci) echo '{variant}'; echo uciok;;"));
+    desk.write("bad.epd", "4k3/8/8/8/8/8/4P3/4K3 w - -\nnonsense\n");
     for (flags, code, complaint) in [
         ("--option Threads=2", 1, "a has no option \"Threads\""),
         ("--for 2:option.Hash=65", 1, "b takes an integer from 1 to 64"),
@@ -48,18 +49,18 @@ fn mistakes_are_refused_before_any_game() {
         ("--sprt 0,5 --shard 1/2", 2, "cannot be used together"),
         ("--alpha 0.1", 2, "needs --sprt"),
     ] {
-        arena.fails(&format!("match ./a ./b {flags}"), code, complaint);
+        desk.fails(&format!("match ./a ./b {flags}"), code, complaint);
     }
-    assert!(!arena.0.join("runs").exists());
+    assert!(!desk.exists("runs"));
 }
 
 #[test]
 fn the_rules_come_before_adjudication() {
-    let arena = Arena::new("rules");
-    arena.write("late.epd", "7k/8/6K1/8/8/8/8/R7 w - - 99 120\n");
-    arena.mock("mates", "go*) echo info depth 1 score cp 0; echo bestmove a1a8;;");
-    arena.mock("dawdles", "go*) echo info depth 1 score cp -900; echo bestmove a1a2;;");
-    let ended = arena.succeeds(
+    let desk = Desk::new();
+    desk.write("late.epd", "7k/8/6K1/8/8/8/8/R7 w - - 99 120\n");
+    desk.mock("mates", "go*) echo info depth 1 score cp 0; echo bestmove a1a8;;");
+    desk.mock("dawdles", "go*) echo info depth 1 score cp -900; echo bestmove a1a2;;");
+    let ended = desk.succeeds(
         "match ./mates ./dawdles --book late.epd --depth 1 --games 2 --verbose \
          --resign movecount=1,twosided=false",
     );
@@ -70,9 +71,9 @@ fn the_rules_come_before_adjudication() {
 
 #[test]
 fn scores_and_length_end_games_only_when_asked() {
-    let arena = Arena::new("adjudication");
+    let desk = Desk::new();
     for (name, score) in [("up", "cp 500"), ("down", "mate -9"), ("level", "cp 0")] {
-        arena.mock(name, &format!("go*) echo info depth 3 score {score}; play;;"));
+        desk.mock(name, &format!("go*) echo info depth 3 score {score}; play;;"));
     }
     for (index, (flags, plies, reason)) in [
         ("./up ./down", 8, "-M18/3 Draw by 3-fold repetition"),
@@ -83,80 +84,80 @@ fn scores_and_length_end_games_only_when_asked() {
     .into_iter()
     .enumerate()
     {
-        arena.succeeds(&format!("match {flags} --plies 0 --depth 1 --games 2 --out {index}"));
-        let game = &arena.games(&index.to_string())[0];
+        desk.succeeds(&format!("match {flags} --plies 0 --depth 1 --games 2 --out {index}"));
+        let game = &desk.games(&index.to_string())[0];
         assert_holds(game, &[&format!("[PlyCount \"{plies}\"]"), reason]);
     }
 }
 
 #[test]
 fn a_field_plays_a_round_robin_or_a_gauntlet() {
-    let arena = two_mocks("field");
+    let desk = two_mocks();
     let line = "match ./a ./b ./a --plies 0 --depth 1 --games 4";
-    let ended = arena.succeeds(&format!("{line} --out all"));
+    let ended = desk.succeeds(&format!("{line} --out all"));
     assert_holds(&ended.stderr, &["a and a#2 are the same player", "some repeat"]);
-    arena.succeeds(&format!("{line} --gauntlet --out one"));
-    assert_eq!((arena.games("all").len(), arena.games("one").len()), (12, 8));
-    assert!(arena.games("one").iter().all(|game| game.contains(" \"a\"]")));
+    desk.succeeds(&format!("{line} --gauntlet --out one"));
+    assert_eq!((desk.games("all").len(), desk.games("one").len()), (12, 8));
+    assert!(desk.games("one").iter().all(|game| game.contains(" \"a\"]")));
 }
 
 #[test]
 fn an_open_ended_test_gives_up_on_twins() {
     let line = "match ./sound ./sound --depth 1 --max-moves 2 --option Hash=1 --sprt 0,5";
-    let ended = Arena::new("twins").succeeds(&format!("{line} --interim 150"));
+    let ended = Desk::new().succeeds(&format!("{line} --interim 150"));
     assert_holds(&ended.stdout, &["Games: 150,", "Games: 200,"]);
 }
 
 #[test]
 fn an_open_ended_test_gives_up_when_its_games_only_repeat() {
-    let arena = two_mocks("repeats");
+    let desk = two_mocks();
     let line = "match ./a ./b --plies 0 --depth 1 --sprt 0,5 --out run";
     for _ in 0..2 {
-        assert_holds(&arena.succeeds(line).stderr, &["the test stops undecided"]);
-        assert_eq!(arena.games("run").len(), 202);
+        assert_holds(&desk.succeeds(line).stderr, &["the test stops undecided"]);
+        assert_eq!(desk.games("run").len(), 202);
     }
 }
 
 #[test]
 fn results_come_as_markdown_and_every_elo_has_its_warnings() {
-    let arena = two_mocks("markdown");
+    let desk = two_mocks();
     let line = "match ./a ./b --plies 0 --depth 1 --games 4";
-    let markdown = arena.succeeds(&format!("{line} --markdown")).stdout;
+    let markdown = desk.succeeds(&format!("{line} --markdown")).stdout;
     assert!(markdown.starts_with("### Results of a vs b") && markdown.contains("| --- |"));
-    let interim = arena.succeeds(&format!("{line} --interim 4 --out interim")).stdout;
+    let interim = desk.succeeds(&format!("{line} --interim 4 --out interim")).stdout;
     assert_eq!(interim.matches("games repeat earlier ones").count(), 2, "{interim}");
 }
 
 #[test]
 fn the_limit_on_players_is_named() {
-    two_mocks("crowd").fails(&format!("match{}", " ./a".repeat(65)), 2, "at most 64");
+    two_mocks().fails(&format!("match{}", " ./a".repeat(65)), 2, "at most 64");
 }
 
 #[test]
 fn json_is_all_that_is_printed_and_the_default_folder_is_found_again() {
-    let arena = Arena::new("json");
+    let desk = Desk::new();
     let line = "match ./sound ./sound --chess960 --nodes 100 --max-moves 5 --games 2 --json";
-    let first = arena.succeeds(line).stdout;
+    let first = desk.succeeds(line).stdout;
     assert!(first.starts_with('{') && first.ends_with("}\n"), "{first}");
     assert_holds(&first, &["\"format\"", "runs/sound-vs-sound_2-"]);
-    let again = arena.succeeds(line);
+    let again = desk.succeeds(line);
     assert_holds(&again.stderr, &["Resuming after 2 games"]);
     assert_eq!(again.stdout, first);
 }
 
 #[test]
 fn each_pair_has_its_own_seed_unless_one_is_given() {
-    let arena = Arena::new("seeds");
+    let desk = Desk::new();
     let seed = "option name Seed type spin default 0 min 0 max 2147483647";
     for (name, id) in [("free", "darkswitch 1"), ("fixed", "darkswitch 1"), ("outsider", "other")] {
-        arena.mock(name, &format!("uci) echo id name {id}; echo {seed}; echo uciok;;"));
+        desk.mock(name, &format!("uci) echo id name {id}; echo {seed}; echo uciok;;"));
     }
-    arena.succeeds(
+    desk.succeeds(
         "match ./free ./fixed ./outsider --gauntlet --plies 0 --depth 1 --games 2 --jobs 1 \
          --for fixed:option.Seed=7",
     );
     let seeds = |name: &str| -> Vec<String> {
-        let log = arena.read(&format!("{name}.log"));
+        let log = desk.read(&format!("{name}.log"));
         log.lines().filter_map(|line| Some(line.split_once("Seed value ")?.1.into())).collect()
     };
     let free = seeds("free");
@@ -166,15 +167,15 @@ fn each_pair_has_its_own_seed_unless_one_is_given() {
 
 #[test]
 fn los_alamos_games_are_refereed_on_the_small_board() {
-    let arena = Arena::new("los-alamos");
+    let desk = Desk::new();
     let variant = "option name UCI_Variant type combo default losalamos var losalamos";
-    arena.write("small.epd", "5k/P5/5K/6/6/6 w - -\n");
+    desk.write("small.epd", "5k/P5/5K/6/6/6 w - -\n");
     for (name, promotion) in [("rook", "a5a6r"), ("bishop", "a5a6b")] {
         let cases = format!("uci) echo {variant}; echo uciok;;\ngo*) echo bestmove {promotion};;");
-        arena.mock(name, &cases);
+        desk.mock(name, &cases);
     }
-    arena.succeeds("match ./rook ./bishop --book small.epd --depth 1 --games 2 --out run");
-    let games = arena.games("run");
+    desk.succeeds("match ./rook ./bishop --book small.epd --depth 1 --games 2 --out run");
+    let games = desk.games("run");
     assert_holds(&games[0], &["a6=R#", "White mates} 1-0"]);
     assert_holds(&games[1], &["White makes an illegal move"]);
 }

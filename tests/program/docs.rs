@@ -16,7 +16,7 @@ fn all_source(path: &Path) -> String {
 
 #[test]
 fn the_worked_examples_are_the_engines_own_code() {
-    let (page, source) = (include_str!("../docs/extending.md"), all_source(Path::new("src")));
+    let (page, source) = (include_str!("../../docs/extending.md"), all_source(Path::new("src")));
     let examples: Vec<&str> =
         page.split("```rust").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(!examples.is_empty());

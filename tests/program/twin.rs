@@ -1,11 +1,4 @@
-//! The shipped personalities at work, each as its live twin, so that none needs compiling.
-
-mod endings;
-mod explain;
-mod pioneers;
-mod released;
-#[path = "../support/mod.rs"]
-mod support;
+//! Personalities as live twins inside the test, so that none needs compiling.
 
 use darkswitch::chess::{Game, LosAlamos, Rules, Standard, Variant};
 use darkswitch::eval::pioneers::{Bernstein, Maniac, Shannon, Turochamp};
@@ -18,7 +11,7 @@ use darkswitch::search::{
 use std::thread;
 
 /// A shipped name or a file, with overrides, spelt as on the command line.
-fn settings(player: &str) -> Settings {
+pub fn settings(player: &str) -> Settings {
     let mut parts = player.split('+');
     let name = parts.next().unwrap();
     let base = if is_toml_path(name) { Settings::load(name) } else { Settings::shipped(name) };
@@ -26,10 +19,10 @@ fn settings(player: &str) -> Settings {
     base.unwrap().with_overrides(&overrides).unwrap()
 }
 
-type Search<'a> = dyn FnMut(&Game, &Limits, &Signals, &mut dyn FnMut(&Line)) -> Outcome + 'a;
+pub type Search<'a> = dyn FnMut(&Game, &Limits, &Signals, &mut dyn FnMut(&Line)) -> Outcome + 'a;
 
 /// Hands `test` the search of a twin with the rules, history and evaluator of `settings`, but no network.
-fn with_twin<T: Send>(
+pub fn with_twin<T: Send>(
     settings: Settings,
     hash_mb: usize,
     test: impl FnOnce(Variant, &mut Search) -> T + Send,

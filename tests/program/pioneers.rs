@@ -1,6 +1,6 @@
 //! The shipped pioneers against the historical record, and the switches for variation.
 
-use crate::{settings, with_twin};
+use crate::twin::{settings, with_twin};
 use darkswitch::chess::notation::{parse_move, san};
 use darkswitch::chess::{Color, Depth, Ending, Game, LosAlamos, Position, Score, Variant};
 use darkswitch::personality::{RulesKind, ShippedFiles};

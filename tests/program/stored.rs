@@ -1,17 +1,10 @@
 //! Run folders that an earlier release wrote.
+#![cfg(unix)]
 
-use std::process::Command;
+use crate::support::{Desk, assert_holds};
 
-use crate::{Arena, assert_holds};
-
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/runs");
-
-fn arena_with(folder: &str) -> Arena {
-    let arena = Arena::new(&format!("stored-{folder}"));
-    let copied =
-        Command::new("cp").args(["-R", &format!("{FIXTURES}/{folder}")]).arg(&arena.0).status();
-    assert!(copied.unwrap().success());
-    arena
+fn desk_with(folder: &str) -> Desk {
+    Desk::with_fixture(&format!("runs/{folder}"), folder)
 }
 
 #[test]
@@ -23,26 +16,24 @@ fn each_kind_of_match_is_reported_and_resumed() {
         ("sprt", format!("{two} --sprt 0,5 --adjudicate"), "[0.00, 5.00]", 4, 6),
         ("tournament", format!("{three} --max-moves 4"), "sound#3", 6, 18),
     ] {
-        let (arena, games) = (arena_with(folder), format!("{folder}/games.pgn"));
-        assert_holds(&arena.succeeds(&format!("report {folder}")).stdout, &[reported]);
-        let before = arena.read(&games);
-        let resumed = arena.succeeds(&format!("{line} --games 6 --out {folder}"));
+        let desk = desk_with(folder);
+        let games = format!("{folder}/games.pgn");
+        assert_holds(&desk.succeeds(&format!("report {folder}")).stdout, &[reported]);
+        let before = desk.read(&games);
+        let resumed = desk.succeeds(&format!("{line} --games 6 --out {folder}"));
         assert_holds(&resumed.stderr, &[&format!("Resuming after {stored} games")]);
-        assert!(arena.read(&games).starts_with(&before));
-        assert_eq!(arena.games(folder).len(), extended);
+        assert!(desk.read(&games).starts_with(&before));
+        assert_eq!(desk.games(folder).len(), extended);
         // Old games and new are one run, even without the folder.
-        let report = arena.succeeds(&format!("report {games}")).stdout;
+        let report = desk.succeeds(&format!("report {games}")).stdout;
         assert_eq!(report.matches("Results of").count(), 1, "{report}");
     }
 }
 
 #[test]
 fn matches_between_personalities_are_reported() {
-    let report = |folder: &str| {
-        let mut command = Command::new(crate::PROGRAM);
-        let output = command.args(["report", folder]).current_dir(FIXTURES).output().unwrap();
-        String::from_utf8(output.stdout).unwrap()
-    };
+    let desk = Desk::with_fixture("runs", ".");
+    let report = |folder: &str| desk.succeeds(&format!("report {folder}")).stdout;
     assert_holds(&report("personalities"), &["player vs player#2", "Games: 2,"]);
     let of_ablation = report("ablation/player+delta_pruning.margin=50-76c2129ff885d599");
     assert_holds(&of_ablation, &["player+delta_pruning.margin=50 vs player", "Games: 2,"]);
@@ -50,18 +41,18 @@ fn matches_between_personalities_are_reported() {
 
 #[test]
 fn a_survey_is_reported_whole_and_says_if_its_speeds_are_lost() {
-    let arena = arena_with("survey");
-    let report = arena.succeeds("report survey").stdout;
+    let desk = desk_with("survey");
+    let report = desk.succeeds("report survey").stdout;
     assert_holds(&report, &["160 games at 100 nodes", "-72% +/- 2", "in 2 games"]);
     let row = report.lines().find(|line| line.starts_with("quiescence off")).unwrap();
     assert_eq!(row.matches("* -").count(), 2, "{row}");
     assert!(!report.contains("speeds.txt"));
 
-    arena.write("survey/speeds.txt", "");
-    let report = arena.succeeds("report survey").stdout;
+    desk.write("survey/speeds.txt", "");
+    let report = desk.succeeds("report survey").stdout;
     assert_holds(&report, &["speeds.txt lacks the speed of 5 of the rows", "not timed"]);
 
-    arena.write("survey/direct/mvv_lva_off/games.pgn", "");
-    let report = arena.succeeds("report survey").stdout;
+    desk.write("survey/direct/mvv_lva_off/games.pgn", "");
+    let report = desk.succeeds("report survey").stdout;
     assert!(!report.to_lowercase().contains("direct match"), "{report}");
 }

@@ -1,66 +1,64 @@
-//! `darkswitch survey` and `selfplay`, with the small personality that tests/tuning.rs compiles.
+//! `darkswitch survey` and `selfplay`.
+#![cfg(unix)]
 
-use super::*;
+use std::fs;
+
+use crate::support::{Desk, Ended, assert_holds};
 
 const SURVEY: &str = "survey player.toml --changes off --nodes 150 --ignore-speed";
 
 #[test]
 fn a_survey_finds_a_vital_switch_and_repeats_however_it_is_interrupted() {
-    let arena = Arena::with_player("survey");
-    let whole = arena.succeeds(&format!("{SURVEY} --games 300 --jobs 2 --out whole --html a.html"));
+    let desk = Desk::new();
+    let whole = desk.succeeds(&format!("{SURVEY} --games 300 --jobs 2 --out whole --html a.html"));
     assert_holds(&whole.stderr, &["300 games to play, which will take about"]);
     assert_holds(&whole.stdout, &["with delta_pruning off", "placebo 3", "On average a player"]);
     let first_row = whole.stdout.lines().nth(3).unwrap();
     assert!(first_row.starts_with("quiescence off") && first_row.contains("* -"), "{first_row}");
-    assert_holds(&arena.read("a.html"), &["<svg", "quiescence off"]);
+    assert_holds(&desk.read("a.html"), &["<svg", "quiescence off"]);
 
-    arena.succeeds(&format!("{SURVEY} --games 150 --jobs 1 --out parts"));
-    arena.write("parts/pairs.txt", &(arena.read("parts/pairs.txt") + "150 0123"));
-    fs::remove_file(arena.0.join("player.toml")).unwrap();
-    let resumed = arena.succeeds("resume parts --games 300");
-    assert_eq!(arena.read("parts/pairs.txt"), arena.read("whole/pairs.txt"));
+    desk.succeeds(&format!("{SURVEY} --games 150 --jobs 1 --out parts"));
+    desk.write("parts/pairs.txt", desk.read("parts/pairs.txt") + "150 0123");
+    desk.remove("player.toml");
+    let resumed = desk.succeeds("resume parts --games 300");
+    assert_eq!(desk.read("parts/pairs.txt"), desk.read("whole/pairs.txt"));
     assert_eq!(resumed.stdout, whole.stdout);
-    assert_eq!(arena.succeeds("report whole").stdout, whole.stdout);
+    assert_eq!(desk.succeeds("report whole").stdout, whole.stdout);
 }
 
 #[test]
 fn a_direct_match_confirms_a_row_and_is_kept_with_the_survey() {
-    let arena = Arena::with_player("survey-confirm");
+    let desk = Desk::new();
     let line = format!("{SURVEY} --games 60 --confirm quiescence --direct-games 40 --out run");
-    let played = arena.succeeds(&line);
+    let played = desk.succeeds(&line);
     assert_holds(&played.stderr, &["Playing quiescence off against"]);
-    assert_eq!(arena.succeeds("report run").stdout, played.stdout);
-    let direct = fs::read_dir(arena.0.join("run/direct")).unwrap().next().unwrap().unwrap().path();
+    assert_eq!(desk.succeeds("report run").stdout, played.stdout);
+    let direct = fs::read_dir(desk.path("run/direct")).unwrap().next().unwrap().unwrap().path();
     let name = direct.file_name().unwrap().display();
     assert_holds(
-        &arena.succeeds(&format!("report run/direct/{name}")).stdout,
+        &desk.succeeds(&format!("report run/direct/{name}")).stdout,
         &["Games: 40, Wins: 0"],
     );
 }
 
 #[test]
 fn shards_need_no_compiler_and_merge() {
-    let arena = Arena::with_player("survey-shards");
-    arena.succeeds(&format!("{SURVEY} --prepare --out ready"));
+    let desk = Desk::new();
+    desk.succeeds(&format!("{SURVEY} --prepare --out ready"));
     for shard in 1..=2 {
         let line = format!("{SURVEY} --games 60 --from ready --shard {shard}/2 --out s{shard}");
-        let mut worker = arena.command(&line);
-        worker.env("DARKSWITCH_CACHE", "empty").env("CARGO", "absent").env("RUSTC", "absent");
-        assert_eq!(ended(worker.spawn().unwrap()).code, Some(0));
+        Ended::of(&mut desk.command_without_compiler(&line)).assert_success();
     }
-    assert_holds(
-        &arena.succeeds("report s1").stdout,
-        &["30 games", "Missing from the 2 shards: 2"],
-    );
-    let merged = arena.succeeds("report s1 s2 --json").stdout;
+    assert_holds(&desk.succeeds("report s1").stdout, &["30 games", "Missing from the 2 shards: 2"]);
+    let merged = desk.succeeds("report s1 s2 --json").stdout;
     assert_holds(&merged, &["\"games\": 60", "\"name\": \"mvv_lva off\"", "\"elo_error\": "]);
     assert!(!merged.contains("NaN") && !merged.contains("Missing"));
-    assert_holds(&arena.succeeds("report s1 s1").stdout, &["30 of the 60 games repeat"]);
+    assert_holds(&desk.succeeds("report s1 s1").stdout, &["30 of the 60 games repeat"]);
 }
 
 #[test]
 fn a_survey_that_could_show_nothing_is_refused_before_any_game() {
-    let arena = Arena::with_player("survey-refused");
+    let desk = Desk::new();
     for (flags, complaint) in [
         ("--games 10", "too few for"),
         ("--vary delta_pruning.margin=200", "would never vary"),
@@ -70,18 +68,18 @@ fn a_survey_that_could_show_nothing_is_refused_before_any_game() {
         ("--nodes 20,000", "commas separate limits"),
         ("--shard 1/2 --improve", "cannot be used together"),
     ] {
-        arena.fails(&format!("survey player.toml {flags}"), 2, complaint);
+        desk.fails(&format!("survey player.toml {flags}"), 2, complaint);
     }
-    assert!(!arena.0.join("runs").exists());
+    assert!(!desk.exists("runs"));
 }
 
 #[test]
 fn self_play_resumes_past_a_torn_game_and_shards_share_none() {
     use darkswitch::chess::viriformat::ScoredGame;
-    let arena = Arena::with_player("selfplay");
+    let desk = Desk::new();
     let play = |flags: &str, folder: &str| {
-        arena.succeeds(&format!("selfplay player.toml --nodes 100 {flags} --out {folder}"));
-        fs::read(arena.0.join(folder).join("games.vf")).unwrap()
+        desk.succeeds(&format!("selfplay player.toml --nodes 100 {flags} --out {folder}"));
+        fs::read(desk.path(folder).join("games.vf")).unwrap()
     };
     let games = |mut bytes: &[u8]| {
         let mut games = Vec::new();
@@ -94,7 +92,7 @@ fn self_play_resumes_past_a_torn_game_and_shards_share_none() {
     let whole = play("--games 6", "whole");
     for tail in [&whole[..50], &[0; 100]] {
         let torn = [&play("--games 3 --jobs 1", &tail.len().to_string()), tail].concat();
-        fs::write(arena.0.join(tail.len().to_string()).join("games.vf"), torn).unwrap();
+        fs::write(desk.path(&tail.len().to_string()).join("games.vf"), torn).unwrap();
         assert_eq!(play("--games 6", &tail.len().to_string()), whole);
     }
     let second_of_two: Vec<_> = games(&whole).into_iter().skip(1).step_by(2).collect();
@@ -103,7 +101,7 @@ fn self_play_resumes_past_a_torn_game_and_shards_share_none() {
         (second_of_two, games(&whole).len())
     );
     let line = "selfplay player.toml --nodes 1 --random-plies 0 --games 30 --out same";
-    arena.fails(line, 1, "every new game repeats");
-    let kept = games(&fs::read(arena.0.join("same/games.vf")).unwrap()).len();
+    desk.fails(line, 1, "every new game repeats");
+    let kept = games(&desk.bytes("same/games.vf")).len();
     assert!((2..=21).contains(&kept), "at most one random ply, which has 20 choices: {kept}");
 }

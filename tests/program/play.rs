@@ -1,30 +1,24 @@
 //! `darkswitch play` and `annotate` from the command line, against the program's own engine.
 
-use std::fs;
 use std::io::Write;
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_darkswitch");
+use crate::support::{Desk, Ended, PROGRAM};
 
 /// The exit code, everything printed, and the saved game.
-fn play(test: &str, flags: &[&str], typed: &str) -> (i32, String, String) {
-    let pgn = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("play-{test}.pgn"));
-    let _ = fs::remove_file(&pgn);
-    let mut command = Command::new(PROGRAM);
-    command.args(["play", PROGRAM, "--depth", "3", "--pgn"]).arg(&pgn).args(flags);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
+fn play(flags: &[&str], typed: &str) -> (i32, String, String) {
+    let desk = Desk::new();
+    let mut command = desk.command("play --depth 3 --pgn game.pgn");
+    let mut child = command.arg(PROGRAM).args(flags).stdin(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(typed.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    (output.status.code().unwrap(), printed, fs::read_to_string(pgn).unwrap_or_default())
+    let ended = Ended::wait_for(child);
+    (ended.code.unwrap(), ended.printed(), desk.read_or_empty("game.pgn"))
 }
 
 #[test]
 fn the_engine_mates_and_the_game_is_saved() {
     let flags = ["--fen", "7k/8/6K1/8/8/8/8/R7 b - - 0 9"];
-    let (code, printed, pgn) = play("mate", &flags, "hint\nthinking\nkg8\n");
+    let (code, printed, pgn) = play(&flags, "hint\nthinking\nkg8\n");
     for part in ["You have Black", "Try Kg8", "White mates in 1", "Checkmate: you lose."] {
         assert!(printed.contains(part), "no {part:?} in\n{printed}");
     }
@@ -35,7 +29,7 @@ fn the_engine_mates_and_the_game_is_saved() {
 #[test]
 fn chess960_castling_reaches_the_engine() {
     let flags = ["--fen", "6k1/8/8/8/8/8/8/5K1R w H - 0 1"];
-    let (code, printed, pgn) = play("chess960", &flags, "0-0\n");
+    let (code, printed, pgn) = play(&flags, "0-0\n");
     assert!(pgn.contains("[Variant \"Chess960\"]") && pgn.contains("1. O-O K"), "{pgn}");
     assert_eq!(code, 0, "{printed}");
 }
@@ -43,30 +37,24 @@ fn chess960_castling_reaches_the_engine() {
 #[test]
 fn a_board_that_the_engine_does_not_play_on_is_refused() {
     let flags = ["--fen", "rnqknr/pppppp/6/6/PPPPPP/RNQKNR w - - 0 1"];
-    let (code, printed, pgn) = play("small", &flags, "");
+    let (code, printed, pgn) = play(&flags, "");
     assert!(printed.contains("the board is 6x6"), "{printed}");
     assert_eq!((code, pgn.as_str()), (2, ""));
 }
 
 /// The exit code, the standard output and the standard error.
-fn run(test: &str, pgn: &str, line: &str) -> (i32, String, String) {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("play-{test}"));
-    let _ = fs::remove_dir_all(&folder);
-    fs::create_dir_all(&folder).unwrap();
-    fs::write(folder.join("in.pgn"), pgn).unwrap();
-    let mut command = Command::new(PROGRAM);
-    let output = command.args(line.split(' ')).args(["--source", "embedded"]).current_dir(&folder);
-    let output = output.output().unwrap();
-    assert_eq!(fs::read_to_string(folder.join("in.pgn")).unwrap(), pgn);
-    let saved = fs::read_to_string(folder.join("game-1.pgn")).unwrap_or_default();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout) + &saved, text(output.stderr))
+fn run(pgn: &str, line: &str) -> (i32, String, String) {
+    let desk = Desk::new();
+    desk.write("in.pgn", pgn);
+    let ended = desk.run(&format!("{line} --source embedded"));
+    assert_eq!(desk.read("in.pgn"), pgn);
+    (ended.code.unwrap(), ended.stdout + &desk.read_or_empty("game-1.pgn"), ended.stderr)
 }
 
 #[test]
 fn a_saved_game_goes_on_against_a_level() {
     let pgn = "[White \"Human\"]\n\n1. e4 {mine} e5 2. Nf3";
-    let (code, printed, errors) = run("from", pgn, "play --from in.pgn --level 1200");
+    let (code, printed, errors) = run(pgn, "play --from in.pgn --level 1200");
     for part in ["You have White against flagship at 1200", "1. e4 {mine} 1... e5 2. Nf3 "] {
         assert!(printed.contains(part), "no {part:?} in\n{printed}{errors}");
     }
@@ -77,7 +65,7 @@ fn a_saved_game_goes_on_against_a_level() {
 fn annotate_marks_the_blunder_and_copies_the_game_that_it_cannot_play() {
     let pgn = "\u{feff}[Event \"a\"]\r\n\r\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 {oops} 4. Qxf7# 1-0\r\n\r\n\
                [Event \"b\"]\n\n1. e4 Ke7 *\n\n[Event \"c\"]\n\n1. d4 d5";
-    let (code, printed, errors) = run("annotate", pgn, "annotate in.pgn --nodes 2000");
+    let (code, printed, errors) = run(pgn, "annotate in.pgn --nodes 2000");
     let printed = printed.replace('\n', " ");
     for part in
         ["3... Nf6?? {[%eval #1] Blunder.", "oops}", "4. Qxf7# 1-0", "1. e4 Ke7 *", "d5 {[%"]
@@ -86,6 +74,6 @@ fn annotate_marks_the_blunder_and_copies_the_game_that_it_cannot_play() {
     }
     assert!(code == 1 && errors.contains("1 of 3 games could not be annotated"), "{errors}");
     for flag in ["--out", "--html"] {
-        assert_eq!(run("annotate", pgn, &format!("annotate in.pgn {flag} in.pgn")).0, 1);
+        assert_eq!(run(pgn, &format!("annotate in.pgn {flag} in.pgn")).0, 1);
     }
 }

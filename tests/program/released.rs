@@ -5,7 +5,7 @@ use darkswitch::personality::{Fingerprint, Settings};
 use darkswitch::search::{Limits, Signals};
 use darkswitch::uci;
 
-use crate::{settings, with_twin};
+use crate::twin::{settings, with_twin};
 
 const SAVED_FLAGSHIP: &str = "tests/fixtures/flagship-0.1.0/copied.toml";
 const SHOWN_FLAGSHIP: &str = "tests/fixtures/flagship-0.1.0/shown.toml";

@@ -1,6 +1,6 @@
 //! The evaluation at work in a search.
 
-use crate::{settings, with_twin};
+use crate::twin::{settings, with_twin};
 use darkswitch::chess::{Color, Ending, Game, Position};
 use darkswitch::search::{Limits, Signals};
 

@@ -1,0 +1,25 @@
+//! The program and the shipped personalities as a user meets them. All topics share one binary,
+//! which is compiled and linked once and keeps every processor busy.
+
+mod support;
+mod twin;
+
+mod ablate;
+mod docs;
+mod endings;
+mod explain;
+mod finding;
+mod forge;
+mod match_faults;
+mod match_hearing;
+mod match_resuming;
+mod match_settings;
+mod pioneers;
+mod play;
+mod released;
+mod report;
+mod stored;
+mod suite;
+mod surveys;
+mod tuning;
+mod variants;
