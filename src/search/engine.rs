@@ -149,6 +149,9 @@ impl<P: Config> Engine<P> {
         // The nodes and the move of the last report, if it showed the main thread's choice.
         let mut reported = None;
         let choice = self.deepen_together(game, limits, orders, |worker, choice, lines| {
+            if limits.silent {
+                return;
+            }
             for (root_move, number) in lines.iter().zip(1..) {
                 let shown = if lines.len() == 1 { choice } else { root_move };
                 report(&worker.line(shown, number));
@@ -163,7 +166,7 @@ impl<P: Config> Engine<P> {
             report(&no_move_line(score));
             return Outcome { best: None, ponder: None, score, depth: Depth(0), nodes };
         };
-        if reported != Some((nodes, choice.mv())) {
+        if !limits.silent && reported != Some((nodes, choice.mv())) {
             report(&self.main.line(&choice, 1));
         }
         let (best, ponder) = (Some(choice.mv()), choice.pv.get(1).copied());

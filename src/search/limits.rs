@@ -30,6 +30,8 @@ pub struct Limits {
     pub root_moves: Vec<Move>,
     /// Lines to report; 0 means 1.
     pub multi_pv: usize,
+    /// Make no reports. Their `hashfull` is a noticeable part of a search of a few hundred nodes.
+    pub silent: bool,
     /// Seeds the random choice among root moves.
     pub seed: u64,
     /// The rating to play at, for a personality with `levels`.

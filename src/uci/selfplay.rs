@@ -114,6 +114,7 @@ impl Request {
             soft_nodes: Some(self.soft_nodes),
             nodes: Some(HARD_NODES_FACTOR * self.soft_nodes),
             seed: self.seed,
+            silent: true,
             ..Limits::default()
         };
         let (mut game, mut plies) = (Game::new(start), Vec::new());

@@ -25,6 +25,8 @@ const REPEATS_FILE: &str = "repeats.txt";
 const MAX_REPEATS_IN_A_ROW: u64 = 1000;
 /// A game is 600 searches at most, and no engine is slower than this many nodes a second.
 const SLOWEST_SPEED: u64 = 2000;
+/// The hash table is sized to hold a game, since clearing a larger one is much of a short game's cost.
+const NODES_PER_MEGABYTE: u64 = 100;
 
 pub struct SelfPlayPlan {
     /// The soft limit of each search.
@@ -66,7 +68,8 @@ impl SelfPlayPlan {
             "position fen {fen}\nplaygame {seed} {nodes} {random_plies} {static_samples}\n"
         );
         let patience = Duration::from_secs(60 + 600 * nodes / SLOWEST_SPEED);
-        let engine = worker.ready(0, &[], seed)?.map_err(|error| format!("the engine {error}"))?;
+        let hash = [("Hash".to_owned(), (nodes / NODES_PER_MEGABYTE).clamp(1, 16).to_string())];
+        let engine = worker.ready(0, &hash, seed)?.map_err(|error| format!("the engine {error}"))?;
         let answer = engine.run(&commands, "game", patience);
         let hex = answer.map_err(|error| format!("the engine {error}"))?;
         let byte = |at: usize| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok();
