@@ -66,7 +66,7 @@ pub enum Change {
     Clear,
     Key(&'static str, String),
     /// Only something to tell the user.
-    Notice(String),
+    Notices(Vec<String>),
 }
 
 /// The options on offer, and the values of those that shape each `go`.
@@ -176,7 +176,12 @@ impl Options {
 
     fn find_tablebases(&mut self, folders: &str) -> Result<Option<Change>, String> {
         self.tablebases.tables = path_in(folders).map(Tablebases::find).transpose()?.map(Arc::new);
-        Ok(self.tablebases.tables.as_ref().map(|tables| Change::Notice(format!("found {tables}"))))
+        let notices = |tables: &Arc<Tablebases>| {
+            let warnings =
+                tables.take_complaints().into_iter().map(|text| format!("warning: {text}"));
+            Change::Notices(warnings.chain([format!("found {tables}")]).collect())
+        };
+        Ok(self.tablebases.tables.as_ref().map(notices))
     }
 
     pub fn new_game(&mut self) {

@@ -12,6 +12,7 @@ use super::worker::{Task, TaskKind, Worker};
 use super::{bench, genfens, perft, position, selfplay};
 use crate::chess::notation::text::excerpt;
 use crate::chess::{Depth, Game, Position, Variant};
+use crate::personality::one_line;
 
 /// Why commands given as arguments were not all run.
 #[derive(Debug, PartialEq, Eq)]
@@ -294,7 +295,9 @@ fn apply(change: Change, engine: &mut dyn Backend, output: &Output) -> Result<()
         Change::Threads(count) => engine.set_threads(count),
         Change::Clear => engine.new_game(),
         Change::Key(name, value) => engine.set_key(name, &value)?,
-        Change::Notice(text) => output.send(format_args!("info string {text}")),
+        Change::Notices(texts) => texts
+            .iter()
+            .for_each(|text| output.send(format_args!("info string {}", one_line(text)))),
     }
     Ok(())
 }

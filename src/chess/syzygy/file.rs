@@ -3,8 +3,48 @@
 //! Reading by offset needs no lock, and unlike a memory map it survives a file that shrinks.
 
 use super::Fault;
+use super::material::Material;
+use super::table::Metric;
 use std::fs::File;
 use std::io::{BufReader, Read};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// Five pieces are 290 files, and macOS lets a process open 256, its pipes and logs among them.
+pub const MAX_OPEN_FILES: usize = 32;
+
+type TableId = (Material, Metric);
+
+/// The files that were opened last, the oldest first.
+#[derive(Default)]
+pub struct OpenFiles(Mutex<Vec<(TableId, Arc<File>)>>);
+
+impl OpenFiles {
+    pub fn get(&self, table: TableId, path: &Path) -> Result<Arc<File>, Fault> {
+        let mut files = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, file)) = files.iter().rfind(|(id, _)| *id == table) {
+            return Ok(file.clone());
+        }
+        // Opening a pipe could wait for ever.
+        check(path.metadata()?.is_file(), "it is not a regular file")?;
+        if files.len() == MAX_OPEN_FILES {
+            files.remove(0);
+        }
+        let file = loop {
+            match File::open(path).map_err(Fault::from) {
+                Err(Fault::TooManyOpenFiles) if !files.is_empty() => files.clear(),
+                opened => break Arc::new(opened?),
+            }
+        };
+        files.push((table, file.clone()));
+        Ok(file)
+    }
+
+    #[cfg(test)]
+    pub fn count(&self) -> usize {
+        self.0.lock().unwrap().len()
+    }
+}
 
 pub fn read_at(file: &File, offset: u64, buffer: &mut [u8]) -> Result<(), Fault> {
     #[cfg(unix)]
@@ -26,6 +66,7 @@ pub struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
+    /// `file` must not have been read yet.
     pub fn new(file: &'a File) -> Self {
         Self { reader: BufReader::new(file), offset: 0 }
     }

@@ -16,13 +16,15 @@ mod values;
 pub use probe::Wdl;
 pub use root::{Rank, RankedMoves};
 
-use super::Position;
+use super::{Position, Rng};
+use file::OpenFiles;
 use material::Material;
 use std::collections::HashMap;
+use std::fs::File;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
-use std::{env, fmt, fs};
+use std::{env, fmt, fs, io};
 use table::{Metric, Table};
 
 pub const MAX_PIECES: usize = 7;
@@ -30,52 +32,97 @@ pub const MAX_PIECES: usize = 7;
 /// The tables of some folders. Threads share it.
 #[derive(Default)]
 pub struct Tablebases {
-    /// Every ending of up to `most_pieces`, whether its files were found or not.
+    /// Every ending up to the largest file's size, whether its own files were found or not.
     endings: HashMap<Material, [Slot; 2]>,
     most_pieces: usize,
+    open_files: OpenFiles,
     complaints: Mutex<Vec<String>>,
 }
 
-/// One file, which is opened by the first probe that needs it.
+/// One file, whose header is read by the first probe that needs it.
 struct Slot {
     name: String,
     path: Option<PathBuf>,
     table: OnceLock<Result<Table, Fault>>,
     has_failed: AtomicBool,
+    has_complained: AtomicBool,
 }
 
 /// Why a file is of no use.
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Fault {
     Missing,
-    Unreadable(std::io::ErrorKind),
+    Unreadable(String),
     Damaged(&'static str),
+    /// The process may open no more files. It is the only fault that can pass.
+    TooManyOpenFiles,
 }
 
 impl Tablebases {
-    /// Lists folders that are separated as in `PATH`. One that cannot be read is an error.
+    /// Lists folders that are separated as in `PATH`. A folder that cannot be read is a complaint,
+    /// or an error if no other can.
     pub fn find(folders: &str) -> Result<Self, String> {
         let mut paths = HashMap::new();
+        let mut complaints = Vec::new();
+        let mut has_read_any = false;
         for folder in env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {
-            let unreadable =
-                |error| format!("cannot read the folder {}: {error}", folder.display());
-            for entry in fs::read_dir(&folder).map_err(unreadable)? {
-                let entry = entry.map_err(unreadable)?;
-                paths.entry(entry.file_name().to_ascii_lowercase()).or_insert(entry.path());
+            match fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
+                Ok(entries) => {
+                    has_read_any = true;
+                    for entry in entries {
+                        paths.entry(entry.file_name().to_ascii_lowercase()).or_insert(entry.path());
+                    }
+                }
+                Err(error) => {
+                    complaints.push(format!("cannot read the folder {}: {error}", folder.display()))
+                }
             }
         }
+        if !has_read_any && !complaints.is_empty() {
+            return Err(complaints.join("; "));
+        }
+        complaints.iter_mut().for_each(|complaint| *complaint += "; going on without it");
         let slot = |material: Material, metric: Metric| {
             let name = format!("{material}.{}", metric.extension());
-            let path = paths.get(std::ffi::OsStr::new(&name.to_ascii_lowercase())).cloned();
-            Slot { name, path, table: OnceLock::new(), has_failed: AtomicBool::new(false) }
+            Slot {
+                path: paths.get(std::ffi::OsStr::new(&name.to_ascii_lowercase())).cloned(),
+                name,
+                table: OnceLock::new(),
+                has_failed: AtomicBool::new(false),
+                has_complained: AtomicBool::new(false),
+            }
         };
-        let mut endings: HashMap<_, _> = Material::all()
+        let endings = Material::all()
             .map(|material| (material, Metric::ALL.map(|metric| slot(material, metric))))
             .collect();
-        let found = endings.iter().filter(|(_, [wdl, _])| wdl.path.is_some());
-        let most_pieces = found.map(|(material, _)| material.pieces()).max().unwrap_or(0);
-        endings.retain(|material, _| material.pieces() <= most_pieces);
-        Ok(Self { endings, most_pieces, ..Self::default() })
+        let mut tables = Self { endings, complaints: Mutex::new(complaints), ..Self::default() };
+        tables.most_pieces = tables.largest(Metric::Wdl);
+        let largest = tables.most_pieces.max(tables.largest(Metric::Dtz));
+        tables.endings.retain(|material, _| material.pieces() <= largest);
+        Ok(tables)
+    }
+
+    /// The files of one kind that were found, in no order.
+    fn found(&self, metric: Metric) -> impl Iterator<Item = (&Material, &Slot)> {
+        let slots =
+            self.endings.iter().map(move |(material, slots)| (material, &slots[metric as usize]));
+        slots.filter(|(_, slot)| slot.path.is_some())
+    }
+
+    fn largest(&self, metric: Metric) -> usize {
+        self.found(metric).map(|(material, _)| material.pieces()).max().unwrap_or(0)
+    }
+
+    /// Tells which tables there are, by their names and lengths, wherever they lie. Stored runs
+    /// hold it, so it never changes.
+    pub fn fingerprint(&self) -> u64 {
+        let of_file = |(_, slot): (_, &Slot)| {
+            let length = slot.path.as_ref().and_then(|path| Some(path.metadata().ok()?.len()));
+            let mix = |hash, byte: u8| Rng::stream(hash, byte.into()).next_u64();
+            slot.name.bytes().fold(length.unwrap_or(0), mix)
+        };
+        let files = Metric::ALL.into_iter().flat_map(|metric| self.found(metric));
+        files.map(of_file).fold(0, u64::wrapping_add)
     }
 
     /// The size of the largest WDL table, kings included; 0 if there is none.
@@ -90,32 +137,38 @@ impl Tablebases {
             && position.variant() == super::Variant::Chess
     }
 
-    /// One sentence for each file that has failed since the last call.
+    /// One sentence for each folder or file that has failed since the last call.
     pub fn take_complaints(&self) -> Vec<String> {
         std::mem::take(&mut self.complaints.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// Asks the position's table. After its first fault, a file is not asked again.
+    /// Asks the position's table. After a lasting fault, a file is not asked again.
     fn ask<T>(
         &self,
         position: &Position,
         metric: Metric,
-        question: impl FnOnce(&Table) -> Result<T, Fault>,
+        question: impl FnOnce(&Table, &File) -> Result<T, Fault>,
     ) -> Option<T> {
         let material = Material::of(position).stronger_first();
         let slot = &self.endings.get(&material)?[metric as usize];
         if slot.has_failed.load(Relaxed) {
             return None;
         }
-        let open = || Table::open(slot.path.as_ref().ok_or(Fault::Missing)?, material, metric);
-        let answer = slot.table.get_or_init(open).as_ref().map_err(Fault::clone).and_then(question);
-        answer.inspect_err(|fault| self.give_up(slot, fault)).ok()
+        let answer = || {
+            let path = slot.path.as_ref().ok_or(Fault::Missing)?;
+            let file = self.open_files.get((material, metric), path)?;
+            let table = slot.table.get_or_init(|| Table::read(&file, material, metric));
+            question(table.as_ref().map_err(Fault::clone)?, &file)
+        };
+        answer().inspect_err(|fault| self.complain(slot, fault)).ok()
     }
 
     #[cold]
-    fn give_up(&self, slot: &Slot, fault: &Fault) {
-        if !slot.has_failed.swap(true, Relaxed) {
-            let file = slot.path.as_ref().map_or(slot.name.clone(), |it| it.display().to_string());
+    fn complain(&self, slot: &Slot, fault: &Fault) {
+        slot.has_failed.fetch_or(*fault != Fault::TooManyOpenFiles, Relaxed);
+        if !slot.has_complained.swap(true, Relaxed) {
+            let file =
+                slot.path.as_ref().map_or(slot.name.clone(), |path| path.display().to_string());
             let mut complaints = self.complaints.lock().unwrap_or_else(PoisonError::into_inner);
             complaints.push(format!("the table {file} {fault}; going on without it"));
         }
@@ -124,10 +177,13 @@ impl Tablebases {
 
 impl fmt::Display for Tablebases {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let [wdl, dtz] = Metric::ALL.map(|metric| {
-            self.endings.values().filter(|slots| slots[metric as usize].path.is_some()).count()
-        });
-        write!(f, "{wdl} WDL and {dtz} DTZ tablebase files, of up to {} pieces", self.most_pieces)
+        let [wdl, dtz] = Metric::ALL.map(|metric| self.found(metric).count());
+        let largest = self.most_pieces.max(self.largest(Metric::Dtz));
+        write!(f, "{wdl} WDL and {dtz} DTZ tablebase files, of up to {largest} pieces")?;
+        if largest > self.most_pieces {
+            write!(f, ", but those of {largest} pieces cannot be used without their WDL files")?;
+        }
+        Ok(())
     }
 }
 
@@ -143,15 +199,20 @@ impl fmt::Display for Fault {
             Self::Missing => f.write_str("is missing"),
             Self::Unreadable(cause) => write!(f, "cannot be read: {cause}"),
             Self::Damaged(sign) => write!(f, "is damaged: {sign}"),
+            Self::TooManyOpenFiles => f.write_str("cannot be opened now: too many files are open"),
         }
     }
 }
 
-impl From<std::io::Error> for Fault {
-    fn from(error: std::io::Error) -> Self {
-        match error.kind() {
-            std::io::ErrorKind::UnexpectedEof => Self::Damaged("it is cut short"),
-            kind => Self::Unreadable(kind),
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        // These have no `ErrorKind`, but the same numbers on every Unix.
+        const ENFILE: i32 = 23;
+        const EMFILE: i32 = 24;
+        match (error.kind(), error.raw_os_error()) {
+            (io::ErrorKind::UnexpectedEof, _) => Self::Damaged("it is cut short"),
+            (_, Some(ENFILE | EMFILE)) if cfg!(unix) => Self::TooManyOpenFiles,
+            _ => Self::Unreadable(error.to_string()),
         }
     }
 }

@@ -65,7 +65,7 @@ impl Tablebases {
         if !moves.is_empty() && moves.iter().all(|mv| mv.is_capture()) {
             return Some(best);
         }
-        Some(best.max(self.ask(position, Metric::Wdl, |table| table.wdl(position))?))
+        Some(best.max(self.ask(position, Metric::Wdl, |table, file| table.wdl(file, position))?))
     }
 
     /// The plies to the next capture, pawn move or mate, with the sign of the result, and 100 more
@@ -124,6 +124,6 @@ impl Tablebases {
         {
             return zeroing;
         }
-        self.ask(position, Metric::Dtz, |table| table.dtz(position, wdl))
+        self.ask(position, Metric::Dtz, |table, file| table.dtz(file, position, wdl))
     }
 }

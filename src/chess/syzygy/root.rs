@@ -3,6 +3,7 @@
 use super::{Tablebases, Wdl};
 use crate::chess::{Game, MAX_MOVES, Move, Position};
 use arrayvec::ArrayVec;
+use std::cmp::Ordering;
 
 /// The plies of the fifty-move rule.
 const RULE_PLIES: i32 = 100;
@@ -24,6 +25,22 @@ pub struct RankedMoves {
 }
 
 impl Tablebases {
+    /// The result with the fifty-move count as it stands. `None` if the tables cannot tell.
+    pub fn result(&self, position: &Position) -> Option<Wdl> {
+        let wdl = self.wdl(position)?;
+        let clock = i32::from(position.halfmove_clock());
+        if clock == 0 || !matches!(wdl, Wdl::Win | Wdl::Loss) {
+            return Some(wdl);
+        }
+        match (self.dtz(position)?.abs() + clock).cmp(&RULE_PLIES) {
+            Ordering::Less => Some(wdl),
+            // A DTZ may be one too small.
+            Ordering::Equal => None,
+            Ordering::Greater if wdl == Wdl::Win => Some(Wdl::CursedWin),
+            Ordering::Greater => Some(Wdl::BlessedLoss),
+        }
+    }
+
     /// Without the `fifty_move_rule`, a cursed win is a win.
     pub fn rank_moves(&self, game: &Game, fifty_move_rule: bool) -> Option<RankedMoves> {
         let position = Some(game.position()).filter(|position| self.covers(position))?;

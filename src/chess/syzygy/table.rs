@@ -10,7 +10,6 @@ use super::values::Values;
 use super::{Fault, Wdl};
 use crate::chess::{Bitboard, Color, Piece, PieceKind, Position};
 use std::fs::File;
-use std::path::Path;
 
 // The flags of a part.
 const BLACK_MOVES: u8 = 1;
@@ -57,7 +56,6 @@ struct Part {
 }
 
 pub struct Table {
-    file: File,
     /// With the colours of the header, which need not be those of the name.
     material: Material,
     sides: usize,
@@ -65,11 +63,8 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn open(path: &Path, named: Material, metric: Metric) -> Result<Self, Fault> {
-        // Opening a pipe could wait for ever.
-        check(path.metadata()?.is_file(), "it is not a regular file")?;
-        let file = File::open(path)?;
-        let header = &mut Header::new(&file);
+    pub fn read(file: &File, named: Material, metric: Metric) -> Result<Self, Fault> {
+        let header = &mut Header::new(file);
         check(header.bytes()? == metric.magic(), "it does not begin as such a table does")?;
         check(usize::from(header.u8()? >> 4) == named.pieces(), BAD_PIECES)?;
         let sides = if metric == Metric::Wdl && !named.is_symmetric() { 2 } else { 1 };
@@ -88,19 +83,19 @@ impl Table {
             (place_sections(&mut parts, header.offset), file.metadata()?.len());
         check(length >= expected, "it is cut short")?;
         check(length == expected, "it is longer than its header says")?;
-        Ok(Self { file, material, sides, parts })
+        Ok(Self { material, sides, parts })
     }
 
     /// What is stored, which may be worse than the truth if a capture is best.
-    pub fn wdl(&self, position: &Position) -> Result<Wdl, Fault> {
+    pub fn wdl(&self, file: &File, position: &Position) -> Result<Wdl, Fault> {
         let (part, swaps) = self.part(position);
-        let value = part.value(&self.file, position, swaps)?;
+        let value = part.value(file, position, swaps)?;
         Wdl::ALL.get(usize::from(value)).copied().ok_or(Fault::Damaged(BAD_VALUE))
     }
 
     /// The plies to a zeroing move, from a position that is no draw. `None` if only the other side
     /// to move is stored.
-    pub fn dtz(&self, position: &Position, wdl: Wdl) -> Result<Option<i32>, Fault> {
+    pub fn dtz(&self, file: &File, position: &Position, wdl: Wdl) -> Result<Option<i32>, Fault> {
         let (part, swaps) = self.part(position);
         let black_moves = (position.side_to_move() == Color::Black) != swaps;
         let has_both = self.material.is_symmetric() && self.material.sides_with_pawns() == 0;
@@ -113,7 +108,7 @@ impl Table {
             Wdl::CursedWin => (2, 0),
             Wdl::BlessedLoss | Wdl::Draw => (3, 0),
         };
-        let mut value = part.value(&self.file, position, swaps)?;
+        let mut value = part.value(file, position, swaps)?;
         if part.flags & HAS_LISTS != 0 {
             value = *part.lists[list].get(usize::from(value)).ok_or(Fault::Damaged(BAD_VALUE))?;
         }

@@ -73,6 +73,72 @@ fn a_missing_or_short_file_gets_one_message() {
 }
 
 #[test]
+fn an_unreadable_folder_leaves_the_others_in_use() {
+    let scratch = Scratch::new("syzygy-folders");
+    scratch.write("KQvK.rtbw", constant_table());
+    let folders = env::join_paths([Path::new("absent"), &scratch.0]).unwrap();
+    let tables = Tablebases::find(folders.to_str().unwrap()).unwrap();
+    assert_eq!(tables.wdl(&position("8/8/8/4k3/8/8/Q7/K7 w - - 0 1")), Some(Wdl::Win));
+    let complaints = tables.take_complaints();
+    assert!(complaints.len() == 1 && complaints[0].contains("absent"), "{complaints:?}");
+}
+
+#[test]
+fn dtz_files_are_counted_without_their_wdl_files() {
+    let scratch = Scratch::new("syzygy-dtz");
+    scratch.write("KQvK.rtbz", "");
+    scratch.write("KRvK.rtbz", "");
+    let tables = tables(&scratch.0);
+    assert!(tables.to_string().starts_with("0 WDL and 2 DTZ"), "{tables}");
+    assert_eq!(tables.most_pieces(), 0);
+}
+
+#[test]
+fn the_fingerprint_tells_which_tables_there_are_and_not_where() {
+    let fingerprint = |folder, files: &[(&str, usize)]| {
+        let scratch = Scratch::new(folder);
+        for &(name, length) in files {
+            scratch.write(name, &constant_table()[..length]);
+        }
+        tables(&scratch.0).fingerprint()
+    };
+    let queen = fingerprint("syzygy-here", &[("KQvK.rtbw", 80)]);
+    assert_eq!(fingerprint("syzygy-there", &[("kqvk.rtbw", 80), ("README", 1)]), queen);
+    for files in
+        [&[("KRvK.rtbw", 80)][..], &[("KQvK.rtbw", 70)], &[("KQvK.rtbw", 80), ("KQvK.rtbz", 80)]]
+    {
+        assert_ne!(fingerprint("syzygy-other", files), queen, "{files:?}");
+    }
+}
+
+#[test]
+fn few_files_stay_open_and_a_closed_one_is_opened_again() {
+    let scratch = Scratch::new("syzygy-many");
+    scratch.write("KQvK.rtbw", constant_table());
+    let tables = tables(&scratch.0);
+    let won = position("8/8/8/4k3/8/8/Q7/K7 w - - 0 1");
+    for material in Material::all().take(3 * file::MAX_OPEN_FILES) {
+        tables.open_files.get((material, Metric::Dtz), &scratch.0.join("KQvK.rtbw")).unwrap();
+        assert_eq!(tables.wdl(&won), Some(Wdl::Win));
+    }
+    assert_eq!(tables.open_files.count(), file::MAX_OPEN_FILES);
+}
+
+#[test]
+#[ignore = "needs syzygy/ in DARKSWITCH_DATA"]
+fn the_result_heeds_the_fifty_move_count() {
+    let tables = tables(&data());
+    for (side, in_time, too_late) in
+        [("w", Wdl::Win, Wdl::CursedWin), ("b", Wdl::Loss, Wdl::BlessedLoss)]
+    {
+        let at = |clock| position(&format!("8/8/8/4k3/8/8/8/KBN5 {side} - - {clock} 100"));
+        let spare = 100 - tables.dtz(&at(0)).unwrap().abs();
+        let results = [0, spare - 1, spare, spare + 1].map(|clock| tables.result(&at(clock)));
+        assert_eq!(results, [Some(in_time), Some(in_time), None, Some(too_late)]);
+    }
+}
+
+#[test]
 #[ignore = "needs syzygy/ in DARKSWITCH_DATA"]
 fn every_public_answer_matches() {
     let (tables, answers) = (tables(&data()), answers());

@@ -95,12 +95,11 @@ impl fmt::Display for ResignRule {
     }
 }
 
-/// A table's win holds only if the fifty-move count has just begun, but its draw holds at any count.
 pub fn known_outcome(tables: &Tablebases, position: &Position) -> Option<Outcome> {
-    let (mover, is_fresh) = (position.side_to_move(), position.halfmove_clock() == 0);
-    match tables.wdl(position)? {
-        Wdl::Win => is_fresh.then_some(Outcome::Win(mover)),
-        Wdl::Loss => is_fresh.then_some(Outcome::Win(!mover)),
+    let mover = position.side_to_move();
+    match tables.result(position)? {
+        Wdl::Win => Some(Outcome::Win(mover)),
+        Wdl::Loss => Some(Outcome::Win(!mover)),
         Wdl::BlessedLoss | Wdl::Draw | Wdl::CursedWin => Some(Outcome::Draw),
     }
 }

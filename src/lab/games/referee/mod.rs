@@ -68,7 +68,11 @@ impl Referee {
         sheet: &mut Scoresheet,
         called_off: &AtomicBool,
     ) -> Option<Conclusion> {
-        let (mut timers, mut streaks) = (limits.map(Timer::new), Streaks::default());
+        if let Some(outcome) = self.known_outcome(&sheet.game) {
+            return Some(Conclusion::Adjudicated(outcome));
+        }
+        let mut timers = limits.map(Timer::new);
+        let mut streaks = Streaks::default();
         let mut plies = 0;
         while !called_off.load(Ordering::Relaxed) {
             let side = sheet.game.position().side_to_move();
@@ -122,6 +126,10 @@ impl Referee {
         Ok(reply)
     }
 
+    fn known_outcome(&self, game: &Game) -> Option<Outcome> {
+        known_outcome(self.tablebases?, game.position())
+    }
+
     /// The rules of chess come first, then the tablebases, then the scores, then the limit on moves.
     fn judge(
         &self,
@@ -134,7 +142,7 @@ impl Referee {
         let resignation = self.resign.and_then(|rule| streaks.resignation(rule, position, score));
         let draw = self.draw.and_then(|rule| streaks.draw(rule, position, score));
         let too_long = self.max_moves.filter(|&moves| plies >= 2 * moves).and(Some(Outcome::Draw));
-        let known = self.tablebases.and_then(|tables| known_outcome(tables, position));
+        let known = self.known_outcome(game);
         let adjudicated = known.or(resignation).or(draw).or(too_long).map(Conclusion::Adjudicated);
         game.ending().map(Conclusion::Rules).or(adjudicated)
     }

@@ -69,7 +69,8 @@ impl SelfPlayPlan {
         );
         let patience = Duration::from_secs(60 + 600 * nodes / SLOWEST_SPEED);
         let hash = [("Hash".to_owned(), (nodes / NODES_PER_MEGABYTE).clamp(1, 16).to_string())];
-        let engine = worker.ready(0, &hash, seed)?.map_err(|error| format!("the engine {error}"))?;
+        let engine =
+            worker.ready(0, &hash, seed)?.map_err(|error| format!("the engine {error}"))?;
         let answer = engine.run(&commands, "game", patience);
         let hex = answer.map_err(|error| format!("the engine {error}"))?;
         let byte = |at: usize| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok();
