@@ -10,6 +10,7 @@ mod fingerprint;
 mod inputs;
 mod live;
 pub mod network;
+mod pinned;
 mod render;
 mod resolve;
 mod schema;

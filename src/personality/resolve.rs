@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::{Error, excerpt, nearest, one_line};
 use super::shipped::{Location, ShippedFiles};
-use super::{Group, Key, Settings, TABLE, Value, check, network, toml};
+use super::{Group, Key, Settings, TABLE, Value, check, network, pinned, toml};
 
 /// The most files in one chain of `extends`.
 pub const MAX_CHAIN: usize = 32;
@@ -30,8 +30,7 @@ impl Settings {
     /// may have no effect until other keys change.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), Error> {
         let key = check::dotted_key(name).map_err(Error::new)?;
-        self.written
-            .insert(key.name, check::typed_value(key, text, self.shipped).map_err(Error::new)?);
+        self.write(&[(key, check::typed_value(key, text, self.shipped).map_err(Error::new)?)]);
         Ok(())
     }
 
@@ -43,6 +42,7 @@ impl Settings {
     ) -> Result<Self, Error> {
         let mut changed = self.clone();
         let mut applied: Vec<(&Key, String)> = Vec::new();
+        let mut values = Vec::new();
         for (name, text) in overrides {
             let spelling = format!("+{}={}", name.as_ref(), text.as_ref());
             let refuse = |message| Error::at(excerpt(&spelling), message);
@@ -52,16 +52,17 @@ impl Settings {
             }
             let value = check::typed_value(key, text.as_ref(), self.shipped).map_err(refuse)?;
             changed.mention(key.group());
-            changed.written.insert(key.name, value);
+            values.push((key, value));
             changed.name += &one_line(&spelling);
             applied.push((key, spelling));
         }
+        changed.write(&values);
         for (key, spelling) in applied {
             changed
                 .check_override(key)
                 .map_err(|message| Error::at(excerpt(&spelling), message))?;
         }
-        network::check(&changed).map_err(|why| Error::at(excerpt(&changed.name), why))?;
+        network::settle(&mut changed).map_err(|why| Error::at(excerpt(&changed.name), why))?;
         Ok(changed)
     }
 
@@ -109,6 +110,14 @@ pub fn is_toml_path(text: &str) -> bool {
     text.to_ascii_lowercase().ends_with(".toml")
 }
 
+/// The files that extend the one which is being read.
+#[derive(Default)]
+struct Chain {
+    files: Vec<PathBuf>,
+    /// Whether one of them asks for the [`pinned`] evaluation.
+    is_pinned: bool,
+}
+
 struct TomlFile<'a> {
     location: &'a Location,
     bytes: &'a [u8],
@@ -120,33 +129,79 @@ impl TomlFile<'_> {
     }
 
     fn resolve_whole(&self, shipped: ShippedFiles) -> Result<Settings, Error> {
-        let settings = self.resolve(shipped, &mut Vec::new())?;
-        network::check(&settings).map_err(|why| Error::at(self.location.to_string(), why))?;
+        let mut settings = self.resolve(shipped, &mut Chain::default())?;
+        network::settle(&mut settings).map_err(|why| Error::at(self.location.to_string(), why))?;
         Ok(settings)
     }
 
-    /// `chain` holds the files that extend this one.
-    fn resolve(&self, shipped: ShippedFiles, chain: &mut Vec<PathBuf>) -> Result<Settings, Error> {
-        chain.push(self.location.canonical());
-        let root =
-            toml::parse(self.bytes).map_err(|error| self.error(error.line, error.message))?;
-        let entries = root.entries();
-        let mut settings = match entries.iter().find(|(name, _)| *name == "extends") {
+    fn parse(&self) -> Result<toml::Table, Error> {
+        toml::parse(self.bytes).map_err(|error| self.error(error.line, error.message))
+    }
+
+    /// The path of this file within `personalities/`, if it is shipped or is a checkout's copy of that.
+    fn shipped_file(&self, shipped: ShippedFiles) -> Option<&str> {
+        match self.location {
+            Location::Shipped(file) => Some(file),
+            Location::Disk(path) => path.file_name()?.to_str().filter(|file| {
+                path.ends_with(Path::new("personalities").join(file))
+                    && shipped.get(file) == Some(self.bytes)
+            }),
+        }
+    }
+
+    fn resolve(&self, shipped: ShippedFiles, chain: &mut Chain) -> Result<Settings, Error> {
+        let root = self.parse()?;
+        let shipped_file = self.shipped_file(shipped);
+        let pinned_evaluation = shipped_file.and_then(pinned::evaluation_of);
+        // The flagship and its styles follow each other, whatever tables they have.
+        let is_pinned = chain.is_pinned;
+        chain.is_pinned =
+            pinned_evaluation.is_none() && (is_pinned || pinned::is_asked_for(self.bytes, &root));
+        chain.files.push(self.location.canonical());
+        let mut settings = match root.entries().iter().find(|(name, _)| *name == "extends") {
             Some((_, entry)) => self.inherit(entry, shipped, chain)?,
             None => Settings { shipped, ..Settings::default() },
         };
-        for (name, entry) in entries {
+        self.apply(&root, &mut settings)?;
+        match shipped_file.zip(pinned_evaluation) {
+            Some((file, texts)) if is_pinned => self.with_evaluation(&settings, file, texts),
+            _ => Ok(settings),
+        }
+    }
+
+    /// `today`, the settings of this shipped `file`, with the evaluation of `texts` for its own.
+    fn with_evaluation(
+        &self,
+        today: &Settings,
+        file: &str,
+        texts: &[&str],
+    ) -> Result<Settings, Error> {
+        let mut settings = today.clone();
+        for key in Key::all().filter(|key| key.group().is_evaluation()) {
+            settings.written.remove(key.name);
+        }
+        for text in texts {
+            let evaluation = TomlFile { location: self.location, bytes: text.as_bytes() };
+            evaluation.apply(&evaluation.parse()?, &mut settings)?;
+        }
+        settings.pinned_from = (!settings.diff(today).is_empty()).then(|| file.to_owned());
+        Ok(settings)
+    }
+
+    /// Writes this file's own keys over those that it inherits.
+    fn apply(&self, root: &toml::Table, settings: &mut Settings) -> Result<(), Error> {
+        for (name, entry) in root.entries() {
             match (name, &entry.value) {
                 ("extends", _) => {}
                 ("description", _) => settings.description = self.text(name, entry)?.to_owned(),
                 (_, toml::Value::Table(table)) => {
                     let group = check::group(name).map_err(|why| self.error(entry.line, why))?;
-                    self.apply(group, table, shipped, &mut settings)?;
+                    self.apply_table(group, table, settings)?;
                 }
                 (_, value) => return Err(self.error(entry.line, misplaced(name, value))),
             }
         }
-        Ok(settings)
+        Ok(())
     }
 
     fn text<'e>(&self, name: &str, entry: &'e toml::Entry) -> Result<&'e str, Error> {
@@ -160,7 +215,7 @@ impl TomlFile<'_> {
         &self,
         extends: &toml::Entry,
         shipped: ShippedFiles,
-        chain: &mut Vec<PathBuf>,
+        chain: &mut Chain,
     ) -> Result<Settings, Error> {
         let refuse = |message| self.error(extends.line, message);
         let parent = self.text("extends", extends)?;
@@ -169,12 +224,12 @@ impl TomlFile<'_> {
         } else {
             shipped.locate(parent).map_err(|why| refuse(why + " (a file's name ends in .toml)"))?
         };
-        if let Some(start) = chain.iter().position(|file| *file == location.canonical()) {
-            let cycle = chain[start..].iter().chain([&chain[start]]);
+        if let Some(start) = chain.files.iter().position(|file| *file == location.canonical()) {
+            let cycle = chain.files[start..].iter().chain([&chain.files[start]]);
             let names: Vec<_> = cycle.map(|file| file.to_string_lossy()).collect();
             return Err(refuse(format!("`extends` forms a cycle: {}", names.join(" -> "))));
         }
-        if chain.len() == MAX_CHAIN {
+        if chain.files.len() == MAX_CHAIN {
             return Err(refuse(format!(
                 "`extends` chains more than the limit of {MAX_CHAIN} files"
             )));
@@ -183,22 +238,23 @@ impl TomlFile<'_> {
             .resolve(shipped, chain)
     }
 
-    fn apply(
+    fn apply_table(
         &self,
         group: &Group,
         table: &toml::Table,
-        shipped: ShippedFiles,
         settings: &mut Settings,
     ) -> Result<(), Error> {
         settings.mention(group);
+        let mut values = Vec::new();
         let mut keys = Vec::new();
         for (name, entry) in table.entries() {
             let refuse = |message| self.error(entry.line, message);
             let key = check::key(group, name).map_err(refuse)?;
-            let value = check::value(key, &entry.value, self.location, shipped).map_err(refuse)?;
-            settings.written.insert(key.name, value);
+            let value = check::value(key, &entry.value, self.location, settings.shipped);
+            values.push((key, value.map_err(refuse)?));
             keys.push((key, entry.line));
         }
+        settings.write(&values);
         keys.into_iter().try_for_each(|(key, line)| {
             check::band(settings, key).map_err(|why| self.error(line, why))
         })

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::error::one_line;
 use super::{
     Attachment, Condition, Fingerprint, Group, Key, Modifier, Personality, ShippedFiles, TABLE,
-    Value, Values,
+    Value, Values, network, pinned,
 };
 
 pub(super) const WEIGHTS: &str = "eval.weights";
@@ -24,6 +24,10 @@ pub struct Settings {
     pub(super) written: BTreeMap<&'static str, Value>,
     /// What `shipped:` means in a path that is set later.
     pub(super) shipped: ShippedFiles,
+    /// The keys of the network's shape that were written for a network which another has replaced.
+    pub(super) inherited_shape: Vec<&'static str>,
+    /// The shipped file whose pinned evaluation was inherited, if today's is another.
+    pub(super) pinned_from: Option<String>,
 }
 
 impl Settings {
@@ -124,13 +128,15 @@ impl Settings {
         }
     }
 
-    /// One sentence for each heuristic that was asked for but is off, or cannot act.
+    /// One sentence for each heuristic that was asked for but is off or cannot act, and for each
+    /// part of the evaluation that is inherited where that may not be expected.
     pub fn notes(&self) -> Vec<String> {
         let note = |group: &Group| match self.obstacle(group) {
             Some(obstacle) => Some(format!("{} is off: it {obstacle}", group.name)),
             None => Some(format!("{} cannot act: {}", group.name, self.why_powerless(group)?)),
         };
-        TABLE.iter().filter(|group| self.is_wanted(group)).filter_map(note).collect()
+        let idle = TABLE.iter().filter(|group| self.is_wanted(group)).filter_map(note);
+        idle.chain(pinned::note(self)).chain(network::note(self)).collect()
     }
 
     /// Why a heuristic that is on can never apply. Such a heuristic stays on all the same, since
@@ -148,7 +154,8 @@ impl Settings {
                 Some(format!("it needs {}", settings.join(" or ")))
             }
             Modifier::Needs { table, unless } if !self.is_excused(unless) => {
-                let (own, other) = (self.band(group.name), self.band(table));
+                let own = self.band(group.name);
+                let other = self.band(table);
                 let is_apart = own.start() > other.end() || own.end() < other.start();
                 is_apart.then(|| format!("{table} applies at none of its depths"))
             }
@@ -174,6 +181,19 @@ impl Settings {
 
     pub(super) fn written(&self, key: &'static Key) -> &Value {
         self.written.get(key.name).unwrap_or(&key.default)
+    }
+
+    /// Gives keys the values that one file, or one list of overrides, has for them.
+    pub(super) fn write(&mut self, values: &[(&'static Key, Value)]) {
+        for (key, value) in values {
+            let earlier = self.written.insert(key.name, value.clone());
+            if key.name == NETWORK && earlier.is_some_and(|old| old != key.default && old != *value)
+            {
+                let is_written = |name: &&str| self.written.contains_key(name);
+                self.inherited_shape = network::SHAPE_KEYS.into_iter().filter(is_written).collect();
+            }
+        }
+        self.inherited_shape.retain(|name| values.iter().all(|(key, _)| key.name != *name));
     }
 
     pub(super) fn is_wanted(&self, group: &Group) -> bool {

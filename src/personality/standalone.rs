@@ -61,7 +61,7 @@ impl Settings {
         changed.set("network.mirrored", &mirrored.to_string())?;
         changed.set("network.output_buckets", &output_buckets.to_string())?;
         changed.set("network.scale", &scale.to_string())?;
-        network::check(&changed).map_err(Error::new)?;
+        network::settle(&mut changed).map_err(Error::new)?;
         Ok(changed)
     }
 

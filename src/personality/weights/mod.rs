@@ -102,7 +102,8 @@ pub fn parse(text: &str) -> Result<Weights, WeightsError> {
         }
         seen.push(term);
         let pairs: Vec<_> = words.iter().map(pair).collect::<Result<_, _>>()?;
-        let (wanted, found) = (term.range().len(), pairs.len());
+        let wanted = term.range().len();
+        let found = pairs.len();
         if found != wanted {
             return refuse(*line, format!("`{name}` takes {wanted} weight(s), but has {found}"));
         }

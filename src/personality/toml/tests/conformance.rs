@@ -79,7 +79,8 @@ fn moment(text: &str) -> String {
 
 fn agrees(value: &Value, expected: &Json) -> bool {
     let field = |key| expected.get(key).map_or("", Json::text);
-    let (kind, text) = (field("type"), field("value"));
+    let kind = field("type");
+    let text = field("value");
     match (value, expected) {
         (Value::Array(values), Json::Array(items)) => {
             values.len() == items.len() && values.iter().zip(items).all(|(v, item)| agrees(v, item))
