@@ -16,8 +16,8 @@ use forge::emit::Invocation;
 use forge::{Result, Snapshot, Source, cannot, codegen, tree};
 use personality::{Settings, ShippedFiles};
 
-/// What `darkswitch` plays as: the first of these that is shipped.
-const STRONGEST: [&str; 2] = ["flagship", "darkthought"];
+/// The personality that `darkswitch` itself plays as.
+const STRONGEST: &str = "flagship";
 
 fn main() {
     if let Err(message) = run() {
@@ -29,13 +29,16 @@ fn run() -> Result {
     let build = invocation();
     tree::roots(&build.checkout)?.iter().for_each(|root| watch(root));
     let snapshot = Snapshot::working_tree(&build.checkout)?;
-    let (shipped, source) = (ShippedFiles(snapshot.shipped), snapshot.source);
+    let shipped = ShippedFiles(snapshot.shipped);
+    let source = snapshot.source;
     let personalities = check(shipped)?;
 
     let named = |name: &&str| personalities.iter().find(|settings| settings.name() == *name);
-    let strongest = STRONGEST.iter().find_map(named).cloned().unwrap_or_default();
-    write(&build.out_dir.join("strongest.rs"), codegen::definition(&strongest))?;
-    if let Some((name, bytes)) = codegen::included(&strongest) {
+    let strongest = named(&STRONGEST).ok_or_else(|| {
+        format!("personalities/{STRONGEST}.toml is missing, and the program itself plays as it")
+    })?;
+    write(&build.out_dir.join("strongest.rs"), codegen::definition(strongest))?;
+    if let Some((name, bytes)) = codegen::included(strongest) {
         write(&build.out_dir.join(name), bytes)?;
     }
     write(&build.out_dir.join("shipped.rs"), tree::embedding(snapshot.shipped))?;

@@ -11,6 +11,8 @@ use crate::personality::Fingerprint;
 
 /// The file whose time says when its folder was last wanted.
 const STAMP: &str = ".used";
+/// The folder of the workspaces, under the name that users' caches have.
+const WORKSPACES: &str = "workshops";
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Cache {
@@ -50,7 +52,8 @@ impl Cache {
     pub(super) fn private(root: PathBuf, batch: usize) -> Self {
         const GENERATIONS: usize = 3;
         let keep = |latest| Retention { latest, grace: Duration::ZERO };
-        let (engines, others) = (keep(GENERATIONS * batch), keep(GENERATIONS));
+        let engines = keep(GENERATIONS * batch);
+        let others = keep(GENERATIONS);
         Self { root, engines, workspaces: others, tools: others }
     }
 
@@ -59,7 +62,7 @@ impl Cache {
     }
 
     pub(super) fn workspace(&self, id: Fingerprint) -> Result<PathBuf> {
-        self.claim("workshops", id)
+        self.claim(WORKSPACES, id)
     }
 
     /// A folder for something that helps to build engines.
@@ -87,7 +90,7 @@ impl Cache {
 
     pub(super) fn evict(&self) {
         self.engines.apply(&self.root.join("engines"));
-        self.workspaces.apply(&self.root.join("workshops"));
+        self.workspaces.apply(&self.root.join(WORKSPACES));
         self.tools.apply(&self.root.join("tools"));
     }
 }
@@ -119,7 +122,7 @@ mod tests {
         std::os::unix::fs::symlink("real", scratch.0.join("link")).unwrap();
         let workspace =
             |root| Cache::private(scratch.0.join(root), 1).workspace(Fingerprint::EMPTY);
-        for spelling in ["link", "real/../real", "./real//", "link/workspaces/.."] {
+        for spelling in ["link", "real/../real", "./real//", "link/workshops/.."] {
             assert_eq!(workspace(spelling).unwrap(), workspace("real").unwrap());
         }
     }

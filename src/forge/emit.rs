@@ -64,7 +64,8 @@ impl Invocation {
         source: Source<'static>,
         personalities: &[&Settings],
     ) -> Result<Vec<PathBuf>> {
-        let (checkout, target) = (Some(self.checkout.clone()), Some(self.target.clone()));
+        let checkout = Some(self.checkout.clone());
+        let target = Some(self.target.clone());
         let forge = Forge {
             choice: ToolchainChoice { checkout, target, cpu: None },
             cache: Cache::private(self.profile_dir().join("forge"), personalities.len()),
@@ -95,7 +96,7 @@ impl Invocation {
         }
     }
 
-    /// Holds an empty file for each name that was ever emitted.
+    /// The folder that holds an empty file for each name that was ever emitted.
     fn ledger(&self) -> PathBuf {
         self.profile_dir().join("forge/emitted")
     }
@@ -108,10 +109,12 @@ impl Invocation {
     /// Cargo runs the script again when a watched file is newer than the start of its last run.
     /// Dated to that start, a binary is left alone until a build with other flags replaces it.
     fn backdate(&self, binary: &Path) -> Result {
-        match files::modified(&self.out_dir.with_file_name("invoked.timestamp")) {
-            Ok(start) => files::set_modified(binary, start).map_err(cannot("date", binary)),
+        let stamps =
+            files::find(&self.out_dir.with_file_name(""), &|name| name == "invoked.timestamp");
+        match stamps.first().and_then(|stamp| files::modified(stamp).ok()) {
+            Some(start) => files::set_modified(binary, start).map_err(cannot("date", binary)),
             // Without the stamp the script merely runs more often than it has to.
-            Err(_) => Ok(()),
+            None => Ok(()),
         }
     }
 }

@@ -56,14 +56,32 @@ pub(super) fn mirror(folder: &Path, owned: &[&str], files: &Files) -> Result {
     wanted.iter().zip(files).try_for_each(|(path, (_, bytes))| write(path, bytes))
 }
 
+/// The files and folders below `folder` whose names are `wanted`, and nothing within those.
+pub(super) fn find(folder: &Path, wanted: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if wanted(&entry.file_name().to_string_lossy()) {
+            found.push(entry.path());
+        } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            found.extend(find(&entry.path(), wanted));
+        }
+    }
+    found
+}
+
+/// Removes a file or a folder, if it can.
+pub(super) fn discard(path: &Path) {
+    drop(if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) });
+}
+
 /// Waits until no other process works in `folder`, and keeps them out while the result lives.
 pub(super) fn lock(folder: &Path) -> Result<File> {
     let path = folder.join(".lock");
     File::create(&path).and_then(|file| file.lock().map(|()| file)).map_err(cannot("lock", &path))
 }
 
-fn seal_of(path: &Path) -> PathBuf {
-    path.with_file_name(format!(".{}.seal", path.file_name().unwrap_or_default().display()))
+fn checksum_file(path: &Path) -> PathBuf {
+    path.with_file_name(format!(".{}.checksum", path.file_name().unwrap_or_default().display()))
 }
 
 fn checksum(path: &Path) -> io::Result<String> {
@@ -71,13 +89,13 @@ fn checksum(path: &Path) -> io::Result<String> {
 }
 
 /// Keeps the checksum of a finished file beside it.
-pub(super) fn seal(path: &Path) -> Result {
-    write(&seal_of(path), checksum(path).map_err(cannot("read", path))?)
+pub(super) fn save_checksum(path: &Path) -> Result {
+    write(&checksum_file(path), checksum(path).map_err(cannot("read", path))?)
 }
 
-/// Whether the file is as it was sealed. A crash or a full disk can leave one that is not.
+/// Whether the file matches its checksum. A crash or a full disk can leave one that does not.
 pub(super) fn is_intact(path: &Path) -> bool {
-    checksum(path).is_ok_and(|sum| holds(&seal_of(path), sum.as_bytes()))
+    checksum(path).is_ok_and(|sum| holds(&checksum_file(path), sum.as_bytes()))
 }
 
 pub(super) fn is_intact_program(path: &Path) -> bool {
@@ -106,7 +124,7 @@ pub(super) fn made_once(
             drop(fs::remove_dir_all(&scratch));
             let made = make(&scratch).and_then(|made| install(&made, program));
             drop(fs::remove_dir_all(&scratch));
-            made.and_then(|()| seal(program))?;
+            made.and_then(|()| save_checksum(program))?;
         }
     }
     Ok(program.to_owned())
@@ -168,7 +186,8 @@ mod tests {
     #[test]
     fn identical_bytes_are_not_written_again() {
         let scratch = Scratch::new("identical");
-        let (original, copy) = (scratch.write("a", "same"), scratch.write("b", "same"));
+        let original = scratch.write("a", "same");
+        let copy = scratch.write("b", "same");
         set_modified(&copy, SystemTime::UNIX_EPOCH).unwrap();
         write(&copy, "same").unwrap();
         install(&original, &copy).unwrap();
@@ -186,11 +205,11 @@ mod tests {
     }
 
     #[test]
-    fn any_change_breaks_a_seal() {
-        let scratch = Scratch::new("seal");
+    fn any_change_breaks_the_checksum() {
+        let scratch = Scratch::new("checksum");
         let path = scratch.write("library", "whole");
         assert!(!is_intact(&path));
-        seal(&path).unwrap();
+        save_checksum(&path).unwrap();
         assert!(is_intact(&path));
         for damaged in ["", "who", "whale", "whole\0"] {
             assert!(!is_intact(&scratch.write("library", damaged)), "{damaged}");
@@ -200,7 +219,8 @@ mod tests {
     #[test]
     fn an_open_binary_keeps_its_bytes_when_it_is_replaced() {
         let scratch = Scratch::new("replaced");
-        let (old, new) = (scratch.write("old", "old"), scratch.write("new", "new"));
+        let old = scratch.write("old", "old");
+        let new = scratch.write("new", "new");
         let running = File::open(&old).unwrap();
         install(&new, &old).unwrap();
         assert_eq!(io::read_to_string(running).unwrap(), "old");

@@ -10,7 +10,7 @@ use crate::personality::one_line;
 /// Where a source stands in the history of its checkout.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Commit {
-    /// In full.
+    /// The commit's whole hash.
     pub id: String,
     /// The patch from the commit to the source, for `git apply`. It covers the engine and the
     /// shipped personalities, new files included.
@@ -104,7 +104,8 @@ pub(super) fn read(
     blobs.retain(|blob| wanted(&blob.path, blob.size));
     let ids: String = blobs.iter().map(|blob| format!("{}\n", blob.id)).collect();
     let output = git(checkout, &["cat-file", "--batch=%(objectname)"], &ids)?;
-    let (mut rest, mut files) = (&output[..], Files::new());
+    let mut rest = &output[..];
+    let mut files = Files::new();
     for Blob { id, size, path } in blobs {
         let body = rest.strip_prefix(format!("{id}\n").as_bytes());
         let split = body.and_then(|body| body.split_at_checked(size as usize + 1));

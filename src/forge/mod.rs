@@ -81,7 +81,8 @@ impl Forge {
 
         let (binaries, missing) = self.look_up(requests, &identity)?;
         if !missing.is_empty() {
-            let (mut done, total) = (0, missing.iter().map(|batch| batch.jobs.len()).sum());
+            let mut done = 0;
+            let total = missing.iter().map(|batch| batch.jobs.len()).sum();
             progress(done, total);
             let folder = self.cache.workspace(Fingerprint::EMPTY.with(&identity))?;
             let workspace = Workspace::enter(&toolchain, folder)?;

@@ -28,11 +28,14 @@ overflow-checks = false
 const COLD: [&str; 2] = ["personality", "uci"];
 const COLD_PROFILE: &str = "opt-level = 1\nincremental = true\ncodegen-units = 16\n";
 
+/// The package of the engines' binaries. Its library only gathers the other crates.
+pub(super) const ROOT_PACKAGE: &str = "forged-binaries";
+
 /// The module of the library that no engine uses.
 const FORGE: &str = "forge";
 
 pub(super) struct Package {
-    /// Covers all of `files`.
+    /// A hash of all of `files`.
     pub id: Fingerprint,
     pub files: Files,
     /// A variable for each crate, whose value changes with the crate's source. The crate reads it,
@@ -56,8 +59,9 @@ impl Crate<'_> {
 
 impl Package {
     pub fn new(source: Source, features: &[&str]) -> Result<Self> {
-        let (manifest, declared) = (source.manifest()?, source.features()?);
-        if let Some(lacking) = features.iter().find(|name| !declared.iter().any(|it| it == *name)) {
+        let manifest = source.manifest()?;
+        let declared = source.features()?;
+        if let Some(lacking) = features.iter().find(|name| !declared.contains(&name.to_string())) {
             return Err(format!("this version of the engine has no feature `{lacking}`"));
         }
         let root = source.get("src/lib.rs").ok_or("the engine's source has no src/lib.rs")?;
@@ -67,9 +71,11 @@ impl Package {
         let parts = split(source, &modules);
         let crates = Crates { manifest, root: &root, parts: &parts };
 
-        let (mut files, mut variables) = (Files::new(), Vec::new());
+        let mut files = Files::new();
+        let mut variables = Vec::new();
         let whole = Crate { modules: BTreeSet::new(), uses: modules };
-        let mut workspace = crates.manifest(&whole, "darkswitch", "parts/") + "\n[workspace]\n";
+        let mut workspace = crates.manifest(&whole, ROOT_PACKAGE, "parts/");
+        workspace += "\n[lib]\nname = \"darkswitch\"\n\n[workspace]\n";
         workspace += PROFILE;
         for part in &parts {
             let name = part.name();
@@ -131,7 +137,8 @@ impl Crates<'_> {
         self.root.lines().map(rewrite).collect()
     }
 
-    /// Without a build script, which would start another forge. `parts` leads to the other crates.
+    /// The crate's `Cargo.toml`, with no build script to start another forge. `parts` is the path
+    /// to the other crates.
     fn manifest(&self, part: &Crate, name: &str, parts: &str) -> String {
         let pair = |key: &str, text: &str| format!("{key} = {}\n", toml::quote(text));
         let mut text = format!("[package]\nname = \"{name}\"\nbuild = false\n");
@@ -234,8 +241,10 @@ mod tests {
 
     #[test]
     fn an_edit_to_the_search_changes_only_its_own_crate() {
-        let (before, after) = (package("", &[]), package("src/search/node.rs", &[]));
-        let changed = after.variables.iter().filter(|it| !before.variables.contains(it));
+        let before = package("", &[]);
+        let after = package("src/search/node.rs", &[]);
+        let changed =
+            after.variables.iter().filter(|variable| !before.variables.contains(variable));
         assert_eq!(Vec::from_iter(changed.map(|(name, _)| name)), ["DARKSWITCH_PART_SEARCH"]);
         assert_ne!(before.id, after.id);
         assert_eq!(before.id, package("src/forge/cache.rs", &[]).id);
@@ -243,7 +252,8 @@ mod tests {
 
     #[test]
     fn a_feature_reaches_only_the_crates_that_mention_it() {
-        let (plain, stats) = (package("", &[]), package("", &["stats"]));
+        let plain = package("", &[]);
+        let stats = package("", &["stats"]);
         let differs = |path: &str| {
             stats.files.iter().any(|file| file.0 == path && !plain.files.contains(file))
         };

@@ -85,8 +85,8 @@ mod platform {
             // SAFETY: the pointers are null or to a live `JobLimits` of the size given. If the job cannot
             // be made, the later calls only fail, and engines still end when their input closes.
             JOINED.call_once(|| unsafe {
-                let (job, size) =
-                    (CreateJobObjectW(ptr::null(), ptr::null()), size_of::<JobLimits>());
+                let job = CreateJobObjectW(ptr::null(), ptr::null());
+                let size = size_of::<JobLimits>();
                 SetInformationJobObject(job, EXTENDED_LIMIT_INFORMATION, &limits, size as u32);
                 AssignProcessToJobObject(job, GetCurrentProcess());
             });

@@ -4,7 +4,7 @@ use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::path::{Path, PathBuf};
 
 use super::toolchain::{self, ToolchainChoice};
-use super::{Cache, Result, Snapshot, files, resolver, source, tree};
+use super::{Cache, Result, Snapshot, files, source, tree};
 use crate::personality::Fingerprint;
 
 /// Cargo's profile for the program.
@@ -39,12 +39,7 @@ pub fn rebuilt(
     let laboratory = tree::read_below(checkout, roots.into(), |_, _| true)?;
     let kind = Fingerprint::EMPTY.with(OS).with(ARCH).with(profile.name());
     let id = source::cache_key(kind, &laboratory);
-    let embedded = match snapshot.source.get(resolver::ANSWER) {
-        Some(_) => snapshot.source.within(starts),
-        // A program from before the resolver builds engines from nothing but its own copy.
-        None => [snapshot.source.0, snapshot.shipped].concat(),
-    };
-    let folder = Cache::of_user()?.tool(source::cache_key(id, &embedded))?;
+    let folder = Cache::of_user()?.tool(source::cache_key(id, &snapshot.source.within(starts)))?;
     let name = format!("darkswitch{EXE_SUFFIX}");
     files::made_once(&folder.join(&name), |scratch| {
         announce();

@@ -33,7 +33,7 @@ pub struct BuildRequest {
 }
 
 impl BuildRequest {
-    /// `source` must have the switch table of this program.
+    /// A request for `settings`. `source` must have the switch table of this program.
     pub fn new(source: Source<'static>, settings: &Settings, build: BuildKind) -> Self {
         let files = codegen::files(settings, build.live);
         Self { source, build, file_name: file_name(settings), files }

@@ -12,14 +12,14 @@ use crate::personality::Fingerprint;
 const SEPARATOR: &str = "\x1f";
 const NEEDED_VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
 
-/// A package whose build script tells the flags that cargo's configuration comes to.
+/// A package whose build script tells the flags that cargo's configuration comes to. Stable cargo
+/// has no command that prints them. It runs the script when they change, and else repeats its words.
 const PROBE: [(&str, &str); 3] = [
     ("Cargo.toml", "[workspace]\n[package]\nname = 'probe'\nedition = '2021'\n"),
     ("src/lib.rs", ""),
     (
         "build.rs",
         r#"fn main() {
-    println!("cargo:rerun-if-changed=missing, so that every build runs this");
     for flag in std::env::var("CARGO_ENCODED_RUSTFLAGS").unwrap().split('\x1f') {
         println!("cargo:warning=rustflag:{flag}");
     }
@@ -32,9 +32,9 @@ const PROBE: [(&str, &str); 3] = [
 pub(super) struct ToolchainChoice {
     /// Where cargo runs, so that the checkout's configuration and vendored crates apply.
     pub checkout: Option<PathBuf>,
-    /// The default is this machine's.
+    /// The target triple; by default this machine's.
     pub target: Option<String>,
-    /// The default is the one that the user's flags name, or else this machine's.
+    /// The processor; by default the one that the user's flags name, or else this machine's.
     pub cpu: Option<String>,
 }
 
@@ -48,7 +48,7 @@ pub(super) struct Toolchain {
 }
 
 impl ToolchainChoice {
-    /// Covers what can be known of the toolchain without running it. Machines may share a cache.
+    /// A hash of what can be known of the toolchain without running it. Machines may share a cache.
     pub fn fingerprint(&self) -> Fingerprint {
         let processors = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
         let features = processors
@@ -105,8 +105,6 @@ impl ToolchainChoice {
     fn user_flags(&self, target: &str, cache: &Cache) -> Result<Vec<String>> {
         if let Some(flags) = flags_in_environment() {
             return Ok(flags);
-        } else if !self.may_configure_flags() {
-            return Ok(Vec::new());
         }
         let folder = cache.tool(super::source::cache_key(Fingerprint::EMPTY, &PROBE))?;
         let _lock = files::lock(&folder)?;
@@ -116,19 +114,6 @@ impl ToolchainChoice {
         let log = String::from_utf8_lossy(&log);
         let flags = log.lines().filter_map(|line| Some(line.split_once(" rustflag:")?.1));
         Ok(flags.filter(|flag| !flag.is_empty()).map(str::to_owned).collect())
-    }
-
-    /// Asking cargo takes a moment, which most users can be spared.
-    fn may_configure_flags(&self) -> bool {
-        let directory = self.directory().unwrap_or_default();
-        let home = env::var_os("CARGO_HOME").map(PathBuf::from);
-        let home = home.or_else(|| Some(env::home_dir()?.join(".cargo")));
-        let folders = directory.ancestors().map(|folder| folder.join(".cargo")).chain(home);
-        let mut texts = folders
-            .flat_map(|folder| ["config.toml", "config"].map(|name| folder.join(name)))
-            .filter_map(|file| std::fs::read_to_string(file).ok());
-        texts.any(|text| text.contains("rustflags") || text.contains("include"))
-            || env::vars_os().any(|(name, _)| name.to_string_lossy().ends_with("_RUSTFLAGS"))
     }
 }
 
@@ -147,10 +132,10 @@ impl Toolchain {
         let is_chosen = flags.iter().any(|flag| flag.contains("target-cpu"));
         let cpu = choice.cpu.as_deref().or((target == host && !is_chosen).then_some("native"));
         flags.extend(cpu.map(|cpu| format!("-Ctarget-cpu={cpu}")));
-        // Pairing bitboards in vector registers only stalls on the stores before (docs/speed.md).
+        // Pairing bitboards in vector registers only stalls on the stores before.
         flags.insert(0, "-Cno-vectorize-slp".to_owned());
         if target == "x86_64-unknown-linux-gnu" {
-            // Tables at fixed addresses need no register (docs/speed.md). The user's flags come later.
+            // Tables at fixed addresses need no register. The user's flags come later.
             flags.insert(0, "-Crelocation-model=static".to_owned());
         }
 
@@ -193,13 +178,19 @@ fn check_release(release: &str) -> Result {
     ))
 }
 
-/// Like cargo, these variables leave no say to its configuration.
+/// The flags that the environment sets. As with cargo, they leave no say to its configuration.
 fn flags_in_environment() -> Option<Vec<String>> {
-    let split = |name, separator| {
-        let text = env::var(name).ok()?;
-        Some(text.split(separator).filter(|flag| !flag.is_empty()).map(str::to_owned).collect())
-    };
-    split("CARGO_ENCODED_RUSTFLAGS", SEPARATOR).or_else(|| split("RUSTFLAGS", " "))
+    let encoded = env::var("CARGO_ENCODED_RUSTFLAGS").map(|text| decode_flags(&text));
+    encoded.or_else(|_| env::var("RUSTFLAGS").map(|text| split_flags(&text))).ok()
+}
+
+fn decode_flags(text: &str) -> Vec<String> {
+    text.split_terminator(SEPARATOR).map(str::to_owned).collect()
+}
+
+/// Cargo's rule for `RUSTFLAGS`: only a space separates, and each flag is trimmed.
+fn split_flags(text: &str) -> Vec<String> {
+    text.split(' ').map(str::trim).filter(|flag| !flag.is_empty()).map(str::to_owned).collect()
 }
 
 /// Runs `cargo` with the flag that keeps it off the network, and without if a crate is missing.
@@ -236,7 +227,8 @@ mod tests {
 
     fn detect(scratch: &Scratch, cpu: Option<&str>) -> Result<Toolchain> {
         scratch.write("exists", "");
-        let (checkout, cpu) = (Some(scratch.0.clone()), cpu.map(str::to_owned));
+        let checkout = Some(scratch.0.clone());
+        let cpu = cpu.map(str::to_owned);
         let cache = Cache::private(scratch.0.join("a/../cache"), 1);
         Toolchain::detect(&ToolchainChoice { checkout, target: None, cpu }, &cache)
     }
@@ -252,13 +244,25 @@ mod tests {
     #[test]
     fn the_flags_are_those_that_cargo_would_use() {
         let scratch = Scratch::new("rustflags");
-        let config = "[target.'cfg(all())']\nrustflags = ['--cfg', 'mine', '-Ctarget-cpu=generic']";
-        scratch.write(".cargo/config.toml", config);
-        let flags = detect(&scratch, None).unwrap().flags.join(" ");
-        match flags_in_environment() {
-            Some(overriding) => assert!(flags.contains(&overriding.join(" ")), "{flags}"),
-            None => assert!(flags.ends_with("--cfg mine -Ctarget-cpu=generic"), "{flags}"),
+        for name in ["first", "second", "second", "first"] {
+            let flags = format!("['--cfg', '{name}', '-Ctarget-cpu=generic']");
+            scratch.write(".cargo/config.toml", format!("target.'cfg(all())'.rustflags = {flags}"));
+            let flags = detect(&scratch, None).unwrap().flags.join(" ");
+            let configured = format!("--cfg {name} -Ctarget-cpu=generic");
+            match flags_in_environment() {
+                Some(overriding) => assert!(flags.contains(&overriding.join(" ")), "{flags}"),
+                None => assert!(flags.ends_with(&configured), "{flags}"),
+            }
         }
+    }
+
+    #[test]
+    fn flags_are_split_as_cargo_splits_them() {
+        for text in ["--cfg a", "--cfg a\n", "\t--cfg  a\r\n", "--cfg \n a \n"] {
+            assert_eq!(split_flags(text), ["--cfg", "a"], "{text:?}");
+        }
+        assert!(split_flags("\n").is_empty() && decode_flags("").is_empty());
+        assert_eq!(decode_flags("-L\x1fmy folder"), ["-L", "my folder"]);
     }
 
     #[test]

@@ -20,7 +20,8 @@ pub fn enclosing_checkout(folder: &Path) -> Option<&Path> {
 pub fn is_checkout(folder: &Path) -> bool {
     // A manifest that is broken for the moment must not bring back the embedded source.
     let is_ours = |bytes: Vec<u8>| {
-        CargoManifest::parse(&bytes).map_or(true, |it| it.package("name") == Some("darkswitch"))
+        CargoManifest::parse(&bytes)
+            .map_or(true, |manifest| manifest.package("name") == Some("darkswitch"))
     };
     ["src/forge", "src/search", PERSONALITIES].iter().all(|part| folder.join(part).is_dir())
         && fs::read(folder.join("Cargo.toml")).is_ok_and(is_ours)

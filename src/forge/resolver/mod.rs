@@ -15,7 +15,7 @@ use super::toolchain::{self, Toolchain, ToolchainChoice};
 use super::{BuildKind, BuildRequest, Cache, Files, Result, Snapshot, binary_name, tree};
 use crate::personality::Fingerprint;
 
-pub(super) const ANSWER: &str = "src/forge/resolver/answer.rs";
+const ANSWER: &str = "src/forge/resolver/answer.rs";
 const MANIFEST: &str = "[workspace]\n[package]\nname = 'resolver'\nedition = '2024'\n\
                         [profile.dev]\nopt-level = 0\ndebug = false\nincremental = false\n";
 /// Stands in for the real build script, which embeds the shipped files.
@@ -31,7 +31,7 @@ mod forge {
 }
 fn main() -> std::process::ExitCode { forge::resolver::answer::main() }
 ";
-/// What the versions without a resolver lack.
+/// The function that `codegen` lacks in the first release, which players may name as `@35ab715`.
 const CODEGEN_FILES: &str = r#"
 pub fn files(settings: &Settings, live: bool) -> Vec<(String, Vec<u8>)> {
     vec![("main.rs".to_owned(), main(settings, live).into_bytes())]
@@ -52,7 +52,7 @@ pub struct Resolved {
 }
 
 impl Resolved {
-    /// `base` is a shipped name or a `.toml` path.
+    /// The personality `base` with `overrides`. `base` is a shipped name or a `.toml` path.
     pub fn new(
         snapshot: &'static Snapshot,
         base: &str,
@@ -132,7 +132,8 @@ fn package(snapshot: &Snapshot) -> Files {
 }
 
 fn compile(snapshot: &Snapshot) -> Result<PathBuf> {
-    let (cache, package) = (Cache::of_user()?, package(snapshot));
+    let cache = Cache::of_user()?;
+    let package = package(snapshot);
     let folder = cache.tool(source::cache_key(Fingerprint::EMPTY.with(OS).with(ARCH), &package))?;
     let name = format!("resolver{EXE_SUFFIX}");
     files::made_once(&folder.join(&name), |scratch| {

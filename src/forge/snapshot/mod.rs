@@ -39,7 +39,8 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn embedded() -> Self {
         let commit = EMBEDDED_COMMIT.map(|(id, diff)| Commit { id: id.into(), diff: diff.into() });
-        let (source, shipped) = (Source::EMBEDDED, ShippedFiles::EMBEDDED.0);
+        let source = Source::EMBEDDED;
+        let shipped = ShippedFiles::EMBEDDED.0;
         Self { provenance: Provenance::Embedded, source, shipped, commit: commit.into() }
     }
 
@@ -73,7 +74,7 @@ impl Snapshot {
         archive
     }
 
-    /// `None` if the archive is damaged.
+    /// The snapshot that [`Self::archive`] wrote; `None` if the archive is damaged.
     pub fn from_archive(mut archive: &[u8]) -> Option<Self> {
         let mut fields = Vec::new();
         while let Some((length, rest)) = archive.split_first_chunk() {
@@ -84,8 +85,8 @@ impl Snapshot {
         }
         let text = |bytes: &Vec<u8>| String::from_utf8(bytes.clone()).ok();
         let ([[id, diff], files @ ..], []) = fields.as_chunks() else { return None };
-        let commit =
-            Some(Commit { id: text(id)?, diff: text(diff)? }).filter(|it| !it.id.is_empty());
+        let commit = Some(Commit { id: text(id)?, diff: text(diff)? })
+            .filter(|commit| !commit.id.is_empty());
         let files = files.iter().map(|[path, bytes]| Some((text(path)?, bytes.clone())));
         Some(Self {
             commit: commit.into(),
@@ -95,14 +96,16 @@ impl Snapshot {
 
     /// A command reads few snapshots and needs them to its end, so their files are never freed.
     fn of(provenance: Provenance, files: Files) -> Self {
-        let (mut source, mut shipped) = (Vec::new(), Vec::new());
+        let mut source = Vec::new();
+        let mut shipped = Vec::new();
         for (path, bytes) in &*files.leak() {
             match path.strip_prefix(PERSONALITIES) {
                 Some(name) => shipped.push((name, &bytes[..])),
                 None => source.push((&path[..], &bytes[..])),
             }
         }
-        let (source, shipped) = (Source(source.leak()), shipped.leak());
+        let source = Source(source.leak());
+        let shipped = shipped.leak();
         Self { provenance, source, shipped, commit: OnceLock::new() }
     }
 
@@ -110,7 +113,7 @@ impl Snapshot {
         ShippedFiles(self.shipped)
     }
 
-    /// `None` outside git.
+    /// The commit that the source is based on; `None` outside git.
     pub fn commit(&self) -> Option<&Commit> {
         let ask_git = || {
             let Provenance::WorkingTree(checkout) = &self.provenance else { return None };

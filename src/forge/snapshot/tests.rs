@@ -42,7 +42,8 @@ fn the_diff_leads_from_the_commit_to_the_working_tree() {
     scratch.write("src/search/node.rs", "new\n");
     scratch.write("src/search/untracked.rs", "new\n");
     fs::remove_file(scratch.0.join("personalities/mine.toml")).unwrap();
-    let (dirty, head) = (read(), Snapshot::revision(&scratch.0, "HEAD").unwrap());
+    let dirty = read();
+    let head = Snapshot::revision(&scratch.0, "HEAD").unwrap();
     let commit = dirty.commit().unwrap();
     assert!(commit.is_dirty() && dirty.source.fingerprint() != clean.source.fingerprint());
     assert!(head.source == clean.source && head.shipped == clean.shipped);

@@ -1,13 +1,16 @@
 //! The folder in which cargo compiles. It outlives every edit, so that only what changed is
 //! compiled again, and each engine is one more binary of its package.
+//!
+//! How cargo arranges its target folder changes between releases. So files in it are found by the
+//! names that we gave them, and only the place of finished binaries, which is stable, is assumed.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Stdio;
 
 use super::files::{self, cannot};
-use super::package::Package;
+use super::package::{Package, ROOT_PACKAGE};
 use super::process_group::ProcessGroup;
 use super::toolchain::{self, Toolchain, cannot_run};
 use super::{Files, Result};
@@ -15,14 +18,17 @@ use crate::personality::Fingerprint;
 
 /// Begins the name of every binary target, and so of every file that cargo makes for one.
 const PREFIX: &str = "engine_";
+/// The folder of rustc's incremental caches.
+const INCREMENTAL: &str = "incremental";
 /// The errors for an `impl` that is allowed within one crate, but not across two.
 const COHERENCE_ERRORS: [&str; 4] = ["E0116", "E0117", "E0119", "E0210"];
 
 /// A binary that has to be compiled.
 pub(super) struct Job {
     pub id: Fingerprint,
-    /// Its `main.rs`, and whatever that includes.
+    /// The binary's `main.rs`, and whatever that includes.
     pub files: Files,
+    /// The binary's place in the cache.
     pub binary: PathBuf,
 }
 
@@ -53,34 +59,53 @@ impl<'a> Workspace<'a> {
         if open.is_empty() {
             return Ok(());
         }
-        let was_used = self.output().exists();
+        let was_used = self.target_folder().exists();
         self.discard_damaged_libraries();
         let mut attempt =
             || toolchain::offline_first(|flags| self.compile(package, &mut open, flags, delivered));
         let mut result = attempt();
         // A failure that points at no line of source may come from damage to cargo's own records.
         if was_used && result.as_ref().is_err_and(|log| !log.contains(" --> ")) {
-            drop(fs::remove_dir_all(self.folder.join("target")));
+            files::discard(&self.target_folder());
             result = attempt();
         }
-        sweep(&self.folder.join("target"));
+        self.discard_traces_of_binaries();
         result.map_err(|log| explain(package.with_plain_paths(log)))
     }
 
-    fn output(&self) -> PathBuf {
-        self.folder.join("target").join(&self.toolchain.target).join("engine")
+    fn target_folder(&self) -> PathBuf {
+        self.folder.join("target")
+    }
+
+    /// The compiled libraries, without the links to them that the incremental caches hold.
+    fn libraries(&self) -> Vec<PathBuf> {
+        let is_library = |name: &str| name.ends_with(".rlib") || name.ends_with(".rmeta");
+        let is_wanted = |name: &str| is_library(name) || name == INCREMENTAL;
+        let mut found = files::find(&self.target_folder(), &is_wanted);
+        found.retain(|path| !path.ends_with(INCREMENTAL));
+        found
     }
 
     /// Cargo trusts a library that is there, and compiles again one that is not.
     fn discard_damaged_libraries(&self) {
-        for entry in fs::read_dir(self.output().join("deps")).into_iter().flatten().flatten() {
-            if is_library(&entry.file_name().to_string_lossy()) && !files::is_intact(&entry.path())
-            {
-                drop(fs::remove_file(entry.path()));
-                // The compiler keeps links to its output there, and would bring the damage back.
-                drop(fs::remove_dir_all(self.output().join("incremental")));
-            }
+        let mut damaged = self.libraries();
+        damaged.retain(|library| !files::is_intact(library));
+        if !damaged.is_empty() {
+            // An incremental cache would bring the damage back.
+            damaged.extend(files::find(&self.target_folder(), &|name| name == INCREMENTAL));
         }
+        damaged.iter().for_each(|path| files::discard(path));
+    }
+
+    fn save_checksums(&self) -> Result {
+        self.libraries().iter().try_for_each(|library| files::save_checksum(library))
+    }
+
+    /// Keeps the workspace from growing with use. Cargo names whatever it makes for a binary after
+    /// the binary or after its package.
+    fn discard_traces_of_binaries(&self) {
+        let is_trace = |name: &str| name.starts_with(PREFIX) || name.starts_with(ROOT_PACKAGE);
+        files::find(&self.target_folder(), &is_trace).iter().for_each(|path| files::discard(path));
     }
 
     fn lay_out(&self, package: &Package, jobs: &[&Job]) -> Result {
@@ -111,17 +136,22 @@ impl<'a> Workspace<'a> {
         let mut child = cargo.spawn().map_err(|error| cannot_run(&cargo, &error))?;
 
         let messages = BufReader::new(child.stdout.take().expect("stdout is piped"));
-        for message in messages.lines().map_while(std::io::Result::ok) {
-            if !message.contains("\"compiler-artifact\"") {
-                continue;
-            } else if let Some(at) = open.iter().position(|job| message.contains(&job.target())) {
+        let messages = messages.lines().map_while(std::io::Result::ok);
+        let mut has_checksums = false;
+        for message in messages.filter(|message| message.contains("\"compiler-artifact\"")) {
+            if let Some(at) = open.iter().position(|job| message.contains(&job.target())) {
+                // The libraries are finished by now, and should outlive an interruption too.
+                if !std::mem::replace(&mut has_checksums, true) {
+                    self.save_checksums()?;
+                }
                 self.deliver(open.remove(at))?;
                 delivered();
-            } else if message.contains("\"fresh\":false") {
-                self.seal_libraries(&message)?;
             }
         }
         let status = child.wait().map_err(|error| cannot_run(&cargo, &error))?;
+        if !has_checksums {
+            self.save_checksums()?;
+        }
         if status.success() && open.is_empty() {
             return Ok(());
         }
@@ -130,25 +160,14 @@ impl<'a> Workspace<'a> {
         Err(format!("cargo could not compile the engine ({status}):\n{}", log.trim_end()))
     }
 
-    /// Seals both files of the crate that cargo's `message` announces, though it may name only one.
-    fn seal_libraries(&self, message: &str) -> Result {
-        let names = message.split(['"', '/', '\\']).filter(|name| is_library(name));
-        let paths = names.map(|name| self.output().join("deps").join(name));
-        let paths = paths.flat_map(|path| ["rlib", "rmeta"].map(|end| path.with_extension(end)));
-        paths.filter(|path| path.is_file()).try_for_each(|path| files::seal(&path))
-    }
-
     fn deliver(&self, job: &Job) -> Result {
-        let suffix = if self.toolchain.target.contains("windows") { ".exe" } else { "" };
+        let target = &self.toolchain.target;
+        let suffix = if target.contains("windows") { ".exe" } else { "" };
+        let built = self.target_folder().join(target).join("engine").join(job.target() + suffix);
         files::create_parent(&job.binary)?;
-        fs::rename(self.output().join(job.target() + suffix), &job.binary)
-            .map_err(cannot("write", &job.binary))?;
-        files::seal(&job.binary)
+        fs::rename(built, &job.binary).map_err(cannot("write", &job.binary))?;
+        files::save_checksum(&job.binary)
     }
-}
-
-fn is_library(file_name: &str) -> bool {
-    file_name.ends_with(".rlib") || file_name.ends_with(".rmeta")
 }
 
 fn explain(log: String) -> String {
@@ -159,22 +178,5 @@ fn explain(log: String) -> String {
            module of its type or of its trait."
 }
 
-/// Removes every trace of earlier binaries, so that a workspace does not grow with use. What cannot
-/// be removed only costs space.
-fn sweep(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let path = entry.path();
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            sweep(&path);
-        } else if is_trace(&entry.file_name().to_string_lossy()) {
-            // Cargo gives each binary a folder of fingerprints to itself.
-            let is_own = folder.parent().is_some_and(|parent| parent.ends_with(".fingerprint"));
-            drop(if is_own { fs::remove_dir_all(folder) } else { fs::remove_file(path) });
-        }
-    }
-}
-
-fn is_trace(file_name: &str) -> bool {
-    let id = file_name.split_once(PREFIX).and_then(|(_, rest)| rest.get(..16));
-    id.is_some_and(|id| id.bytes().all(|digit| digit.is_ascii_hexdigit()))
-}
+#[cfg(test)]
+mod tests;
