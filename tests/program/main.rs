@@ -19,6 +19,7 @@ mod play;
 mod released;
 mod report;
 mod stored;
+mod stored_756c524;
 mod suite;
 mod surveys;
 mod tuning;
