@@ -7,7 +7,7 @@ use std::path::Path;
 
 use darkswitch::chess::Color;
 
-use super::{Args, Command, Flag, Progress, Result, r#match, out, output, play};
+use super::{Args, Command, Flag, Progress, Result, r#match, output, play};
 use crate::lab::games::pgn::{PgnGame, Reader};
 use crate::lab::games::player::Player;
 use crate::lab::games::pool::{Entrant, Pool, Worker};
@@ -15,7 +15,7 @@ use crate::lab::games::process::{Go, chess960_option};
 use crate::lab::games::referee::Limits;
 use crate::lab::output::table::printable;
 use crate::lab::store::cannot;
-use crate::lab::study::annotation::{Error, Review, ReviewPage, annotated, unchanged};
+use crate::lab::study::annotation::{Error, Review, ReviewPage, annotated, bytes_of, unchanged};
 
 const DEFAULT_NODES: u64 = 100_000;
 /// So many games for each job are in memory at a time.
@@ -56,7 +56,8 @@ struct Results<'a> {
 fn run(args: &Args) -> Result {
     let (input, jobs) = (Path::new(&args.operands()[0]), args.jobs()?);
     let nodes = args.number("nodes", 1..=u64::MAX)?.unwrap_or(DEFAULT_NODES);
-    let (mut reader, page_path) = (Reader::open(input)?.with_unterminated(), args.path("html"));
+    let mut reader = Reader::open(input)?.verbatim();
+    let page_path = args.path("html");
     let is_pgn = |page: &&Path| {
         Some(*page) == args.path("out") || page.canonicalize().ok() == input.canonicalize().ok()
     };
@@ -69,7 +70,8 @@ fn run(args: &Args) -> Result {
     let (mut pool, go) =
         (Pool::new(&judge, jobs, None), Go { nodes: Some(nodes), ..Go::default() });
     while output::is_open() {
-        let batch: Vec<_> = reader.by_ref().take(GAMES_PER_JOB * jobs).collect();
+        let games = std::iter::from_fn(|| reader.next_or_unterminated());
+        let batch: Vec<_> = games.take(GAMES_PER_JOB * jobs).collect();
         if batch.is_empty() {
             break;
         }
@@ -85,7 +87,9 @@ fn run(args: &Args) -> Result {
 
     if results.games == 0 {
         return Err(format!("{} holds no game", input.display()).into());
-    } else if let Some((page, path)) = results.page.zip(page_path) {
+    }
+    results.write(&bytes_of(reader.footer()))?;
+    if let Some((page, path)) = results.page.zip(page_path) {
         std::fs::write(path, page.finish()).map_err(cannot("write", path))?;
     }
     match results.skipped {
@@ -162,21 +166,28 @@ impl<'a> Results<'a> {
             }
             Err(why) => (unchanged(record), format!("warning: {why}; the game is left as it is")),
         };
-        self.progress.erase();
-        match &mut self.file {
-            Some((file, path)) => file.write_all(text.as_bytes()).map_err(cannot("write", path))?,
-            None => out!("{}\n", text.trim_end()),
-        }
+        self.write(&text)?;
         self.progress.note(&remark);
         self.progress.update(self.games, "");
+        Ok(())
+    }
+
+    fn write(&mut self, pgn: &[u8]) -> std::result::Result<(), String> {
+        self.progress.erase();
+        match &mut self.file {
+            Some((file, path)) => file.write_all(pgn).map_err(cannot("write", path))?,
+            None => output::bytes(pgn),
+        }
         Ok(())
     }
 }
 
 /// Such as `Morphy 97.2% (1 ?!, 0 ?, 0 ??)`.
 fn summary(record: &PgnGame, review: &Review, color: Color) -> String {
-    let name = printable(record.tag(color.name()).filter(|it| *it != "?").unwrap_or(color.name()));
+    let name =
+        printable(record.tag(color.name()).filter(|name| *name != "?").unwrap_or(color.name()));
     let counts = Error::ALL.map(|kind| format!("{} {}", review.count(color, kind), kind.glyph()));
-    let figures = review.accuracy(color).map(|it| format!("{it:.1}% ({})", counts.join(", ")));
+    let figures =
+        review.accuracy(color).map(|share| format!("{share:.1}% ({})", counts.join(", ")));
     format!("{name} {}", figures.unwrap_or("made no move".to_owned()))
 }

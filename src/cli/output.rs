@@ -6,7 +6,7 @@
 //! Names come from files, folders and engines, so no control character gets through to the terminal.
 
 use std::fmt::Arguments;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::OnceLock;
 
 use super::Result;
@@ -29,6 +29,22 @@ pub(super) use {note, out};
 
 pub fn result(line: Arguments) {
     if let Err(error) = writeln!(io::stdout().lock(), "{}", harmless(line)) {
+        LOST_OUTPUT.get_or_init(|| error);
+    }
+}
+
+/// Prints a file's own bytes, whatever their encoding. Only a terminal has control characters spelt out.
+pub fn bytes(bytes: &[u8]) {
+    let mut stdout = io::stdout().lock();
+    let written = if stdout.is_terminal() {
+        bytes.utf8_chunks().try_for_each(|chunk| {
+            stdout.write_all(harmless(format_args!("{}", chunk.valid())).as_bytes())?;
+            stdout.write_all(chunk.invalid())
+        })
+    } else {
+        stdout.write_all(bytes)
+    };
+    if let Err(error) = written.and_then(|()| stdout.flush()) {
         LOST_OUTPUT.get_or_init(|| error);
     }
 }

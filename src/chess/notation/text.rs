@@ -8,13 +8,12 @@ use std::path::Path;
 const WINDOWS_1252: &str = "€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
 /// Enough for a whole FEN, tag or line of parameters.
 const EXCERPT_CHARS: usize = 120;
-const SIGNATURES: [(&[u8], &str); 5] = [
-    (b"\x1f\x8b", "gzip"),
-    (b"PK\x03\x04", "zip"),
-    (b"\x28\xb5\x2f\xfd", "zstd"),
-    (b"\xfd7zXZ", "xz"),
-    (b"BZh9", "bzip2"),
-];
+/// So much of a file is looked at to tell whether it is text.
+pub const HEAD_BYTES: usize = 512;
+/// The advice for a file that is not what was expected.
+pub const UNPACK: &str = "if it is compressed or an archive, unpack it first";
+/// Where a tar archive says `ustar`.
+const TAR_MARK_OFFSET: usize = 257;
 
 /// Reads a whole file as [`decode`] does. The error names the file.
 pub fn read(path: &Path, max_bytes: u64) -> Result<String, String> {
@@ -41,33 +40,31 @@ pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, String> {
     if bytes.len() as u64 > max_bytes { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// Turns UTF-8, UTF-16 or Latin-1 into text whose lines end in `\n`, with no byte-order marks.
+/// Turns UTF-8, UTF-16 or Windows-1252 into text with no byte-order marks, whose lines end in `\n`.
+/// A NUL or another stray control code becomes a blank.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    refuse_compressed(bytes)?;
-    let mut text =
-        utf16_unit(bytes).map_or_else(|| utf8_or_latin1(bytes), |unit| utf16(bytes, unit));
-    // Some programs leave a NUL after each string. Binary files have other control codes too.
-    if let Some(nul) = text.find('\0')
-        && text.contains(|c| matches!(c, '\x01'..='\x08' | '\x0e'..='\x19'))
-    {
-        let line = 1 + text[..nul].matches('\n').count();
-        return Err(format!("line {line}: the file is binary, not text"));
-    }
-    // Joined files carry their byte-order marks and DOS end-of-file marks in the middle.
-    let marks = [("\u{feff}", ""), ("\x1a", ""), ("\0", " ")];
-    for (from, to) in marks.into_iter().chain(["\r\r\n", "\r\n", "\r"].map(|end| (end, "\n"))) {
-        if text.contains(from) {
-            text = text.replace(from, to);
-        }
-    }
-    Ok(text)
+    let text = match utf16_unit(bytes) {
+        Some(unit) => utf16(bytes, unit),
+        None => utf8_or_latin1(bytes),
+    };
+    check_is_text(if is_utf16(bytes) { text.as_bytes() } else { bytes })?;
+    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    Ok(text.replace('\u{feff}', "").replace(|c| c < ' ' && c != '\n' && c != '\t', " "))
 }
 
-/// Looks at the first bytes of a file.
-pub fn refuse_compressed(head: &[u8]) -> Result<(), String> {
-    match SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)) {
-        Some((_, format)) => Err(format!("the file is compressed with {format}; unpack it first")),
-        None => Ok(()),
+/// Looks at the first bytes of a file that is not in UTF-16.
+pub fn check_is_text(bytes: &[u8]) -> Result<(), String> {
+    let head = &bytes[..bytes.len().min(HEAD_BYTES)];
+    // One in thirteen of a compressed file's bytes is such a code.
+    let control_codes = head.iter().filter(|byte| matches!(byte, 0x01..=0x08 | 0x0e..=0x19));
+    if head.get(TAR_MARK_OFFSET..).is_some_and(|rest| rest.starts_with(b"ustar"))
+        && head.contains(&0)
+    {
+        Err("the file is a tar archive; unpack it, and any compressed files in it, first".into())
+    } else if 50 * control_codes.count() > head.len() {
+        Err(format!("the file is binary, not text; {UNPACK}"))
+    } else {
+        Ok(())
     }
 }
 
@@ -90,7 +87,7 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     )
 }
 
-/// Reads as UTF-8 what is valid as such, and every other byte as Latin-1.
+/// Reads as UTF-8 what is valid as such, and every other byte as Windows-1252, which extends Latin-1.
 pub fn utf8_or_latin1(bytes: &[u8]) -> String {
     let latin1 =
         |&byte: &u8| WINDOWS_1252.chars().nth(usize::from(byte ^ 0x80)).unwrap_or(char::from(byte));
@@ -131,7 +128,7 @@ mod tests {
         };
         for bytes in [
             "\u{feff}Réti “1”\r\nb\r\n".as_bytes(),
-            b"R\xe9ti \x931\x94\rb\r\x1a",
+            b"R\xe9ti \x931\x94\rb\r",
             &wide(clean, u16::to_le_bytes),
             &wide(&format!("\u{feff}{clean}"), u16::to_le_bytes),
             &wide(&format!("\u{feff}{clean}"), u16::to_be_bytes),
@@ -156,7 +153,9 @@ mod tests {
 
     #[test]
     fn what_is_not_text_or_too_large_is_refused() {
-        assert!(decode(b"\x1f\x8b\x08\0").unwrap_err().contains("gzip"));
+        assert!(decode(b"\x1f\x8b\x08\0").unwrap_err().contains("unpack it first"));
+        let tar = [&b"games.pgn"[..], &[0; TAR_MARK_OFFSET - 9], b"ustar\0"].concat();
+        assert!(decode(&tar).unwrap_err().contains("a tar archive; unpack"));
         assert!(decode(b"abc\0\0\x01").unwrap_err().contains("binary"));
         assert!(
             read(Path::new("Cargo.toml"), 10)

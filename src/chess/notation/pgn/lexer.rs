@@ -3,14 +3,14 @@
 use super::source::{Source, is_line_end};
 use crate::chess::notation::text::{excerpt, utf8_or_latin1};
 
-const DOS_END_OF_FILE: u8 = 0x1a;
-
 pub enum Lexeme {
     Tag(String, String),
     Comment(String),
     Open,
     Close,
     Word(String),
+    /// A line that begins with `%` or `#`, and is for some other program.
+    Escape,
     /// The input ends inside a tag or a comment.
     Cut,
     End,
@@ -46,7 +46,7 @@ pub fn next(source: &mut Source) -> Result<Lexeme, String> {
         b';' => Lexeme::Comment(rest_of_line(source).trim().to_string()),
         b'%' | b'#' if at_line_start => {
             rest_of_line(source);
-            Lexeme::Comment(String::new())
+            Lexeme::Escape
         }
         b'(' => Lexeme::Open,
         b')' => Lexeme::Close,
@@ -59,8 +59,9 @@ pub fn next(source: &mut Source) -> Result<Lexeme, String> {
     })
 }
 
+/// A stray control code counts as one, as it does in `text::decode`.
 fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r' | DOS_END_OF_FILE)
+    matches!(byte, 1..=b' ')
 }
 
 fn ends_word(byte: u8) -> bool {

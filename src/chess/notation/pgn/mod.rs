@@ -65,9 +65,37 @@ pub struct Token {
     pub text: String,
     /// Every comment after the move, joined by blanks.
     pub comment: String,
-    /// The glyphs and variations after the move, as pieces of PGN.
-    pub asides: Vec<String>,
     pub line: usize,
+}
+
+/// A stretch of the file, in whatever encoding the file has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub role: Role,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Blank,
+    Tag,
+    /// In braces, or after a semicolon.
+    Comment,
+    /// A line that begins with `%` or `#`.
+    Escape,
+    /// A move number of the main line.
+    Number,
+    /// A move of the main line, with any number and signs that are joined to it.
+    Move,
+    /// A glyph of the main line, such as `$14` or `!?`.
+    Glyph,
+    Open,
+    Close,
+    /// Any word of a variation.
+    Variation,
+    Result,
+    /// Loose words, such as a heading or `TN`.
+    Remark,
 }
 
 /// One game. Its moves are not checked against the rules until [`PgnGame::game`] is asked for.
@@ -78,13 +106,13 @@ pub struct PgnGame {
     pub tags: Vec<(String, String)>,
     /// The comments before the first move.
     pub comment: String,
-    /// Any glyphs and variations before the first move.
-    pub asides: Vec<String>,
     pub moves: Vec<Token>,
     /// What the `Result` tag says, unless it is missing or undecided.
     pub outcome: Outcome,
     /// The line and the result that end the moves, if the `Result` tag says otherwise.
     pub conflict: Option<(usize, Outcome)>,
+    /// Every byte since the game before, if the reader is [`Reader::verbatim`].
+    pub spans: Vec<Span>,
     file: Arc<str>,
     fen_line: usize,
 }

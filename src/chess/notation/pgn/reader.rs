@@ -2,8 +2,8 @@
 
 use super::lexer::{self, Lexeme};
 use super::source::Source;
-use super::word::{Word, braced, is_first_number, is_glyph};
-use super::{Outcome, PgnGame, Token};
+use super::word::{Word, is_first_number, is_glyph, is_number};
+use super::{Outcome, PgnGame, Role, Span, Token};
 use crate::chess::notation::text::excerpt;
 use std::fs::File;
 use std::io::Read;
@@ -13,6 +13,8 @@ use std::sync::Arc;
 pub const MAX_TAGS: usize = 1000;
 pub const MAX_PLIES: usize = 20_000;
 pub const MAX_NESTING: usize = 1000;
+/// As a count of bytes, all that there are.
+const ALL: usize = usize::MAX;
 
 /// A last game that stops before its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,8 @@ pub struct Reader {
     source: Source,
     file: Arc<str>,
     draft: Draft,
+    /// The spans that no game has claimed yet.
+    spans: Vec<Span>,
     whole_bytes: u64,
     done: bool,
 }
@@ -58,7 +62,25 @@ impl Reader {
     /// `name` stands for the input in errors.
     pub fn new(name: &str, input: impl Read + 'static) -> Result<Self, String> {
         let source = Source::new(input).map_err(|error| format!("{name}: {error}"))?;
-        Ok(Self { source, file: name.into(), draft: Draft::default(), whole_bytes: 0, done: false })
+        Ok(Self {
+            source,
+            file: name.into(),
+            draft: Draft::default(),
+            spans: Vec::new(),
+            whole_bytes: 0,
+            done: false,
+        })
+    }
+
+    /// Makes each game keep its [`PgnGame::spans`], so that it can be written again with no loss.
+    pub fn verbatim(mut self) -> Self {
+        self.source.copy = Some(Vec::new());
+        self
+    }
+
+    /// What follows the last game, once a verbatim reader has read them all.
+    pub fn footer(&self) -> &[Span] {
+        &self.spans
     }
 
     /// The offset just past the last game yielded and the blanks after it.
@@ -74,7 +96,12 @@ impl Reader {
 
     /// The games of a file that a person may have written, whose last needs no result.
     pub fn with_unterminated(mut self) -> impl Iterator<Item = Result<PgnGame, String>> {
-        std::iter::from_fn(move || self.next().or_else(|| self.unterminated()))
+        std::iter::from_fn(move || self.next_or_unterminated())
+    }
+
+    /// The next of the games that [`Self::with_unterminated`] yields.
+    pub fn next_or_unterminated(&mut self) -> Option<Result<PgnGame, String>> {
+        self.next().or_else(|| self.unterminated())
     }
 
     fn unterminated(&mut self) -> Option<Result<PgnGame, String>> {
@@ -88,11 +115,24 @@ impl Reader {
         format!("{}: line {line}: {message}", self.file)
     }
 
+    /// Makes a span of up to `count` of the bytes that have been read since the last span.
+    fn keep(&mut self, role: Role, count: usize) {
+        if let Some(copy) = self.source.copy.as_mut().filter(|copy| count.min(copy.len()) > 0) {
+            self.spans.push(Span { role, bytes: copy.drain(..count.min(copy.len())).collect() });
+        }
+    }
+
+    fn skip_blanks(&mut self) {
+        lexer::skip_blanks(&mut self.source);
+        self.keep(Role::Blank, ALL);
+    }
+
     fn read_game(&mut self) -> Result<Option<PgnGame>, Fault> {
         self.source.begin_game();
         loop {
-            lexer::skip_blanks(&mut self.source);
-            let (line, offset) = (self.source.line(), self.source.offset());
+            self.skip_blanks();
+            let line = self.source.line();
+            let offset = self.source.offset();
             let lexeme = lexer::next(&mut self.source).map_err(|message| (line, message))?;
             if let Some(failure) = self.source.failure() {
                 return Err((line, failure.to_string()));
@@ -102,16 +142,17 @@ impl Reader {
                 self.finish(None)
             });
             let previous = previous.transpose()?;
+            self.keep_unless_word(&lexeme);
             match lexeme {
                 Lexeme::Tag(name, value) => self.draft.add_tag(name, value, line)?,
                 Lexeme::Comment(text) => self.draft.add_comment(text),
+                Lexeme::Escape => {}
                 Lexeme::Open => self.draft.open_variation(line)?,
                 Lexeme::Close => self.draft.close_variation(line)?,
                 Lexeme::Word(text) => {
                     let is_last = matches!(self.source.peek(), None | Some(0));
                     if let Some(outcome) = self.add_words(&text, line, is_last)? {
-                        lexer::skip_blanks(&mut self.source);
-                        self.whole_bytes = self.source.offset();
+                        self.read_past_result()?;
                         return self.finish(Some((line, outcome))).map(Some);
                     }
                 }
@@ -124,6 +165,34 @@ impl Reader {
         }
     }
 
+    fn keep_unless_word(&mut self, lexeme: &Lexeme) {
+        let role = match lexeme {
+            Lexeme::Tag(..) => Role::Tag,
+            Lexeme::Comment(_) => Role::Comment,
+            Lexeme::Escape => Role::Escape,
+            Lexeme::Open => Role::Open,
+            Lexeme::Close => Role::Close,
+            Lexeme::Word(_) | Lexeme::Cut | Lexeme::End => return,
+        };
+        self.keep(role, ALL);
+    }
+
+    /// Comments that follow the result with no empty line between are the spans of its game.
+    fn read_past_result(&mut self) -> Result<(), Fault> {
+        loop {
+            let end_line = self.source.line();
+            self.skip_blanks();
+            self.whole_bytes = self.source.offset();
+            let line = self.source.line();
+            let is_comment = matches!(self.source.peek(), Some(b'{' | b';'));
+            if self.source.copy.is_none() || !is_comment || line > end_line + 1 {
+                return Ok(());
+            }
+            lexer::next(&mut self.source).map_err(|message| (line, message))?;
+            self.keep(Role::Comment, ALL);
+        }
+    }
+
     /// One lexeme holds several words where no-break spaces or byte-order marks part them.
     fn add_words(
         &mut self,
@@ -132,26 +201,39 @@ impl Reader {
         is_last: bool,
     ) -> Result<Option<Outcome>, Fault> {
         if !self.draft.variations.is_empty() {
-            self.draft.add_aside(text.to_owned());
+            self.keep(Role::Variation, ALL);
             return Ok(None);
         }
-        for word in text.split(|c: char| c.is_whitespace() || c == '\u{feff}') {
-            match Word::classify(word) {
+        let is_utf8 = self.source.copy.as_ref().is_none_or(|copy| copy == text.as_bytes());
+        let bytes_of = |part: &str| if is_utf8 { part.len() } else { part.chars().count() };
+        let is_gap = |c: char| c.is_whitespace() || c == '\u{feff}';
+        let mut outcome = None;
+        for part in text.split_inclusive(is_gap) {
+            let word = part.trim_end_matches(is_gap);
+            let role = match Word::classify(word) {
+                _ if outcome.is_some() => Role::Remark,
                 // The last word may be half of `1/2-1/2`.
-                Word::Result(_) if is_last && word == "1/2" => {}
-                Word::Result(outcome) if self.draft.record.has_begun() => return Ok(Some(outcome)),
-                Word::Move(text) => self.draft.add_move(text, line)?,
-                Word::Ornament if is_glyph(word) => self.draft.add_aside(word.to_owned()),
-                Word::Result(_) | Word::Ornament => {}
+                Word::Result(_) if is_last && word == "1/2" => Role::Remark,
+                Word::Result(ending) if self.draft.record.has_begun() => {
+                    outcome = Some(ending);
+                    Role::Result
+                }
+                Word::Move(text) => self.draft.add_move(text, line).map(|()| Role::Move)?,
+                Word::Ornament if is_glyph(word) => Role::Glyph,
+                Word::Ornament if is_number(word) => Role::Number,
+                Word::Result(_) | Word::Ornament => Role::Remark,
                 Word::Unknown => {
                     self.add_unknown(word, line, is_last)?;
                     break;
                 }
-            }
+            };
+            self.keep(role, bytes_of(word));
+            self.keep(Role::Blank, bytes_of(&part[word.len()..]));
         }
+        self.keep(Role::Remark, ALL);
         self.draft.has_move_numbers |= text.starts_with(|c| matches!(c, '1'..='9'));
         self.draft.last_word_line = line;
-        Ok(None)
+        Ok(outcome)
     }
 
     fn add_unknown(&mut self, word: &str, line: usize, is_last: bool) -> Result<(), Fault> {
@@ -183,7 +265,8 @@ impl Reader {
         let outcome = decided.or(ending.map(|(_, outcome)| outcome)).unwrap_or_default();
         let conflict = ending.filter(|&(_, ended)| tagged.is_some_and(|tagged| tagged != ended));
         let file = Arc::clone(&self.file);
-        stray.map_or(Ok(PgnGame { outcome, conflict, file, ..record }), Err)
+        let spans = std::mem::take(&mut self.spans);
+        stray.map_or(Ok(PgnGame { outcome, conflict, spans, file, ..record }), Err)
     }
 }
 
@@ -245,10 +328,8 @@ impl Draft {
     }
 
     fn add_comment(&mut self, text: String) {
-        if text.is_empty() {
+        if text.is_empty() || !self.variations.is_empty() {
             return;
-        } else if !self.variations.is_empty() {
-            return self.add_aside(braced(&text));
         }
         let PgnGame { moves, comment, .. } = &mut self.record;
         let comment = moves.last_mut().map_or(comment, |token| &mut token.comment);
@@ -259,30 +340,18 @@ impl Draft {
         }
     }
 
-    fn add_aside(&mut self, piece: String) {
-        let PgnGame { moves, asides, .. } = &mut self.record;
-        moves.last_mut().map_or(asides, |token| &mut token.asides).push(piece);
-    }
-
     fn add_move(&mut self, text: &str, line: usize) -> Result<(), Fault> {
         self.begin(line);
-        self.record.moves.push(Token {
-            text: text.to_string(),
-            comment: String::new(),
-            asides: Vec::new(),
-            line,
-        });
+        self.record.moves.push(Token { text: text.to_string(), comment: String::new(), line });
         within(self.record.moves.len(), MAX_PLIES, "plies", line)
     }
 
     fn open_variation(&mut self, line: usize) -> Result<(), Fault> {
         self.variations.push(line);
-        self.add_aside("(".to_owned());
         within(self.variations.len(), MAX_NESTING, "nested variations", line)
     }
 
     fn close_variation(&mut self, line: usize) -> Result<(), Fault> {
-        self.add_aside(")".to_owned());
         self.variations.pop().map(drop).ok_or_else(|| (line, "`)` closes no variation".to_string()))
     }
 }

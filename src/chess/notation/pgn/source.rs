@@ -4,7 +4,6 @@ use crate::chess::notation::text;
 use std::io::{Cursor, ErrorKind, Read};
 
 const BUFFER_BYTES: usize = 64 << 10;
-const SIGNATURE_BYTES: u64 = 6;
 /// It counts from the end of the game before, so that endless input of any kind is refused.
 pub const MAX_GAME_BYTES: u64 = 16 << 20;
 /// UTF-16 is converted in one piece, not streamed.
@@ -22,6 +21,8 @@ pub struct Source {
     previous: u8,
     /// Why the input ended early, if it did.
     failure: Option<String>,
+    /// The bytes that have been read and not yet claimed, for a reader that keeps them.
+    pub copy: Option<Vec<u8>>,
 }
 
 impl Source {
@@ -30,8 +31,7 @@ impl Source {
         let mut read_more = |head: &mut Vec<u8>, bytes| {
             input.by_ref().take(bytes).read_to_end(head).map_err(|error| error.to_string())
         };
-        read_more(&mut head, SIGNATURE_BYTES)?;
-        text::refuse_compressed(&head)?;
+        read_more(&mut head, text::HEAD_BYTES as u64)?;
         if text::is_utf16(&head) {
             if read_more(&mut head, MAX_UTF16_BYTES)? as u64 == MAX_UTF16_BYTES {
                 let limit = MAX_UTF16_BYTES >> 20;
@@ -39,6 +39,7 @@ impl Source {
             }
             head = text::decode(&head)?.into_bytes();
         }
+        text::check_is_text(&head)?;
         Ok(Self {
             input: Box::new(Cursor::new(head).chain(input)),
             buffer: vec![0; BUFFER_BYTES],
@@ -49,6 +50,7 @@ impl Source {
             line: 1,
             previous: b'\n',
             failure: None,
+            copy: None,
         })
     }
 
@@ -93,6 +95,9 @@ impl Source {
             self.line += 1;
         }
         self.previous = byte;
+        if let Some(copy) = &mut self.copy {
+            copy.push(byte);
+        }
         Some(byte)
     }
 
@@ -106,7 +111,9 @@ impl Source {
 
     #[cold]
     fn refill(&mut self) {
-        (self.base, self.next, self.filled) = (self.offset(), 0, 0);
+        self.base = self.offset();
+        self.next = 0;
+        self.filled = 0;
         if self.base - self.game_start > MAX_GAME_BYTES {
             let limit = MAX_GAME_BYTES >> 20;
             self.failure = Some(format!("a game is longer than the limit of {limit} MiB"));

@@ -68,6 +68,19 @@ fn loose_files_give_the_same_games() {
 }
 
 #[test]
+fn a_verbatim_reader_accounts_for_every_byte() {
+    let file = b"\xef\xbb\xbfA \xe0\xa0 title\r\n% escape\r\n[White \"\xc8\\\"\"]\n\n{a} 1.\xa0e4\xa0e5 $1 TN \
+                 (1... c5 {b}) 1-0 {over}\n; too\n\n{next}\n1. d4\n\n[Event \"c\"]\n*\n\nThe end\n";
+    let mut reader = reader(file).verbatim();
+    let games: Vec<_> = reader.by_ref().map(|game| game.unwrap().spans).collect();
+    let bytes = |spans: &[Span]| Vec::from_iter(spans.iter().flat_map(|span| span.bytes.clone()));
+    assert_eq!([bytes(&games.concat()), bytes(reader.footer())].concat(), file);
+    assert!(bytes(&games[0]).ends_with(b"1-0 {over}\n; too\n\n"));
+    let moves = games[0].iter().filter(|span| span.role == Role::Move);
+    assert_eq!(Vec::from_iter(moves.map(|span| &span.bytes[..])), [b"e4", b"e5"]);
+}
+
+#[test]
 fn errors_name_the_file_and_line() {
     for (text, expected) in [
         ("\n1. e4 e5\n2. Ke3 *", "line 3: white's move 2: `Ke3` is not legal"),
@@ -88,7 +101,7 @@ fn errors_name_the_file_and_line() {
             "{error}"
         );
     }
-    assert!(Reader::new("f", &b"\x1f\x8b\x08"[..]).err().unwrap().contains("gzip"));
+    assert!(Reader::new("f", &b"\x1f\x8b\x08"[..]).err().unwrap().contains("unpack it first"));
 }
 
 #[test]

@@ -66,6 +66,11 @@ pub fn is_glyph(text: &str) -> bool {
             && !text.contains(char::is_alphanumeric)
 }
 
+/// A move number with any dots, which says nothing that the moves do not.
+pub fn is_number(text: &str) -> bool {
+    text.chars().all(|c| matches!(c, '0'..='9' | '.' | '…'))
+}
+
 /// A comment as PGN writes it. No brace may stand inside.
 pub fn braced(comment: &str) -> String {
     format!("{{{}}}", comment.replace('{', "(").replace('}', ")"))

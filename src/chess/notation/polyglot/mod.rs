@@ -43,16 +43,15 @@ impl Book {
 
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Book, String> {
         let book = Book(bytes.into());
-        if book.0.is_empty() || !book.0.len().is_multiple_of(ENTRY_BYTES) {
-            Err(format!(
-                "not a Polyglot book: its {} bytes do not make entries of {ENTRY_BYTES}",
-                book.0.len()
-            ))
+        let size = book.0.len();
+        let fault = if size == 0 || !size.is_multiple_of(ENTRY_BYTES) {
+            format!("its {size} bytes do not make entries of {ENTRY_BYTES}")
         } else if !book.entries().is_sorted_by_key(entry_key) {
-            Err("not a Polyglot book: its entries are not in order".to_string())
+            "its entries are not in order".to_string()
         } else {
-            Ok(book)
-        }
+            return Ok(book);
+        };
+        Err(format!("not a Polyglot book: {fault}; {}", text::UNPACK))
     }
 
     /// The legal book moves and their weights, none of which is zero.

@@ -29,7 +29,7 @@ pub fn read(path: &Path, spec: &Spec) -> Result<Book, String> {
     let name = path.display().to_string();
     let named = |error| format!("{name}: {error}");
     let mut book = Book::default();
-    if is_polyglot(path, &bytes).map_err(named)? {
+    if is_polyglot(path, &bytes) {
         book.openings = polyglot::openings(bytes, spec).map_err(named)?;
         return Ok(book);
     }
@@ -51,12 +51,11 @@ pub fn read(path: &Path, spec: &Spec) -> Result<Book, String> {
 }
 
 /// The content decides, and the extension only where the content leaves doubt.
-fn is_polyglot(path: &Path, bytes: &[u8]) -> Result<bool, String> {
-    let has_extension = |name| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(name));
+fn is_polyglot(path: &Path, bytes: &[u8]) -> bool {
+    let has_extension = |name| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(name));
     let head = &bytes[..bytes.len().min(HEAD_BYTES)];
-    text::refuse_compressed(head)?;
-    Ok(has_extension("bin") && (head.is_empty() || head.contains(&0))
-        || !has_extension("epd") && !has_extension("pgn") && text::decode(head).is_err())
+    has_extension("bin") && (head.is_empty() || head.contains(&0))
+        || !has_extension("epd") && !has_extension("pgn") && text::decode(head).is_err()
 }
 
 impl Book {

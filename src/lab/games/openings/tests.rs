@@ -121,7 +121,11 @@ fn bad_books_are_refused_with_file_and_line() {
         ("b.pgn", PGN.replace("c5", "c4"), "b.pgn: line 7: "),
         ("b.pgn", format!("{PGN} {{cut"), "b.pgn: line 9: the file ends inside"),
         ("b.pgn", String::new(), "b.pgn: there are no openings"),
-        ("b.pgn.zip", "PK\x03\x04\0\0".into(), "b.pgn.zip: the file is compressed with zip"),
+        (
+            "b.pgn.zip",
+            "PK\x03\x04\0\0".into(),
+            "if it is compressed or an archive, unpack it first",
+        ),
         ("b.bin", "\0\0\0".into(), "b.bin: not a Polyglot book"),
     ] {
         let error = load(name, text, USUAL).err().unwrap();

@@ -4,5 +4,5 @@
 mod tests;
 mod writer;
 
-pub use darkswitch::chess::notation::pgn::{Outcome, PgnGame, Reader, Token, braced};
-pub use writer::{assemble, date, reason, reopen, score, timestamp, write};
+pub use darkswitch::chess::notation::pgn::{Outcome, PgnGame, Reader, Role, Span, braced};
+pub use writer::{date, reason, reopen, score, timestamp, write};

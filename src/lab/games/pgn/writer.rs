@@ -38,7 +38,7 @@ pub fn write(
 }
 
 /// A game from exactly these tags, and the pieces of movetext between which a line may break.
-pub fn assemble(
+fn assemble(
     tags: &[(&str, String)],
     movetext: impl Iterator<Item = String>,
     outcome: Outcome,

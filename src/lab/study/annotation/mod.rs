@@ -1,15 +1,18 @@
 //! An engine's review of a played game: scores, errors, better lines and accuracy.
 
+mod accuracy;
+mod earlier;
+mod movetext;
 mod page;
 #[cfg(test)]
 mod tests;
 mod text;
 
 pub use page::ReviewPage;
-pub use text::{annotated, unchanged};
+pub use text::{annotated, bytes_of, unchanged};
 
 use crate::lab::games::process::{Engine, EngineError, Go};
-use darkswitch::chess::{Color, Game, Move, Ply, Score};
+use darkswitch::chess::{Color, Game, Move, Ply, Position, Score, Variant};
 
 /// So much of a better line is shown.
 const LINE_PLIES: usize = 8;
@@ -24,17 +27,32 @@ pub enum Error {
 impl Error {
     pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
-    /// `loss` is in points of the expected score, out of 100.
-    fn of(loss: f64) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .zip([5.0, 10.0, 15.0])
-            .rfind(|&(_, least)| loss >= least)
-            .map(|it| it.0)
+    /// By Lichess's rules. The scores before and after a move are those of the side that made it.
+    fn of(before: Score, after: Score) -> Option<Self> {
+        // A mate matters less in a game that stays, or already was, decided.
+        let by_margin = |centipawns: i32| match centipawns {
+            1000.. => Self::Inaccuracy,
+            701.. => Self::Mistake,
+            _ => Self::Blunder,
+        };
+        match (before.mate_moves().is_some(), after.mate_moves().is_some()) {
+            (true, true) => (before.0 > 0 && after.0 < 0).then_some(Self::Blunder),
+            (true, false) => (before.0 > 0).then(|| by_margin(after.0)),
+            (false, true) => (after.0 < 0).then(|| by_margin(-before.0)),
+            (false, false) => {
+                let loss = expected_score(before) - expected_score(after);
+                let mut limits = Self::ALL.into_iter().zip([5.0, 10.0, 15.0]);
+                limits.rfind(|&(_, least)| loss >= least).map(|(error, _)| error)
+            }
+        }
     }
 
     pub fn glyph(self) -> &'static str {
         ["?!", "?", "??"][self as usize]
+    }
+
+    fn numeric_glyph(self) -> &'static str {
+        ["$6", "$2", "$4"][self as usize]
     }
 
     pub fn name(self) -> &'static str {
@@ -60,7 +78,8 @@ pub struct Review {
 impl Review {
     /// Works from the last position back, so that the table already knows where each move led.
     pub fn by(engine: &mut Engine, game: Game, go: &Go) -> Result<Self, EngineError> {
-        let (mut rest, mut opinions) = (game.clone(), Vec::new());
+        let mut rest = game.clone();
+        let mut opinions = Vec::new();
         loop {
             let position = *rest.position();
             let is_over =
@@ -86,36 +105,32 @@ impl Review {
         self.game.positions()[ply].side_to_move()
     }
 
-    /// The engine's own move loses nothing, whatever the next search makes of it.
-    fn loss(&self, ply: usize) -> f64 {
-        let [before, after] = [ply, ply + 1].map(|at| expected_score(self.opinions[at].score));
-        let is_best = self.opinions[ply].line.first() == Some(&self.game.moves()[ply]);
-        if is_best { 0.0 } else { ((before - after) * f64::from(self.mover(ply).sign())).max(0.0) }
-    }
-
-    /// What was wrong with a move, and the better line.
+    /// What was wrong with a move, and the better line. The engine's own move is no error, whatever
+    /// the next search makes of it.
     pub fn error(&self, ply: usize) -> Option<(Error, &[Move])> {
         let line = &self.opinions[ply].line;
-        Some((Error::of(self.loss(ply))?, &line[..line.len().min(LINE_PLIES)]))
-    }
-
-    fn plies_of(&self, color: Color) -> impl Iterator<Item = usize> {
-        (0..self.game.moves().len()).filter(move |&ply| self.mover(ply) == color)
+        line.first().filter(|&&best| best != self.game.moves()[ply])?;
+        let sign = self.mover(ply).sign();
+        let [before, after] = [ply, ply + 1].map(|at| Score(self.opinions[at].score.0 * sign));
+        Some((Error::of(before, after)?, &line[..line.len().min(LINE_PLIES)]))
     }
 
     pub fn count(&self, color: Color, kind: Error) -> usize {
-        self.plies_of(color).filter(|&ply| Error::of(self.loss(ply)) == Some(kind)).count()
+        let plies = (0..self.game.moves().len()).filter(|&ply| self.mover(ply) == color);
+        plies.filter(|&ply| self.error(ply).is_some_and(|(error, _)| error == kind)).count()
     }
 
-    /// Out of 100; `None` for a side that has not moved. Half of it is a harmonic mean, so that many
-    /// easy moves do not hide one blunder.
+    /// Out of 100; `None` for a side that has not moved.
     pub fn accuracy(&self, color: Color) -> Option<f64> {
-        let of_move =
-            |ply| (103.1668 * (-0.04354 * self.loss(ply)).exp() - 3.1668).clamp(1.0, 100.0);
-        let moves: Vec<f64> = self.plies_of(color).map(of_move).collect();
-        let count = moves.len() as f64;
-        let harmonic = count / moves.iter().map(|accuracy| accuracy.recip()).sum::<f64>();
-        (count > 0.0).then(|| (moves.iter().sum::<f64>() / count + harmonic) / 2.0)
+        let mut scores = Vec::from_iter(self.opinions.iter().map(|opinion| opinion.score));
+        if *self.game.start() == Position::start(Variant::Chess) {
+            scores[0] = accuracy::START_SCORE;
+        }
+        // Lichess has no score for a checkmate, so the last move counts only if its side made no other.
+        if self.game.position().is_checkmate() && self.game.moves().len() > 2 {
+            scores.pop();
+        }
+        accuracy::of_side(&scores, self.mover(0), color)
     }
 }
 

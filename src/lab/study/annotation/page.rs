@@ -1,12 +1,15 @@
 //! Reviewed games as a page, each with a board, a graph of the score and a list of moves.
 
-use super::text::{eval, without_eval};
+use super::earlier::{joined, without_evals};
+use super::movetext::{Note, NotedMove, to_bytes};
+use super::text::{eval, own_moves};
 use super::{Error, Review, expected_score};
 use crate::lab::games::pgn::PgnGame;
 use crate::lab::output::html::{Page, Step, game_viewer, viewer_code};
 use crate::lab::output::table::Table;
 use crate::lab::study::play::wording;
 use darkswitch::chess::Color;
+use darkswitch::chess::notation::text::utf8_or_latin1;
 
 /// More would make a page that no browser opens quickly.
 const MAX_GAMES: usize = 200;
@@ -31,12 +34,14 @@ impl ReviewPage {
         let names = Color::ALL.map(|color| known(color.name()).unwrap_or(color.name()));
         let mut table = Table::new(["", "Accuracy", "Inaccuracies", "Mistakes", "Blunders"]);
         for (name, color) in names.into_iter().zip(Color::ALL) {
-            let accuracy = review.accuracy(color).map(|it| format!("{it:.1}%")).unwrap_or_default();
+            let accuracy =
+                review.accuracy(color).map(|share| format!("{share:.1}%")).unwrap_or_default();
             let counts = Error::ALL.map(|kind| review.count(color, kind).to_string());
             table.push([name.to_owned(), accuracy].into_iter().chain(counts));
         }
+        let (_, moves) = own_moves(record);
         let steps: Vec<Step> =
-            (0..review.opinions.len()).map(|at| step(record, review, at)).collect();
+            (0..review.opinions.len()).map(|at| step(&moves, review, at)).collect();
         let heading = format!("{} – {}, {}", names[0], names[1], record.outcome);
         let caption: Vec<&str> = ["Event", "Site", "Date"].into_iter().filter_map(known).collect();
         self.page.section(&heading, &caption.join(", "), game_viewer(&steps, table.html()));
@@ -53,20 +58,33 @@ impl ReviewPage {
 }
 
 /// The position after `plies`, and the move that led to it.
-fn step(record: &PgnGame, review: &Review, plies: usize) -> Step {
-    let (position, score) = (review.game.positions()[plies], review.opinions[plies].score);
-    let (height, mut label, mut played) = (expected_score(score), "Start".to_owned(), None);
-    let mut notes = vec![eval(score).map_or("Checkmate.".into(), |it| format!("{it} for White."))];
+fn step(moves: &[NotedMove], review: &Review, plies: usize) -> Step {
+    let position = review.game.positions()[plies];
+    let score = review.opinions[plies].score;
+    let mut label = "Start".to_owned();
+    let mut played = None;
+    let mut notes =
+        vec![eval(score).map_or("Checkmate.".into(), |eval| format!("{eval} for White."))];
     let mut mark = None;
     if let Some(ply) = plies.checked_sub(1) {
-        let (before, mv) = (&review.game.positions()[ply], review.game.moves()[ply]);
-        (label, played) = (wording::line(before, &[mv]), Some(mv));
+        let before = &review.game.positions()[ply];
+        let mv = review.game.moves()[ply];
+        label = wording::line(before, &[mv]);
+        played = Some(mv);
         if let Some((error, better)) = review.error(ply) {
             label += error.glyph();
             mark = Some(error as usize);
             notes.push(format!("{}. Better is {}.", error.name(), wording::line(before, better)));
         }
-        notes.push(without_eval(&record.moves[ply].comment));
+        notes.push(own_words(&moves[ply]));
     }
-    Step { position, played, label, note: notes.join(" "), height, mark }
+    Step { position, played, label, note: notes.join(" "), height: expected_score(score), mark }
+}
+
+fn own_words(noted: &NotedMove) -> String {
+    let comments = noted.notes.iter().filter_map(|note| match note {
+        Note::Comment(text) => Some(text.as_str()),
+        _ => None,
+    });
+    utf8_or_latin1(&to_bytes(&without_evals(&joined(comments))))
 }
