@@ -19,22 +19,25 @@ pub struct MoveComment {
 impl MoveComment {
     pub fn read(text: &str) -> Self {
         let mut comment = Self::default();
+        let text = without_engine_text(text);
         // CCRL and Arena begin with the expected move or line in parentheses.
         let after_line = text.strip_prefix('(').and_then(|rest| rest.split_once(')'));
-        let text = after_line.map(|(_, rest)| rest).filter(|it| !it.is_empty()).unwrap_or(text);
-        let mut fields = text.split(',');
-        let head = fields.clone().next().unwrap_or_default();
-        if !head.contains('=') {
-            comment
-                .read_head(fields.next().and_then(|it| it.split('[').next()).unwrap_or_default());
-        }
+        let text = after_line.map(|(_, rest)| rest).filter(|rest| !rest.is_empty()).unwrap_or(text);
+        let unnamed = text.split(['[', '"']).next().unwrap_or_default();
+        let mut unnamed = unnamed.split(',').take_while(|field| !field.contains('='));
+        comment.read_head(unnamed.next().unwrap_or_default());
+        // Some runners give the time a field of its own: `+0.31/14, 0.212s`.
+        let is_time = |field: &&str| field.ends_with('s') || field.contains(':');
+        let mut times = unnamed.map(str::trim).filter(is_time);
+        comment.seconds = comment.seconds.or_else(|| times.find_map(seconds));
         // A quoted value is the engine's own text.
         let unquoted = text.split('"').step_by(2);
-        for (key, value) in unquoted.flat_map(|it| it.split(',')).flat_map(assignments) {
+        for (key, value) in unquoted.clone().flat_map(|part| part.split(',')).flat_map(assignments)
+        {
             comment.read_field(key, value);
         }
-        for command in text.split("[%").skip(1).filter_map(|rest| rest.split(']').next()) {
-            comment.read_command(command);
+        for command in unquoted.flat_map(|part| part.split("[%").skip(1)) {
+            comment.read_command(command.split(']').next().unwrap_or_default());
         }
         comment
     }
@@ -60,11 +63,13 @@ impl MoveComment {
             self.seconds = first.ends_with('s').then(|| seconds(first)).flatten();
         } else if let Some(depth) = number(depth.split('/').next().unwrap_or_default()) {
             // Nearly everyone: `+0.31/14 0.212s`.
-            (self.depth, self.seconds) = (Some(depth), seconds(second));
+            self.depth = Some(depth);
+            self.seconds = seconds(second);
             self.sees_mate = is_mate(score);
         } else if let Some((depth, _seldepth)) = second.split_once('/') {
             // OpenBench: `+0.31 14/22 212 20000`.
-            (self.depth, self.nodes) = (number(depth), number(fourth));
+            self.depth = number(depth);
+            self.nodes = number(fourth);
             self.seconds = number(third).map(|milliseconds| milliseconds / 1e3);
             self.sees_mate = is_mate(score);
         }
@@ -77,11 +82,15 @@ impl MoveComment {
             "n" => self.nodes = number(word),
             "d" => self.depth = number(word),
             "wv" | "ev" => self.sees_mate = is_mate(word),
-            "mt" => self.seconds = number(word).map(|it| it / 1e3).or_else(|| seconds(word)),
+            "mt" => {
+                self.seconds =
+                    number(word).map(|milliseconds| milliseconds / 1e3).or_else(|| seconds(word))
+            }
             "nps" | "s" => {
                 let unit = value[word.len()..].trim_start().chars().next();
-                let scale = unit.map_or(1.0, |it| if it == 'k' { 1e3 } else { 1.0 });
-                self.nodes_a_second = number(word).map(|it| it * scale).filter(|&it| it > 0.0);
+                let scale = unit.map_or(1.0, |prefix| if prefix == 'k' { 1e3 } else { 1.0 });
+                self.nodes_a_second =
+                    number(word).map(|speed| speed * scale).filter(|&speed| speed > 0.0);
             }
             _ => {}
         }
@@ -99,6 +108,14 @@ impl MoveComment {
             _ => {}
         }
     }
+}
+
+/// OpenBench ends a comment with `line=` and whatever the engine said, in no quotes.
+fn without_engine_text(text: &str) -> &str {
+    let starts_it = |&(at, key): &(usize, &str)| {
+        (at == 0 || text[..at].ends_with([' ', ','])) && !text[at + key.len()..].starts_with('"')
+    };
+    text.match_indices("line=").find(starts_it).map_or(text, |(at, _)| &text[..at])
 }
 
 /// Each `key=value` of a field. A value runs on to the field's end, as it may have a unit.
@@ -139,6 +156,12 @@ mod tests {
         for (text, expected) in [
             ("+0.30/20 2.0s, White wins by adjudication", [depth, time, None]),
             ("-0.30/20 2.000s, tl=9.1s, n=4000, sd=31, pv=\"e8=Q n=1\"", [depth, time, nodes]),
+            ("+0.30/20, 2.000s", [depth, time, None]),
+            ("+0.30/20,2000ms, n=4000, White mates", [depth, time, nodes]),
+            ("+0.30, 2.0s", [None, time, None]),
+            ("+0.30/20, line=raw=31 d=7, 9s, n=5 [%emt 0:09]", [depth, None, None]),
+            ("+0.30/20 2s, n=4000, line=say \"d=7\" mt=1", [depth, time, nodes]),
+            ("+0.30/20 2s, line=\"d=7 [%emt 0:09]\", n=4000", [depth, time, nodes]),
             ("2.0s", [None, time, None]),
             ("30/20 2000ms", [depth, time, None]),
             ("+0.30 20/31 2000 4000", [depth, time, nodes]),

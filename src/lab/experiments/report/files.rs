@@ -94,7 +94,7 @@ impl Files {
             if let Ok(real) = file.canonicalize()
                 && let Some(earlier) = seen.insert(real, file.clone())
             {
-                let (earlier, file) = (earlier.display(), file.display());
+                let [earlier, file] = [&earlier, &file].map(|path| path.display());
                 return Err(format!("{earlier} and {file} are the same file"));
             }
         }
@@ -113,7 +113,7 @@ impl Run {
     }
 
     fn check_distinct(&self, later: &Self) -> Result<(), String> {
-        let (one, other) = (&self.manifest, &later.manifest);
+        let [one, other] = [self, later].map(|run| &run.manifest);
         let shards = one.shard.zip(other.shard);
         if one.id != other.id || shards.is_some_and(|(a, b)| a.count == b.count && a != b) {
             return Ok(());
