@@ -1,4 +1,6 @@
-//! Training data as the trainer bullet reads it. docs/selfplay.md gives the layout of the bytes.
+//! Training data as the trainer bullet reads it. The manual gives the layout of the bytes.
+
+use std::fmt;
 
 use super::{Bitboard, Color, Move, MoveKind, Piece, PieceKind, Position, Score, Square};
 
@@ -11,6 +13,29 @@ const CASTLING_ROOK: u8 = 6;
 const BLACK: u8 = 8;
 const NO_EN_PASSANT: u8 = 64;
 const BLACK_TO_MOVE: u8 = 128;
+
+/// Why some bytes are no game, or no position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FormatError {
+    /// The bytes end before the game does, and are sound so far.
+    CutShort,
+    Invalid(String),
+}
+
+impl fmt::Display for FormatError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::CutShort => "the game is cut short",
+            Self::Invalid(why) => why,
+        })
+    }
+}
+
+impl From<FormatError> for String {
+    fn from(error: FormatError) -> Self {
+        error.to_string()
+    }
+}
 
 /// A game with the score of the search that chose each move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,19 +65,20 @@ impl ScoredGame {
     }
 
     /// Reads the game with which `bytes` begin, and checks its position and every move.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
-        let length = Self::length(bytes).ok_or("the game is cut short")?;
-        let (packed, plies) = bytes[..length - PLY_BYTES].split_first_chunk().expect("a position");
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        let length = Self::length(bytes);
+        let body = &bytes[..length.map_or(bytes.len(), |length| length - PLY_BYTES)];
+        let (packed, plies) = body.split_first_chunk().ok_or(FormatError::CutShort)?;
         let (start, _, winner) = unpack(packed)?;
         let mut position = start;
         let read_ply = |&[move_low, move_high, score_low, score_high]: &[u8; PLY_BYTES]| {
             let mv = unpack_move(&position, u16::from_le_bytes([move_low, move_high]))
-                .ok_or_else(|| format!("a move is not legal in {}", position.fen()))?;
+                .ok_or_else(|| invalid(format!("a move is not legal in {}", position.fen())))?;
             position.make(mv);
             Ok((mv, Score(i16::from_le_bytes([score_low, score_high]).into())))
         };
-        let plies = plies.as_chunks().0.iter().map(read_ply).collect::<Result<_, String>>()?;
-        Ok(Self { start, plies, winner })
+        let plies = plies.as_chunks().0.iter().map(read_ply).collect::<Result<_, FormatError>>()?;
+        length.map(|_| Self { start, plies, winner }).ok_or(FormatError::CutShort)
     }
 
     /// The positions that a static evaluation can learn from, each with its ply and White's score:
@@ -87,10 +113,12 @@ pub fn pack(position: &Position, score: Score, winner: Option<Color>) -> [u8; PO
 }
 
 /// The reverse of [`pack`]. The position is validated as any FEN is.
-pub fn unpack(bytes: &[u8; POSITION_BYTES]) -> Result<(Position, Score, Option<Color>), String> {
+pub fn unpack(
+    bytes: &[u8; POSITION_BYTES],
+) -> Result<(Position, Score, Option<Color>), FormatError> {
     let occupied = Bitboard(u64::from_le_bytes(*bytes.first_chunk().expect("eight bytes")));
     if occupied.count() > 32 {
-        return Err(format!("a position has {} pieces", occupied.count()));
+        return Err(invalid(format!("a position has {} pieces", occupied.count())));
     }
     let (mut ranks, mut castling) = ([['1'; 8]; 8], String::new());
     for (index, square) in occupied.into_iter().enumerate() {
@@ -102,7 +130,9 @@ pub fn unpack(bytes: &[u8; POSITION_BYTES]) -> Result<(Position, Score, Option<C
                 castling.push(if color == Color::White { file.to_ascii_uppercase() } else { file });
                 PieceKind::Rook
             }
-            kind => *PieceKind::ALL.get(usize::from(kind)).ok_or("a piece is of no known kind")?,
+            kind => *PieceKind::ALL
+                .get(usize::from(kind))
+                .ok_or_else(|| invalid("a piece is of no known kind"))?,
         };
         ranks[7 - usize::from(square.rank())][usize::from(square.file())] =
             Piece::new(color, kind).letter();
@@ -117,10 +147,15 @@ pub fn unpack(bytes: &[u8; POSITION_BYTES]) -> Result<(Position, Score, Option<C
         bytes[25],
         u16::from_le_bytes([bytes[26], bytes[27]]),
     );
-    let position = Position::from_fen(&fen).map_err(|error| error.to_string())?;
+    let position = Position::from_fen(&fen).map_err(invalid)?;
     let winners = [Some(Color::Black), None, Some(Color::White)];
-    let winner = *winners.get(usize::from(bytes[30])).ok_or("a result is not 0, 1 or 2")?;
+    let winner =
+        *winners.get(usize::from(bytes[30])).ok_or_else(|| invalid("a result is not 0, 1 or 2"))?;
     Ok((position, Score(i16::from_le_bytes([bytes[28], bytes[29]]).into()), winner))
+}
+
+fn invalid(why: impl fmt::Display) -> FormatError {
+    FormatError::Invalid(why.to_string())
 }
 
 fn pack_move(mv: Move) -> u16 {

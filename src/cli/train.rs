@@ -1,20 +1,19 @@
 //! `darkswitch train`.
 
-use std::path::Path;
-
+use darkswitch::personality::EvalKind;
 use darkswitch::personality::network::{LANES, Shape};
-use darkswitch::personality::{EvalKind, Fingerprint};
 
 use super::args::Format;
 use super::r#match::{SEED, seed};
 use super::{Args, Command, Failure, Flag, MANY, Progress, Result, note, origin, out};
 use crate::lab::games::process::interrupt;
 use crate::lab::learning::selfplay::DataFile;
-use crate::lab::learning::training::{Method, Step, Targets, Trained, Training, TrainingPlan};
+use crate::lab::learning::training::{
+    Losses, Method, Step, Targets, Trained, Training, TrainingPlan,
+};
 use crate::lab::learning::tuning::BasePlayer;
 use crate::lab::output::json::Json;
 use crate::lab::output::table::Table;
-use crate::lab::store::file_name;
 
 const SHAPE_FLAGS: [&str; 3] = ["hidden", "no-mirror", "alone"];
 
@@ -25,7 +24,7 @@ pub static COMMAND: Command = Command {
     operand_count: 2..=MANY,
     details: "DATA is a folder of `selfplay`, or a file in viriformat. The network learns what PLAYER's classical\n\
               score misses. The run's folder gets network.bin, and trained.toml, which extends PLAYER with it.\n\
-              The same command resumes an interrupted run.",
+              The network with the least held-out loss is kept. The same command resumes an interrupted run.",
     flags: &[
         Flag::value("hidden", "N", "The size of the hidden layer, a multiple of 16 (default: 128)"),
         Flag::value("output-buckets", "N", "Sets of output weights, from 1 to 8 (default: 1)"),
@@ -35,8 +34,12 @@ pub static COMMAND: Command = Command {
             "fine-tune",
             "Start from PLAYER's own network, and keep its shape unless --output-buckets is given",
         ),
-        Flag::value("epochs", "N", "Passes over the data (default: 8)"),
-        Flag::value("rate", "X", "The first learning rate (default: 0.002; 0.0003 to fine-tune)"),
+        Flag::value("epochs", "N", "Passes over the data (default: 8; 2 to fine-tune)"),
+        Flag::value(
+            "rate",
+            "X",
+            "The first learning rate (default: 0.002; to fine-tune, 0.00001 to 0.0003 as the data grows)",
+        ),
         Flag::value("decay", "X", "The weight decay; less suits more data (default: 0.5)"),
         Flag::value("outcome", "PERCENT", "The share of the outcome in the target (default: 50)"),
         Flag::value("horizon", "N", "How many plies ahead the outcome looks (default: 12)"),
@@ -51,11 +54,10 @@ pub static COMMAND: Command = Command {
 };
 
 fn run(args: &Args) -> Result {
-    let (format, plan) = (args.format()?, plan(args)?);
-    let (settings, sizes) = (plan.base.settings.clone(), plan.data.iter().map(|file| file.bytes));
-    let id = Fingerprint(sizes.sum()).with(plan.identity()?.text()).to_string();
-    let own_folder =
-        Path::new("runs").join(format!("train-{}-{id:.8}", file_name(settings.name())));
+    let format = args.format()?;
+    let plan = plan(args)?;
+    let settings = plan.base.settings.clone();
+    let own_folder = plan.default_folder()?;
     let folder = args.path("out").unwrap_or(&own_folder);
     let training = Training::open(plan, folder)?;
     origin::record_base(args, folder, &settings)?;
@@ -104,15 +106,11 @@ fn plan(args: &Args) -> Result<TrainingPlan> {
     }
     let shape = if fine_tunes { Shape::of(values.network) } else { asked };
     let method = Method {
-        epochs: args.number("epochs", 1..=10_000)?.unwrap_or(8),
-        rate: args.number("rate", 0.000_001..=0.1)?.unwrap_or(if fine_tunes {
-            0.0003
-        } else {
-            0.002
-        }),
+        epochs: args.number("epochs", 1..=10_000)?,
+        rate: args.number("rate", 0.000_001..=0.1)?,
         decay: args.number("decay", 0.0..=10.0)?.unwrap_or(0.5),
         targets: Targets {
-            outcome_percent: args.number("outcome", 0..=100)?.unwrap_or(50),
+            wdl_percent: args.number("outcome", 0..=100)?.unwrap_or(50),
             horizon: args.number("horizon", 1..=1_000_000)?.unwrap_or(12),
         },
         seed: seed(args)?,
@@ -130,26 +128,69 @@ fn plan(args: &Args) -> Result<TrainingPlan> {
 }
 
 fn report(format: Format, trained: &Trained) {
-    let Trained { positions, held_out, loss_without, loss_after, positions_per_second, .. } =
+    let Trained { positions, held_out, losses, epochs, kept_epoch, positions_per_second, .. } =
         *trained;
     let [network, personality] =
         [&trained.network, &trained.personality].map(|path| path.display().to_string());
+    let warning = warning(trained);
+    warning.iter().for_each(|warning| note!("warning: {warning}"));
     let Format::Tables(markup) = format else {
-        let json = Json::document(1).with("positions", positions).with("held_out", held_out);
-        let json = json.with("loss_without", loss_without).with("loss_after", loss_after);
-        let json = json.with("positions_per_second", positions_per_second);
+        let json = Json::document(1)
+            .with("positions", positions)
+            .with("held_out", held_out)
+            .with("loss_without", losses.map(|losses| losses.without_network))
+            .with("loss_before", losses.and_then(|losses| losses.starting))
+            .with("loss_after", losses.map(|losses| losses.kept))
+            .with("loss_last", losses.map(|losses| losses.last))
+            .with("improved", losses.map(is_improved))
+            .with("epochs", epochs)
+            .with("kept_epoch", kept_epoch)
+            .with("positions_per_second", positions_per_second);
         out!("{:#}", json.with("network", network).with("personality", personality));
         return;
     };
     let speed = positions_per_second.map(|speed| format!(", at {speed:.0} a second"));
     let counts = format!("{positions}{}; {held_out} more held out", speed.unwrap_or_default());
+    let compared =
+        losses.map_or("n/a".to_owned(), |Losses { without_network, starting, kept, .. }| {
+            let starting = starting.map(|loss| format!("{loss:.6} with the starting network, "));
+            let starting = starting.unwrap_or_default();
+            format!("{without_network:.6} with no network, {starting}{kept:.6} with this one")
+        });
+    let kept = match kept_epoch {
+        0 => "the starting network, since no epoch did better".to_owned(),
+        epoch => format!("the network after epoch {epoch} of {epochs}"),
+    };
     let table = Table::new(["Positions", &counts]).with_rows([
-        [
-            "Held-out loss",
-            &format!("{loss_without:.6} with no network, {loss_after:.6} with this one"),
-        ],
+        ["Held-out loss", &compared],
+        ["Kept", &kept],
         ["Network", &network],
         ["Personality", &personality],
     ]);
     out!("{}", table.text_columns([0, 1]).render(markup));
+}
+
+fn is_improved(losses: Losses) -> bool {
+    losses.kept < losses.starting.unwrap_or(losses.without_network)
+}
+
+fn warning(trained: &Trained) -> Option<String> {
+    let Some(losses @ Losses { without_network, starting, last, .. }) = trained.losses else {
+        return Some(
+            "the static scores were written after this run began, and its folder cannot tell whether \
+             they are the same, so no loss is given; train in another folder to use them"
+                .to_owned(),
+        );
+    };
+    let (start, before) = match starting {
+        Some(loss) => ("the starting network", loss),
+        None => ("no network", without_network),
+    };
+    let verdict = if last > before { "worse than" } else { "no better than" };
+    (!is_improved(losses)).then(|| {
+        format!(
+            "training ended {verdict} {start}, with a held-out loss of {last:.6} against {before:.6}; \
+             give more data or a lower --rate"
+        )
+    })
 }

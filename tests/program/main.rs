@@ -5,6 +5,7 @@ mod support;
 mod twin;
 
 mod ablate;
+mod annotate;
 mod docs;
 mod endings;
 mod explain;
@@ -22,5 +23,6 @@ mod stored;
 mod stored_756c524;
 mod suite;
 mod surveys;
+mod training;
 mod tuning;
 mod variants;

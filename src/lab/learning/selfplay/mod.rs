@@ -2,6 +2,7 @@
 
 mod files;
 
+use files::length_before_zeros;
 pub use files::{DataFile, GAMES_FILE, STATIC_FILE, next_game, read_games, read_static_scores};
 
 use std::collections::HashSet;
@@ -57,6 +58,11 @@ impl SelfPlayPlan {
         Identity::new(Kind::SelfPlay, &(keys + &samples))
     }
 
+    /// The size of one game's static samples.
+    fn sample_bytes(&self) -> u64 {
+        u64::from(self.static_samples) * POSITION_BYTES as u64
+    }
+
     /// A game depends on nothing but the plan and its number. Its static samples follow it.
     fn play(&self, worker: &mut Worker, index: u64) -> Result<Vec<u8>, String> {
         let number = self.shard.map_or(index, |shard| index * shard.count + shard.index - 1);
@@ -91,10 +97,12 @@ pub struct Totals {
 
 pub struct SelfPlay {
     plan: SelfPlayPlan,
-    _folder: Folder,
-    games: Log,
-    static_scores: Option<Log>,
-    repeats: Log,
+    folder: Folder,
+    /// How many bytes of the games and of the repeats are kept. Nothing is cut off before `play`.
+    games_length: u64,
+    repeats_length: u64,
+    /// Whether the file holds more than is kept, which must be played again.
+    replays: bool,
     seen: HashSet<Fingerprint>,
     pub totals: Totals,
 }
@@ -102,23 +110,29 @@ pub struct SelfPlay {
 impl SelfPlay {
     pub fn open(plan: SelfPlayPlan, player: &Settings, path: &Path) -> Result<Self, String> {
         let folder = Folder::open(path, &plan.identity(player)?, &[GAMES_FILE, STATIC_FILE])?;
-        let (mut seen, mut totals) = (HashSet::new(), Totals::default());
-        let sample_bytes = u64::from(plan.static_samples) * POSITION_BYTES as u64;
-        let stored = path.join(STATIC_FILE).metadata().map_or(0, |file| file.len());
-        let length = read_games(&path.join(GAMES_FILE), u64::MAX, |bytes, game| {
-            seen.insert(Fingerprint::EMPTY.with(bytes));
-            totals.add(&game);
+        let [games_file, static_file] = [GAMES_FILE, STATIC_FILE].map(|name| path.join(name));
+        let size = |file: &Path| file.metadata().map_or(0, |about| about.len());
+        // A sound game ends in zeros too, so only playing the last one again shows that a power cut
+        // has taken nothing from it or its samples.
+        let sound_games = length_before_zeros(&games_file, u64::MAX)?;
+        let sound_samples = length_before_zeros(&static_file, u64::MAX)?;
+        let mut seen = HashSet::new();
+        let mut totals = Totals::default();
+        let mut games_length = 0;
+        let mut needed_samples = 0;
+        read_games(&games_file, sound_games, |bytes, game| {
+            needed_samples += plan.sample_bytes();
+            if needed_samples <= sound_samples {
+                seen.insert(Fingerprint::EMPTY.with(bytes));
+                totals.add(&game);
+                games_length += bytes.len() as u64;
+            }
             Ok(())
         })?;
-        if stored < totals.games * sample_bytes {
-            let name = path.join(STATIC_FILE);
-            return Err(format!(
-                "{} lacks the samples of some games; choose another --out",
-                name.display()
-            ));
+        if size(&static_file) < needed_samples {
+            let name = static_file.display();
+            return Err(format!("{name} lacks the samples of some games; choose another --out"));
         }
-        let static_scores =
-            (sample_bytes > 0).then(|| folder.log(STATIC_FILE, totals.games * sample_bytes));
         // A repeat that is noted beyond the last whole game would shift the numbers of later ones.
         let mut noted = None;
         let whole = read_lines(&path.join(REPEATS_FILE), |line| {
@@ -130,16 +144,9 @@ impl SelfPlay {
             }
             Ok(())
         })?;
-        let repeats = folder.log(REPEATS_FILE, noted.unwrap_or(whole))?;
-        Ok(Self {
-            games: folder.log(GAMES_FILE, length)?,
-            static_scores: static_scores.transpose()?,
-            plan,
-            _folder: folder,
-            repeats,
-            seen,
-            totals,
-        })
+        let repeats_length = noted.unwrap_or(whole);
+        let replays = games_length < size(&games_file);
+        Ok(Self { plan, folder, games_length, repeats_length, replays, seen, totals })
     }
 
     /// Plays until `is_enough`, or an interruption.
@@ -150,10 +157,15 @@ impl SelfPlay {
         is_enough: impl Fn(Totals) -> bool,
         mut progress: impl FnMut(Totals, Vec<String>),
     ) -> Result<(), String> {
-        let Self { plan, games, static_scores, repeats, seen, totals, .. } = self;
-        let (entrants, mut in_a_row) = ([engine], 0);
-        let tasks =
-            totals.games + totals.repeats..if is_enough(*totals) { 0 } else { u64::MAX / 2 };
+        let Self { plan, folder, seen, totals, .. } = self;
+        let mut repeats = folder.log(REPEATS_FILE, self.repeats_length)?;
+        let mut games = folder.log(GAMES_FILE, self.games_length)?;
+        let open_static = || folder.log(STATIC_FILE, totals.games * plan.sample_bytes());
+        let mut static_scores = (plan.static_samples > 0).then(open_static).transpose()?;
+        let entrants = [engine];
+        let mut in_a_row = 0;
+        let is_done = is_enough(*totals) && !self.replays;
+        let tasks = totals.games + totals.repeats..if is_done { 0 } else { u64::MAX / 2 };
         let play = |worker: &mut Worker, index| plan.play(worker, index);
         Pool::new(&entrants, jobs, None).run(tasks, play, |bytes, warnings| {
             let game = ScoredGame::from_bytes(&bytes)?;
@@ -173,7 +185,7 @@ impl SelfPlay {
             progress(*totals, warnings);
             Ok(if is_enough(*totals) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
-        static_scores.iter_mut().chain([repeats, games]).try_for_each(Log::sync)
+        static_scores.iter_mut().chain([&mut repeats, &mut games]).try_for_each(Log::sync)
     }
 }
 

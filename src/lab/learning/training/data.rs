@@ -34,10 +34,10 @@ type Packed = [u8; SAMPLE_BYTES];
 /// What the network is taught to predict.
 #[derive(Clone, Copy, Debug)]
 pub struct Targets {
-    /// The share of the outcome. The rest is the score of the position's own search.
-    pub outcome_percent: u32,
-    /// The outcome is a fading mean of the later scores and at last the result, which looks this
-    /// many plies ahead on average.
+    /// The WDL proportion: the share of the return. The rest is the score of the position's own search.
+    pub wdl_percent: u32,
+    /// The return is that of TD(λ) with λ = 1 − 1 / `horizon`: a fading mean of the later scores and
+    /// at last the result, which looks this many plies ahead on average.
     pub horizon: u32,
 }
 
@@ -56,12 +56,13 @@ impl Labeller {
     }
 
     pub fn game(&mut self, game: &ScoredGame) -> Vec<Packed> {
-        let mut outcome = game.winner.map_or(0.5, |winner| f32::from(winner == Color::White));
-        let (share, mut targets) = (self.targets.outcome_percent as f32 / 100.0, Vec::new());
+        let mut td_return = game.winner.map_or(0.5, |winner| f32::from(winner == Color::White));
+        let wdl = self.targets.wdl_percent as f32 / 100.0;
+        let mut targets = Vec::new();
         for &(_, score) in game.plies.iter().rev() {
             let expected = expected_result(score.0 as f32);
-            targets.push(share * outcome + (1.0 - share) * expected);
-            outcome += (expected - outcome) / self.targets.horizon as f32;
+            targets.push(wdl * td_return + (1.0 - wdl) * expected);
+            td_return += (expected - td_return) / self.targets.horizon as f32;
         }
         targets.reverse();
         let sample = |(ply, position, _): (usize, _, _)| self.position(&position, targets[ply]);
@@ -103,7 +104,10 @@ impl Shards {
     pub fn find(folder: PathBuf, sizes: Vec<u64>) -> Option<Self> {
         let shards = Self { folder, sizes };
         let is_whole = |(index, &size): (usize, &u64)| {
-            shards.path(index).metadata().is_ok_and(|it| it.len() == size * SAMPLE_BYTES as u64)
+            shards
+                .path(index)
+                .metadata()
+                .is_ok_and(|about| about.len() == size * SAMPLE_BYTES as u64)
         };
         shards.sizes.iter().enumerate().all(is_whole).then_some(shards)
     }

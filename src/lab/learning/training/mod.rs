@@ -1,14 +1,15 @@
 //! Training a network on self-play data.
 //!
-//! `data` turns games into shuffled shards of samples on the disk, `model` is the network in floats
-//! with its gradient, `optimizer` is AdamW, `factors` lets squares learn from each other, and `run`
-//! takes the data through them all.
+//! `plan` says what is trained and how, `data` turns games into shuffled shards of samples on the
+//! disk, `model` is the network in floats with its gradient, `optimizer` is AdamW, `factoriser` lets
+//! squares learn from each other, and `run` takes the data through them all.
 
 mod data;
-mod factors;
+mod factoriser;
 mod floats;
 mod model;
 mod optimizer;
+mod plan;
 mod run;
 mod sample;
 #[cfg(test)]
@@ -16,4 +17,5 @@ mod tests;
 
 pub use data::Targets;
 pub use model::Model;
-pub use run::{Method, Step, Trained, Training, TrainingPlan};
+pub use plan::{Method, TrainingPlan};
+pub use run::{Losses, Step, Trained, Training};

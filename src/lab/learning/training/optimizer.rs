@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::factors::{self, FACTORS};
+use super::factoriser::{self, FACTORS};
 use super::floats::Floats;
 use super::model::Model;
 use super::sample::SAMPLE_BYTES;
@@ -101,7 +101,9 @@ impl Optimizer {
             let own = tasks.next();
             let others: Vec<_> = tasks.map(|task| scope.spawn(task)).collect();
             let own = own.map_or(0.0, |mut task| task());
-            others.into_iter().fold(own, |sum, it| sum + it.join().expect("training never panics"))
+            others
+                .into_iter()
+                .fold(own, |sum, thread| sum + thread.join().expect("training never panics"))
         });
         cpu::dispatch(
             #[inline(always)]
@@ -122,8 +124,8 @@ impl Optimizer {
         let (end, all_factors) = (weights.len(), 0..self.factors.len());
         let shared = Pace { decay: pace.decay * SHARED_DECAY, ..pace };
         let slower = Pace { rate: pace.rate * FACTOR_RATE, ..shared };
-        factors::gather(&total[..biases], &mut self.factor_gradient);
-        factors::spread(&self.factors, -1.0, &mut weights[..biases]);
+        factoriser::gather(&total[..biases], &mut self.factor_gradient);
+        factoriser::spread(&self.factors, -1.0, &mut weights[..biases]);
         self.moments.descend(weights, total, 0..output, pace);
         self.moments.descend(weights, total, output..end, shared);
         self.factor_moments.descend(
@@ -132,7 +134,7 @@ impl Optimizer {
             all_factors,
             slower,
         );
-        factors::spread(&self.factors, 1.0, &mut weights[..biases]);
+        factoriser::spread(&self.factors, 1.0, &mut weights[..biases]);
     }
 
     /// All that one step hands on to the next.
@@ -140,20 +142,22 @@ impl Optimizer {
         let moments = [&mut self.moments, &mut self.factor_moments].into_iter();
         [&mut self.model.weights, &mut self.factors]
             .into_iter()
-            .chain(moments.flat_map(|it| [&mut it.momentum, &mut it.variance]))
-            .flat_map(|it| it.iter_mut())
+            .chain(moments.flat_map(|moments| [&mut moments.momentum, &mut moments.variance]))
+            .flat_map(|floats| floats.iter_mut())
     }
 
     pub fn checkpoint(&mut self) -> Vec<u8> {
         self.memory().flat_map(|number| number.to_le_bytes()).collect()
     }
 
-    /// False, with nothing changed, if the checkpoint is not of this shape.
-    pub fn restore(&mut self, checkpoint: &[u8]) -> bool {
-        let fits = checkpoint.len() == self.memory().count() * size_of::<f32>();
-        for (number, bytes) in self.memory().zip(checkpoint.as_chunks().0).filter(|_| fits) {
+    /// Takes the numbers with which `checkpoint` begins, and returns the rest. `None`, with nothing
+    /// changed, if it has too few.
+    pub fn restore<'a>(&mut self, checkpoint: &'a [u8]) -> Option<&'a [u8]> {
+        let (numbers, rest) =
+            checkpoint.split_at_checked(self.memory().count() * size_of::<f32>())?;
+        for (number, bytes) in self.memory().zip(numbers.as_chunks().0) {
             *number = f32::from_le_bytes(*bytes);
         }
-        fits
+        Some(rest)
     }
 }

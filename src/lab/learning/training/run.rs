@@ -1,4 +1,4 @@
-//! A run of `train`: its folder, its schedule, and the files that it leaves.
+//! A run of `train`: its folder, its epochs, and the files that it leaves.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 use darkswitch::chess::Rng;
 use darkswitch::personality::network::Shape;
 use darkswitch::personality::toml::quote;
-use darkswitch::personality::{EvalKind, Fingerprint, RulesKind};
+use darkswitch::personality::{EvalKind, Fingerprint};
 
-use super::data::{Labeller, Shards, Targets};
+use super::data::{Labeller, Shards};
 use super::model::Model;
 use super::optimizer::Optimizer;
-use super::sample::{SAMPLE_BYTES, SIGMOID_SCALE, Sample, expected_result};
+use super::plan::{DATA_BYTES, Layout, Method, Schedule, TrainingPlan};
+use super::sample::{SAMPLE_BYTES, Sample, expected_result};
 use crate::lab::games::process::interrupt;
 use crate::lab::learning::selfplay::DataFile;
-use crate::lab::learning::tuning::BasePlayer;
 use crate::lab::store::{Folder, Identity, Kind, cannot};
 
 const NETWORK_FILE: &str = "network.bin";
@@ -31,29 +31,6 @@ const LAST_RATE: f32 = 0.003;
 /// Adam's first steps are too long, so the rate rises from nothing over this many batches.
 const WARM_UP_BATCHES: f32 = 100.0;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Method {
-    pub epochs: u64,
-    pub rate: f32,
-    pub decay: f32,
-    pub targets: Targets,
-    pub seed: u64,
-}
-
-pub struct TrainingPlan {
-    pub base: BasePlayer,
-    pub data: Vec<DataFile>,
-    pub shape: Shape,
-    /// Whether the network takes the place of the classical score.
-    pub is_alone: bool,
-    /// Whether it starts from the player's network, which has this shape but for its buckets.
-    pub fine_tunes: bool,
-    pub method: Method,
-    pub jobs: usize,
-    /// For the comment in the personality's file.
-    pub command: String,
-}
-
 /// What a run tells of its progress.
 pub enum Step {
     Read { bytes: u64, total: u64 },
@@ -64,155 +41,221 @@ pub enum Step {
 pub struct Trained {
     pub positions: u64,
     pub held_out: u64,
-    /// The mean squared error on the held-out games: with no network, and with the one in the file.
-    pub loss_without: f64,
-    pub loss_after: f64,
+    /// `None` if the data may not be that which the network learnt from.
+    pub losses: Option<Losses>,
+    pub epochs: u64,
+    /// The epoch after which the network in the file was taken, or 0 for the starting network.
+    pub kept_epoch: u64,
     /// `None` if nothing was left to do.
     pub positions_per_second: Option<f64>,
     pub network: PathBuf,
     pub personality: PathBuf,
 }
 
+/// Mean squared errors on the held-out games.
+#[derive(Clone, Copy)]
+pub struct Losses {
+    pub without_network: f64,
+    /// Of the network that fine-tuning began with.
+    pub starting: Option<f64>,
+    /// Of the network in the file.
+    pub kept: f64,
+    /// Of the network after the last epoch.
+    pub last: f64,
+}
+
+/// A network as its file holds it, after so many epochs.
+struct Candidate {
+    epoch: u64,
+    file: Vec<u8>,
+}
+
+/// All that a checkpoint holds.
+struct State {
+    /// The number of shards done.
+    passes: u64,
+    optimizer: Optimizer,
+    /// The network with the least held-out loss so far.
+    best: Option<Candidate>,
+}
+
 pub struct Training {
     plan: TrainingPlan,
     folder: Folder,
+    layout: Layout,
     /// The sizes of the shards, if an earlier command wrote them.
     shard_sizes: Vec<u64>,
+    /// Whether nothing shows that the data is still that which the run began with.
+    data_is_doubtful: bool,
     /// Whether a data file is longer than when the run began.
     pub data_has_grown: bool,
 }
 
-impl TrainingPlan {
-    pub fn identity(&self) -> Result<Identity, String> {
-        let Shape { hidden, mirrored, output_buckets } = self.shape;
-        let Method { epochs, rate, decay, targets, seed } = self.method;
-        let data = Vec::from_iter(self.data.iter().map(|file| quote(&file.path.to_string_lossy())));
-        let keys = format!(
-            "player = \"{}\"\ndata = [{}]\nhidden = {hidden}\nmirrored = {mirrored}\n\
-             output_buckets = {output_buckets}\nalone = {}\nfine_tune = {}\nepochs = {epochs}\n\
-             rate = {rate:?}\ndecay = {decay:?}\noutcome = {}\nhorizon = {}\nseed = \"{seed}\"\n",
-            self.base.settings.hash(),
-            data.join(", "),
-            self.is_alone,
-            self.fine_tunes,
-            targets.outcome_percent,
-            targets.horizon,
-        );
-        Identity::new(Kind::Training, &keys)
-    }
-
-    fn check(&self) -> Result<(), String> {
-        let (name, values) = (self.base.settings.name(), self.base.settings.values());
-        if values.search.rules != RulesKind::Chess {
-            Err(format!("{name} does not play chess, which is all that a network knows"))
-        } else if !self.is_alone && values.eval.kind != EvalKind::Classical {
-            Err(format!("{name} has no classical score to add a network to; give --alone"))
-        } else {
-            Ok(())
-        }
-    }
-
-    fn first_model(&self) -> Model {
-        match self.fine_tunes.then(|| Model::of(&self.base.settings)).flatten() {
-            Some(model) => model.with_buckets(self.shape.output_buckets),
-            // A network alone needs room for larger scores.
-            None => {
-                let scale = SIGMOID_SCALE as i32 * (1 + i32::from(self.is_alone));
-                Model::random(self.shape, scale, self.method.seed)
-            }
-        }
-    }
-}
-
 impl Training {
+    /// A stored run reads as much of each data file as it began with, so `selfplay` may add to them.
     pub fn open(mut plan: TrainingPlan, path: &Path) -> Result<Self, String> {
         plan.check()?;
+        let stored = Identity::read(path, Kind::Training).ok();
+        let layout = stored.as_ref().map_or(Layout::Hashed, Layout::of);
+        let text = fs::read_to_string(path.join(SIZES_FILE)).unwrap_or_default();
+        let sizes = Vec::from_iter(text.split_whitespace().map_while(|word| word.parse().ok()));
+        let (lengths, shard_sizes) = sizes.split_at(plan.data.len().min(sizes.len()));
+        let mut data_has_grown = false;
+        let mut data_has_shrunk = false;
+        for (index, file) in plan.data.iter_mut().enumerate() {
+            let key = format!("{DATA_BYTES}.{}", index + 1);
+            let length =
+                stored.as_ref().and_then(|stored| stored.decisive().get(&key)?.parse().ok());
+            let length = length.or(lengths.get(index).copied()).unwrap_or(file.bytes);
+            data_has_grown |= file.bytes > length;
+            data_has_shrunk |= file.bytes < length;
+            file.bytes = file.bytes.min(length);
+        }
         let own_files =
             [NETWORK_FILE, PERSONALITY_FILE, CHECKPOINT_FILE, SIZES_FILE, SHARDS_FOLDER];
-        let folder = Folder::open(path, &plan.identity()?, &own_files)?;
-        let text = fs::read_to_string(path.join(SIZES_FILE)).unwrap_or_default();
-        let mut sizes = text.split_whitespace().map_while(|word| word.parse::<u64>().ok());
-        let mut data_has_grown = false;
-        for (file, bytes) in plan.data.iter_mut().zip(sizes.by_ref()) {
-            data_has_grown |= std::mem::replace(&mut file.bytes, bytes) > bytes;
+        let folder = Folder::open(path, &plan.identity(layout)?, &own_files)?;
+        let shard_sizes = shard_sizes.to_vec();
+        let mut training =
+            Self { plan, folder, layout, shard_sizes, data_is_doubtful: false, data_has_grown };
+        if layout == Layout::Named && (data_has_shrunk || !training.has_same_samples()?) {
+            return Err(format!(
+                "{} holds a different run: the data has changed since it began, and no longer gives \
+                 the positions that {SIZES_FILE} counts.\nNothing in it was changed. Choose another \
+                 folder with --out.",
+                path.display()
+            ));
         }
-        Ok(Self { plan, folder, shard_sizes: sizes.collect(), data_has_grown })
+        Ok(training)
+    }
+
+    /// For a folder without the data's hashes. Shards that it still has are its own data. Otherwise
+    /// they are dealt again, and their sizes depend on every game.
+    fn has_same_samples(&mut self) -> Result<bool, String> {
+        if self.shard_sizes.is_empty() || self.stored_shards().is_some() {
+            return Ok(true);
+        }
+        let shards = self.deal(&mut |_| {})?;
+        if shards.sizes != self.shard_sizes {
+            fs::remove_dir_all(shards.folder()).map_err(cannot("remove", shards.folder()))?;
+            return Ok(false);
+        }
+        // The sizes say little of static scores, of which any two files may have as many.
+        let written = |path: &Path| path.metadata().and_then(|about| about.modified()).ok();
+        let began = written(&self.folder.path().join(SIZES_FILE));
+        let is_doubtful = |file: &DataFile| file.is_static() && written(&file.path) > began;
+        self.data_is_doubtful = self.plan.data.iter().any(is_doubtful);
+        Ok(true)
     }
 
     pub fn train(&self, progress: &mut dyn FnMut(Step)) -> Result<Trained, String> {
         let shards = self.shards(progress)?;
-        let (positions, held_out) =
-            (shards.trained().iter().sum(), shards.read(shards.trained().len())?);
+        let positions = shards.trained().iter().sum();
+        let held_out = shards.read(shards.trained().len())?;
         let held_out = held_out.as_chunks::<SAMPLE_BYTES>().0;
         if positions == 0 || held_out.is_empty() {
             return Err(
                 "the data has too few games to hold some out; play a few hundred or more".into()
             );
         }
-        let mean_loss = |model: &Model| model.loss(held_out, None) / held_out.len() as f64;
-        let (model, positions_per_second) = self.learn(&shards, &mean_loss, progress)?;
+        let first = self.plan.first_model();
+        let count = held_out.len() as f64;
+        let loss_of = |file: &[u8]| {
+            Model::from_file(first.shape, first.scale, file).loss(held_out, None) / count
+        };
+        let mut state = self.restore(&first)?;
+        let positions_per_second = self.learn(&mut state, &shards, &loss_of, progress)?;
 
-        let file = model.to_file();
-        let error = |it: Sample| f64::from(expected_result(it.base()) - it.target()).powi(2);
+        let epochs = self.plan.schedule(self.layout).epochs;
+        let last = state.optimizer.model.to_file();
+        let kept = state.best.unwrap_or_else(|| Candidate { epoch: epochs, file: last.clone() });
+        let error =
+            |sample: Sample| f64::from(expected_result(sample.base()) - sample.target()).powi(2);
+        let starting = Model::of(&self.plan.base.settings).filter(|_| self.plan.fine_tunes);
+        let losses = Losses {
+            without_network: held_out.iter().map(Sample).map(error).sum::<f64>() / count,
+            starting: starting.map(|model| model.loss(held_out, None) / count),
+            kept: loss_of(&kept.file),
+            last: loss_of(&last),
+        };
         let trained = Trained {
             positions,
             held_out: held_out.len() as u64,
-            loss_without: held_out.iter().map(Sample).map(error).sum::<f64>()
-                / held_out.len() as f64,
-            loss_after: mean_loss(&Model::from_file(model.shape, model.scale, &file)),
+            losses: (!self.data_is_doubtful).then_some(losses),
+            epochs,
+            kept_epoch: kept.epoch,
             positions_per_second,
-            network: self.folder.save(NETWORK_FILE, &file)?,
-            personality: self.folder.save(PERSONALITY_FILE, self.personality(&model).as_bytes())?,
+            network: self.folder.save(NETWORK_FILE, &kept.file)?,
+            personality: self.folder.save(PERSONALITY_FILE, self.personality(&first).as_bytes())?,
         };
         fs::remove_dir_all(shards.folder()).map_err(cannot("remove", shards.folder()))?;
         Ok(trained)
     }
 
-    fn shards(&self, progress: &mut dyn FnMut(Step)) -> Result<Shards, String> {
+    fn stored_shards(&self) -> Option<Shards> {
+        let found = Shards::find(self.folder.path().join(SHARDS_FOLDER), self.shard_sizes.clone());
+        found.filter(|shards| shards.sizes.len() > 1)
+    }
+
+    fn deal(&self, progress: &mut dyn FnMut(Step)) -> Result<Shards, String> {
         let TrainingPlan { base, data, is_alone, method, jobs, .. } = &self.plan;
+        let labeller = |_| Labeller::new(&base.settings, *is_alone, method.targets);
+        let mut labellers = Vec::from_iter((0..*jobs).map(labeller));
+        let total = data.iter().map(|file| file.bytes).sum();
+        let report = |bytes| progress(Step::Read { bytes, total });
         let folder = self.folder.path().join(SHARDS_FOLDER);
-        let found = Shards::find(folder.clone(), self.shard_sizes.clone());
-        if let Some(shards) = found.filter(|shards| shards.sizes.len() > 1) {
+        Shards::write(folder, data, &mut labellers, method.seed, report)
+    }
+
+    fn shards(&self, progress: &mut dyn FnMut(Step)) -> Result<Shards, String> {
+        if let Some(shards) = self.stored_shards() {
             return Ok(shards);
         }
-        let labeller = |_| Labeller::new(&base.settings, *is_alone, method.targets);
-        let (mut labellers, total) =
-            (Vec::from_iter((0..*jobs).map(labeller)), data.iter().map(|file| file.bytes).sum());
-        let report = |bytes| progress(Step::Read { bytes, total });
-        let shards = Shards::write(folder, data, &mut labellers, method.seed, report)?;
-        let sizes = data.iter().map(|file| &file.bytes).chain(&shards.sizes);
-        self.folder
-            .save(SIZES_FILE, String::from_iter(sizes.map(|it| format!("{it}\n"))).as_bytes())?;
+        let shards = self.deal(progress)?;
+        let sizes = self.plan.data.iter().map(|file| &file.bytes).chain(&shards.sizes);
+        let text = String::from_iter(sizes.map(|size| format!("{size}\n")));
+        self.folder.save(SIZES_FILE, text.as_bytes())?;
         Ok(shards)
     }
 
-    /// Each epoch reads every shard once. A checkpoint can follow any shard.
+    /// Each epoch reads every shard once. A checkpoint can follow any shard. Returns the speed.
     fn learn(
         &self,
+        state: &mut State,
         shards: &Shards,
-        held_out_loss: &dyn Fn(&Model) -> f64,
+        held_out_loss: &dyn Fn(&[u8]) -> f64,
         progress: &mut dyn FnMut(Step),
-    ) -> Result<(Model, Option<f64>), String> {
-        let Method { epochs, rate, decay, seed, .. } = self.plan.method;
-        let mut optimizer = Optimizer::new(self.plan.first_model(), self.plan.jobs, BATCH);
-        let (sizes, first_pass) = (shards.trained(), self.restore(&mut optimizer)?);
-        let (count, total) = (sizes.len() as u64, epochs * sizes.iter().sum::<u64>());
+    ) -> Result<Option<f64>, String> {
+        let Schedule { epochs, rate } = self.plan.schedule(self.layout);
+        let Method { decay, seed, .. } = self.plan.method;
+        let sizes = shards.trained();
+        let count = sizes.len() as u64;
+        let total = epochs * sizes.iter().sum::<u64>();
         let shard_of = |pass: u64| (pass % count) as usize;
-        let earlier: u64 = (0..first_pass).map(|pass| sizes[shard_of(pass)]).sum();
-        let (started, mut saved, mut positions) = (Instant::now(), Instant::now(), earlier);
-        let (mut loss, mut epoch_start) = (0.0, earlier);
-        for pass in first_pass..epochs * count {
+        let earlier: u64 = (0..state.passes).map(|pass| sizes[shard_of(pass)]).sum();
+        let [mut positions, mut epoch_start] = [earlier; 2];
+        let [started, mut saved] = [Instant::now(); 2];
+        let mut loss = 0.0;
+        let mut least_loss =
+            state.best.as_ref().map_or(f64::INFINITY, |best| held_out_loss(&best.file));
+        for pass in state.passes..epochs * count {
             let mut bytes = shards.read(shard_of(pass))?;
             let samples = bytes.as_chunks_mut::<SAMPLE_BYTES>().0;
             Rng::stream(seed, pass).shuffle(samples);
             let batches = samples.len().div_ceil(BATCH).max(1);
             for batch in samples.chunks(samples.len().div_ceil(batches).max(1)) {
                 positions += batch.len() as u64;
-                loss += optimizer.step(batch, rate * schedule(positions, total), decay);
+                loss += state.optimizer.step(batch, rate * share_of_rate(positions, total), decay);
                 progress(Step::Learnt { positions, total });
             }
-            if (pass + 1).is_multiple_of(count) {
-                let (number, held_out_loss) = ((pass + 1) / count, held_out_loss(&optimizer.model));
+            state.passes += 1;
+            if state.passes.is_multiple_of(count) {
+                let number = state.passes / count;
+                let file = state.optimizer.model.to_file();
+                let held_out_loss = held_out_loss(&file);
+                if held_out_loss < least_loss && self.layout == Layout::Hashed {
+                    least_loss = held_out_loss;
+                    state.best = Some(Candidate { epoch: number, file });
+                }
                 let mean = std::mem::take(&mut loss) / (positions - epoch_start).max(1) as f64;
                 progress(Step::Epoch { number, loss: mean, held_out_loss });
                 epoch_start = positions;
@@ -221,7 +264,7 @@ impl Training {
                 || saved.elapsed() >= CHECKPOINT_INTERVAL
                 || positions == total
             {
-                self.save(&mut optimizer, pass + 1)?;
+                self.save(state)?;
                 saved = Instant::now();
             }
             if interrupt::requested() {
@@ -229,29 +272,41 @@ impl Training {
             }
         }
         let speed = (positions - earlier) as f64 / started.elapsed().as_secs_f64();
-        Ok((optimizer.model, (positions > earlier).then_some(speed)))
+        Ok((positions > earlier).then_some(speed))
     }
 
-    /// A checksum, the number of shards done, and the optimizer's numbers.
-    fn save(&self, optimizer: &mut Optimizer, passes: u64) -> Result<(), String> {
-        let body = [&passes.to_le_bytes()[..], &optimizer.checkpoint()].concat();
+    /// A checksum, the number of shards done, the optimizer's numbers, and any best network after
+    /// its epoch.
+    fn save(&self, state: &mut State) -> Result<(), String> {
+        let mut body = [&state.passes.to_le_bytes()[..], &state.optimizer.checkpoint()].concat();
+        if let Some(Candidate { epoch, file }) = &state.best {
+            body.extend(epoch.to_le_bytes().iter().chain(file));
+        }
         let checksum = Fingerprint::EMPTY.with(&body).0.to_le_bytes();
         self.folder.save(CHECKPOINT_FILE, &[&checksum[..], &body].concat()).map(drop)
     }
 
-    /// Returns the number of shards done.
-    fn restore(&self, optimizer: &mut Optimizer) -> Result<u64, String> {
+    /// The state in the checkpoint, or else the first.
+    fn restore(&self, first: &Model) -> Result<State, String> {
+        let mut optimizer = Optimizer::new(first.clone(), self.plan.jobs, BATCH);
         let path = self.folder.path().join(CHECKPOINT_FILE);
         if !path.exists() {
-            return Ok(0);
+            let competes = self.plan.fine_tunes && self.layout == Layout::Hashed;
+            let best = competes.then(|| Candidate { epoch: 0, file: first.to_file() });
+            return Ok(State { passes: 0, optimizer, best });
         }
         let bytes = fs::read(&path).map_err(cannot("read", &path))?;
-        let mut restore = || {
+        let restore = || {
             let (checksum, body) = bytes.split_first_chunk()?;
             let (passes, numbers) = body.split_first_chunk()?;
-            (*checksum == Fingerprint::EMPTY.with(body).0.to_le_bytes()
-                && optimizer.restore(numbers))
-            .then(|| u64::from_le_bytes(*passes))
+            let rest = optimizer.restore(numbers)?;
+            let best = rest.split_first_chunk().map(|(epoch, file)| Candidate {
+                epoch: u64::from_le_bytes(*epoch),
+                file: file.to_vec(),
+            });
+            let is_sound = *checksum == Fingerprint::EMPTY.with(body).0.to_le_bytes()
+                && best.as_ref().is_none_or(|best| best.file.len() == first.shape.file_bytes());
+            is_sound.then(|| State { passes: u64::from_le_bytes(*passes), optimizer, best })
         };
         restore().ok_or(format!("{} is damaged; delete it to train from the start", path.display()))
     }
@@ -272,7 +327,7 @@ impl Training {
 }
 
 /// The share of the first rate that applies after so many positions.
-fn schedule(positions: u64, total: u64) -> f32 {
+fn share_of_rate(positions: u64, total: u64) -> f32 {
     let cosine = (std::f32::consts::PI * positions as f32 / total as f32).cos();
     let warm_up = (WARM_UP_BATCHES * BATCH as f32).min(total as f32 / 10.0);
     (LAST_RATE + (1.0 - LAST_RATE) * (1.0 + cosine) / 2.0) * (positions as f32 / warm_up).min(1.0)

@@ -29,7 +29,7 @@ fn samples(count: usize, is_alone: bool, targets: Targets) -> Vec<[u8; SAMPLE_BY
     games(count).iter().flat_map(|game| labeller.game(game)).collect()
 }
 
-const BY_SCORE: Targets = Targets { outcome_percent: 0, horizon: 1 };
+const BY_SCORE: Targets = Targets { wdl_percent: 0, horizon: 1 };
 
 /// One with every kind of weight in use, and with values on both sides of each clip.
 fn busy_model(hidden: usize) -> Model {
@@ -110,7 +110,7 @@ fn the_outcome_fades_from_the_result_to_the_later_scores() {
     let plies =
         vec![(first, Score(0)), (start.after(first).parse_uci("e7e5").unwrap(), Score(200))];
     let game = ScoredGame { start, plies, winner: Some(Color::White) };
-    let targets = Targets { outcome_percent: 40, horizon: 4 };
+    let targets = Targets { wdl_percent: 40, horizon: 4 };
     let samples = Labeller::new(&Settings::default(), true, targets).game(&game);
     let later = expected_result(200.0);
     let expected = [0.4 * (0.75 + 0.25 * later) + 0.6 * 0.5, 1.0 - (0.4 + 0.6 * later)];
@@ -139,7 +139,7 @@ fn a_restored_optimizer_takes_the_same_steps() {
     let samples = samples(2, true, BY_SCORE);
     let [mut first, mut second] = [(); 2].map(|()| Optimizer::new(busy_model(16), 1, 1));
     first.step(&samples, 0.01, 0.5);
-    assert!(second.restore(&first.checkpoint()));
+    assert_eq!(second.restore(&first.checkpoint()), Some(&[][..]));
     first.step(&samples, 0.01, 0.5);
     second.step(&samples, 0.01, 0.5);
     assert!(first.model.weights[..] == second.model.weights[..]);

@@ -1,4 +1,4 @@
-//! Factorised features: rows of weights that the squares of one piece share while they are trained.
+//! The factoriser: rows of weights that the squares of one piece share while they are trained.
 //!
 //! A knight on d5 is much like one on e5 or d6. So a feature's row is the sum of a part of its own
 //! and of its factors: the rows for that piece's rank, file and square colour. What one square
