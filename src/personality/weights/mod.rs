@@ -70,7 +70,7 @@ impl fmt::Display for WeightsError {
 }
 
 /// A `name =` with the words that follow it, and the line of each.
-struct Entry<'a> {
+struct Assignment<'a> {
     line: usize,
     name: &'a str,
     words: Vec<(usize, &'a str)>,
@@ -89,11 +89,11 @@ pub fn parse(text: &str) -> Result<Weights, WeightsError> {
     if text.len() > MAX_BYTES {
         return refuse(1, format!("a weights file has at most {MAX_BYTES} bytes"));
     }
-    let entries = entries(text)?;
-    check_format(entries.first())?;
+    let assignments = assignments(text)?;
+    check_format(assignments.first())?;
     let mut weights = Weights::built_in();
     let mut seen = Vec::new();
-    for Entry { line, name, words } in &entries[1..] {
+    for Assignment { line, name, words } in &assignments[1..] {
         let Some(&term) = Term::ALL.iter().find(|term| term.name() == *name) else {
             return refuse(*line, format!("the evaluation has no term {}", quoted(name)));
         };
@@ -112,29 +112,30 @@ pub fn parse(text: &str) -> Result<Weights, WeightsError> {
     Ok(weights)
 }
 
-fn entries(text: &str) -> Result<Vec<Entry<'_>>, WeightsError> {
-    let mut entries: Vec<Entry> = Vec::new();
+fn assignments(text: &str) -> Result<Vec<Assignment<'_>>, WeightsError> {
+    let mut assignments: Vec<Assignment> = Vec::new();
     for (line, text) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
         let mut values = text.split('#').next().unwrap_or_default();
         if let Some((name, rest)) = values.split_once('=') {
-            entries.push(Entry { line, name: name.trim(), words: Vec::new() });
+            assignments.push(Assignment { line, name: name.trim(), words: Vec::new() });
             values = rest;
         }
         let words = values.split(|c: char| c.is_whitespace() || c == ',');
         for word in words.filter(|word| !word.is_empty()) {
-            let Some(entry) = entries.last_mut() else {
+            let Some(assignment) = assignments.last_mut() else {
                 return refuse(line, format!("expected `format = {FORMAT}`, not {}", quoted(word)));
             };
-            entry.words.push((line, word));
+            assignment.words.push((line, word));
         }
     }
-    Ok(entries)
+    Ok(assignments)
 }
 
-fn check_format(first: Option<&Entry>) -> Result<(), WeightsError> {
-    let line = first.map_or(1, |entry| entry.line);
-    let stated = first.filter(|entry| entry.name == "format" && entry.words.len() == 1);
-    match stated.and_then(|entry| entry.words[0].1.parse::<u32>().ok()) {
+fn check_format(first: Option<&Assignment>) -> Result<(), WeightsError> {
+    let line = first.map_or(1, |assignment| assignment.line);
+    let stated =
+        first.filter(|assignment| assignment.name == "format" && assignment.words.len() == 1);
+    match stated.and_then(|assignment| assignment.words[0].1.parse::<u32>().ok()) {
         Some(FORMAT) => Ok(()),
         Some(newer) if newer > FORMAT => refuse(
             line,

@@ -14,7 +14,7 @@ pub enum Unit {
 }
 
 /// The declaration of one term.
-struct Row {
+struct Declaration {
     name: &'static str,
     columns: usize,
     rows: usize,
@@ -33,7 +33,7 @@ macro_rules! terms {
             pub const ALL: &[Self] = &[$(Self::$term),*];
         }
 
-        const ROWS: &[Row] = &[$(Row {
+        const DECLARATIONS: &[Declaration] = &[$(Declaration {
             name: $name, columns: $columns, rows: $rows, meaning: $meaning, built_in: $built_in,
         }),*];
     };
@@ -265,30 +265,30 @@ fn rising(count: i32, usual: i32, slope: i32) -> i32 {
 }
 
 /// Where each term starts in the flat list of weights; the last entry is the length of that list.
-const OFFSETS: [usize; ROWS.len() + 1] = {
-    let mut offsets = [0; ROWS.len() + 1];
+const OFFSETS: [usize; DECLARATIONS.len() + 1] = {
+    let mut offsets = [0; DECLARATIONS.len() + 1];
     let mut term = 0;
-    while term < ROWS.len() {
-        offsets[term + 1] = offsets[term] + ROWS[term].rows * ROWS[term].columns;
+    while term < DECLARATIONS.len() {
+        offsets[term + 1] = offsets[term] + DECLARATIONS[term].rows * DECLARATIONS[term].columns;
         term += 1;
     }
     offsets
 };
 
 /// The number of weights in all terms together.
-pub const WEIGHT_COUNT: usize = OFFSETS[ROWS.len()];
+pub const WEIGHT_COUNT: usize = OFFSETS[DECLARATIONS.len()];
 
 impl Term {
     pub fn name(self) -> &'static str {
-        ROWS[self as usize].name
+        DECLARATIONS[self as usize].name
     }
 
     pub fn meaning(self) -> &'static str {
-        ROWS[self as usize].meaning.trim()
+        DECLARATIONS[self as usize].meaning.trim()
     }
 
     pub fn columns(self) -> usize {
-        ROWS[self as usize].columns
+        DECLARATIONS[self as usize].columns
     }
 
     /// The term's place in the flat list of weights.
@@ -308,7 +308,7 @@ impl Term {
     }
 
     pub(super) fn built_in(self) -> impl Iterator<Item = (i32, i32)> {
-        let Row { rows, columns, built_in, .. } = ROWS[self as usize];
+        let Declaration { rows, columns, built_in, .. } = DECLARATIONS[self as usize];
         (0..rows * columns).map(move |at| built_in((at / columns) as i32, (at % columns) as i32))
     }
 }
