@@ -1,72 +1,31 @@
 //! The command line: which command was asked for, and how it ended.
 
-mod ablate;
-mod annotate;
-mod args;
-mod bench;
-mod build;
-mod command;
-mod diff;
-mod explain;
-mod help;
-mod list;
-mod r#match;
-mod origin;
-mod output;
-mod play;
-mod progress;
-mod queue;
-mod report;
-mod resume;
-mod runs;
-mod selfplay;
-mod show;
-mod source;
-mod suite;
-mod survey;
-mod switches;
-mod train;
-mod tune;
+mod commands;
+mod driver;
+mod flags;
 
 use std::process::ExitCode;
 
 use darkswitch::uci;
 
-use args::{Args, Request};
-use command::{Command, Failure, Flag, MANY, Result};
-use output::{note, out};
-use progress::Progress;
+use crate::lab::output::{console, note, out};
+use commands::{COMMANDS, find};
+use driver::{Args, Command, Context, Failure, Result, help, source, wants_help};
 
-static COMMANDS: &[&Command] = &[
-    &list::COMMAND,
-    &switches::COMMAND,
-    &show::COMMAND,
-    &diff::COMMAND,
-    &build::COMMAND,
-    &bench::COMMAND,
-    &r#match::COMMAND,
-    &queue::COMMAND,
-    &report::COMMAND,
-    &runs::COMMAND,
-    &resume::COMMAND,
-    &suite::COMMAND,
-    &ablate::COMMAND,
-    &survey::COMMAND,
-    &tune::COMMAND,
-    &selfplay::COMMAND,
-    &train::COMMAND,
-    &explain::COMMAND,
-    &play::COMMAND,
-    &annotate::COMMAND,
-];
+/// Who answers the process arguments.
+enum Taker {
+    Engine,
+    Laboratory,
+}
 
 /// Runs the command named by the process arguments, or `engine` when they are meant for it.
 pub fn main(engine: impl FnOnce() -> ExitCode) -> ExitCode {
-    let result = match arguments() {
-        Ok(words) if is_for_engine(&words) => return engine(),
-        words => words.and_then(|words| dispatch(&words)),
+    let result = match arguments().and_then(|words| dispatch(&words)) {
+        Ok(Taker::Engine) => return engine(),
+        Ok(Taker::Laboratory) => console::check().map_err(Failure::from),
+        Err(failure) => Err(failure),
     };
-    match result.and_then(|()| output::check()) {
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             note!("error: {}", failure.message());
@@ -83,64 +42,54 @@ fn arguments() -> Result<Vec<String>> {
     std::env::args_os().skip(1).map(text).collect()
 }
 
-fn is_for_engine(words: &[String]) -> bool {
+fn is_for_engine(words: &[&str]) -> bool {
     // OpenBench passes a whole command as one argument.
     let is_engine_word = |word: &str| {
         uci::is_command(word)
-            || word.split_whitespace().next().is_none_or(|it| it.parse::<f64>().is_ok())
+            || word.split_whitespace().next().is_none_or(|first| first.parse::<f64>().is_ok())
     };
     match words {
         [] => true,
         // `bench` of players is the laboratory's.
-        [first, second, ..] if first == "bench" && !is_engine_word(second) => false,
-        [first, ..] => uci::is_command(first) && !words.iter().any(|word| args::is_help(word)),
+        [first, second, ..] if *first == "bench" && !is_engine_word(second) => false,
+        [first, ..] => uci::is_command(first) && !wants_help(words),
     }
 }
 
-fn dispatch(words: &[String]) -> Result {
-    let words: Vec<&str> = words.iter().map(String::as_str).collect();
-    let (source, words) = source::take_flag(&words)?;
+fn dispatch(all: &[String]) -> Result<Taker> {
+    let all: Vec<&str> = all.iter().map(String::as_str).collect();
+    let (source, words) = source::take_flag(&all)?;
     let is_engines = |name: &str| name != "bench" && uci::is_command(name);
     match words[..] {
+        [first, ..]
+            if first.split_whitespace().next() == Some("bench") && is_for_engine(&words) =>
+        {
+            commands::bench::of_working_tree(source, &words)?;
+            return Ok(Taker::Engine);
+        }
+        _ if is_for_engine(&all) => return Ok(Taker::Engine),
         ["--version" | "-V", ..] => out!("darkswitch {}", env!("CARGO_PKG_VERSION")),
         [first, ..] if is_engines(first) => out!("{}", help::ENGINE),
         ["help", name, ..] if is_engines(name) => out!("{}", help::ENGINE),
-        ["help", name, ..] if !args::is_help(name) => out!("{}", help::command(find(name)?)),
+        ["help", name, ..] if !wants_help(&[name]) => out!("{}", help::command(find(name)?)),
         [] | ["help" | "--help" | "-h", ..] => out!("{}", help::overview(COMMANDS)),
-        [name, ref rest @ ..] => return run(find(name)?, rest, source),
+        [name, ref rest @ ..] if wants_help(rest) => out!("{}", help::command(find(name)?)),
+        [name, ref rest @ ..] => {
+            let command = find(name)?;
+            run(command, rest, source).map_err(|failure| failure.pointing_to_help(command))?;
+        }
     }
-    Ok(())
+    Ok(Taker::Laboratory)
 }
 
 fn run(command: &'static Command, words: &[&str], source: Option<&str>) -> Result {
-    let result = Request::parse(command, words).and_then(|request| match request {
-        Request::Help => {
-            out!("{}", help::command(command));
-            Ok(())
-        }
-        Request::Run(args) => {
-            source::choose(source, command, words).and_then(|()| (command.run)(&args))
-        }
-    });
-    result.map_err(|failure| failure.pointing_to_help(command))
-}
-
-fn find(name: &str) -> Result<&'static Command> {
-    COMMANDS.iter().copied().find(|command| command.name == name).ok_or_else(|| {
-        let known = COMMANDS.iter().map(|command| command.name);
-        let hint =
-            help::did_you_mean(name, known.chain(["genfens", "help", "--help", "--version"]));
-        Failure::usage(format!("unknown command `{name}`{hint}\nSee `darkswitch --help`."))
-    })
+    let args = Args::parse(command, words)?;
+    driver::execute(&args, &mut Context::new(source::choose(source, command, words)?))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn words(words: &[&str]) -> Vec<String> {
-        words.iter().map(ToString::to_string).collect()
-    }
 
     #[test]
     fn engine_commands_fall_through() {
@@ -152,11 +101,11 @@ mod tests {
             &["genfens 4 seed 1 book None", "quit"],
             &["go", "perft", "3"],
         ] {
-            assert!(is_for_engine(&words(line)), "{line:?}");
+            assert!(is_for_engine(line), "{line:?}");
         }
         for line in [&["list"][..], &["bench", "--help"], &["bench", "flagship"], &["bnech"], &[""]]
         {
-            assert!(!is_for_engine(&words(line)), "{line:?}");
+            assert!(!is_for_engine(line), "{line:?}");
         }
     }
 
@@ -175,7 +124,7 @@ mod tests {
                 let line = example.split(['#', '>', '|']).next().unwrap();
                 let words: Vec<&str> = line.split_whitespace().collect();
                 assert_eq!(words[..2], ["darkswitch", command.name], "{example}");
-                if let Err(failure) = Request::parse(command, &words[2..]) {
+                if let Err(failure) = Args::parse(command, &words[2..]) {
                     panic!("{example}: {}", failure.message());
                 }
             }

@@ -4,17 +4,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use darkswitch::personality::Fingerprint;
-use darkswitch::personality::toml::{self, Value, quote};
+use darkswitch::personality::toml;
 
 use crate::lab::experiments::report::{self, Choices, Tally};
 use crate::lab::experiments::survey::Findings;
 use crate::lab::experiments::tournament::Manifest;
-use crate::lab::games::stats::{Verdict, tidy};
+use crate::lab::games::stats::Verdict;
 use crate::lab::games::{pgn, workers};
-use crate::lab::output::json::Json;
-use crate::lab::output::table::Table;
+use crate::lab::output::Json;
+use crate::lab::output::text::shell_word;
+use crate::lab::output::text::tidy;
+use crate::lab::output::{Cell, Table};
 use crate::lab::store::origin::{KEPT, Origin};
-use crate::lab::store::{self, Identity, Kind, cannot};
+use crate::lab::store::{self, Fields, Identity, Kind, Record, cannot};
 
 /// Reading every game of a thousand runs would take minutes, so what they show is kept here.
 const SUMMARY_FILE: &str = ".summary";
@@ -66,11 +68,11 @@ pub fn find(roots: &[&Path], jobs: usize) -> Result<Vec<Entry>, String> {
 fn search(folder: &Path, depth: usize, found: &mut Vec<(PathBuf, Kind)>) {
     // Games without a manifest are a match that has lost it.
     let has_games = || {
-        folder.join(crate::lab::experiments::tournament::GAMES_FILE).exists().then_some(Kind::Match)
+        folder.join(crate::lab::experiments::tournament::GAMES_FILE).exists().then_some(Kind::MATCH)
     };
     let kind = Kind::of(folder).or_else(has_games);
     found.extend(kind.map(|kind| (folder.to_owned(), kind)));
-    if depth < MAX_DEPTH && kind.is_none_or(|kind| kind == Kind::Queue) {
+    if depth < MAX_DEPTH && kind.is_none_or(|kind| kind == Kind::QUEUE) {
         for path in children(folder).filter(|path| path.is_dir()) {
             search(&path, depth + 1, found);
         }
@@ -108,13 +110,16 @@ impl Entry {
         let state = match &summary {
             _ if store::is_in_use(folder) => "running",
             Err(_) => "damaged",
-            Ok(it) if it.is_complete || origin.as_ref().is_some_and(|it| it.is_finished) => {
+            Ok(summary)
+                if summary.is_complete
+                    || origin.as_ref().is_some_and(|origin| origin.is_finished) =>
+            {
                 "finished"
             }
             Ok(_) => "stopped",
         };
         let begun = || {
-            let marker = folder.join(kind.file()).metadata().or_else(|_| folder.metadata());
+            let marker = folder.join(kind.file).metadata().or_else(|_| folder.metadata());
             marker.and_then(|it| it.modified()).map(pgn::timestamp).unwrap_or_default()
         };
         let summary = summary.unwrap_or_else(|subject| Summary { subject, ..Summary::default() });
@@ -127,7 +132,7 @@ impl Entry {
         let text = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
         Json::object()
             .with("folder", self.folder.display().to_string())
-            .with("kind", self.kind.command())
+            .with("kind", self.kind.command)
             .with("date", &self.date)
             .with("state", self.state)
             .with("subject", subject)
@@ -141,22 +146,29 @@ impl Entry {
     }
 }
 
-pub fn table(entries: &[Entry]) -> Table {
-    let row = |Entry { folder, kind, date, state, summary }: &Entry| {
+/// On a page, each folder leads to the file in `links`, if there is one.
+pub fn table(entries: &[Entry], links: &[String]) -> Table {
+    let row = |(index, Entry { folder, kind, date, state, summary }): (usize, &Entry)| {
         let Summary { subject, limits, games, elo, llr, verdict, warnings, .. } = summary.clone();
         let verdict = [verdict, warnings].into_iter().filter(|it| !it.is_empty());
+        let elo = elo.map(|[elo, error]| {
+            Cell::estimate(format!("{:+.1} +/- {error:.1}", tidy(elo, 1)), elo, error)
+        });
         [
-            folder.display().to_string(),
-            date.chars().take("2000-01-01T00:00".len()).collect::<String>().replace('T', " "),
-            kind.command().to_owned(),
-            state.to_string(),
-            subject,
-            limits,
-            games.map(|games| games.to_string()).unwrap_or_default(),
-            elo.map(|[elo, error]| format!("{:+.1} +/- {error:.1}", tidy(elo, 1)))
-                .unwrap_or_default(),
-            llr.map(|llr| format!("{:.2}", tidy(llr, 2))).unwrap_or_default(),
-            verdict.collect::<Vec<_>>().join("; "),
+            Cell::from(folder.display()).linked(links.get(index).cloned()),
+            date.chars()
+                .take("2000-01-01T00:00".len())
+                .collect::<String>()
+                .replace('T', " ")
+                .into(),
+            kind.command.into(),
+            state.into(),
+            subject.into(),
+            limits.into(),
+            games.map(Cell::from).unwrap_or_default(),
+            elo.unwrap_or_default(),
+            llr.map(|llr| format!("{:.2}", tidy(llr, 2))).unwrap_or_default().into(),
+            verdict.collect::<Vec<_>>().join("; ").into(),
         ]
     };
     Table::new([
@@ -172,32 +184,36 @@ pub fn table(entries: &[Entry]) -> Table {
         "Verdict",
     ])
     .text_columns([0, 1, 2, 3, 4, 5, 9])
-    .with_rows(entries.iter().map(row))
+    .with_rows(entries.iter().enumerate().map(row))
 }
 
 impl Summary {
     fn cached(folder: &Path, kind: Kind, origin: Option<&Origin>) -> Result<Self, String> {
-        let (path, stamp) = (folder.join(SUMMARY_FILE), stamp(folder, 0).to_string());
+        let path = folder.join(SUMMARY_FILE);
+        // Another release may sum the same games up differently.
+        let stamp = format!("{} {}", env!("CARGO_PKG_VERSION"), stamp(folder, 0));
         if let Some(summary) = fs::read(&path).ok().and_then(|it| Self::from_toml(&it, &stamp)) {
             return Ok(summary);
         }
         let summary = Self::read(folder, kind, origin)?;
         // A folder that cannot be written only costs time.
-        drop(fs::write(path, summary.to_toml(&stamp)));
+        drop(fs::write(path, summary.record(&stamp).as_str()));
         Ok(summary)
     }
 
     fn read(folder: &Path, kind: Kind, origin: Option<&Origin>) -> Result<Self, String> {
         let tallies = || Ok::<_, String>(report::read(&[folder], &Choices::default())?.results);
-        let asked = origin.map(|origin| origin.words[1..].join(" ")).unwrap_or_default();
+        let asked = origin
+            .map(|origin| Vec::from_iter(origin.words[1..].iter().map(shell_word)).join(" "))
+            .unwrap_or_default();
         Ok(match kind {
-            Kind::Match => Self::of_match(&Manifest::read(folder)?, &tallies()?[0]),
-            Kind::Survey => Self::of_survey(&Findings::read(&[folder])?),
-            Kind::Ablation | Kind::Queue => {
+            Kind::MATCH => Self::of_match(&Manifest::read(folder)?, &tallies()?[0]),
+            Kind::SURVEY => Self::of_survey(&Findings::read(&[folder])?),
+            Kind::ABLATION | Kind::QUEUE => {
                 let games = Some(tallies()?.iter().map(Tally::games).sum()).filter(|&it| it > 0);
                 Self { subject: asked, games, ..Self::default() }
             }
-            Kind::Tuning | Kind::Suite | Kind::SelfPlay | Kind::Training => {
+            _ => {
                 let identity = Identity::read(folder, kind)?;
                 let value = |key: &str| identity.decisive().get(key).cloned();
                 Self {
@@ -219,19 +235,12 @@ impl Summary {
     fn of_match(manifest: &Manifest, tally: &Tally) -> Self {
         let (evidence, is_duel) = (tally.evidence(), tally.players().len() == 2);
         let kinds: Vec<&str> = evidence.warnings.iter().map(|warning| warning.kind).collect();
-        let verdict = match (tally.verdict(), evidence.elo) {
-            (Some(Verdict::H1), _) => "passed",
-            (Some(Verdict::H0), _) => "failed",
-            _ if tally.llr().is_some() => "undecided",
-            _ if !is_duel => "",
-            (_, Ok(elo)) if evidence.is_significant() => {
-                if elo.elo > 0.0 {
-                    "stronger"
-                } else {
-                    "weaker"
-                }
-            }
-            _ => "no difference shown",
+        let verdict = match tally.verdict() {
+            Some(Verdict::H1) => "passed",
+            Some(Verdict::H0) => "failed",
+            None if tally.llr().is_some() => "undecided",
+            None if is_duel => tally.lead().words(),
+            None => "",
         };
         Self {
             subject: manifest.contrast(),
@@ -261,41 +270,35 @@ impl Summary {
         }
     }
 
-    fn to_toml(&self, stamp: &str) -> String {
-        let texts = [
-            ("subject", &self.subject),
-            ("limits", &self.limits),
-            ("verdict", &self.verdict),
-            ("warnings", &self.warnings),
-        ];
-        let [elo, error] = [0, 1].map(|part| self.elo.map(|both| both[part]));
-        let numbers = [
-            ("games", self.games.map(|it| it as f64)),
-            ("elo", elo),
-            ("error", error),
-            ("llr", self.llr),
-        ];
-        let mut text = format!("complete = {}\n", self.is_complete);
-        text.extend(texts.map(|(key, value)| format!("{key} = {}\n", quote(value))));
-        text.extend(numbers.iter().filter_map(|(key, it)| Some(format!("{key} = {:?}\n", (*it)?))));
-        // Last, so that a torn file has no stamp.
-        text + &format!("stamp = \"{stamp}\"\n")
+    fn record(&self, stamp: &str) -> Record {
+        let Self { subject, limits, games, elo, llr, verdict, warnings, is_complete } = self;
+        let float = |number: f64| format!("{number:?}");
+        Record::default()
+            .text("subject", subject)
+            .text("limits", limits)
+            .bare_if("games", *games)
+            .bare_if("elo", elo.map(|[elo, _]| float(elo)))
+            .bare_if("error", elo.map(|[_, error]| float(error)))
+            .bare_if("llr", llr.map(float))
+            .text("verdict", verdict)
+            .text("warnings", warnings)
+            .bare("complete", is_complete)
+            // Last, so that a torn file has no stamp.
+            .text("stamp", stamp)
     }
 
     fn from_toml(bytes: &[u8], stamp: &str) -> Option<Self> {
         let table = toml::parse(bytes).ok()?;
-        let text = |key| Some(table.get(key)?.as_str()?.to_owned());
-        let number =
-            |key| if let Value::Float(number) = table.get(key)? { Some(*number) } else { None };
-        (text("stamp")? == stamp).then_some(Self {
-            subject: text("subject")?,
-            limits: text("limits")?,
-            games: number("games").map(|games| games as u64),
-            elo: number("elo").zip(number("error")).map(Into::into),
-            llr: number("llr"),
-            verdict: text("verdict")?,
-            warnings: text("warnings")?,
-            is_complete: matches!(table.get("complete")?, Value::Boolean(true)),
+        let fields = Fields(&table);
+        (fields.text("stamp")? == stamp).then_some(Self {
+            subject: fields.text("subject")?,
+            limits: fields.text("limits")?,
+            games: fields.integer("games"),
+            elo: fields.float("elo").zip(fields.float("error")).map(Into::into),
+            llr: fields.float("llr"),
+            verdict: fields.text("verdict")?,
+            warnings: fields.text("warnings")?,
+            is_complete: fields.boolean("complete")?,
         })
     }
 }

@@ -6,5 +6,8 @@ pub mod player;
 pub mod pool;
 pub mod process;
 pub mod referee;
+mod shard;
 pub mod stats;
 pub mod workers;
+
+pub use shard::Shard;

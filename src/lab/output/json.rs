@@ -37,7 +37,7 @@ impl Json {
         Json::Object(fields)
     }
 
-    fn is_container(&self) -> bool {
+    pub(super) fn is_container(&self) -> bool {
         matches!(self, Json::Array(_) | Json::Object(_))
     }
 

@@ -7,20 +7,13 @@ use darkswitch::chess::notation::text::read_bytes;
 use darkswitch::personality::toml::{self, Table, Value};
 use darkswitch::personality::{Fingerprint, one_line};
 
-use super::{Kind, OTHER_FOLDER};
+use super::{Fields, Kind, OTHER_FOLDER, Record};
+use crate::lab::output::text::{shell_line, shell_word};
 
-/// The key that holds [`engine_source`].
+/// The key that holds the hash of the engine's source.
 pub const ENGINE_SOURCE: &str = "engine_source";
 const FORMAT: i64 = 1;
-/// Keys that describe a match, or say how much of it there is, without changing any game.
-const MATCH_INCIDENTALS: [&str; 9] =
-    ["id", "games", "total_games", "conditions", "book", "settings", "commit", "dirty", "bench"];
 const MAX_LISTED_DIFFERENCES: usize = 20;
-
-/// Of the code from which this command compiles its players.
-pub fn engine_source() -> Fingerprint {
-    crate::lab::games::player::current().source.fingerprint()
-}
 
 #[derive(Clone, Debug)]
 pub struct Identity {
@@ -32,16 +25,23 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// `keys` is the TOML that follows the format's number.
-    pub fn new(kind: Kind, keys: &str) -> Result<Self, String> {
-        Self::parse(kind, format!("format = {FORMAT}\n{keys}").as_bytes())
-            .map_err(|error| format!("cannot describe the run in {}: {error}", kind.file()))
+    pub fn new(kind: Kind, keys: Record) -> Result<Self, String> {
+        Self::parse(kind, Record::default().bare("format", FORMAT).then(keys).as_str().as_bytes())
+            .map_err(|error| format!("cannot describe the run in {}: {error}", kind.file))
     }
 
     pub fn read(folder: &Path, kind: Kind) -> Result<Self, String> {
-        let path = folder.join(kind.file());
+        let path = folder.join(kind.file);
         Self::parse(kind, &read_bytes(&path, toml::MAX_BYTES as u64)?)
             .map_err(|error| format!("{}: {error}", path.display()))
+    }
+
+    /// As [`Self::read`], for a command that wants to work in the folder, which may be new.
+    pub fn stored(folder: &Path, kind: Kind) -> Result<Option<Self>, String> {
+        let unknown =
+            |why| format!("{} holds an unknown run: {why}\n{OTHER_FOLDER}", folder.display());
+        let is_there = kind != Kind::ABLATION && folder.join(kind.file).exists();
+        is_there.then(|| Self::read(folder, kind).map_err(unknown)).transpose()
     }
 
     fn parse(kind: Kind, bytes: &[u8]) -> Result<Self, String> {
@@ -51,9 +51,8 @@ impl Identity {
             Some(other) => return Err(format!("format {other} needs another release to read it")),
             None => return Err("it has no `format`, so it describes no run".into()),
         }
-        let incidentals: &[&str] = if kind == Kind::Match { &MATCH_INCIDENTALS } else { &[] };
         let mut decisive = BTreeMap::new();
-        flatten_table("", &table, incidentals, &mut decisive);
+        flatten_table("", &table, kind.incidentals, &mut decisive);
         Ok(Self { kind, text: String::from_utf8_lossy(bytes).into_owned(), table, decisive })
     }
 
@@ -65,8 +64,13 @@ impl Identity {
         &self.text
     }
 
-    pub fn table(&self) -> &Table {
-        &self.table
+    pub fn fields(&self) -> Fields<'_> {
+        Fields(&self.table)
+    }
+
+    /// Eight digits that tell this run's folder from those of other runs.
+    pub fn short_hash(&self) -> String {
+        format!("{:.8}", Fingerprint::EMPTY.with(&self.text).to_string())
     }
 
     /// The values that a resuming run must share, by dotted keys in lower case.
@@ -82,13 +86,20 @@ impl Identity {
         if keys.is_empty() {
             return Ok(());
         }
-        let mut lines = vec![format!("{} holds a different run:", folder.display())];
-        for &key in keys.iter().take(MAX_LISTED_DIFFERENCES) {
+        let difference = |&key: &&String| {
             let [old, new] =
-                [self, wanted].map(|it| it.decisive.get(key).map_or("not set", String::as_str));
-            lines.push(one_line(&format!("  {key} was {old}, and is now {new}")));
-        }
-        if keys.iter().any(|key| key.ends_with(ENGINE_SOURCE)) {
+                [self, wanted].map(|run| run.decisive.get(key).map_or("not set", String::as_str));
+            format!("{key} was {old}, and is now {new}")
+        };
+        Err(self.refusal(folder, keys.iter().take(MAX_LISTED_DIFFERENCES).map(difference)))
+    }
+
+    /// The message that refuses to resume this run, which is in `folder`, for these differences.
+    pub fn refusal(&self, folder: &Path, differences: impl IntoIterator<Item = String>) -> String {
+        let mut lines = vec![format!("{} holds a different run:", folder.display())];
+        lines
+            .extend(differences.into_iter().map(|difference| one_line(&format!("  {difference}"))));
+        if lines.iter().any(|line| line.contains(&format!("{ENGINE_SOURCE} was"))) {
             lines.push(
                 "The engine's source has changed, by an edit or an upgrade, and one run must not \
                  mix two engines.\n`darkswitch resume` goes on with the engines that the folder keeps. For a folder that \
@@ -97,15 +108,17 @@ impl Identity {
             );
         }
         lines.extend(self.other_use(folder));
-        Err(format!("{}\nNothing in it was changed. {OTHER_FOLDER}", lines.join("\n")))
+        format!("{}\nNothing in it was changed. {OTHER_FOLDER}", lines.join("\n"))
     }
 
     /// What can still be done with a run that cannot be resumed.
     fn other_use(&self, folder: &Path) -> Option<String> {
-        let folder = folder.display();
-        match (self.kind, self.table.get("tunes").and_then(Value::as_str)) {
-            (Kind::Match, _) => Some(format!("`darkswitch report {folder}` gives its results.")),
-            (_, Some("weights")) => Some(format!("A new run fits its games with --data {folder}.")),
+        let report = shell_line(&["report".as_ref(), folder]);
+        match (self.kind, self.fields().text("tunes").as_deref()) {
+            (Kind::MATCH, _) => Some(format!("`{report}` gives its results.")),
+            (_, Some("weights")) => {
+                Some(format!("A new run fits its games with --data {}.", shell_word(folder)))
+            }
             _ => None,
         }
     }
@@ -115,7 +128,11 @@ type Values = BTreeMap<String, String>;
 
 fn flatten_table(prefix: &str, table: &Table, incidentals: &[&str], values: &mut Values) {
     // An engine may give its options any names.
-    let incidentals = if prefix.ends_with(".options.") { &[] } else { incidentals };
+    let incidentals = if prefix.ends_with(".options.") || prefix.ends_with(".files.") {
+        &[]
+    } else {
+        incidentals
+    };
     for (key, entry) in table.entries().into_iter().filter(|(key, _)| !incidentals.contains(key)) {
         flatten(format!("{prefix}{}", key.to_ascii_lowercase()), &entry.value, incidentals, values);
     }

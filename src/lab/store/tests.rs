@@ -1,3 +1,4 @@
+use super::folder::LOCK_FILE;
 use super::*;
 
 /// A folder that does not exist yet, and goes when this does.
@@ -9,7 +10,9 @@ impl Scratch {
     }
 
     fn open(&self, keys: &str) -> Result<Folder, String> {
-        Folder::open(&self.0, &Identity::new(Kind::Tuning, keys)?, &["log"])
+        let pairs = keys.lines().filter_map(|line| line.split_once(" = "));
+        let record = pairs.fold(Record::default(), |record, (key, value)| record.bare(key, value));
+        Folder::open(&self.0, &Identity::new(Kind::TUNING, record)?)
     }
 
     /// Opens the folder with a lock that no child process of another test can keep alive.
@@ -60,9 +63,9 @@ fn a_folder_tells_its_kind_and_whether_it_is_in_use() {
     let scratch = Scratch::new("busy");
     assert_eq!((Kind::of(&scratch.0), is_in_use(&scratch.0)), (None, false));
     let folder = scratch.open("").unwrap();
-    assert_eq!((Kind::of(&scratch.0), is_in_use(&scratch.0)), (Some(Kind::Tuning), true));
+    assert_eq!((Kind::of(&scratch.0), is_in_use(&scratch.0)), (Some(Kind::TUNING), true));
     assert!(scratch.open("").err().unwrap().contains("in use by another tune command"));
-    assert!(Folder::lock(&scratch.0, Kind::Suite).err().unwrap().contains("a run of `tune`"));
+    assert!(Folder::lock(&scratch.0, Kind::SUITE).err().unwrap().contains("a run of `tune`"));
     folder._lock.unlock().unwrap();
     assert!(!is_in_use(&scratch.0));
 }
@@ -82,6 +85,62 @@ fn a_different_newer_or_unknown_run_is_refused_by_name() {
     }
     let identity = folder.save("tune.toml", b"format = 2").unwrap();
     assert!(scratch.refusal(keys).contains("format 2 needs another release"));
-    fs::rename(identity, scratch.0.join("log")).unwrap();
-    assert!(scratch.refusal(keys).contains("it has log, but no tune.toml"));
+    fs::rename(identity, scratch.0.join("journal.txt")).unwrap();
+    assert!(scratch.refusal(keys).contains("it has journal.txt, but no tune.toml"));
+}
+
+#[test]
+fn a_folder_with_a_users_file_of_a_name_that_the_run_writes_is_refused_untouched() {
+    for name in ["origin.toml", "kept", "tuned.toml"] {
+        let scratch = Scratch::new("foreign");
+        save(&scratch.0.join(name), b"mine").unwrap();
+        assert!(scratch.open("").err().unwrap().contains(&format!("it has {name}")));
+        assert_eq!(fs::read_dir(&scratch.0).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn a_result_replaces_its_own_earlier_version_and_never_an_edit() {
+    let scratch = Scratch::new("published");
+    let folder = scratch.unlocked("");
+    let publish = |text: &str| folder.publish(&[("a.toml", text.into()), ("b.txt", text.into())]);
+    assert_eq!(publish("first").unwrap(), scratch.0);
+    assert_eq!(publish("second").unwrap(), scratch.0);
+    fs::write(scratch.0.join("b.txt"), "edited").unwrap();
+    assert_eq!(publish("third").unwrap(), scratch.0.join("result-2"));
+    assert_eq!(publish("fourth").unwrap(), scratch.0.join("result-2"));
+    let texts = ["a.toml", "b.txt", "result-2/a.toml"].map(|name| fs::read(scratch.0.join(name)));
+    assert_eq!(texts.map(Result::unwrap), [&b"second"[..], b"edited", b"fourth"]);
+}
+
+#[test]
+fn an_output_replaces_only_a_file_of_its_own_kind() {
+    use crate::lab::output::{Document, Form};
+    let scratch = Scratch::new("output");
+    let page = Document::titled("One", "").render(Form::Html);
+    let claim = |name: &str, kind| OutputFile::claim(&scratch.0.join(name), kind, None);
+    for (name, text) in [("ours", &*page), ("empty", ""), ("theirs.html", "<!doctype html>\n")] {
+        save(&scratch.0.join(name), text.as_bytes()).unwrap();
+    }
+    for name in ["ours", "empty", "new.html"] {
+        claim(name, FileKind::Page).unwrap().write(page.as_bytes()).unwrap();
+    }
+    for (name, kind, complaint) in [
+        ("theirs.html", FileKind::Page, "is no page that darkswitch wrote"),
+        ("ours", FileKind::Plot, "is no plot"),
+        ("ours", FileKind::Engine, "is no engine"),
+        ("ours", FileKind::Games, "exists already"),
+        ("new.PGN", FileKind::Page, "name the page to write"),
+        ("absent/new.html", FileKind::Page, "cannot write"),
+        ("", FileKind::Page, "it is a folder"),
+    ] {
+        assert!(claim(name, kind).unwrap_err().contains(complaint), "{name}");
+    }
+    let late = claim("late.html", FileKind::Page).unwrap();
+    fs::write(late.path(), "written during the work").unwrap();
+    assert!(late.write(page.as_bytes()).is_err());
+
+    let run = scratch.0.join("run");
+    assert!(OutputFile::claim(&run.join("page.html"), FileKind::Page, Some(&run)).is_ok());
+    assert!(OutputFile::claim(&run.join("pairs.txt"), FileKind::Page, Some(&run)).is_err());
 }

@@ -8,7 +8,7 @@ use super::timing::Ratios;
 use super::variants::{Axis, Variant};
 use super::workload::{Pass, Workload};
 use crate::lab::experiments::report::Evidence;
-use crate::lab::experiments::tournament::Shard;
+use crate::lab::games::Shard;
 use crate::lab::games::stats::{NoElo, Pentanomial};
 
 pub struct Findings {

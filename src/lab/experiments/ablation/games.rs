@@ -6,7 +6,7 @@ use darkswitch::personality::{Modifier, Settings};
 
 use super::variants::Variant;
 use crate::lab::experiments::tournament::{MatchPlan, Run};
-use crate::lab::games::player::Player;
+use crate::lab::games::player::{BasePlayer, Player};
 use crate::lab::games::pool::Entrant;
 use crate::lab::games::referee::{Limits, Referee};
 
@@ -37,15 +37,14 @@ impl Terms {
     }
 
     /// The terms in words. Fails if the book or an option is wrong.
-    pub fn describe(&self, base: &Settings, binary: &Path) -> Result<String, String> {
-        let run = self.prepare([(base, binary); 2])?;
+    pub fn describe(&self, base: &BasePlayer, binary: &Path) -> Result<String, String> {
+        let run = self.prepare([(); 2].map(|()| (base.player(), binary)))?;
         Ok(format!("{} games each, {}", self.games, run.conditions()))
     }
 
     /// The match between two personalities, each with its binary.
-    pub fn prepare(&self, sides: [(&Settings, &Path); 2]) -> Result<Run, String> {
-        let entrant = |(settings, binary): (&Settings, &Path)| {
-            let player = Player::from_settings(settings.clone());
+    pub fn prepare(&self, sides: [(Player, &Path); 2]) -> Result<Run, String> {
+        let entrant = |(player, binary): (Player, &Path)| {
             let mut entrant = Entrant::new(&player, binary.to_owned(), self.limits)?;
             entrant.options.clone_from(&self.options);
             Ok(entrant)

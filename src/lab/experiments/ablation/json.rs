@@ -5,7 +5,7 @@ use darkswitch::personality::Settings;
 use super::findings::{Findings, Games, Played, Row};
 use super::ratio::Ratio;
 use super::workload::Pass;
-use crate::lab::output::json::Json;
+use crate::lab::output::Json;
 
 pub fn document(findings: &Findings) -> Json {
     let Findings { base, base_pass, base_bytes, workload, .. } = findings;

@@ -3,37 +3,42 @@
 use super::findings::{Findings, Metric, Reading, Row};
 use super::text::{self, typeset};
 use super::{plot, variants};
-use crate::lab::output::html::{self, Html, Page, Plot, Point, Series, Tile};
-use crate::lab::output::table::Table;
+use crate::lab::output::html::{self, Html, Plot, Point, Series, Tile};
+use crate::lab::output::{Document, Form, Table};
 
-pub fn page(findings: &Findings) -> String {
-    let mut page = Page::new(&plot::title(findings), &text::method(findings).join(" "));
-    page.add(html::tiles(&tiles(findings)));
-    text::warnings(findings).iter().for_each(|warning| page.warning(warning));
+pub fn document(findings: &Findings) -> Document {
+    let mut document = Document::titled(&plot::title(findings), &text::method(findings).join(" "));
+    document.only(&[Form::Text], |prose| text::add_prose(prose, findings, str::to_owned, "~"));
+    document.only(&[Form::Markdown], |prose| text::add_prose(prose, findings, typeset, "n.s."));
+    document.only(&[Form::Html], |page| add_page(page, findings));
+    document.csv_table(text::table(findings, str::to_owned, true));
+    document
+}
+
+fn add_page(page: &mut Document, findings: &Findings) {
+    page.figure(html::tiles(&tiles(findings)));
+    text::warnings(findings).iter().for_each(|warning| _ = page.warning(warning));
     if let Some(axis) = findings.axes.first() {
         for &metric in findings.metrics() {
             let heading = format!("{} by {}", metric.title(), axis.key.name);
-            page.section(&heading, "", html::curves(&curves(findings, metric)));
+            page.section(&heading, "").figure(html::curves(&curves(findings, metric)));
         }
     }
-    page.section("Every variant", "Bars are 95% intervals.", Html::image(plot::untitled(findings)));
+    page.section("Every variant", "Bars are 95% intervals.")
+        .figure(Html::image(plot::untitled(findings)));
     if let Some(grid) = text::grid(findings, typeset) {
-        page.section("Grid", "", grid.html());
+        page.section("Grid", "").table(grid);
     }
     // Beside the figures, the notes would not fit.
     let figures = text::table(findings, typeset, false);
-    page.section("Figures", &text::legend(findings, "n.s.").join(" "), figures.html());
+    page.section("Figures", &text::legend(findings, "n.s.").join(" ")).table(figures);
     let note = |row: &Row| vec![row.variant.label(), findings.notes(row).join("; ")];
     let mut notes = vec![vec!["Variant".into(), "Notes".into()]];
     notes.extend(findings.sorted().into_iter().map(note).filter(|cells| !cells[1].is_empty()));
     if notes.len() > 1 {
-        page.section(
-            "Notes",
-            "",
-            Table::new(&notes[0]).text_columns(0..2).with_rows(&notes[1..]).html(),
-        );
+        page.section("Notes", "")
+            .table(Table::new(&notes[0]).text_columns(0..2).with_rows(&notes[1..]));
     }
-    page.finish()
 }
 
 /// The extremes, where they stand clear of the noise, and how many variants do.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::lab::games::stats::tidy;
+use crate::lab::output::text::tidy;
 
 /// Kept as a natural logarithm, in which errors are symmetric.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -24,14 +24,12 @@ type Filed = HashMap<u64, Vec<Sample>>;
 pub struct Samples {
     filed: Filed,
     log: Log,
-    _folder: Folder,
 }
 
 impl Samples {
-    /// Locks `folder`, which takes the new samples. Those of the folders `others` are only read.
-    pub fn open(folder: &Path, others: &[PathBuf]) -> Result<Self, String> {
-        let (mut filed, name) = (Filed::new(), Kind::Ablation.file());
-        let folder = Folder::lock(folder, Kind::Ablation)?;
+    /// `folder` takes the new samples. Those of the folders `others` are only read.
+    pub fn open(folder: &Folder, others: &[PathBuf]) -> Result<Self, String> {
+        let (mut filed, name) = (Filed::new(), Kind::ABLATION.file);
         let path = folder.path().join(name);
         if !path.metadata().is_ok_and(|file| file.len() > 0) {
             folder.save(name, format!("{HEADING}{FORMAT}\n").as_bytes())?;
@@ -40,7 +38,7 @@ impl Samples {
         for other in others.iter().map(|other| other.join(name)).filter(|it| it.is_file()) {
             read(&other, &mut filed)?;
         }
-        Ok(Self { filed, log, _folder: folder })
+        Ok(Self { filed, log })
     }
 
     pub fn of(&self, id: Fingerprint) -> &[Sample] {

@@ -3,8 +3,8 @@
 use std::f64::consts::LN_2;
 
 use super::findings::{Metric, Reading};
-use crate::lab::games::stats::tidy;
 use crate::lab::output::html::{Axis, escape};
+use crate::lab::output::text::tidy;
 
 /// Beyond this, a result says "hopeless" and no more, and would squeeze the others together.
 const ELO_LIMIT: f64 = 600.0;

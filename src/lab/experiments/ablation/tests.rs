@@ -12,11 +12,12 @@ use super::samples::{Sample, Samples};
 use super::timing::Ratios;
 use super::variants::{self, Axis, Variant};
 use super::workload::{Pass, Workload};
-use super::{json, page, plot, text};
+use super::{json, page, plot};
 use crate::lab::experiments::report::{Evidence, Setup, Tally};
 use crate::lab::games::referee::Limits;
 use crate::lab::games::stats::Counts;
-use crate::lab::output::table::Markup;
+use crate::lab::output::Form;
+use crate::lab::store::{Folder, Kind};
 
 fn darkthought() -> Settings {
     Settings::shipped("darkthought").unwrap()
@@ -154,7 +155,7 @@ fn intervals_cover_the_true_ratio_about_nineteen_times_in_twenty() {
 
 #[test]
 fn the_table_is_sorted_and_marks_noise_caps_and_idle_switches() {
-    let table = text::render(&findings(darkthought()), Markup::Text);
+    let table = page::document(&findings(darkthought())).render(Form::Text);
     let rows: Vec<_> = table.lines().skip(4).take(4).collect();
     let has = |row: usize, words: &[&str]| words.iter().all(|word| rows[row].contains(word));
     assert!(has(0, &["minimax", "over 6x", "capped"]), "{table}");
@@ -199,7 +200,7 @@ fn with_games(results: [[u64; 5]; 4]) -> Findings {
 
 fn elo_column(findings: &Findings) -> Vec<String> {
     let elo = |row: &str| row.split(" | ").nth(1).map(|cell| cell.replace('\u{a0}', " "));
-    text::render(findings, Markup::Markdown).lines().filter_map(elo).skip(3).collect()
+    page::document(findings).render(Form::Markdown).lines().filter_map(elo).skip(3).collect()
 }
 
 #[test]
@@ -226,9 +227,9 @@ fn no_form_gives_an_elo_without_its_doubts() {
     assert_eq!(column[..3], ["-89 ±41 n.s.", "results all alike", "too few games"]);
     let json = format!("{:#}", json::document(&findings));
     assert_eq!(json.matches("\"elo\": null").count(), 2);
-    let [page, plot] = [page::page(&findings), plot::sorted(&findings)];
+    let [page, plot] = [page::document(&findings).render(Form::Html), plot::sorted(&findings)];
     assert!(plot.contains(">few games") && !plot.contains('~') && !page.contains('~'));
-    for form in [text::render(&findings, Markup::Text), json, page] {
+    for form in [page::document(&findings).render(Form::Text), json, page] {
         assert!(form.contains("few games") && form.contains("The sample has only 0"), "{form}");
     }
 }
@@ -247,9 +248,11 @@ fn a_heuristic_that_cannot_act_says_why() {
 #[test]
 fn a_name_stays_text() {
     let findings = findings(darkthought().named("<script>|&\""));
-    for markup in
-        [page::page(&findings), plot::sorted(&findings), text::render(&findings, Markup::Markdown)]
-    {
+    for markup in [
+        page::document(&findings).render(Form::Html),
+        plot::sorted(&findings),
+        page::document(&findings).render(Form::Markdown),
+    ] {
         assert!(!markup.contains("<script>") && markup.contains("script"));
         assert!(!markup.contains("NaN"));
     }
@@ -275,10 +278,12 @@ fn games_are_spared_only_where_the_limits_hide_the_change() {
 fn timings_are_locked_survive_a_torn_line_and_refuse_damage() {
     let (folder, id) = (folder("timings"), Fingerprint(7));
     let [first, second] = [1, 2].map(|nodes| sample([nodes; 4], false));
-    let (file, open) = (folder.join("timings.txt"), || Samples::open(&folder, &[]));
+    let file = folder.join("timings.txt");
+    let locked = Folder::lock(&folder, Kind::ABLATION).unwrap();
+    let open = || Samples::open(&locked, &[]);
     let mut samples = open().unwrap();
     samples.add(id, first.clone()).unwrap();
-    assert!(open().err().unwrap().contains("in use"));
+    assert!(Folder::lock(&folder, Kind::ABLATION).err().unwrap().contains("in use"));
     drop(samples);
 
     let whole = fs::read_to_string(&file).unwrap();
@@ -304,7 +309,8 @@ fn the_timings_of_the_first_release_open_whole() {
     let (folder, text) = (folder("stored"), fs::read(stored.join("timings.txt")).unwrap());
     fs::create_dir_all(&folder).unwrap();
     fs::write(folder.join("timings.txt"), &text).unwrap();
-    let samples = Samples::open(&folder, &[stored]).unwrap();
+    let samples =
+        Samples::open(&Folder::lock(&folder, Kind::ABLATION).unwrap(), &[stored]).unwrap();
     for (id, nodes) in [(0xb7b4_f733_fc75_84f8, [595, 674]), (0xecbb_e206_dfbd_40dc, [486, 651])] {
         let [Sample { pass, .. }] = samples.of(Fingerprint(id)) else {
             panic!("a copy counts once")

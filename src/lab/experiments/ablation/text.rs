@@ -3,8 +3,8 @@
 use super::findings::{Findings, Games, Metric, Row};
 use super::variants::{self, Axis};
 use super::workload::Pass;
-use crate::lab::games::stats::tidy;
-use crate::lab::output::table::{Markup, Table};
+use crate::lab::output::text::tidy;
+use crate::lab::output::{Document, Table};
 
 /// How a figure is written.
 pub type Spelling = fn(&str) -> String;
@@ -15,14 +15,11 @@ pub fn typeset(figure: &str) -> String {
     figure.strip_prefix('~').map(|rest| format!("{rest}\u{a0}n.s.")).unwrap_or(figure)
 }
 
-pub fn render(findings: &Findings, markup: Markup) -> String {
-    let (spell, mark): (Spelling, _) =
-        if markup == Markup::Text { (str::to_owned, "~") } else { (typeset, "n.s.") };
-    let tables = [table(findings, spell, true)].into_iter().chain(grid(findings, spell));
-    let mut parts = vec![markup.sentences(method(findings))];
-    parts.extend(tables.map(|table| table.render(markup)));
-    parts.extend([legend(findings, mark), warnings(findings)].map(|it| markup.sentences(it)));
-    parts.join("\n\n").trim_end().to_owned()
+/// The findings as text or Markdown, which spell their figures differently.
+pub fn add_prose(document: &mut Document, findings: &Findings, spell: Spelling, mark: &str) {
+    document.sentences(method(findings)).table(table(findings, spell, true));
+    grid(findings, spell).into_iter().for_each(|grid| _ = document.table(grid));
+    document.sentences(legend(findings, mark)).sentences(warnings(findings));
 }
 
 /// What was measured, in sentences.

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::lab::experiments::tournament::Manifest;
-use crate::lab::output::json::Json;
-use crate::lab::output::table::Table;
+use crate::lab::output::Json;
+use crate::lab::output::Table;
 use crate::lab::store::ENGINE_SOURCE;
 use crate::lab::store::origin::{Origin, diff_file};
 
@@ -22,13 +22,13 @@ pub struct About {
     manifest: Manifest,
     origin: Option<Origin>,
     /// The name of each player whose source had changes, with the patch and the file that keeps it.
-    pub diffs: Vec<(String, String, String)>,
+    diffs: Vec<(String, String, String)>,
 }
 
 impl About {
     pub fn read(folder: &Path, manifest: &Manifest) -> Self {
         let sources = manifest.setup.players.iter().enumerate().filter_map(|(index, name)| {
-            let file = diff_file(folder, &manifest.of_player(index, ENGINE_SOURCE)?);
+            let file = folder.join(diff_file(&manifest.of_player(index, ENGINE_SOURCE)?));
             Some((name.clone(), std::fs::read_to_string(&file).ok()?, file.display().to_string()))
         });
         // The games are worth reporting even if the note of their command is damaged.

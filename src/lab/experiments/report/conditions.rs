@@ -1,10 +1,13 @@
 //! All that is recorded of how games were played, by which unlike games are told apart.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
+use super::files::Run;
 use crate::lab::experiments::tournament::Manifest;
 use crate::lab::games::pgn::PgnGame;
-use crate::lab::store::ENGINE_SOURCE;
+use crate::lab::store::origin::Origin;
+use crate::lab::store::{ENGINE_SOURCE, Fields, hash_file};
 
 const TIME_CONTROL: &str = "the time control";
 /// It sorts after the other facts, so it is named only when nothing more telling differs.
@@ -19,7 +22,7 @@ pub struct Conditions(BTreeMap<String, String>);
 
 impl Conditions {
     /// With `own_test`, the run is also told apart by its SPRT, whose verdict other games would hide.
-    pub fn of_run(manifest: &Manifest, own_test: bool) -> Self {
+    pub fn of_run(Run { folder, manifest }: &Run, own_test: bool) -> Self {
         let (values, setup) = (manifest.identity.decisive(), &manifest.setup);
         // A key that is not set has a default, so a table is compared as a whole.
         let listed = |prefix: &str, wanted: &dyn Fn(&str) -> bool| {
@@ -47,6 +50,9 @@ impl Conditions {
         let value = |key: &str| values.get(key).map_or("", String::as_str);
         let book = format!("the {} openings of seed {}", value("openings.order"), value("seed"));
         facts.insert(book.replace("  ", " "), value("openings.hash").into());
+        facts.extend(
+            book_hash(folder, manifest).map(|hash| ("the contents of the book".into(), hash)),
+        );
         if own_test {
             let players = setup.sprt.map(|_| format!(" of {}", setup.players.join(" against ")));
             let test = listed("sprt.", &|_| true) + &players.unwrap_or_default();
@@ -133,4 +139,13 @@ impl Conditions {
     pub fn time_control(&self) -> &str {
         self.0.get(TIME_CONTROL).map(String::as_str).filter(|it| *it != "-").unwrap_or_default()
     }
+}
+
+/// The hash of a match's book, from its manifest or else from the copy that it keeps.
+fn book_hash(folder: &Path, manifest: &Manifest) -> Option<String> {
+    let openings = Fields(manifest.identity.fields().0.get("openings")?.as_table()?);
+    openings.text("book_hash").or_else(|| {
+        let origin = Origin::read(folder).ok()??;
+        Some(hash_file(&folder.join(&origin.inputs.first()?.1)).ok()?.to_string())
+    })
 }

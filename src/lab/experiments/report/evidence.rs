@@ -2,9 +2,10 @@
 //! together with its warnings.
 
 use super::Tally;
-use super::findings::count;
-use crate::lab::experiments::tournament::Shard;
-use crate::lab::games::stats::{Estimate, MIN_OBSERVATIONS, NoElo, tidy};
+use crate::lab::games::Shard;
+use crate::lab::games::stats::{Estimate, MIN_OBSERVATIONS, NoElo};
+use crate::lab::output::text::count;
+use crate::lab::output::text::tidy;
 
 /// Fewer reused openings than this share leave the error bars as good as unchanged.
 const HARMLESS_REUSE: f64 = 0.01;

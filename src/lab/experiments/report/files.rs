@@ -58,7 +58,7 @@ impl Files {
         if is_match(folder) {
             self.runs.push(Run::read(folder)?);
             return Ok(true);
-        } else if Kind::of(folder) == Some(Kind::Survey) {
+        } else if Kind::of(folder) == Some(Kind::SURVEY) {
             self.surveys.push(folder.into());
             return Ok(true);
         }
@@ -74,10 +74,7 @@ impl Files {
         let kind = Kind::of(folder);
         if let (false, Some(kind)) = (has_runs, kind) {
             self.has_other_runs = true;
-            self.pass_over(
-                folder,
-                &format!("is a run of `{}` with no match in it", kind.command()),
-            );
+            self.pass_over(folder, &format!("is a run of `{}` with no match in it", kind.command));
         } else if !has_runs && depth == 0 {
             self.pass_over(folder, "is not a run folder");
         }
@@ -128,7 +125,7 @@ impl Run {
 }
 
 fn is_match(folder: &Path) -> bool {
-    Kind::of(folder) == Some(Kind::Match)
+    Kind::of(folder) == Some(Kind::MATCH)
 }
 
 /// A page or a log beside the runs. A file that is named as games keeps its error, and a pipe can

@@ -1,11 +1,40 @@
 //! What the figures mean, in sentences.
 
 use super::Tally;
-use crate::lab::games::stats::{Estimate, NoElo, Verdict, tidy};
+use super::fastchess::{bounds, terms};
+use crate::lab::games::stats::{Estimate, NoElo, Sprt, Verdict};
+use crate::lab::output::text::{count, tidy};
 
-/// `1 game`, `2 games`.
-pub fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+/// What the games show of the first player against the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lead {
+    Stronger,
+    Weaker,
+    NotShown,
+    TooFewGames,
+}
+
+impl Lead {
+    pub fn words(self) -> &'static str {
+        ["stronger", "weaker", "no difference shown", "too few games"][self as usize]
+    }
+}
+
+/// What a test is, and what it may cost.
+pub fn forecast(sprt: &Sprt) -> String {
+    let (on_a_bound, midway) = sprt.expected_games();
+    let rounded = |games: u64| {
+        let unit = 10u64.pow(games.max(10).ilog10() - 1);
+        ((games + unit / 2) / unit * unit).max(2)
+    };
+    format!(
+        "SPRT {} ({}): expect about {} games if the truth is on a bound, {} if it is midway, \
+         fewer if it is far outside",
+        bounds(sprt),
+        terms(sprt),
+        rounded(on_a_bound),
+        rounded(midway)
+    )
 }
 
 impl Tally {
@@ -13,6 +42,23 @@ impl Tally {
     pub(super) fn is_out_of_games(&self) -> bool {
         let played_all = self.setup.planned_games.is_some_and(|all| self.games() >= all);
         self.verdict().is_none() && (played_all || self.is_exhausted())
+    }
+
+    /// Goes by the 95% interval where there is a sound one, and else by the signs of the results.
+    pub fn lead(&self) -> Lead {
+        let standing = self.standing(0, 1);
+        let ahead = match standing.elo() {
+            Ok(Estimate { low, high, .. }) if !standing.is_small() => {
+                (low > 0.0 || high < 0.0).then_some(low > 0.0)
+            }
+            _ => standing.rout(),
+        };
+        match ahead {
+            Some(true) => Lead::Stronger,
+            Some(false) => Lead::Weaker,
+            None if standing.is_small() => Lead::TooFewGames,
+            None => Lead::NotShown,
+        }
     }
 
     /// The outcome of a match between two players.
@@ -36,19 +82,27 @@ impl Tally {
                 None => "The test is not decided yet.".into(),
             }
         } else {
+            let lead = self.lead();
+            let is_shown = matches!(lead, Lead::Stronger | Lead::Weaker);
+            let [losses, draws, wins] = self.standing(0, 1).games.0;
+            let side = lead.words();
             match evidence.elo {
-                Err(NoElo::WonAll) => format!("{first} won every game against {second}."),
-                Err(NoElo::LostAll) => format!("{first} lost every game against {second}."),
-                Err(NoElo::AllAlike) => "The results are all alike, so they give no Elo.".into(),
+                _ if is_shown && draws + losses.min(wins) == 0 => {
+                    let verb = if wins > 0 { "won" } else { "lost" };
+                    format!("{first} {verb} every game against {second}. It is the {side}.")
+                }
                 Ok(Estimate { low, high, .. }) if !evidence.is_small => {
                     let range = format!("{:+.1} to {:+.1} Elo", tidy(low, 1), tidy(high, 1));
-                    let side = if low > 0.0 { "stronger" } else { "weaker" };
-                    if evidence.is_significant() {
+                    if is_shown {
                         format!("{first} is {side} than {second}: {range}, with 95% confidence.")
                     } else {
                         format!("No difference is shown between {first} and {second}: {range}.")
                     }
                 }
+                _ if is_shown => format!(
+                    "{first} is {side} than {second}, by +{wins} ={draws} -{losses}. These games do not say by how much."
+                ),
+                Err(NoElo::AllAlike) => "The results are all alike, so they give no Elo.".into(),
                 _ => "There are too few games to say who is stronger.".into(),
             }
         })

@@ -5,7 +5,7 @@ use super::standing::Standing;
 use super::trace::Trace;
 use super::{Evidence, Report, Tally};
 use crate::lab::games::stats::{Rating, Trinomial, Verdict};
-use crate::lab::output::json::Json;
+use crate::lab::output::Json;
 
 impl Report {
     /// The first result is the document itself, so a report of one result reads like a match's.
@@ -50,10 +50,13 @@ fn player(tally: &Tally, index: usize, rating: Option<Rating>) -> Json {
     let endings = profile.endings.iter().fold(Json::object(), |endings, (cause, games)| {
         endings.with(&cause.name().replace(' ', "_"), with_results(Json::object(), games))
     });
+    // A figure that the text withholds is withheld here too.
+    let rating = rating.filter(|_| tally.is_tournament() || tally.standing(0, 1).elo().is_ok());
+    let error = rating.filter(|_| !tally.is_tournament() || tally.has_rating_error(index));
     let named = Json::object().with("name", &tally.players()[index]).with("games", games.games());
     with_results(named, &games)
         .with("rating", rating.map(|rating| rating.elo))
-        .with("rating_error", rating.map(|rating| rating.error))
+        .with("rating_error", error.map(|rating| rating.error))
         .with("depth", profile.effort.depth.value())
         .with("nodes_per_move", profile.effort.nodes.value())
         .with("seconds_per_move", profile.effort.seconds.value())
@@ -62,19 +65,20 @@ fn player(tally: &Tally, index: usize, rating: Option<Rating>) -> Json {
 }
 
 fn pairing(tally: &Tally, [player, opponent]: [usize; 2], standing: &Standing) -> Json {
-    let estimate = standing.estimate();
+    let estimate = standing.elo().ok();
+    let nelo = estimate.and_then(|estimate| estimate.nelo);
     let named = Json::object()
         .with("player", &tally.players()[player])
         .with("opponent", &tally.players()[opponent])
         .with("games", standing.games.games());
     with_results(named, &standing.games)
         .with("pentanomial", standing.is_paired().then(|| Json::array(standing.pairs.0)))
-        .with("elo", estimate.elo)
-        .with("elo_error", estimate.error)
-        .with("elo_interval", Json::array([estimate.low, estimate.high]))
-        .with("nelo", estimate.nelo.map(|(nelo, _)| nelo))
-        .with("nelo_error", estimate.nelo.map(|(_, error)| error))
-        .with("los", estimate.los)
+        .with("elo", estimate.map(|estimate| estimate.elo))
+        .with("elo_error", estimate.map(|estimate| estimate.error))
+        .with("elo_interval", estimate.map(|estimate| Json::array([estimate.low, estimate.high])))
+        .with("nelo", nelo.map(|(nelo, _)| nelo))
+        .with("nelo_error", nelo.map(|(_, error)| error))
+        .with("los", estimate.map(|estimate| estimate.los))
         .with("no_elo", standing.elo().err().map(|reason| reason.to_string()))
 }
 

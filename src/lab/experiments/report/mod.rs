@@ -4,11 +4,12 @@ mod about;
 mod cause;
 mod comment;
 mod conditions;
+mod document;
 mod evidence;
+mod fastchess;
 mod files;
 mod findings;
 mod json;
-mod page;
 mod pairing;
 mod played;
 mod ranking;
@@ -19,11 +20,12 @@ mod tables;
 mod tally;
 #[cfg(test)]
 mod tests;
-mod text;
 mod trace;
 
+pub use document::document;
 pub use evidence::{Evidence, Warning};
+pub use fastchess::block;
+pub use findings::forecast;
 pub use json::json;
 pub use sources::{Choices, Report, read};
 pub use tally::{Setup, Tally};
-pub use text::{block, forecast, render};

@@ -2,6 +2,7 @@
 
 use super::Tally;
 use crate::lab::games::stats::{self, NoElo, Rating};
+use crate::lab::output::text::tidy;
 
 /// Players from best to worst.
 pub type Ranking = [(usize, Option<Rating>)];
@@ -47,7 +48,7 @@ impl Tally {
             let is_above = group.first().is_some_and(|&member| chains[player][member]);
             let score = self.total(player).percent().unwrap_or(-1.0);
             let unrated = (if is_above { 1 } else { -1 }, score);
-            (rating.map_or(unrated, |it| (0, stats::tidy(it.elo, 3))), (player, rating))
+            (rating.map_or(unrated, |it| (0, tidy(it.elo, 3))), (player, rating))
         };
         let mut ranked: Vec<_> = players.map(merit).collect();
         ranked.sort_by(|(a, _), (b, _)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));

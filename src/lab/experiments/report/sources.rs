@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use super::about::About;
 use super::conditions::Conditions;
 use super::files::{Files, Run};
-use super::findings::count;
 use super::tally::MAX_PLAYERS;
 use super::{Setup, Tally, Warning};
-use crate::lab::experiments::survey::{Findings, Plan};
 use crate::lab::games::pgn::{PgnGame, Reader};
 use crate::lab::games::stats::Sprt;
+use crate::lab::output::text::{count, shell_word};
 
 const MAX_RESULTS: usize = 1000;
 /// A sentence names this many files or lines, and counts the rest.
@@ -29,7 +28,8 @@ pub struct Choices {
 
 pub struct Report {
     pub results: Vec<Tally>,
-    pub surveys: Vec<Findings>,
+    /// The folders of surveys, which have no games to count.
+    pub surveys: Vec<PathBuf>,
     /// What was passed over or kept apart, to be read before the results.
     pub preface: Vec<String>,
 }
@@ -67,12 +67,12 @@ pub fn read(paths: &[&Path], choices: &Choices) -> Result<Report, String> {
     }
     explain_division(&mut sets, &mut preface);
     let results = sets.into_iter().map(|set| set.finish(choices)).collect::<Result<_, _>>()?;
-    Ok(Report { results, surveys: read_surveys(&files.surveys)?, preface })
+    Ok(Report { results, surveys: files.surveys.clone(), preface })
 }
 
 /// Runs go whole into the first set that they fit. The shards of a run always stay together.
 fn place_run<'a>(run: &'a Run, sets: &mut Vec<Set<'a>>, choices: &Choices) -> Result<(), String> {
-    let mut conditions = Conditions::of_run(&run.manifest, choices.sprt.is_none());
+    let mut conditions = Conditions::of_run(run, choices.sprt.is_none());
     if let Some(Ok(game)) = Reader::open(&run.games()).ok().and_then(|mut games| games.next()) {
         conditions = conditions.with_first_game(&game);
     }
@@ -219,7 +219,8 @@ impl Set<'_> {
         if let ([first, second], [], None) = (tally.players(), &self.runs[..], &choices.first) {
             let sentence = format!(
                 "{first} is taken as the first player, since it has White in the first game. To see \
-                 the results of {second} instead, give --first {second}."
+                 the results of {second} instead, give --first {}.",
+                shell_word(second)
             );
             // The verdict of a test turns on it.
             let has_test = choices.sprt.is_some();
@@ -253,19 +254,6 @@ fn missing_shards(runs: &[&Run]) -> Vec<String> {
         }
     }
     splits.values().filter_map(|found| Some(Warning::of_shards(found)?.sentence)).collect()
-}
-
-/// The parts of one survey are fitted together.
-fn read_surveys(folders: &[PathBuf]) -> Result<Vec<Findings>, String> {
-    let mut groups: Vec<(Plan, Vec<&Path>)> = Vec::new();
-    for folder in folders {
-        let plan = Plan::read(folder)?;
-        match groups.iter_mut().find(|(first, _)| first.mismatch(&plan).is_none()) {
-            Some((_, parts)) => parts.push(folder),
-            None => groups.push((plan, vec![folder])),
-        }
-    }
-    groups.iter().map(|(_, parts)| Findings::read(parts)).collect()
 }
 
 /// Every tally begins with the player of `--first`, whether or not it played.

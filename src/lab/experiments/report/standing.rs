@@ -1,5 +1,6 @@
 //! One player's results, against one opponent or several.
 
+use std::f64::consts::LN_2;
 use std::ops::AddAssign;
 
 use crate::lab::games::stats::{
@@ -19,10 +20,6 @@ impl Standing {
         self.pairs.games() == self.games.games()
     }
 
-    pub fn estimate(&self) -> Estimate {
-        if self.is_paired() { self.pairs.estimate() } else { self.games.estimate() }
-    }
-
     pub fn elo(&self) -> Result<Estimate, NoElo> {
         if self.is_paired() { self.pairs.elo() } else { self.games.elo() }
     }
@@ -34,6 +31,25 @@ impl Standing {
 
     pub fn is_small(&self) -> bool {
         self.observations() < MIN_OBSERVATIONS
+    }
+
+    /// Whether the player is the one ahead, if the wins and losses are too uneven to be chance: the
+    /// exact sign test at 95%, which holds for any count. It counts pairs, unless one side won
+    /// every game, which no opening explains.
+    pub fn rout(&self) -> Option<bool> {
+        let [losses, draws, wins] = self.games.0;
+        let [lost_twice, lost, _, won, won_twice] = self.pairs.0;
+        let by_pairs = self.is_paired() && draws + losses.min(wins) > 0;
+        let (ahead, behind) =
+            if by_pairs { (won + won_twice, lost + lost_twice) } else { (wins, losses) };
+        let total = (ahead + behind) as f64;
+        // The logarithms of the binomial terms, since the terms themselves would underflow.
+        let terms = (0..=ahead.min(behind)).scan(-total * LN_2, |term, k| {
+            let chance = term.exp();
+            *term += ((total - k as f64) / (k + 1) as f64).ln();
+            Some(chance)
+        });
+        (terms.sum::<f64>() < 0.025).then_some(ahead > behind)
     }
 
     pub fn encounter(&self, players: [usize; 2]) -> Encounter {

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use super::played::Played;
 use crate::lab::games::pgn::PgnGame;
-use crate::lab::output::json::Json;
-use crate::lab::output::table::Table;
+use crate::lab::output::Json;
+use crate::lab::output::Table;
 
 /// Of the decisive games that wait for their partners, and of the pairs that are listed.
 const MAX_KEPT: usize = 1000;

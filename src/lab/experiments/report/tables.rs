@@ -6,8 +6,9 @@ use super::Tally;
 use super::played::Ratio;
 use super::ranking::Ranking;
 use super::standing::Standing;
-use crate::lab::games::stats::{Rating, tidy};
-use crate::lab::output::table::Table;
+use crate::lab::games::stats::Rating;
+use crate::lab::output::text::tidy;
+use crate::lab::output::{Cell, Table};
 
 const ABSENT: &str = "-";
 const RESULT_TITLES: [&str; 5] = ["Games", "Won", "Drawn", "Lost", "Score"];
@@ -36,6 +37,29 @@ pub fn summary(tally: &Tally) -> Table {
         .with_rows([figures.into_iter().chain(results(&standing)).chain(pairs)])
 }
 
+/// A row for each two players who met, for CSV.
+pub fn pairings(tally: &Tally) -> Table {
+    let row = |(players, standing): ([usize; 2], Standing)| {
+        let elo = standing.elo().ok();
+        let estimate = |figure: Option<(f64, f64)>| {
+            let (value, error) = figure
+                .map(|(value, error)| (format!("{value:.2}"), format!("{error:.2}")))
+                .unwrap_or_default();
+            [value, error]
+        };
+        let names = players.map(|player| tally.players()[player].clone());
+        let figures =
+            [estimate(elo.map(|elo| (elo.elo, elo.error))), estimate(elo.and_then(|elo| elo.nelo))];
+        let llr = tally.llr().map(|llr| format!("{llr:.2}")).unwrap_or_default();
+        [&names[..], &figures.concat(), &results(&standing), &[llr, tally.setup.conditions.clone()]]
+            .concat()
+    };
+    let titles = ["Player", "Opponent", "Elo", "Elo error", "nElo", "nElo error"];
+    Table::new([&titles[..], &RESULT_TITLES, &["LLR", "Conditions"]].concat())
+        .text_columns([0, 1, 12])
+        .with_rows(tally.standings().map(row))
+}
+
 pub fn ratings(tally: &Tally, ranking: &Ranking) -> Table {
     let rows = ranking.iter().zip(1..).map(|(&(player, rating), rank): (_, u32)| {
         let total = tally.total(player);
@@ -58,13 +82,13 @@ pub fn cross(tally: &Tally, ranking: &Ranking) -> Option<Table> {
     let ranks = || (1..=ranking.len()).map(|rank| rank.to_string());
     let rows = ranking.iter().zip(ranks()).map(|(&(player, _), rank)| {
         let cells = ranking.iter().map(move |&(opponent, _)| {
-            let games = tally.standing(player, opponent).games;
-            match games.games() {
-                0 => ABSENT.to_string(),
-                played => format!("{}/{played}", games.points()),
-            }
+            let standing = tally.standing(player, opponent);
+            standing.percent().map_or(ABSENT.into(), |percent| {
+                let score = format!("{}/{}", standing.games.points(), standing.games.games());
+                Cell::from(score).shaded(percent / 50.0 - 1.0)
+            })
         });
-        [rank, tally.players()[player].clone()].into_iter().chain(cells)
+        [rank.into(), Cell::from(&tally.players()[player])].into_iter().chain(cells)
     });
     let titles = ["#", "Player"].map(String::from).into_iter().chain(ranks());
     Some(Table::new(titles).text_columns(0..2).with_rows(rows))

@@ -3,17 +3,16 @@ use std::io::Cursor;
 use darkswitch::chess::Rng;
 
 use super::cause::Cause;
-use super::text::render;
 use super::*;
 use crate::lab::games::pgn::Reader;
 use crate::lab::games::stats::{Counts, Model, NoElo, Sprt, Verdict};
-use crate::lab::output::table::Markup;
+use crate::lab::output::Form;
 
 /// Results by White's half points.
 const RESULTS: [&str; 3] = ["0-1", "1/2-1/2", "1-0"];
 
 fn text(tally: &Tally) -> String {
-    render(tally, Markup::Text)
+    document(tally).render(Form::Text)
 }
 
 fn game([white, black]: [&str; 2], round: usize, moves: &str, half_points: usize) -> String {
@@ -67,7 +66,9 @@ fn theirs(games: &[String]) -> Tally {
 }
 
 fn page(tally: Tally) -> String {
-    Report { surveys: Vec::new(), results: vec![tally], preface: Vec::new() }.page()
+    Report { surveys: Vec::new(), results: vec![tally], preface: Vec::new() }
+        .document()
+        .render(Form::Html)
 }
 
 #[track_caller]
@@ -97,7 +98,7 @@ SPRT ([0.00, 5.00]) completed - H1 was accepted
     assert_has(&text(&tally), expected);
     assert_eq!(tally.warnings(), []);
     assert_has(
-        &render(&tally, Markup::Markdown),
+        &document(&tally).render(Form::Markdown),
         "| +7.5 +/- 4.3 | +12.6 +/- 7.3 | 100.0% | 8800 |",
     );
     assert_eq!(tally.status(), "+7.5 +/- 4.3 Elo, LLR 3.69");
@@ -150,7 +151,7 @@ fn comments_give_each_player_its_effort() {
                  3. Bb5 {+M5/245 0.4s, n=2000, White wins by adjudication}";
     let fen = "[FEN \"rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1\"]\n";
     let tally = theirs(&[fen.to_string() + &game(["a", "b"], 1, moves, 2)]);
-    let table = tables::efforts(&tally).unwrap().render(Markup::Markdown);
+    let table = tables::efforts(&tally).unwrap().markdown();
     assert_has(&table, "| a | 14.00 | 1500 | 300.0 | 5 |\n| b | 8.00 | 50 | 0.0 | 100 |");
     assert_eq!(tables::efforts(&theirs(&[game(["a", "b"], 1, "1. e4 {a/b is good}", 2)])), None);
 }
@@ -341,7 +342,7 @@ fn no_output_holds_a_non_number_or_a_name_as_markup() {
         }
         let setup = setup(&names[..size], (size == 2).then_some([0.0, 5.0]));
         let tally = fill(Tally::new(setup), &games);
-        let (text, markdown) = (text(&tally), render(&tally, Markup::Markdown));
+        let (text, markdown) = (text(&tally), document(&tally).render(Form::Markdown));
         let (json, page) = (json(&tally).to_string(), page(tally));
         assert!(!page.contains("<script") && !json.contains("<script"));
         for output in [text, markdown, page, json] {

@@ -4,7 +4,7 @@ use darkswitch::chess::Score;
 
 use super::{Attempt, Entry, Problem};
 use crate::lab::games::process::Go;
-use crate::lab::store::origin::shell_line;
+use crate::lab::output::text::shell_line;
 
 /// What another move adds to the gap between two expected scores.
 const OTHER_MOVE: f64 = 0.05;

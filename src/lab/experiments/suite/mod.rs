@@ -1,9 +1,10 @@
 //! Test suites: positions, most often with known answers, put to UCI engines one at a time.
 
 mod attempt;
-pub mod differences;
+mod differences;
 mod problem;
-pub mod render;
+mod render;
+mod results;
 mod run;
 mod summary;
 #[cfg(test)]
@@ -12,5 +13,6 @@ mod transcript;
 
 pub use attempt::Attempt;
 pub use problem::{Problem, Suite};
-pub use run::{Conditions, Entry, SuiteRun};
+pub use results::{Listing, Results};
+pub use run::{Entry, SuitePlan};
 pub use summary::Summary;

@@ -6,8 +6,8 @@ use darkswitch::chess::notation::san;
 use super::differences::Difference;
 use super::summary::Iteration;
 use super::{Attempt, Entry, Problem, Summary};
-use crate::lab::output::json::Json;
-use crate::lab::output::table::Table;
+use crate::lab::output::Json;
+use crate::lab::output::Table;
 
 /// The text report names this many positions of each kind; JSON has them all.
 const MAX_LISTED: usize = 20;

@@ -2,33 +2,33 @@
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::slice;
 use std::time::{Duration, Instant};
 
 use darkswitch::chess::Game;
 use darkswitch::personality::Fingerprint;
-use darkswitch::personality::toml::quote;
 
 use super::transcript::{self, Transcript};
 use super::{Attempt, Problem, Summary};
 use crate::lab::games::pool::{Entrant, Pool, Worker};
-use crate::lab::games::process::{CHESS960, EngineError, Go, chess960_option};
-use crate::lab::store::{ENGINE_SOURCE, Folder, Identity, Kind, Log};
+use crate::lab::games::process::{CHESS960, EngineError, Go, chess960_option, interrupt};
+use crate::lab::output::Progress;
+use crate::lab::store::{ENGINE_SOURCE, Folder, Identity, Kind, Line, Record};
 
 /// Each line holds the numbers of a player and a position, from 1, and then a transcript.
 const SEARCHES_FILE: &str = "searches.txt";
 /// An engine that fails this often in a row is not worth starting again.
 const MAX_FAILURES_IN_A_ROW: usize = 3;
 
-/// How each position is searched.
-pub struct Conditions {
+pub struct SuitePlan {
+    pub entrants: Vec<Entrant>,
+    /// The whole suite.
+    pub problems: Vec<Problem>,
+    /// Only this many positions are searched. A later run in the same folder may take more.
+    pub first: usize,
     pub go: Go,
     /// How long a search may last beyond its `movetime`, if any.
     pub timeout: Duration,
-    pub jobs: usize,
-    /// Only this many positions are searched. A later run in the same folder may take more.
-    pub first: usize,
 }
 
 /// One player's results.
@@ -38,78 +38,92 @@ pub struct Entry {
     pub summary: Summary,
 }
 
-pub struct SuiteRun<'a> {
-    entrants: Vec<Entrant>,
-    pub problems: &'a [Problem],
-    conditions: &'a Conditions,
-    /// By player and position.
-    attempts: HashMap<(usize, usize), Attempt>,
-    store: Option<(Log, Folder)>,
-}
-
-impl<'a> SuiteRun<'a> {
+impl SuitePlan {
     /// Fails now, before any time is spent, if an engine cannot take its options or the positions.
-    pub fn open(
-        mut entrants: Vec<Entrant>,
-        all: &'a [Problem],
-        conditions: &'a Conditions,
-        folder: Option<&Path>,
-    ) -> Result<Self, String> {
-        let (problems, mut attempts) = (&all[..all.len().min(conditions.first)], HashMap::new());
-        entrants.iter_mut().try_for_each(|entrant| prepare(entrant, problems))?;
-        let mut restore = |line: &str| {
-            let (player, rest) = line.split_once(' ')?;
-            let (position, searched) = rest.split_once(' ')?;
-            let index = |number: &str| number.parse::<usize>().ok()?.checked_sub(1);
-            let (player, position) = (index(player)?, index(position)?);
-            let attempt = transcript::judge(all.get(position)?, &conditions.go, searched)?;
-            attempts.extend((position < problems.len()).then_some(((player, position), attempt)));
-            Some(())
-        };
-        let open = |path| -> Result<_, String> {
-            let identity = identity(&entrants, all, &conditions.go)?;
-            let folder = Folder::open(path, &identity, &[SEARCHES_FILE])?;
-            let log = folder.line_log(SEARCHES_FILE, |line| {
-                restore(line.text).ok_or("the line is damaged".into())
-            })?;
-            Ok((log, folder))
-        };
-        let store = folder.map(open).transpose()?;
-        Ok(Self { entrants, problems, conditions, attempts, store })
+    pub fn checked(mut self) -> Result<Self, String> {
+        let problems = &self.problems[..self.problems.len().min(self.first)];
+        self.entrants.iter_mut().try_for_each(|entrant| prepare(entrant, problems))?;
+        Ok(self)
     }
 
-    pub fn searches_done(&self) -> u64 {
-        self.attempts.len() as u64
+    /// The problems that are searched.
+    pub fn taken(&self) -> &[Problem] {
+        &self.problems[..self.problems.len().min(self.first)]
     }
 
-    /// Makes the searches that are missing. Each starts from a cleared engine, so with a depth or
-    /// node limit the results depend on neither order nor jobs. `progress` is told after each how
-    /// its player stands, and any warnings. A failed search is not stored, so it is tried again.
-    pub fn solve(
-        mut self,
-        mut progress: impl FnMut(&str, Vec<String>),
-    ) -> Result<Vec<Entry>, String> {
-        let (problems, conditions, mut entries) = (self.problems, self.conditions, Vec::new());
+    /// `depth 8 nodes 1000`.
+    pub fn limits(&self) -> String {
+        self.go.to_string().replacen("go ", "", 1)
+    }
+
+    /// The answers are no part of it, since stored searches are judged afresh.
+    pub fn identity(&self) -> Result<Identity, String> {
+        // A search that times out is not stored.
+        let Self { entrants, problems, go: _, first: _, timeout: _ } = self;
+        let fens = problems.iter().map(|problem| problem.position.fen());
+        let player = |Entrant { name, hash, source, options, files, .. }: &Entrant| {
+            let record = Record::default()
+                .text("name", name)
+                .text("hash", hash)
+                .text_if(ENGINE_SOURCE, *source);
+            record.map("players.options", options.iter().cloned()).map("players.files", files)
+        };
+        let record = Record::default()
+            .text("limits", self.limits())
+            .text("positions", fens.fold(Fingerprint::EMPTY, Fingerprint::with))
+            .tables("players", entrants.iter().map(player));
+        Identity::new(Kind::SUITE, record)
+    }
+
+    /// Judges a stored search, and returns it with the indices of its player and position.
+    fn restore(&self, line: &str) -> Option<((usize, usize), Attempt)> {
+        let (player, rest) = line.split_once(' ')?;
+        let (position, searched) = rest.split_once(' ')?;
+        let [player, position] =
+            [player, position].map(|number| number.parse::<usize>().ok()?.checked_sub(1));
+        Some((
+            (player?, position?),
+            transcript::judge(self.problems.get(position?)?, &self.go, searched)?,
+        ))
+    }
+
+    /// Makes the searches that `folder` lacks. Each starts from a cleared engine, so with a depth or
+    /// node limit the results depend on neither order nor jobs. A failed search is not stored, so it
+    /// is tried again.
+    pub fn solve(&self, folder: Option<&Folder>, jobs: usize) -> Result<Vec<Entry>, String> {
+        let problems = self.taken();
+        let mut stored = HashMap::new();
+        let on_line = |line: Line| {
+            stored.extend([self.restore(line.text).ok_or("the line is damaged")?]);
+            Ok(())
+        };
+        let mut log = folder.map(|folder| folder.line_log(SEARCHES_FILE, on_line)).transpose()?;
+        let mut done =
+            stored.keys().filter(|(_, position)| *position < problems.len()).count() as u64;
+        let mut progress = Progress::new("searches", (self.entrants.len() * problems.len()) as u64)
+            .resumed_at(done);
+        let mut entries = Vec::new();
         for (player, entrant) in self.entrants.iter().enumerate() {
-            let stored = |position| self.attempts.remove(&(player, position));
-            let mut attempts: Vec<_> = (0..problems.len()).map(stored).collect();
+            let mut attempts: Vec<_> =
+                (0..problems.len()).map(|position| stored.remove(&(player, position))).collect();
             let open: Vec<_> = (0..problems.len()).filter(|&at| attempts[at].is_none()).collect();
             let mut solved = attempts.iter().flatten().filter(|it| it.is_solved()).count();
-            let (name, mut failures) = (&entrant.name, 0);
+            let name = &entrant.name;
+            let mut failures = 0;
             let work = |worker: &mut Worker, task: u64| {
                 let position = open[task as usize];
-                Ok((position, search(worker, &problems[position], conditions)?))
+                Ok((position, search(worker, &problems[position], self)?))
             };
-            let mut pool = Pool::new(slice::from_ref(entrant), conditions.jobs, None);
+            let mut pool = Pool::new(slice::from_ref(entrant), jobs, None);
             pool.run(0..open.len() as u64, work, |(position, outcome), warnings| {
                 let problem = &problems[position];
                 failures = if outcome.is_ok() { 0 } else { failures + 1 };
                 let attempt = match outcome {
                     Ok(line) => {
-                        if let Some((log, _)) = &mut self.store {
+                        if let Some(log) = &mut log {
                             log.append(format!("{} {} {line}\n", player + 1, position + 1))?;
                         }
-                        transcript::judge(problem, &conditions.go, &line).expect("it is fresh")
+                        transcript::judge(problem, &self.go, &line).expect("it is fresh")
                     }
                     Err(error) if error.is_fatal() => return Err(entrant.blame(&error)),
                     Err(error) if failures == MAX_FAILURES_IN_A_ROW => {
@@ -124,20 +138,24 @@ impl<'a> SuiteRun<'a> {
                 };
                 solved += usize::from(attempt.is_solved());
                 attempts[position] = Some(attempt);
-                progress(&format!("{name}: {solved} solved"), warnings);
+                done += 1;
+                progress.warn(warnings);
+                progress.update(done, &format!("{name}: {solved} solved"));
                 Ok(ControlFlow::Continue(()))
             })?;
-            let attempts: Vec<_> = attempts.into_iter().collect::<Option<_>>().ok_or("stopped")?;
+            interrupt::check()?;
+            let attempts: Vec<_> = attempts.into_iter().flatten().collect();
             let summary = Summary::new(problems, &attempts);
             entries.push(Entry { name: name.clone(), attempts, summary });
         }
-        self.store.map_or(Ok(()), |(mut log, _folder)| log.sync())?;
+        log.map_or(Ok(()), |mut log| log.sync())?;
         Ok(entries)
     }
 }
 
 /// Turns the engine's own book off, and checks that it plays the game of every position.
 fn prepare(entrant: &mut Entrant, problems: &[Problem]) -> Result<(), String> {
+    entrant.hash_files()?;
     let mut engine = entrant.start(None)?;
     let is_set = entrant.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("OwnBook"));
     if engine.option("OwnBook").is_some() && !is_set {
@@ -156,27 +174,11 @@ fn prepare(entrant: &mut Entrant, problems: &[Problem]) -> Result<(), String> {
     }
 }
 
-/// The answers are no part of it, since stored searches are judged afresh.
-fn identity(entrants: &[Entrant], problems: &[Problem], go: &Go) -> Result<Identity, String> {
-    let fens = problems.iter().map(|problem| problem.position.fen());
-    let positions = fens.fold(Fingerprint::EMPTY, Fingerprint::with);
-    let limits = go.to_string().replacen("go ", "", 1);
-    let mut keys = format!("limits = \"{limits}\"\npositions = \"{positions}\"\n");
-    for Entrant { name, hash, source, options, .. } in entrants {
-        keys += &format!("\n[[players]]\nname = {}\nhash = \"{hash}\"\n", quote(name));
-        keys.extend(source.map(|source| format!("{ENGINE_SOURCE} = \"{source}\"\n")));
-        for (name, value) in options {
-            keys += &format!("options.{} = {}\n", quote(name), quote(value));
-        }
-    }
-    Identity::new(Kind::Suite, &keys)
-}
-
 /// The transcript, or the engine's failure. The outer error ends the run.
 fn search(
     worker: &mut Worker,
     problem: &Problem,
-    Conditions { go, timeout, .. }: &Conditions,
+    SuitePlan { go, timeout, .. }: &SuitePlan,
 ) -> Result<Result<String, EngineError>, String> {
     let chess960 = chess960_option(&problem.position);
     let outcome = worker.ready(0, chess960.as_slice(), 0)?.and_then(|engine| {

@@ -3,8 +3,6 @@
 
 use std::path::{Path, PathBuf};
 
-use darkswitch::personality::Settings;
-
 use crate::lab::experiments::report::{self, Choices, Evidence};
 use crate::lab::experiments::tournament::{MatchPlan, Run};
 use crate::lab::games::player::Player;
@@ -15,7 +13,7 @@ use crate::lab::store::{Kind, file_name};
 
 /// One side of a direct match.
 pub struct Contestant<'a> {
-    pub settings: &'a Settings,
+    pub player: &'a Player,
     pub binary: &'a Path,
     pub limits: Limits,
 }
@@ -30,8 +28,8 @@ pub struct Terms {
 
 /// The match, from other openings than the survey's.
 pub fn prepare(sides: [Contestant; 2], terms: &Terms) -> Result<Run, String> {
-    let entrant = |Contestant { settings, binary, limits }: Contestant| {
-        Entrant::new(&Player::from_settings(settings.clone()), binary.to_owned(), limits)
+    let entrant = |Contestant { player, binary, limits }: Contestant| {
+        Entrant::new(player, binary.to_owned(), limits)
     };
     let entrants = sides.into_iter().map(entrant).collect::<Result<_, _>>()?;
     Run::prepare(MatchPlan {
@@ -51,7 +49,7 @@ pub fn folder(survey: &Path, row: &str) -> PathBuf {
 /// What the row's match shows, with its number of games, if it has been played.
 pub fn read(survey: &Path, row: &str) -> Result<Option<(Evidence, u64)>, String> {
     let folder = folder(survey, row);
-    if Kind::of(&folder) != Some(Kind::Match) {
+    if Kind::of(&folder) != Some(Kind::MATCH) {
         return Ok(None);
     }
     let results = report::read(&[&folder], &Choices::default())?.results;

@@ -1,7 +1,7 @@
 //! What a survey's folders show: a figure for each row, with its marks, and the curves of numbers.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::direct;
 use super::model::{Company, Effect, Fit, NoFigure, discoveries, median};
@@ -56,6 +56,19 @@ pub struct Curve<'a> {
 }
 
 impl Findings {
+    /// The findings of each survey among `folders`, whose parts are fitted together.
+    pub fn read_each(folders: &[PathBuf]) -> Result<Vec<Self>, String> {
+        let mut groups: Vec<(Plan, Vec<&Path>)> = Vec::new();
+        for folder in folders {
+            let plan = Plan::read(folder)?;
+            match groups.iter_mut().find(|(first, _)| first.mismatch(&plan).is_none()) {
+                Some((_, parts)) => parts.push(folder),
+                None => groups.push((plan, vec![folder])),
+            }
+        }
+        groups.iter().map(|(_, parts)| Self::read(parts)).collect()
+    }
+
     /// Pools the games of shards, or of surveys that differ only in their seeds.
     pub fn read(folders: &[&Path]) -> Result<Self, String> {
         let plan = Plan::read(folders[0])?;

@@ -3,7 +3,7 @@
 use super::findings::{Findings, Level};
 use super::model::Effect;
 use super::text::notes;
-use crate::lab::output::json::Json;
+use crate::lab::output::Json;
 
 /// A row's `elo` and `elo_error` are those at the greatest limit.
 pub fn json(findings: &Findings) -> Json {

@@ -17,7 +17,6 @@ mod text;
 
 pub use findings::Findings;
 pub use json::json;
-pub use page::{page, plot};
+pub use page::{document, plot};
 pub use plan::{Plan, Role};
 pub use run::{Goal, Survey};
-pub use text::render;

@@ -7,7 +7,8 @@ use super::text::{self, LEGEND};
 use crate::lab::experiments::ablation::scale::{
     coloured, dot, image, line, text as label, width_of,
 };
-use crate::lab::output::html::{self, Axis, Html, Page, Plot, Point, Series};
+use crate::lab::output::html::{self, Axis, Html, Plot, Point, Series};
+use crate::lab::output::{Document, Form};
 
 /// As many as the style sheet has colours.
 const CURVES_PER_PLOT: usize = 6;
@@ -21,20 +22,19 @@ fn title(findings: &Findings) -> String {
     format!("What each change is worth to {}", findings.plan.player)
 }
 
-pub fn page(findings: &Findings) -> String {
-    let mut page = Page::new(&title(findings), &text::method(findings));
-    page.conclusion(&text::conclusion(findings));
-    findings.warnings.iter().for_each(|warning| page.warning(&warning.sentence));
-    page.section("Sorted by Elo", &text::distance(findings), Html::image(plot(findings)));
-    page.section("Every row", LEGEND, text::rows(findings).html());
+pub fn document(findings: &Findings) -> Document {
+    let mut page = Document::titled(&title(findings), &text::method(findings));
+    page.only(&[Form::Text, Form::Markdown], |prose| _ = prose.sentence(text::method(findings)));
+    page.section("Sorted by Elo", "").figure(Html::image(plot(findings)));
+    page.section("Every row", "").main_table(text::rows(findings));
     let matters = |&row: &usize| findings.levels.iter().any(|it| it.figures[row].is_discovery);
     let marked: Vec<usize> = findings.sorted().into_iter().filter(matters).collect();
     for rows in marked.chunks(CURVES_PER_PLOT).filter(|_| findings.levels.len() > 1) {
         let caption = "Rows that differ from zero at some limit.";
-        page.section("Worth by depth", caption, by_depth(findings, rows));
+        page.section("Worth by depth", caption).figure(by_depth(findings, rows));
     }
     for (heading, caption, table) in text::further_tables(findings) {
-        page.section(heading, caption, table.html());
+        page.section(heading, caption).table(table);
     }
     let figures = &findings.main().figures;
     for curve in findings.curves(findings.main()) {
@@ -46,10 +46,13 @@ pub fn page(findings: &Findings) -> String {
             points.sort_by(|left, right| left.x.total_cmp(&right.x));
             let series = vec![Series { name: curve.key.to_owned(), points }];
             let plot = Plot { x_label: curve.key.to_owned(), series, ..elo_plot() };
-            page.section(curve.key, "Elo against the present value.", html::curves(&plot));
+            page.section(curve.key, "Elo against the present value.").figure(html::curves(&plot));
         }
     }
-    page.finish()
+    page.conclusion(text::conclusion(findings))
+        .sentences([LEGEND.to_owned(), text::distance(findings)]);
+    findings.warnings.iter().for_each(|warning| _ = page.warning(&warning.sentence));
+    page
 }
 
 fn elo_plot() -> Plot {

@@ -3,12 +3,12 @@
 
 use std::path::Path;
 
-use darkswitch::personality::toml::{Table, Value, quote};
+use darkswitch::personality::toml::Value;
 
 use super::model::{Layout, RowIndex, RowTraits};
 use super::speeds::Speeds;
-use crate::lab::experiments::tournament::Shard;
-use crate::lab::store::{ENGINE_SOURCE, Identity, Kind};
+use crate::lab::games::Shard;
+use crate::lab::store::{ENGINE_SOURCE, Fields, Identity, Kind, Record};
 
 /// The yardstick's player has this many times the nodes.
 pub const YARDSTICK_FACTOR: f64 = 2.0;
@@ -92,31 +92,32 @@ impl Row {
         Self { name, role, change, key, value, numbers: None, family, conflicts, includes }
     }
 
-    fn to_toml(&self) -> String {
-        let [name, change, key, value, family] =
-            [&self.name, &self.change, &self.key, &self.value, &self.family].map(|it| quote(it));
-        format!(
-            "\n[[rows]]\nname = {name}\nrole = \"{}\"\nchange = {change}\nkey = {key}\n\
-             value = {value}\nnumbers = {:?}\nfamily = {family}\nconflicts = {:?}\nincludes = {:?}\n",
-            self.role.name(),
-            self.numbers.as_ref().map_or(&[][..], |numbers| numbers),
-            self.conflicts,
-            self.includes,
-        )
+    fn record(&self) -> Record {
+        let Self { name, role, change, key, value, numbers, family, conflicts, includes } = self;
+        Record::default()
+            .text("name", name)
+            .text("role", role.name())
+            .text("change", change)
+            .text("key", key)
+            .text("value", value)
+            .numbers("numbers", numbers.as_ref().map_or(&[][..], |numbers| numbers))
+            .text("family", family)
+            .numbers("conflicts", conflicts)
+            .texts("includes", includes)
     }
 
-    fn from_toml(table: &Table) -> Option<Self> {
-        let role = text(table, "role")?;
+    fn from_fields(fields: Fields) -> Option<Self> {
+        let role = fields.text("role")?;
         Some(Self {
-            name: text(table, "name")?,
+            name: fields.text("name")?,
             role: ROLES.iter().find(|(_, name)| *name == role)?.0,
-            change: text(table, "change")?,
-            key: text(table, "key")?,
-            value: text(table, "value")?,
-            numbers: integers(table.get("numbers")?)?.try_into().ok(),
-            family: text(table, "family")?,
-            conflicts: integers(table.get("conflicts")?)?,
-            includes: each(table.get("includes")?, |name| Some(name.as_str()?.to_owned()))?,
+            change: fields.text("change")?,
+            key: fields.text("key")?,
+            value: fields.text("value")?,
+            numbers: integers(fields.0.get("numbers")?)?.try_into().ok(),
+            family: fields.text("family")?,
+            conflicts: integers(fields.0.get("conflicts")?)?,
+            includes: fields.texts("includes")?,
         })
     }
 }
@@ -149,41 +150,54 @@ impl Plan {
     }
 
     pub fn identity(&self) -> Result<Identity, String> {
-        let Self { nodes, seed, charges_speed, interactions, .. } = self;
-        let [player, hash, source, book, book_hash] =
-            [&self.player, &self.hash, &self.source, &self.book, &self.book_hash]
-                .map(|it| quote(it));
-        let shard = self.shard.map(|it| format!("shard = \"{}/{}\"\n", it.index, it.count));
-        let keys = format!(
-            "player = {player}\nhash = {hash}\n{ENGINE_SOURCE} = {source}\nnodes = {nodes:?}\n\
-             seed = \"{seed}\"\nbook = {book}\nopenings = {book_hash}\n\
-             charges_speed = {charges_speed}\ninteractions = {interactions:?}\n{}{}",
-            shard.unwrap_or_default(),
-            self.rows.iter().map(Row::to_toml).collect::<String>(),
-        );
-        Identity::new(Kind::Survey, &keys)
+        let Self {
+            player,
+            hash,
+            source,
+            nodes,
+            seed,
+            book,
+            book_hash,
+            charges_speed,
+            shard,
+            rows,
+            interactions,
+        } = self;
+        let record = Record::default()
+            .text("player", player)
+            .text("hash", hash)
+            .text(ENGINE_SOURCE, source)
+            .numbers("nodes", nodes)
+            .text("seed", seed)
+            .text("book", book)
+            .text("openings", book_hash)
+            .bare("charges_speed", charges_speed)
+            .numbers("interactions", interactions)
+            .text_if("shard", *shard)
+            .tables("rows", rows.iter().map(Row::record));
+        Identity::new(Kind::SURVEY, record)
     }
 
     pub fn read(folder: &Path) -> Result<Self, String> {
-        let plan = Self::from_toml(Identity::read(folder, Kind::Survey)?.table());
+        let plan = Self::from_fields(Identity::read(folder, Kind::SURVEY)?.fields());
         plan.filter(Self::is_consistent).ok_or_else(|| {
-            format!("{} does not describe a survey", folder.join(Kind::Survey.file()).display())
+            format!("{} does not describe a survey", folder.join(Kind::SURVEY.file).display())
         })
     }
 
-    pub(super) fn from_toml(table: &Table) -> Option<Self> {
+    pub(super) fn from_fields(fields: Fields) -> Option<Self> {
         Some(Self {
-            player: text(table, "player")?,
-            hash: text(table, "hash")?,
-            source: text(table, ENGINE_SOURCE)?,
-            nodes: integers(table.get("nodes")?)?,
-            seed: text(table, "seed")?.parse().ok()?,
-            book: text(table, "book")?,
-            book_hash: text(table, "openings")?,
-            charges_speed: matches!(table.get("charges_speed")?, Value::Boolean(true)),
-            shard: text(table, "shard").and_then(|shard| shard.parse().ok()),
-            rows: each(table.get("rows")?, |row| Row::from_toml(row.as_table()?))?,
-            interactions: each(table.get("interactions")?, |it| integers(it)?.try_into().ok())?,
+            player: fields.text("player")?,
+            hash: fields.text("hash")?,
+            source: fields.text(ENGINE_SOURCE)?,
+            nodes: integers(fields.0.get("nodes")?)?,
+            seed: fields.text("seed")?.parse().ok()?,
+            book: fields.text("book")?,
+            book_hash: fields.text("openings")?,
+            charges_speed: fields.boolean("charges_speed")?,
+            shard: fields.text("shard").and_then(|shard| shard.parse().ok()),
+            rows: fields.tables("rows", Row::from_fields)?,
+            interactions: fields.each("interactions", |pair| integers(pair)?.try_into().ok())?,
         })
     }
 
@@ -228,15 +242,6 @@ impl Plan {
     }
 }
 
-fn text(table: &Table, key: &str) -> Option<String> {
-    Some(table.get(key)?.as_str()?.to_owned())
-}
-
-fn each<T>(array: &Value, read: impl Fn(&Value) -> Option<T>) -> Option<Vec<T>> {
-    let Value::Array(items) = array else { return None };
-    items.iter().map(read).collect()
-}
-
 fn integers<T: TryFrom<i64>>(array: &Value) -> Option<Vec<T>> {
-    each(array, |item| item.as_integer()?.try_into().ok())
+    array.as_array()?.iter().map(|item| item.as_integer()?.try_into().ok()).collect()
 }

@@ -33,28 +33,18 @@ pub struct Goal {
     pub error: Option<f64>,
 }
 
-pub struct Survey {
-    pub plan: Plan,
-    pub folder: Folder,
-    pub openings: Openings,
+pub struct Survey<'a> {
+    pub plan: &'a Plan,
+    pub folder: &'a Folder,
+    pub openings: &'a Openings,
     /// For each row in the games, the options that give the twin that row.
     pub options: Vec<Options>,
 }
 
-impl Survey {
-    pub fn open(
-        plan: Plan,
-        path: &Path,
-        openings: Openings,
-        options: Vec<Options>,
-    ) -> Result<Self, String> {
-        let folder = Folder::open(path, &plan.identity()?, &[PAIRS_FILE, SPEEDS_FILE])?;
-        Ok(Self { plan, folder, openings, options })
-    }
-
+impl Survey<'_> {
     fn results(&self, most: u64) -> Result<(Results, u64), String> {
-        let mut results = Results::new(&self.plan);
-        let length = results.add(&self.plan, self.folder.path(), most)?;
+        let mut results = Results::new(self.plan);
+        let length = results.add(self.plan, self.folder.path(), most)?;
         Ok((results, length))
     }
 
@@ -77,8 +67,8 @@ impl Survey {
     }
 
     fn pairs_allowed(&self, goal: Goal) -> u64 {
-        let (index, count) = self.plan.shard.map_or((1, 1), |shard| (shard.index, shard.count));
-        goal.games.map_or(u64::MAX, |games| (games.div_ceil(2) + count - index) / count)
+        goal.games
+            .map_or(u64::MAX, |games| self.plan.shard.unwrap_or_default().share(games.div_ceil(2)))
     }
 
     /// The processor time of a game, from a few of the twin's searches.
@@ -173,8 +163,8 @@ impl Survey {
         log_speeds: &[f64],
         index: u64,
     ) -> Result<(PairResult, Vec<String>), String> {
-        let Plan { nodes, seed, shard, .. } = &self.plan;
-        let number = shard.map_or(index, |shard| index * shard.count + shard.index - 1);
+        let Plan { nodes, seed, shard, .. } = self.plan;
+        let number = shard.unwrap_or_default().task(index);
         let (nodes, rng) = (nodes[index as usize % nodes.len()], &mut Rng::stream(!seed, number));
         let (players, opening) = (design.draw(rng), self.openings.get(number));
         let rows = |player: usize| players[player].iter().map(|&row: &RowIndex| usize::from(row));

@@ -87,5 +87,5 @@ fn a_plan_reads_back_from_its_file() {
         rows,
         interactions,
     };
-    assert_eq!(Plan::from_toml(plan.identity().unwrap().table()), Some(plan));
+    assert_eq!(Plan::from_fields(plan.identity().unwrap().fields()), Some(plan));
 }

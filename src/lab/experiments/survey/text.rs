@@ -3,20 +3,11 @@
 use super::findings::{Figure, Findings, Level, why_no_figure};
 use super::model::Effect;
 use super::plan::Role;
-use crate::lab::games::stats::tidy;
-use crate::lab::output::table::{Markup, Table};
+use crate::lab::output::Table;
+use crate::lab::output::text::tidy;
 
 pub const LEGEND: &str = "Each figure is the Elo of that change alone, with half its 95% interval. \
     A * marks a row that differs from zero, and at most 5% of the marks are expected to be chance.";
-
-pub fn render(findings: &Findings, markup: Markup) -> String {
-    let mut blocks = vec![markup.sentences([method(findings)]), rows(findings).render(markup)];
-    blocks.extend(further_tables(findings).iter().map(|(.., table)| table.render(markup)));
-    let warnings = findings.warnings.iter().map(|it| format!("Warning: {}", it.sentence));
-    let closing = [conclusion(findings), LEGEND.to_owned(), distance(findings)];
-    blocks.push(markup.sentences(closing.into_iter().chain(warnings)));
-    blocks.join("\n\n")
-}
 
 pub fn method(findings: &Findings) -> String {
     let plan = &findings.plan;

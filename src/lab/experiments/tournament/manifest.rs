@@ -1,18 +1,19 @@
 //! `run.toml`: everything that decides the games of a run.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Display;
 use std::path::Path;
 
 use darkswitch::personality::Fingerprint;
 use darkswitch::personality::toml::{self, Value, quote};
 
-use super::{MatchPlan, Shard};
+use super::MatchPlan;
 use crate::lab::experiments::report::Setup;
+use crate::lab::games::Shard;
 use crate::lab::games::openings::{Openings, Order};
 use crate::lab::games::pool::Entrant;
+use crate::lab::games::referee::Referee;
 use crate::lab::games::stats::{Model, Sprt};
-use crate::lab::store::{ENGINE_SOURCE, Identity, Kind};
+use crate::lab::store::{ENGINE_SOURCE, Identity, Kind, Record};
 
 #[derive(Clone, Debug)]
 pub struct Manifest {
@@ -25,84 +26,88 @@ pub struct Manifest {
     pub identity: Identity,
 }
 
-fn text(value: impl Display) -> Option<String> {
-    Some(quote(&value.to_string()))
+/// What a manifest says beyond the plan.
+pub(super) struct Particulars {
+    /// `8+0.08, 1t, 16MB, book.epd`.
+    pub conditions: String,
+    /// The hash of the book's file, which tells books of one name apart whatever the seed.
+    pub book_hash: Option<Fingerprint>,
+    /// False for a stored run that says only in its games which tablebases judged them.
+    pub records_tablebases: bool,
 }
 
-fn bare(value: impl Display) -> Option<String> {
-    Some(value.to_string())
+/// The openings stand for `chess960`, which a book may turn on by itself.
+fn record(plan: &MatchPlan, openings: &Openings, about: &Particulars) -> Record {
+    let MatchPlan {
+        entrants,
+        games,
+        sprt,
+        gauntlet,
+        shard,
+        referee,
+        book,
+        order,
+        plies,
+        seed,
+        chess960: _,
+    } = plan;
+    // A game that needs the timeout is a forfeit whatever its length.
+    let Referee { draw, resign, tablebases, max_moves, time_margin, timeout: _ } = *referee;
+    let order = if *order == Order::Random { "random" } else { "sequential" };
+    let openings = Record::default()
+        .text("book", openings.name())
+        .text_if("book_hash", about.book_hash)
+        .text_if("order", book.as_ref().and(Some(order)))
+        .bare_if("plies", *plies)
+        .bare("chess960", openings.is_chess960())
+        .text("hash", openings.hash());
+    let referee = Record::default()
+        .text_if("draw", draw)
+        .text_if("resign", resign)
+        .text_if(
+            "syzygy",
+            tablebases
+                .filter(|_| about.records_tablebases)
+                .map(|tables| Fingerprint(tables.fingerprint())),
+        )
+        .bare_if("max_moves", max_moves)
+        .bare_if("time_margin", time_margin.map(|margin| margin.as_millis()));
+    Record::default()
+        .text("conditions", &about.conditions)
+        .text("schedule", if *gauntlet { "gauntlet" } else { "round-robin" })
+        .bare_if("games", *games)
+        .bare_if("total_games", plan.schedule().games_in_all_shards())
+        .text_if("shard", *shard)
+        .bare("seed", seed.cast_signed())
+        .table("openings", openings)
+        .table("referee", referee)
+        .table("sprt", sprt.map(sprt_record).unwrap_or_default())
+        .tables("players", entrants.iter().map(player_record))
 }
 
-fn float(value: f64) -> Option<String> {
-    Some(format!("{value:?}"))
-}
-
-/// The keys that have values, under a header; nothing if none has.
-fn section<K: Display>(
-    header: &str,
-    keys: impl IntoIterator<Item = (K, Option<String>)>,
-) -> String {
-    let line = |(key, value): (K, Option<String>)| Some(format!("{key} = {}\n", value?));
-    let lines: String = keys.into_iter().filter_map(line).collect();
-    if lines.is_empty() { lines } else { format!("{header}{lines}") }
-}
-
-fn run_section(plan: &MatchPlan, conditions: &str) -> String {
-    let keys = [
-        ("conditions", text(conditions)),
-        ("schedule", text(if plan.gauntlet { "gauntlet" } else { "round-robin" })),
-        ("games", plan.games.and_then(bare)),
-        ("total_games", plan.schedule().games_in_all_shards().and_then(bare)),
-        ("shard", plan.shard.and_then(text)),
-        ("seed", bare(plan.seed.cast_signed())),
-    ];
-    section("", keys)
-}
-
-fn openings_section(plan: &MatchPlan, openings: &Openings) -> String {
-    let order = if plan.order == Order::Random { "random" } else { "sequential" };
-    let keys = [
-        ("book", text(openings.name())),
-        ("order", plan.book.as_ref().and(text(order))),
-        ("plies", plan.plies.and_then(bare)),
-        ("chess960", bare(openings.is_chess960())),
-        ("hash", text(openings.hash())),
-    ];
-    section("\n[openings]\n", keys)
-}
-
-fn referee_section(MatchPlan { referee, .. }: &MatchPlan) -> String {
-    let keys = [
-        ("draw", referee.draw.and_then(text)),
-        ("resign", referee.resign.and_then(text)),
-        ("max_moves", referee.max_moves.and_then(bare)),
-        ("time_margin", referee.time_margin.and_then(|margin| bare(margin.as_millis()))),
-    ];
-    section("\n[referee]\n", keys)
-}
-
-fn sprt_section(Sprt { elo0, elo1, alpha, beta, model, .. }: Sprt) -> String {
+fn sprt_record(Sprt { elo0, elo1, alpha, beta, model, .. }: Sprt) -> Record {
     let numbers = [("elo0", elo0), ("elo1", elo1), ("alpha", alpha), ("beta", beta)];
-    let numbers = numbers.map(|(key, number)| (key, float(number)));
-    section("\n[sprt]\n", numbers.into_iter().chain([("model", text(model.name()))]))
+    let add = |record: Record, (key, number)| record.bare(key, format!("{number:?}"));
+    numbers.into_iter().fold(Record::default(), add).text("model", model.name())
 }
 
-fn player_section(entrant: &Entrant) -> String {
-    let arguments: Vec<_> = entrant.arguments.iter().map(|argument| quote(argument)).collect();
-    let keys = [
-        ("name", text(&entrant.name)),
-        ("hash", text(entrant.hash)),
-        (ENGINE_SOURCE, entrant.source.and_then(text)),
-        ("commit", entrant.commit.as_ref().and_then(|(id, _)| text(id))),
-        ("dirty", entrant.commit.as_ref().and_then(|(_, is_dirty)| bare(is_dirty))),
-        ("bench", entrant.bench.and_then(bare)),
-        ("limits", text(entrant.limits)),
-        ("arguments", (!arguments.is_empty()).then(|| format!("[{}]", arguments.join(", ")))),
-        ("directory", entrant.directory.as_ref().and_then(|path| text(path.display()))),
-        ("settings", entrant.settings.as_deref().map(literal)),
-    ];
-    let options = entrant.sorted_options().map(|(name, value)| (quote(name), text(value)));
-    section("\n[[players]]\n", keys) + &section("\n[players.options]\n", options)
+fn player_record(entrant: &Entrant) -> Record {
+    let mut record = Record::default()
+        .text("name", &entrant.name)
+        .text("hash", entrant.hash)
+        .text_if(ENGINE_SOURCE, entrant.source)
+        .text_if("commit", entrant.commit.as_ref().map(|(id, _)| id))
+        .bare_if("dirty", entrant.commit.as_ref().map(|(_, is_dirty)| is_dirty))
+        .bare_if("bench", entrant.bench)
+        .text("limits", entrant.limits);
+    if !entrant.arguments.is_empty() {
+        record = record.texts("arguments", &entrant.arguments);
+    }
+    record
+        .text_if("directory", entrant.directory.as_deref().map(Path::display))
+        .bare_if("settings", entrant.settings.as_deref().map(literal))
+        .map("players.options", entrant.sorted_options().cloned())
+        .map("players.files", &entrant.files)
 }
 
 /// Text that keeps its lines, where TOML allows that.
@@ -115,27 +120,24 @@ impl Manifest {
     pub(super) fn new(
         plan: &MatchPlan,
         openings: &Openings,
-        conditions: &str,
+        about: &Particulars,
     ) -> Result<Self, String> {
-        let mut body = run_section(plan, conditions);
-        body += &(openings_section(plan, openings) + &referee_section(plan));
-        body.extend(plan.sprt.map(sprt_section));
-        body.extend(plan.entrants.iter().map(player_section));
-        let draft = Identity::new(Kind::Match, &body)?;
+        let keys = record(plan, openings, about);
+        let draft = Identity::new(Kind::MATCH, keys.clone())?;
         let shared = draft.decisive().iter().filter(|(key, _)| *key != "shard");
         let id = shared.fold(Fingerprint::EMPTY, |id, (key, value)| id.with(key).with(value));
-        Self::of(Identity::new(Kind::Match, &format!("id = \"{id}\"\n{body}"))?)
+        Self::of(Identity::new(Kind::MATCH, Record::default().text("id", id).then(keys))?)
     }
 
     /// Reads the manifest of a run folder.
     pub fn read(folder: &Path) -> Result<Self, String> {
-        Self::of(Identity::read(folder, Kind::Match)?)
-            .map_err(|error| format!("{}: {error}", folder.join(Kind::Match.file()).display()))
+        Self::of(Identity::read(folder, Kind::MATCH)?)
+            .map_err(|error| format!("{}: {error}", folder.join(Kind::MATCH.file).display()))
     }
 
     /// A key of the player with this index, as text.
     pub fn of_player(&self, index: usize, key: &str) -> Option<String> {
-        let Value::Array(players) = self.identity.table().get("players")? else { return None };
+        let Value::Array(players) = self.identity.fields().0.get("players")? else { return None };
         Some(plain(players.get(index)?.as_table()?.get(key)?))
     }
 
@@ -166,8 +168,9 @@ impl Manifest {
         let are_personalities = (0..all.len()).all(|it| self.of_player(it, "settings").is_some());
         let differs = |key: &&String| {
             let values: BTreeSet<_> = all.iter().map(|settings| settings.get(*key)).collect();
-            let is_term =
-                ["options.", "arguments.", "directory"].iter().any(|it| key.starts_with(it));
+            let is_term = ["options.", "files.", "arguments.", "directory"]
+                .iter()
+                .any(|it| key.starts_with(it));
             // A personality lacks the keys that are idle, and those that are newer than it.
             let is_new_switch = are_personalities
                 && key.ends_with(".enabled")
@@ -198,9 +201,8 @@ impl Manifest {
     }
 
     fn of(identity: Identity) -> Result<Self, String> {
-        let (table, decisive) = (identity.table(), identity.decisive());
-        let integer = |key| table.get(key).and_then(Value::as_integer);
-        let string = |key| table.get(key).and_then(Value::as_str);
+        let fields = identity.fields();
+        let decisive = identity.decisive();
         let of_players = |key: &str| -> Vec<String> {
             (1..).map_while(|n| decisive.get(&format!("players.{n}.{key}")).cloned()).collect()
         };
@@ -210,13 +212,13 @@ impl Manifest {
         };
         let setup = Setup {
             players: of_players("name"),
-            conditions: string("conditions").unwrap_or_default().to_owned(),
-            sprt: table.get("sprt").map(|_| read_sprt(decisive)).transpose()?,
-            planned_games: integer("total_games").and_then(|games| games.try_into().ok()),
+            conditions: fields.text("conditions").unwrap_or_default(),
+            sprt: fields.0.get("sprt").map(|_| read_sprt(decisive)).transpose()?,
+            planned_games: fields.integer("total_games"),
         };
         Ok(Self {
-            id: string("id").ok_or("`id` is missing")?.to_owned(),
-            shard: string("shard").map(str::parse).transpose()?,
+            id: fields.text("id").ok_or("`id` is missing")?,
+            shard: fields.text("shard").as_deref().map(str::parse).transpose()?,
             hashes: (1..).zip(of_players("hash")).map(with_source).collect(),
             setup,
             identity,

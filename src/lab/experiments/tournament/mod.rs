@@ -9,5 +9,5 @@ mod run;
 
 pub use games_file::GAMES_FILE;
 pub use manifest::Manifest;
-pub use plan::{MatchPlan, Shard};
+pub use plan::MatchPlan;
 pub use run::{Event, Run};

@@ -1,15 +1,12 @@
 //! What is to be played, and in which order.
 
-use std::fmt;
 use std::path::PathBuf;
-use std::str::FromStr;
 
+use crate::lab::games::Shard;
 use crate::lab::games::openings::Order;
 use crate::lab::games::pool::Entrant;
 use crate::lab::games::referee::Referee;
 use crate::lab::games::stats::Sprt;
-
-const MAX_SHARDS: u64 = 100_000;
 
 #[derive(Clone, Debug)]
 pub struct MatchPlan {
@@ -29,8 +26,6 @@ pub struct MatchPlan {
 }
 
 impl MatchPlan {
-    pub const DEFAULT_SEED: u64 = 1;
-
     /// A round robin from generated openings, with no adjudication.
     pub fn new(entrants: Vec<Entrant>, games: impl Into<Option<u64>>) -> Self {
         Self {
@@ -44,40 +39,13 @@ impl MatchPlan {
             order: Order::Random,
             plies: None,
             chess960: false,
-            seed: Self::DEFAULT_SEED,
+            seed: 1,
         }
     }
 
     pub(super) fn schedule(&self) -> Schedule {
         let rounds = self.games.map(|games| games.div_ceil(2));
         Schedule::new(self.entrants.len(), self.gauntlet, rounds, self.shard)
-    }
-}
-
-/// Part `index` of `count`, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    pub index: u64,
-    pub count: u64,
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text.split_once('/').map(|(i, n)| (i.trim().parse(), n.trim().parse()));
-        match numbers {
-            Some((Ok(index @ 1..), Ok(count @ ..=MAX_SHARDS))) if index <= count => {
-                Ok(Self { index, count })
-            }
-            _ => Err(format!("expected I/N, with I from 1 to N and N at most {MAX_SHARDS}")),
-        }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
     }
 }
 
@@ -108,7 +76,7 @@ impl Schedule {
     fn new(players: usize, gauntlet: bool, rounds: Option<u64>, shard: Option<Shard>) -> Self {
         let firsts = 0..if gauntlet { 1 } else { players };
         let pairings = firsts.flat_map(|a| (a + 1..players).map(move |b| [a, b])).collect();
-        Self { pairings, rounds, shard: shard.unwrap_or(Shard { index: 1, count: 1 }) }
+        Self { pairings, rounds, shard: shard.unwrap_or_default() }
     }
 
     fn games_per_round(&self) -> u64 {
@@ -120,14 +88,13 @@ impl Schedule {
     }
 
     pub fn games(&self) -> Option<u64> {
-        let Shard { index, count } = self.shard;
-        Some((self.rounds? + count - index) / count * self.games_per_round())
+        Some(self.shard.share(self.rounds?) * self.games_per_round())
     }
 
     /// This shard's games are counted from 0.
     pub fn fixture(&self, game: u64) -> Fixture {
         let (turn, place) = (game / self.games_per_round(), game % self.games_per_round());
-        let round = turn * self.shard.count + self.shard.index - 1;
+        let round = self.shard.task(turn);
         let mut players = self.pairings[place as usize / 2];
         players.rotate_left(place as usize % 2);
         Fixture { number: round * self.games_per_round() + place + 1, opening: round, players }

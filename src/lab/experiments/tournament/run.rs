@@ -7,14 +7,15 @@ use std::path::Path;
 
 use super::engine_check::EngineCheck;
 use super::game::Finished;
+use super::manifest::Particulars;
 use super::plan::{Fixture, Schedule};
 use super::{GAMES_FILE, Manifest, MatchPlan, games_file};
 use crate::lab::experiments::report::Tally;
 use crate::lab::games::openings::{Openings, Spec};
 use crate::lab::games::pgn::{self, PgnGame};
-use crate::lab::games::pool::{self, Pool, Worker};
+use crate::lab::games::pool::{self, Entrant, Pool, Worker};
 use crate::lab::games::process::CHESS960;
-use crate::lab::store::{Folder, Log};
+use crate::lab::store::{Folder, Identity, Kind, Log, hash_file};
 
 /// A test with no limit on games gives up after this many that tell it nothing.
 const FRUITLESS_GAMES: u64 = 200;
@@ -40,13 +41,17 @@ pub struct Run {
     schedule: Schedule,
     threads: usize,
     remarks: Vec<String>,
+    particulars: Particulars,
     manifest: Manifest,
 }
 
 impl Run {
+    pub const ALL_GAMES: u64 = u64::MAX / 2;
+
     /// Finds whatever is wrong with the engines, their options or the book.
     pub fn prepare(mut plan: MatchPlan) -> Result<Self, String> {
         pool::tidy_names(&mut plan.entrants);
+        plan.entrants.iter_mut().try_for_each(Entrant::hash_files)?;
         let EngineCheck { variant, threads, terms, remarks } = EngineCheck::run(&plan)?;
         let MatchPlan { chess960, order, plies, seed, .. } = plan;
         let book = plan.book.clone();
@@ -58,8 +63,50 @@ impl Run {
             }
         }
         let book = plan.book.as_ref().map_or("generated openings", |_| openings.name());
-        let manifest = Manifest::new(&plan, &openings, &format!("{terms}, {book}"))?;
-        Ok(Self { schedule: plan.schedule(), plan, openings, threads, remarks, manifest })
+        let particulars = Particulars {
+            conditions: format!("{terms}, {book}"),
+            book_hash: plan
+                .book
+                .as_deref()
+                .filter(|book| book.is_file())
+                .map(hash_file)
+                .transpose()?,
+            records_tablebases: true,
+        };
+        let manifest = Manifest::new(&plan, &openings, &particulars)?;
+        Ok(Self {
+            schedule: plan.schedule(),
+            plan,
+            openings,
+            threads,
+            remarks,
+            particulars,
+            manifest,
+        })
+    }
+
+    /// Leaves out of the manifest what the run in `folder` did not record. Tablebases that it did
+    /// not record are named by its games, and must be the same.
+    pub fn adopt(&mut self, stored: &Identity, folder: &Path) -> Result<(), String> {
+        for (number, entrant) in (1..).zip(&mut self.plan.entrants) {
+            entrant.forget_files_unknown_to(stored, number);
+        }
+        let first_game = pgn::Reader::open(&folder.join(GAMES_FILE))
+            .ok()
+            .and_then(|mut games| games.next()?.ok());
+        let then = first_game.as_ref().and_then(|game| game.tag("Referee")).unwrap_or_default();
+        if then.contains("syzygy") && !stored.decisive().contains_key("referee.syzygy") {
+            let now = self.plan.referee.rules();
+            if then != now {
+                let now = if now.is_empty() { "not set" } else { &now };
+                return Err(
+                    stored.refusal(folder, [format!("referee was {then}, and is now {now}")])
+                );
+            }
+            self.particulars.records_tablebases = false;
+        }
+        self.manifest = Manifest::new(&self.plan, &self.openings, &self.particulars)?;
+        Ok(())
     }
 
     pub fn manifest(&self) -> &Manifest {
@@ -79,6 +126,10 @@ impl Run {
     /// The most processors that one game keeps busy.
     pub fn threads(&self) -> usize {
         self.threads
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.plan.entrants.iter().any(|entrant| entrant.limits.is_timed())
     }
 
     /// The games of this shard, unless only a test limits them.
@@ -104,18 +155,23 @@ impl Run {
     /// Plays the games that the folder lacks, until they are done, the test is decided, or the user
     /// interrupts.
     pub fn play(
-        &self,
-        folder: &Path,
+        &mut self,
+        path: &Path,
         jobs: usize,
         observe: &mut dyn FnMut(&Tally, Event),
     ) -> Result<Tally, String> {
-        Ok(self.play_until(folder, jobs, u64::MAX / 2, observe)?.0)
+        if let Some(stored) = Identity::stored(path, Kind::MATCH)? {
+            self.adopt(&stored, path)?;
+        }
+        let folder = Folder::open(path, &self.manifest.identity)?;
+        Ok(self.play_until(&folder, jobs, Self::ALL_GAMES, observe)?.0)
     }
 
-    /// As [`Self::play`], but pauses once there are `most` games. Also says whether the run is over.
+    /// As [`Self::play`] in a folder that is open, but pauses once there are `most` games. Also says
+    /// whether the run is over.
     pub fn play_until(
         &self,
-        folder: &Path,
+        folder: &Folder,
         jobs: usize,
         most: u64,
         observe: &mut dyn FnMut(&Tally, Event),
@@ -123,8 +179,7 @@ impl Run {
         let mut setup = self.manifest.setup.clone();
         setup.planned_games = self.games();
         let mut standing = Standing { tally: Tally::new(setup), last_news: 0 };
-        let folder = Folder::open(folder, &self.manifest.identity, &[GAMES_FILE])?;
-        let mut log = games_file::open(&folder, |game| self.count(game, &mut standing))?;
+        let mut log = games_file::open(folder, |game| self.count(game, &mut standing))?;
         if self.games().is_none_or(|games| games >= standing.tally.games()) {
             folder.describe(&self.manifest.identity)?;
         }

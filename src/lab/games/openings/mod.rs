@@ -7,7 +7,7 @@ mod polyglot;
 #[cfg(test)]
 mod tests;
 
-use crate::lab::output::table::printable;
+use crate::lab::output::text::printable;
 use darkswitch::chess::{Game, Move, Position, Rng, Variant};
 use darkswitch::personality::Fingerprint;
 use generator::Generator;

@@ -1,5 +1,7 @@
 //! Players as the command line names them, and the binaries that play for them.
 
+mod base;
+pub mod kept;
 mod spelling;
 #[cfg(test)]
 mod tests;
@@ -7,7 +9,7 @@ mod tests;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{OnceLock, mpsc};
+use std::sync::mpsc;
 use std::time::Duration;
 
 use darkswitch::forge::process_group::ProcessGroup;
@@ -16,8 +18,8 @@ use darkswitch::forge::source::TABLE_PATHS;
 use darkswitch::forge::{self, BuildKind, BuildRequest, Forge, Snapshot, tree};
 use darkswitch::personality::{Fingerprint, Settings, is_toml_path, one_line};
 
-pub use spelling::split_overrides;
-use spelling::{explain, explain_overrides, split_revision};
+pub use base::BasePlayer;
+use spelling::{explain, explain_overrides, split_overrides, split_revision};
 
 /// A personality of some version of the engine, or any UCI executable.
 #[derive(Clone, Debug)]
@@ -25,8 +27,8 @@ pub struct Player(Engine);
 
 #[derive(Clone, Debug)]
 enum Engine {
-    /// Of the current source, whose switch table is this program's.
-    Personality(Settings),
+    /// One whose settings this program's switch table can hold.
+    Personality(BasePlayer),
     /// Of a git revision, or of a working tree with another switch table.
     Resolved {
         name: String,
@@ -44,12 +46,6 @@ enum Engine {
     },
 }
 
-/// While a run resumes, the players that it began with, by their spelling.
-static SUBSTITUTES: OnceLock<Vec<(String, Player)>> = OnceLock::new();
-pub static CURRENT: OnceLock<Snapshot> = OnceLock::new();
-pub fn current() -> &'static Snapshot {
-    CURRENT.get_or_init(Snapshot::embedded)
-}
 /// A run records a player's bench only if that takes no longer.
 const BENCH_PATIENCE: Duration = Duration::from_secs(10);
 
@@ -70,11 +66,8 @@ impl BuildOptions {
 
 impl Player {
     /// Reads a shipped name or a `.toml` path, either with a revision and overrides, or the path of
-    /// an executable.
-    pub fn parse(text: &str) -> Result<Player, String> {
-        if let Some((_, player)) = SUBSTITUTES.get().into_iter().flatten().find(|it| it.0 == text) {
-            return Ok(player.clone());
-        }
+    /// an executable. A personality without a revision is of `snapshot`.
+    pub fn parse(text: &str, snapshot: &'static Snapshot) -> Result<Player, String> {
         let (base, overrides) = split_overrides(text);
         let (base, revision) = split_revision(base);
         let is_path = base.contains(std::path::is_separator) || base.ends_with(".exe");
@@ -83,42 +76,30 @@ impl Player {
         if names_binary || (is_path && !is_toml_path(base)) {
             return Self::executable(text).map_err(|error| explain(error, text));
         } else if let Some(revision) = revision {
-            return Self::at_revision(base, revision, &overrides)
+            return Self::at_revision(snapshot, base, revision, &overrides)
                 .map_err(|error| format!("{}: {error}", one_line(text)));
-        } else if !current().matches_program(&TABLE_PATHS) {
-            let personality = Resolved::new(current(), base, &overrides)
+        } else if !snapshot.matches_program(&TABLE_PATHS) {
+            let personality = Resolved::new(snapshot, base, &overrides)
                 .map_err(|error| explain_overrides(error, &overrides))?;
             return Ok(Player(Engine::Resolved { name: personality.name.clone(), personality }));
         }
-        let settings = if is_toml_path(base) {
-            current().personalities().load_path(base.as_ref())?
-        } else {
-            current()
-                .personalities()
-                .load(base)
-                .map_err(|error| explain(error.to_string(), base))?
-        };
+        let settings = snapshot.personalities().load_either(base).map_err(|error| {
+            if is_toml_path(base) { error.to_string() } else { explain(error.to_string(), base) }
+        })?;
         let settings = settings.with_overrides(&overrides);
-        Ok(Self::from_settings(settings.map_err(|error| explain_overrides(error, &overrides))?))
-    }
-
-    pub fn from_settings(settings: Settings) -> Player {
-        Player(Engine::Personality(settings))
-    }
-
-    pub fn kept(name: &str, description: Description, path: PathBuf) -> Player {
-        Player(Engine::Kept { name: name.to_owned(), description, path })
-    }
-
-    /// From now on each of these spellings means its player, whatever the files say.
-    pub fn substitute(players: Vec<(String, Player)>) {
-        assert!(SUBSTITUTES.set(players).is_ok(), "a program resumes one run");
+        let settings = settings.map_err(|error| explain_overrides(error, &overrides))?;
+        Ok(BasePlayer { settings, snapshot }.player())
     }
 
     /// The binary keeps the name without the revision, so that one that is cached can serve.
-    fn at_revision(base: &str, revision: &str, overrides: &[(&str, &str)]) -> Result<Self, String> {
+    fn at_revision(
+        current: &Snapshot,
+        base: &str,
+        revision: &str,
+        overrides: &[(&str, &str)],
+    ) -> Result<Self, String> {
         let here = std::env::current_dir().unwrap_or_default();
-        let checkout = current().checkout();
+        let checkout = current.checkout();
         let checkout = checkout.as_deref().or_else(|| tree::enclosing_checkout(&here));
         let checkout = checkout
             .ok_or("a revision needs a darkswitch checkout; run in one, or give --source DIR")?;
@@ -145,24 +126,10 @@ impl Player {
         Ok(Player(Engine::Executable { name, path }))
     }
 
-    /// The settings of a player that has to be a personality of the current source.
-    pub fn personality(text: &str) -> Result<Settings, String> {
-        match Self::parse(text)?.0 {
-            Engine::Personality(settings) => Ok(settings),
-            Engine::Resolved { name, .. } | Engine::Kept { name, .. } => Err(format!(
-                "{name} is of another version of the engine, which this command cannot read; \
-                 check that version out, and give its folder as --source"
-            )),
-            Engine::Executable { name, .. } => {
-                Err(format!("{name} is an executable; give a shipped name or a .toml file"))
-            }
-        }
-    }
-
     /// A personality's name with its revision and overrides, or an executable's file name.
     pub fn name(&self) -> &str {
         match &self.0 {
-            Engine::Personality(settings) => settings.name(),
+            Engine::Personality(base) => base.settings.name(),
             Engine::Resolved { name, .. }
             | Engine::Kept { name, .. }
             | Engine::Executable { name, .. } => name,
@@ -171,20 +138,21 @@ impl Player {
 
     /// Only a personality that this program's switch table describes has them.
     pub fn settings(&self) -> Option<&Settings> {
-        match &self.0 {
-            Engine::Personality(settings) => Some(settings),
-            _ => None,
-        }
+        self.base().map(|base| &base.settings)
+    }
+
+    pub fn base(&self) -> Option<&BasePlayer> {
+        if let Engine::Personality(base) = &self.0 { Some(base) } else { None }
     }
 
     /// What a record of a personality holds, whatever its version. `None` for an executable.
     pub fn description(&self) -> Option<Description> {
         Some(match &self.0 {
-            Engine::Personality(settings) => Description {
+            Engine::Personality(BasePlayer { settings, snapshot }) => Description {
                 hash: settings.hash(),
                 toml: settings.to_toml(),
                 notes: settings.notes(),
-                snapshot: current(),
+                snapshot,
             },
             Engine::Resolved { personality, .. } => {
                 let Resolved { hash, toml, notes, snapshot, .. } = personality.clone();
@@ -195,9 +163,11 @@ impl Player {
         })
     }
 
-    fn order(&self, build: BuildKind) -> Option<BuildRequest> {
+    fn request(&self, build: BuildKind) -> Option<BuildRequest> {
         match &self.0 {
-            Engine::Personality(it) => Some(BuildRequest::new(current().source, it, build)),
+            Engine::Personality(BasePlayer { settings, snapshot }) => {
+                Some(BuildRequest::new(snapshot.source, settings, build))
+            }
             Engine::Resolved { personality, .. } => Some(personality.request(build)),
             Engine::Kept { .. } | Engine::Executable { .. } => None,
         }
@@ -261,21 +231,22 @@ pub struct Description {
     pub snapshot: &'static Snapshot,
 }
 
-/// The binary of each player, in order. Those that are not cached are compiled in one batch.
+/// The binary of each player, in order. Those that are not cached are compiled in one batch, with
+/// the cargo configuration of `checkout`.
 /// `progress` is told how many of how many binaries are compiled, unless all are cached.
-pub fn build_all_reporting(
+pub fn build_all(
     players: &[Player],
     options: &BuildOptions,
+    checkout: Option<PathBuf>,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<Vec<PathBuf>, String> {
-    let orders: Vec<_> =
-        players.iter().filter_map(|player| player.order(options.build())).collect();
+    let requests: Vec<_> =
+        players.iter().filter_map(|player| player.request(options.build())).collect();
     let mut forged = Vec::new().into_iter();
     // Executables alone need no compiler.
-    if !orders.is_empty() {
-        forged = Forge::new(current().checkout(), options.cpu.as_deref())?
-            .build(&orders, progress)?
-            .into_iter();
+    if !requests.is_empty() {
+        forged =
+            Forge::new(checkout, options.cpu.as_deref())?.build(&requests, progress)?.into_iter();
     }
     let binary = |player: &Player| match &player.0 {
         Engine::Kept { path, .. } | Engine::Executable { path, .. } => path.clone(),

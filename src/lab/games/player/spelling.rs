@@ -1,8 +1,12 @@
 //! How a player is written: `BASE[@REVISION][+table.key=value...]`.
 
-use std::path::{Path, is_separator};
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf, is_separator};
 
+use darkswitch::forge::is_executable;
 use darkswitch::personality::{is_toml_path, one_line};
+
+use crate::lab::output::text::shell_word;
 
 /// Splits at each `+table.key=`, so that any other `+` can be part of a path or a number.
 pub fn split_overrides(text: &str) -> (&str, Vec<(&str, &str)>) {
@@ -42,12 +46,22 @@ pub fn explain(error: String, text: &str) -> String {
         format!("{error}\nAn override is +table.key=value, after a shipped name or a .toml file.")
     } else if text.contains(is_separator) {
         error
+    } else if let Some(program) = on_the_path(text) {
+        let name = one_line(text);
+        let path = shell_word(program);
+        format!("`{name}` is no shipped personality. An executable is named by its path: {path}")
     } else {
-        let text = one_line(text);
-        format!(
-            "{error}\nA file is named with .toml, and an executable by a path such as ./{text}."
-        )
+        let path = shell_word(format!("./{}", one_line(text)));
+        format!("{error}\nA file is named with .toml, and an executable by a path such as {path}.")
     }
+}
+
+/// The program of this name in the working directory, or else where a shell would find it.
+fn on_the_path(name: &str) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = [PathBuf::from(".")].into_iter().chain(std::env::split_paths(&path));
+    let mut programs = folders.map(|folder| folder.join(format!("{name}{EXE_SUFFIX}")));
+    programs.find(|program| program.metadata().is_ok_and(|file| is_executable(&file)))
 }
 
 /// Adds what was probably meant by overrides that were refused.

@@ -1,6 +1,14 @@
 use super::*;
 use darkswitch::personality::Value;
 
+fn parse(text: &str) -> Result<Player, String> {
+    Player::parse(text, Box::leak(Box::new(Snapshot::embedded())))
+}
+
+fn settings(text: &str) -> Settings {
+    parse(text).unwrap().settings().unwrap().clone()
+}
+
 #[test]
 fn only_a_plus_before_a_dotted_key_begins_an_override() {
     let (base, overrides) = split_overrides("c++/a+b.toml+tt.read_depth=+1+eval.weights=x+y=z");
@@ -10,8 +18,8 @@ fn only_a_plus_before_a_dotted_key_begins_an_override() {
 
 #[test]
 fn a_name_and_its_file_are_one_personality() {
-    let by_name = Player::personality("turochamp+tt.probes=2").unwrap();
-    let by_file = Player::personality("personalities/turochamp.toml+tt.probes=2").unwrap();
+    let by_name = settings("turochamp+tt.probes=2");
+    let by_file = settings("personalities/turochamp.toml+tt.probes=2");
     assert_eq!((by_name.name(), by_name.hash()), (by_file.name(), by_file.hash()));
     assert_eq!(by_name.name(), "turochamp+tt.probes=2");
     assert_eq!(by_name.get("tt.probes"), Some(Value::Int(2)));
@@ -20,9 +28,9 @@ fn a_name_and_its_file_are_one_personality() {
 #[test]
 fn an_executable_stands_for_itself() {
     let program = std::env::current_exe().unwrap();
-    let player = Player::parse(program.to_str().unwrap()).unwrap();
+    let player = parse(program.to_str().unwrap()).unwrap();
     assert!(player.settings().is_none());
-    let binaries = build_all_reporting(&[player], &BuildOptions::default(), &mut |_, _| ());
+    let binaries = build_all(&[player], &BuildOptions::default(), None, &mut |_, _| ());
     assert_eq!(binaries.unwrap(), [program]);
 }
 
@@ -31,14 +39,15 @@ fn mistakes_are_explained() {
     for (text, expected) in [
         ("turochump", "did you mean `turochamp`?"),
         ("", "no shipped personality"),
-        ("stockfish", "./stockfish"),
+        ("my engine", "'./my engine'"),
+        ("cargo", "An executable is named by its path: "),
         ("turochamp+null_move", "+table.key=value"),
         ("./absent+tt.probes=1", "after a shipped name"),
         ("absent.toml", "cannot read absent.toml"),
         ("turochamp+tt.probes=2@HEAD", "before the overrides"),
         ("./src", "not an executable file"),
     ] {
-        let error = Player::parse(text).unwrap_err();
+        let error = parse(text).unwrap_err();
         assert!(error.contains(expected), "{text}: {error}");
     }
 }

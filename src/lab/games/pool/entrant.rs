@@ -1,17 +1,17 @@
 //! A player as a run knows it: a binary with a name, limits and options.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 
+use darkswitch::chess::syzygy::Tablebases;
 use darkswitch::personality::Fingerprint;
 
 use crate::lab::games::player::Player;
 use crate::lab::games::process::{Engine, EngineError, READY_TIMEOUT};
 use crate::lab::games::referee::Limits;
+use crate::lab::store::{Identity, hash_file};
 
 /// UCI options, as names and values.
 pub type Options = Vec<(String, String)>;
@@ -34,6 +34,8 @@ pub struct Entrant {
     pub commit: Option<(String, bool)>,
     /// The node count of its `bench`, where a run has asked for it.
     pub bench: Option<u64>,
+    /// What its options and arguments name on disk, once [`Self::hash_files`] has looked.
+    pub files: BTreeMap<String, Fingerprint>,
     binary: PathBuf,
     /// When an executable was written.
     modified: Option<SystemTime>,
@@ -44,10 +46,7 @@ impl Entrant {
         let description = player.description();
         let (hash, modified) = match &description {
             Some(description) => (description.hash, None),
-            None => {
-                let unreadable = |error| format!("cannot read {}: {error}", binary.display());
-                (hash_file(&binary).map_err(unreadable)?, modified(&binary))
-            }
+            None => (hash_file(&binary)?, modified(&binary)),
         };
         let commit = description.as_ref().and_then(|it| it.snapshot.commit());
         Ok(Self {
@@ -60,6 +59,7 @@ impl Entrant {
             source: description.as_ref().map(|it| it.snapshot.source.fingerprint()),
             commit: commit.map(|commit| (commit.id.clone(), commit.is_dirty())),
             bench: None,
+            files: BTreeMap::new(),
             settings: description.map(|it| it.toml),
             binary,
             modified,
@@ -70,6 +70,40 @@ impl Entrant {
     pub fn set_option(&mut self, name: &str, value: &str) {
         self.options.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
         self.options.push((name.to_owned(), value.to_owned()));
+    }
+
+    pub fn with_options(mut self, options: &[(String, String)]) -> Self {
+        options.iter().for_each(|(name, value)| self.set_option(name, value));
+        self
+    }
+
+    /// Hashes the files that its options and arguments name, such as a network or a script, since
+    /// with other contents it is another player. Call it before the engine starts and makes files.
+    pub fn hash_files(&mut self) -> Result<(), String> {
+        let options = self.sorted_options().map(|(name, value)| (name.to_lowercase(), value));
+        let arguments = (1..).zip(&self.arguments).map(|(n, word)| (format!("argument {n}"), word));
+        let mut files = BTreeMap::new();
+        for (name, word) in options.chain(arguments) {
+            let after_flag = word.strip_prefix('-').and_then(|flag| flag.split_once('='));
+            let word = after_flag.map_or(&word[..], |(_, value)| value);
+            let path = self.directory.clone().unwrap_or_default().join(word);
+            let names_a_log = [&name, &word.to_lowercase()].into_iter().any(|text| is_log(text));
+            if path.is_file() && !names_a_log && word.parse::<f64>().is_err() {
+                files.insert(name, hash_file(&path)?);
+            } else if name == "syzygypath"
+                && let Ok(tables) = Tablebases::find(word)
+            {
+                files.insert(name, Fingerprint(tables.fingerprint()));
+            }
+        }
+        self.files = files;
+        Ok(())
+    }
+
+    /// Leaves out the files that a stored run did not hash for its player `number`, counted from 1.
+    pub fn forget_files_unknown_to(&mut self, stored: &Identity, number: usize) {
+        let key = |name: &str| format!("players.{number}.files.{name}");
+        self.files.retain(|name, _| stored.decisive().contains_key(&key(name)));
     }
 
     /// A darkswitch engine that chooses at random would repeat itself, unless it is given a new
@@ -116,17 +150,16 @@ impl Entrant {
     }
 }
 
-fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|file| file.modified()).ok()
+/// An engine writes its log, so that file changes without changing the player.
+fn is_log(name: &str) -> bool {
+    let mut words = name.split(|c: char| !c.is_alphanumeric());
+    words.any(|word| {
+        matches!(word, "log" | "logfile" | "logpath" | "logging" | "debuglog" | "debuglogfile")
+    })
 }
 
-fn hash_file(path: &Path) -> io::Result<Fingerprint> {
-    let (mut file, mut hash, mut chunk) = (File::open(path)?, Fingerprint::EMPTY, Vec::new());
-    while file.by_ref().take(1 << 16).read_to_end(&mut chunk)? > 0 {
-        hash = hash.with(&chunk);
-        chunk.clear();
-    }
-    Ok(hash)
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|file| file.modified()).ok()
 }
 
 /// Makes each name one word with no colon, as scripts expect, and numbers namesakes.

@@ -4,6 +4,7 @@ mod adjudication;
 mod limits;
 mod scoresheet;
 
+pub use adjudication::{DrawRule, ResignRule};
 pub use limits::{Limits, Timer};
 pub use scoresheet::{Conclusion, Fault, Scoresheet};
 
@@ -13,7 +14,7 @@ use std::time::Duration;
 use darkswitch::chess::syzygy::Tablebases;
 use darkswitch::chess::{Game, Score};
 
-use self::adjudication::{DrawRule, ResignRule, Streaks, known_outcome};
+use self::adjudication::{Streaks, known_outcome};
 use crate::lab::games::pgn::Outcome;
 use crate::lab::games::process::{Engine, EngineError, Go, Reply};
 

@@ -13,6 +13,8 @@ pub use sprt::{Model, Sprt, Verdict};
 use std::f64::consts::{LN_10, TAU};
 use std::{array, fmt, ops};
 
+use crate::lab::output::text::tidy;
+
 /// Standard errors either side of a 95% interval.
 pub const Z_95: f64 = 1.959_963_984_540_054;
 /// Normalized Elo per standard deviation of one game.
@@ -74,11 +76,6 @@ impl fmt::Display for NoElo {
             Self::AllAlike => "results all alike",
         })
     }
-}
-
-/// Rounds for printing, so that a tiny negative number does not show as `-0.00`.
-pub fn tidy(value: f64, decimals: i32) -> f64 {
-    (value * 10f64.powi(decimals)).round() / 10f64.powi(decimals) + 0.0
 }
 
 /// The Elo difference that predicts a score, within about 1200 either way.

@@ -12,13 +12,14 @@ use std::time::Duration;
 
 use darkswitch::chess::viriformat::{POSITION_BYTES, ScoredGame};
 use darkswitch::chess::{Position, Rng, Variant};
-use darkswitch::personality::toml::quote;
-use darkswitch::personality::{Fingerprint, Settings};
+use darkswitch::personality::Fingerprint;
 
-use crate::lab::experiments::tournament::Shard;
+use crate::lab::games::Shard;
 use crate::lab::games::openings::Openings;
+use crate::lab::games::player::BasePlayer;
 use crate::lab::games::pool::{Entrant, Pool, Worker};
-use crate::lab::store::{ENGINE_SOURCE, Folder, Identity, Kind, Log, engine_source, read_lines};
+use crate::lab::output::Progress;
+use crate::lab::store::{ENGINE_SOURCE, Folder, Identity, Kind, Log, Record, read_lines};
 
 /// One line for each game that was left out because the file held it already.
 const REPEATS_FILE: &str = "repeats.txt";
@@ -30,6 +31,7 @@ const SLOWEST_SPEED: u64 = 2000;
 const NODES_PER_MEGABYTE: u64 = 100;
 
 pub struct SelfPlayPlan {
+    pub base: BasePlayer,
     /// The soft limit of each search.
     pub nodes: u64,
     pub random_plies: u32,
@@ -38,24 +40,23 @@ pub struct SelfPlayPlan {
     /// Without one, games begin from the start position.
     pub book: Option<Openings>,
     pub seed: u64,
-    pub shard: Option<Shard>,
+    pub shard: Shard,
 }
 
 impl SelfPlayPlan {
-    pub fn identity(&self, player: &Settings) -> Result<Identity, String> {
-        let Self { nodes, random_plies, seed, .. } = self;
-        let shard = self.shard.map_or("1/1".to_owned(), |it| format!("{}/{}", it.index, it.count));
-        let keys = format!(
-            "player = {}\nhash = \"{}\"\n{ENGINE_SOURCE} = \"{}\"\nnodes = {nodes}\n\
-             random_plies = {random_plies}\nseed = \"{seed}\"\nshard = \"{shard}\"\nopenings = {}\n",
-            quote(player.name()),
-            player.hash(),
-            engine_source(),
-            quote(&self.book.as_ref().map_or("start".to_owned(), Openings::hash)),
-        );
-        let samples = Some(self.static_samples).filter(|&count| count > 0);
-        let samples = samples.map(|count| format!("static = {count}\n")).unwrap_or_default();
-        Identity::new(Kind::SelfPlay, &(keys + &samples))
+    pub fn identity(&self) -> Result<Identity, String> {
+        let Self { base, nodes, random_plies, static_samples, book, seed, shard } = self;
+        let record = Record::default()
+            .text("player", base.settings.name())
+            .text("hash", base.settings.hash())
+            .text(ENGINE_SOURCE, base.source())
+            .bare("nodes", nodes)
+            .bare("random_plies", random_plies)
+            .text("seed", seed)
+            .text("shard", shard)
+            .text("openings", book.as_ref().map_or("start".to_owned(), Openings::hash))
+            .bare_if("static", Some(static_samples).filter(|&&count| count > 0));
+        Identity::new(Kind::SELF_PLAY, record)
     }
 
     /// The size of one game's static samples.
@@ -65,7 +66,7 @@ impl SelfPlayPlan {
 
     /// A game depends on nothing but the plan and its number. Its static samples follow it.
     fn play(&self, worker: &mut Worker, index: u64) -> Result<Vec<u8>, String> {
-        let number = self.shard.map_or(index, |shard| index * shard.count + shard.index - 1);
+        let number = self.shard.task(index);
         let start = self.book.as_ref().map(|book| *book.get(number).position());
         let start = start.unwrap_or_else(|| Position::start(Variant::Chess));
         let seed = Rng::stream(self.seed, number).next_u64();
@@ -95,9 +96,26 @@ pub struct Totals {
     pub repeats: u64,
 }
 
-pub struct SelfPlay {
-    plan: SelfPlayPlan,
-    folder: Folder,
+/// When a part has played enough.
+#[derive(Clone, Copy)]
+pub enum Goal {
+    Games(u64),
+    Positions(u64),
+}
+
+impl Goal {
+    /// The unit, and how many of it `totals` have and should have.
+    fn measure(self, totals: Totals) -> (&'static str, u64, u64) {
+        match self {
+            Self::Games(wanted) => ("games", totals.games, wanted),
+            Self::Positions(wanted) => ("positions", totals.quiet_positions, wanted),
+        }
+    }
+}
+
+pub struct SelfPlay<'a> {
+    plan: &'a SelfPlayPlan,
+    folder: &'a Folder,
     /// How many bytes of the games and of the repeats are kept. Nothing is cut off before `play`.
     games_length: u64,
     repeats_length: u64,
@@ -107,9 +125,9 @@ pub struct SelfPlay {
     pub totals: Totals,
 }
 
-impl SelfPlay {
-    pub fn open(plan: SelfPlayPlan, player: &Settings, path: &Path) -> Result<Self, String> {
-        let folder = Folder::open(path, &plan.identity(player)?, &[GAMES_FILE, STATIC_FILE])?;
+impl<'a> SelfPlay<'a> {
+    pub fn open(plan: &'a SelfPlayPlan, folder: &'a Folder) -> Result<Self, String> {
+        let path = folder.path();
         let [games_file, static_file] = [GAMES_FILE, STATIC_FILE].map(|name| path.join(name));
         let size = |file: &Path| file.metadata().map_or(0, |about| about.len());
         // A sound game ends in zeros too, so only playing the last one again shows that a power cut
@@ -149,14 +167,8 @@ impl SelfPlay {
         Ok(Self { plan, folder, games_length, repeats_length, replays, seen, totals })
     }
 
-    /// Plays until `is_enough`, or an interruption.
-    pub fn play(
-        &mut self,
-        engine: Entrant,
-        jobs: usize,
-        is_enough: impl Fn(Totals) -> bool,
-        mut progress: impl FnMut(Totals, Vec<String>),
-    ) -> Result<(), String> {
+    /// Plays until the goal is met, or an interruption.
+    pub fn play(&mut self, engine: Entrant, jobs: usize, goal: Goal) -> Result<(), String> {
         let Self { plan, folder, seen, totals, .. } = self;
         let mut repeats = folder.log(REPEATS_FILE, self.repeats_length)?;
         let mut games = folder.log(GAMES_FILE, self.games_length)?;
@@ -164,7 +176,9 @@ impl SelfPlay {
         let mut static_scores = (plan.static_samples > 0).then(open_static).transpose()?;
         let entrants = [engine];
         let mut in_a_row = 0;
-        let is_done = is_enough(*totals) && !self.replays;
+        let (unit, done, wanted) = goal.measure(*totals);
+        let mut progress = Progress::new(unit, wanted).resumed_at(done);
+        let is_done = done >= wanted && !self.replays;
         let tasks = totals.games + totals.repeats..if is_done { 0 } else { u64::MAX / 2 };
         let play = |worker: &mut Worker, index| plan.play(worker, index);
         Pool::new(&entrants, jobs, None).run(tasks, play, |bytes, warnings| {
@@ -182,8 +196,10 @@ impl SelfPlay {
             if in_a_row == MAX_REPEATS_IN_A_ROW {
                 return Err("every new game repeats an old one; give more --random-plies".into());
             }
-            progress(*totals, warnings);
-            Ok(if is_enough(*totals) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            let (_, done, _) = goal.measure(*totals);
+            progress.warn(warnings);
+            progress.update(done, "");
+            Ok(if done >= wanted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         static_scores.iter_mut().chain([&mut repeats, &mut games]).try_for_each(Log::sync)
     }

@@ -131,7 +131,7 @@ impl Shards {
         let mut advance = |bytes: usize| {
             done += bytes as u64;
             progress(done);
-            if interrupt::requested() { Err(interrupt::MESSAGE.to_owned()) } else { Ok(()) }
+            interrupt::check()
         };
         // Games are the better test, so static scores are held out only if there are none.
         let (has_games, mut statics) = (!files.iter().all(DataFile::is_static), 0);

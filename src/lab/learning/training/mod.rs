@@ -17,5 +17,5 @@ mod tests;
 
 pub use data::Targets;
 pub use model::Model;
-pub use plan::{Method, TrainingPlan};
-pub use run::{Losses, Step, Trained, Training};
+pub use plan::{Method, StoredRun, TrainingPlan};
+pub use run::{Losses, Trained, Training};

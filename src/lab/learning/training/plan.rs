@@ -1,21 +1,23 @@
 //! What a run of `train` is asked for, and the identity that tells it from any other.
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
 
 use darkswitch::chess::viriformat::POSITION_BYTES;
 use darkswitch::personality::network::Shape;
-use darkswitch::personality::toml::quote;
 use darkswitch::personality::{EvalKind, Fingerprint, RulesKind};
 
 use super::data::Targets;
 use super::model::Model;
 use super::sample::SIGMOID_SCALE;
+use crate::lab::games::player::BasePlayer;
 use crate::lab::learning::selfplay::DataFile;
-use crate::lab::learning::tuning::BasePlayer;
-use crate::lab::store::{ENGINE_SOURCE, Identity, Kind, engine_source, file_name};
+use crate::lab::store::{ENGINE_SOURCE, Identity, Kind, Record, file_name};
 
 /// The key that holds the length of each data file when the run began.
-pub const DATA_BYTES: &str = "data_bytes";
+const DATA_BYTES: &str = "data_bytes";
+/// The length of each data file when the run began, and then the size of each shard.
+pub(super) const SIZES_FILE: &str = "sizes.txt";
 const FROM_SCRATCH: Schedule = Schedule { epochs: 8, rate: 0.002 };
 /// Less data gets a lower rate, down to the least. At the full rate, a million positions are learnt
 /// by heart, and undo what far more have taught the network.
@@ -43,9 +45,10 @@ pub struct Schedule {
 }
 
 /// The two layouts that a run's folder may have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Layout {
     /// The identity holds the data's hashes and the engine's source, and the best network is kept.
+    #[default]
     Hashed,
     /// The identity only names the data. Such a run goes on as it began, and keeps its last network.
     Named,
@@ -53,7 +56,7 @@ pub enum Layout {
 
 impl Layout {
     pub fn of(stored: &Identity) -> Self {
-        if stored.table().get(DATA_BYTES).is_some() { Self::Hashed } else { Self::Named }
+        if stored.fields().0.get(DATA_BYTES).is_some() { Self::Hashed } else { Self::Named }
     }
 }
 
@@ -66,12 +69,42 @@ pub struct TrainingPlan {
     /// Whether it starts from the player's network, which has this shape but for its buckets.
     pub fine_tunes: bool,
     pub method: Method,
-    pub jobs: usize,
-    /// For the comment in the personality's file.
-    pub command: String,
+    pub stored: StoredRun,
+}
+
+/// What a plan takes from the run that is in its folder.
+#[derive(Default)]
+pub struct StoredRun {
+    pub(super) layout: Layout,
+    /// The number of epochs with which it began, if it is now made longer.
+    first_epochs: Option<u64>,
+    /// The sizes of its shards, if it has written them.
+    pub(super) shard_sizes: Vec<u64>,
+    pub(super) data_has_grown: bool,
+    pub(super) data_has_shrunk: bool,
 }
 
 impl TrainingPlan {
+    /// A stored run reads as much of each data file as it began with, so `selfplay` may add to them.
+    /// With more epochs it goes on from its last, at the rates of the longer run.
+    pub fn adopt(&mut self, identity: &Identity, folder: &Path) {
+        let text = fs::read_to_string(folder.join(SIZES_FILE)).unwrap_or_default();
+        let sizes = Vec::from_iter(text.split_whitespace().map_while(|word| word.parse().ok()));
+        let (lengths, shard_sizes) = sizes.split_at(self.data.len().min(sizes.len()));
+        let is_shorter = |&first: &u64| self.method.epochs.is_some_and(|epochs| first < epochs);
+        self.stored.first_epochs = identity.fields().integer("epochs").filter(is_shorter);
+        self.stored.layout = Layout::of(identity);
+        self.stored.shard_sizes = shard_sizes.to_vec();
+        for (index, file) in self.data.iter_mut().enumerate() {
+            let length = identity.decisive().get(&format!("{DATA_BYTES}.{}", index + 1));
+            let length = length.and_then(|length| length.parse().ok());
+            let length = length.or(lengths.get(index).copied()).unwrap_or(file.bytes);
+            self.stored.data_has_grown |= file.bytes > length;
+            self.stored.data_has_shrunk |= file.bytes < length;
+            file.bytes = file.bytes.min(length);
+        }
+    }
+
     pub fn schedule(&self, layout: Layout) -> Schedule {
         let default = match (self.fine_tunes, layout) {
             (false, _) => FROM_SCRATCH,
@@ -93,50 +126,55 @@ impl TrainingPlan {
     }
 
     /// For the hashed layout, this reads all the data.
-    pub fn identity(&self, layout: Layout) -> Result<Identity, String> {
-        let mut keys = self.keys(self.schedule(layout));
-        if layout == Layout::Hashed {
-            let lengths = Vec::from_iter(self.data.iter().map(|file| file.bytes));
-            let hashes = self.data.iter().map(|file| Ok(file.fingerprint()?.to_string()));
-            let hashes = hashes.collect::<Result<Vec<_>, String>>()?;
-            keys += &format!("{DATA_BYTES} = {lengths:?}\ndata_hash = {hashes:?}\n");
-            keys += &format!("{ENGINE_SOURCE} = \"{}\"\n", engine_source());
+    pub fn identity(&self) -> Result<Identity, String> {
+        let mut record = self.flags(self.stored.layout);
+        if self.stored.layout == Layout::Hashed {
+            let hashes =
+                self.data.iter().map(DataFile::fingerprint).collect::<Result<Vec<_>, _>>()?;
+            record = record
+                .numbers(DATA_BYTES, &Vec::from_iter(self.data.iter().map(|file| file.bytes)))
+                .texts("data_hash", hashes)
+                .text(ENGINE_SOURCE, self.base.source());
         }
-        Identity::new(Kind::Training, &keys)
+        Identity::new(Kind::TRAINING, record)
     }
 
-    /// The folder under `runs`, whose name depends on the flags and on the size of the data.
-    pub fn default_folder(&self) -> Result<PathBuf, String> {
-        let folder = |layout| -> Result<_, String> {
-            let flags = Identity::new(Kind::Training, &self.keys(self.schedule(layout)))?;
+    /// The folder's name within `runs`, which depends on the flags and on the size of the data.
+    pub fn folder_name(&self, runs: &Path) -> Result<String, String> {
+        let name = |layout| -> Result<_, String> {
+            let flags = Identity::new(Kind::TRAINING, self.flags(layout))?;
             let id = Fingerprint(self.data.iter().map(|file| file.bytes).sum()).with(flags.text());
-            let name = file_name(self.base.settings.name());
-            Ok(Path::new("runs").join(format!("train-{name}-{:.8}", id.to_string())))
+            Ok(format!("train-{}-{:.8}", file_name(self.base.settings.name()), id.to_string()))
         };
-        let named = folder(Layout::Named)?;
-        let stored = Identity::read(&named, Kind::Training);
+        let named = name(Layout::Named)?;
+        let stored = Identity::read(&runs.join(&named), Kind::TRAINING);
         let is_there = stored.is_ok_and(|stored| Layout::of(&stored) == Layout::Named);
-        if is_there { Ok(named) } else { folder(Layout::Hashed) }
+        if is_there { Ok(named) } else { name(Layout::Hashed) }
     }
 
-    fn keys(&self, Schedule { epochs, rate }: Schedule) -> String {
-        let Shape { hidden, mirrored, output_buckets } = self.shape;
-        let Method { decay, targets, seed, .. } = self.method;
-        let data = Vec::from_iter(self.data.iter().map(|file| quote(&file.path.to_string_lossy())));
-        format!(
-            "player = \"{}\"\ndata = [{}]\nhidden = {hidden}\nmirrored = {mirrored}\n\
-             output_buckets = {output_buckets}\nalone = {}\nfine_tune = {}\nepochs = {epochs}\n\
-             rate = {rate:?}\ndecay = {decay:?}\noutcome = {}\nhorizon = {}\nseed = \"{seed}\"\n",
-            self.base.settings.hash(),
-            data.join(", "),
-            self.is_alone,
-            self.fine_tunes,
-            targets.wdl_percent,
-            targets.horizon,
-        )
+    fn flags(&self, layout: Layout) -> Record {
+        let Self { base, data, shape, is_alone, fine_tunes, method, stored } = self;
+        let Shape { hidden, mirrored, output_buckets } = shape;
+        let Method { decay, targets: Targets { wdl_percent, horizon }, seed, epochs: _, rate: _ } =
+            method;
+        let Schedule { epochs, rate } = self.schedule(layout);
+        Record::default()
+            .text("player", base.settings.hash())
+            .texts("data", data.iter().map(|file| file.path.display()))
+            .bare("hidden", hidden)
+            .bare("mirrored", mirrored)
+            .bare("output_buckets", output_buckets)
+            .bare("alone", is_alone)
+            .bare("fine_tune", fine_tunes)
+            .bare("epochs", stored.first_epochs.unwrap_or(epochs))
+            .bare("rate", format!("{rate:?}"))
+            .bare("decay", format!("{decay:?}"))
+            .bare("outcome", wdl_percent)
+            .bare("horizon", horizon)
+            .text("seed", seed)
     }
 
-    pub(super) fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), String> {
         let name = self.base.settings.name();
         let values = self.base.settings.values();
         if values.search.rules != RulesKind::Chess {

@@ -1,42 +1,30 @@
 //! A run of `train`: its folder, its epochs, and the files that it leaves.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use darkswitch::chess::Rng;
-use darkswitch::personality::network::Shape;
-use darkswitch::personality::toml::quote;
-use darkswitch::personality::{EvalKind, Fingerprint};
+use darkswitch::personality::{EvalKind, Fingerprint, Settings};
 
 use super::data::{Labeller, Shards};
 use super::model::Model;
 use super::optimizer::Optimizer;
-use super::plan::{DATA_BYTES, Layout, Method, Schedule, TrainingPlan};
+use super::plan::{Layout, Method, SIZES_FILE, Schedule, TrainingPlan};
 use super::sample::{SAMPLE_BYTES, Sample, expected_result};
 use crate::lab::games::process::interrupt;
 use crate::lab::learning::selfplay::DataFile;
-use crate::lab::store::{Folder, Identity, Kind, cannot};
+use crate::lab::output::{Progress, note};
+use crate::lab::store::{Folder, cannot};
 
-const NETWORK_FILE: &str = "network.bin";
-const PERSONALITY_FILE: &str = "trained.toml";
 const CHECKPOINT_FILE: &str = "train.checkpoint";
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(10);
-/// The length of each data file when the run began, and then the size of each shard.
-const SIZES_FILE: &str = "sizes.txt";
 const SHARDS_FOLDER: &str = "samples";
 const BATCH: usize = 8192;
 /// The rate falls along a cosine to this share of its start.
 const LAST_RATE: f32 = 0.003;
 /// Adam's first steps are too long, so the rate rises from nothing over this many batches.
 const WARM_UP_BATCHES: f32 = 100.0;
-
-/// What a run tells of its progress.
-pub enum Step {
-    Read { bytes: u64, total: u64 },
-    Learnt { positions: u64, total: u64 },
-    Epoch { number: u64, loss: f64, held_out_loss: f64 },
-}
 
 pub struct Trained {
     pub positions: u64,
@@ -48,8 +36,8 @@ pub struct Trained {
     pub kept_epoch: u64,
     /// `None` if nothing was left to do.
     pub positions_per_second: Option<f64>,
-    pub network: PathBuf,
-    pub personality: PathBuf,
+    /// The base with the network.
+    pub settings: Settings,
 }
 
 /// Mean squared errors on the held-out games.
@@ -79,51 +67,29 @@ struct State {
     best: Option<Candidate>,
 }
 
-pub struct Training {
-    plan: TrainingPlan,
-    folder: Folder,
-    layout: Layout,
-    /// The sizes of the shards, if an earlier command wrote them.
-    shard_sizes: Vec<u64>,
+pub struct Training<'a> {
+    plan: &'a TrainingPlan,
+    folder: &'a Folder,
+    jobs: usize,
     /// Whether nothing shows that the data is still that which the run began with.
     data_is_doubtful: bool,
-    /// Whether a data file is longer than when the run began.
-    pub data_has_grown: bool,
 }
 
-impl Training {
-    /// A stored run reads as much of each data file as it began with, so `selfplay` may add to them.
-    pub fn open(mut plan: TrainingPlan, path: &Path) -> Result<Self, String> {
-        plan.check()?;
-        let stored = Identity::read(path, Kind::Training).ok();
-        let layout = stored.as_ref().map_or(Layout::Hashed, Layout::of);
-        let text = fs::read_to_string(path.join(SIZES_FILE)).unwrap_or_default();
-        let sizes = Vec::from_iter(text.split_whitespace().map_while(|word| word.parse().ok()));
-        let (lengths, shard_sizes) = sizes.split_at(plan.data.len().min(sizes.len()));
-        let mut data_has_grown = false;
-        let mut data_has_shrunk = false;
-        for (index, file) in plan.data.iter_mut().enumerate() {
-            let key = format!("{DATA_BYTES}.{}", index + 1);
-            let length =
-                stored.as_ref().and_then(|stored| stored.decisive().get(&key)?.parse().ok());
-            let length = length.or(lengths.get(index).copied()).unwrap_or(file.bytes);
-            data_has_grown |= file.bytes > length;
-            data_has_shrunk |= file.bytes < length;
-            file.bytes = file.bytes.min(length);
-        }
-        let own_files =
-            [NETWORK_FILE, PERSONALITY_FILE, CHECKPOINT_FILE, SIZES_FILE, SHARDS_FOLDER];
-        let folder = Folder::open(path, &plan.identity(layout)?, &own_files)?;
-        let shard_sizes = shard_sizes.to_vec();
-        let mut training =
-            Self { plan, folder, layout, shard_sizes, data_is_doubtful: false, data_has_grown };
-        if layout == Layout::Named && (data_has_shrunk || !training.has_same_samples()?) {
-            return Err(format!(
-                "{} holds a different run: the data has changed since it began, and no longer gives \
-                 the positions that {SIZES_FILE} counts.\nNothing in it was changed. Choose another \
-                 folder with --out.",
-                path.display()
-            ));
+impl<'a> Training<'a> {
+    pub fn open(plan: &'a TrainingPlan, folder: &'a Folder, jobs: usize) -> Result<Self, String> {
+        let mut training = Self { plan, folder, jobs, data_is_doubtful: false };
+        let stored = &plan.stored;
+        if stored.layout == Layout::Named
+            && (stored.data_has_shrunk || !training.has_same_samples()?)
+        {
+            let difference = format!(
+                "the data has changed since it began, and no longer gives the positions that {SIZES_FILE} counts"
+            );
+            return Err(plan.identity()?.refusal(folder.path(), [difference]));
+        } else if stored.data_has_grown {
+            note!(
+                "note: the data has grown since this run began; a run in another folder would use all of it"
+            );
         }
         Ok(training)
     }
@@ -131,11 +97,11 @@ impl Training {
     /// For a folder without the data's hashes. Shards that it still has are its own data. Otherwise
     /// they are dealt again, and their sizes depend on every game.
     fn has_same_samples(&mut self) -> Result<bool, String> {
-        if self.shard_sizes.is_empty() || self.stored_shards().is_some() {
+        if self.plan.stored.shard_sizes.is_empty() || self.stored_shards().is_some() {
             return Ok(true);
         }
-        let shards = self.deal(&mut |_| {})?;
-        if shards.sizes != self.shard_sizes {
+        let shards = self.deal()?;
+        if shards.sizes != self.plan.stored.shard_sizes {
             fs::remove_dir_all(shards.folder()).map_err(cannot("remove", shards.folder()))?;
             return Ok(false);
         }
@@ -147,8 +113,8 @@ impl Training {
         Ok(true)
     }
 
-    pub fn train(&self, progress: &mut dyn FnMut(Step)) -> Result<Trained, String> {
-        let shards = self.shards(progress)?;
+    pub fn train(&self) -> Result<Trained, String> {
+        let shards = self.shards()?;
         let positions = shards.trained().iter().sum();
         let held_out = shards.read(shards.trained().len())?;
         let held_out = held_out.as_chunks::<SAMPLE_BYTES>().0;
@@ -163,9 +129,9 @@ impl Training {
             Model::from_file(first.shape, first.scale, file).loss(held_out, None) / count
         };
         let mut state = self.restore(&first)?;
-        let positions_per_second = self.learn(&mut state, &shards, &loss_of, progress)?;
+        let positions_per_second = self.learn(&mut state, &shards, &loss_of)?;
 
-        let epochs = self.plan.schedule(self.layout).epochs;
+        let epochs = state.passes / shards.trained().len() as u64;
         let last = state.optimizer.model.to_file();
         let kept = state.best.unwrap_or_else(|| Candidate { epoch: epochs, file: last.clone() });
         let error =
@@ -184,33 +150,36 @@ impl Training {
             epochs,
             kept_epoch: kept.epoch,
             positions_per_second,
-            network: self.folder.save(NETWORK_FILE, &kept.file)?,
-            personality: self.folder.save(PERSONALITY_FILE, self.personality(&first).as_bytes())?,
+            settings: self.personality(&kept.file, &first)?,
         };
         fs::remove_dir_all(shards.folder()).map_err(cannot("remove", shards.folder()))?;
         Ok(trained)
     }
 
     fn stored_shards(&self) -> Option<Shards> {
-        let found = Shards::find(self.folder.path().join(SHARDS_FOLDER), self.shard_sizes.clone());
+        let found = Shards::find(
+            self.folder.path().join(SHARDS_FOLDER),
+            self.plan.stored.shard_sizes.clone(),
+        );
         found.filter(|shards| shards.sizes.len() > 1)
     }
 
-    fn deal(&self, progress: &mut dyn FnMut(Step)) -> Result<Shards, String> {
-        let TrainingPlan { base, data, is_alone, method, jobs, .. } = &self.plan;
+    fn deal(&self) -> Result<Shards, String> {
+        let TrainingPlan { base, data, is_alone, method, .. } = self.plan;
         let labeller = |_| Labeller::new(&base.settings, *is_alone, method.targets);
-        let mut labellers = Vec::from_iter((0..*jobs).map(labeller));
-        let total = data.iter().map(|file| file.bytes).sum();
-        let report = |bytes| progress(Step::Read { bytes, total });
+        let mut labellers = Vec::from_iter((0..self.jobs).map(labeller));
+        let total: u64 = data.iter().map(|file| file.bytes).sum();
+        let mut progress = Progress::new("bytes", total);
+        let report = |bytes| progress.update(bytes, "");
         let folder = self.folder.path().join(SHARDS_FOLDER);
         Shards::write(folder, data, &mut labellers, method.seed, report)
     }
 
-    fn shards(&self, progress: &mut dyn FnMut(Step)) -> Result<Shards, String> {
+    fn shards(&self) -> Result<Shards, String> {
         if let Some(shards) = self.stored_shards() {
             return Ok(shards);
         }
-        let shards = self.deal(progress)?;
+        let shards = self.deal()?;
         let sizes = self.plan.data.iter().map(|file| &file.bytes).chain(&shards.sizes);
         let text = String::from_iter(sizes.map(|size| format!("{size}\n")));
         self.folder.save(SIZES_FILE, text.as_bytes())?;
@@ -223,9 +192,8 @@ impl Training {
         state: &mut State,
         shards: &Shards,
         held_out_loss: &dyn Fn(&[u8]) -> f64,
-        progress: &mut dyn FnMut(Step),
     ) -> Result<Option<f64>, String> {
-        let Schedule { epochs, rate } = self.plan.schedule(self.layout);
+        let Schedule { epochs, rate } = self.plan.schedule(self.plan.stored.layout);
         let Method { decay, seed, .. } = self.plan.method;
         let sizes = shards.trained();
         let count = sizes.len() as u64;
@@ -235,6 +203,7 @@ impl Training {
         let [mut positions, mut epoch_start] = [earlier; 2];
         let [started, mut saved] = [Instant::now(); 2];
         let mut loss = 0.0;
+        let mut progress = Progress::new("positions", total).resumed_at(earlier);
         let mut least_loss =
             state.best.as_ref().map_or(f64::INFINITY, |best| held_out_loss(&best.file));
         for pass in state.passes..epochs * count {
@@ -245,19 +214,20 @@ impl Training {
             for batch in samples.chunks(samples.len().div_ceil(batches).max(1)) {
                 positions += batch.len() as u64;
                 loss += state.optimizer.step(batch, rate * share_of_rate(positions, total), decay);
-                progress(Step::Learnt { positions, total });
+                progress.update(positions, "");
             }
             state.passes += 1;
             if state.passes.is_multiple_of(count) {
                 let number = state.passes / count;
                 let file = state.optimizer.model.to_file();
                 let held_out_loss = held_out_loss(&file);
-                if held_out_loss < least_loss && self.layout == Layout::Hashed {
+                if held_out_loss < least_loss && self.plan.stored.layout == Layout::Hashed {
                     least_loss = held_out_loss;
                     state.best = Some(Candidate { epoch: number, file });
                 }
                 let mean = std::mem::take(&mut loss) / (positions - epoch_start).max(1) as f64;
-                progress(Step::Epoch { number, loss: mean, held_out_loss });
+                progress
+                    .note(&format!("Epoch {number}: loss {mean:.6}, held out {held_out_loss:.6}"));
                 epoch_start = positions;
             }
             if interrupt::requested()
@@ -267,9 +237,7 @@ impl Training {
                 self.save(state)?;
                 saved = Instant::now();
             }
-            if interrupt::requested() {
-                return Err(interrupt::MESSAGE.into());
-            }
+            interrupt::check()?;
         }
         let speed = (positions - earlier) as f64 / started.elapsed().as_secs_f64();
         Ok((positions > earlier).then_some(speed))
@@ -288,10 +256,10 @@ impl Training {
 
     /// The state in the checkpoint, or else the first.
     fn restore(&self, first: &Model) -> Result<State, String> {
-        let mut optimizer = Optimizer::new(first.clone(), self.plan.jobs, BATCH);
+        let mut optimizer = Optimizer::new(first.clone(), self.jobs, BATCH);
         let path = self.folder.path().join(CHECKPOINT_FILE);
         if !path.exists() {
-            let competes = self.plan.fine_tunes && self.layout == Layout::Hashed;
+            let competes = self.plan.fine_tunes && self.plan.stored.layout == Layout::Hashed;
             let best = competes.then(|| Candidate { epoch: 0, file: first.to_file() });
             return Ok(State { passes: 0, optimizer, best });
         }
@@ -311,18 +279,13 @@ impl Training {
         restore().ok_or(format!("{} is damaged; delete it to train from the start", path.display()))
     }
 
-    fn personality(&self, model: &Model) -> String {
-        let Shape { hidden, mirrored, output_buckets } = model.shape;
-        let mut changes = vec![
-            ("network.enabled", true.to_string()),
-            ("network.file", quote(NETWORK_FILE)),
-            ("network.hidden", hidden.to_string()),
-            ("network.mirrored", mirrored.to_string()),
-            ("network.output_buckets", output_buckets.to_string()),
-            ("network.scale", model.scale.to_string()),
-        ];
-        changes.extend(self.plan.is_alone.then(|| ("eval.kind", quote(EvalKind::Network.name()))));
-        self.plan.base.extended(&self.plan.command, &changes)
+    fn personality(&self, network: &[u8], model: &Model) -> Result<Settings, String> {
+        let mut settings =
+            self.plan.base.settings.with_network(network, model.shape, model.scale)?;
+        if self.plan.is_alone {
+            settings.set("eval.kind", EvalKind::Network.name())?;
+        }
+        Ok(settings)
     }
 }
 

@@ -60,7 +60,7 @@ impl Corpus {
                     places.push(Place { journal, offset });
                 }
             };
-            let file = if Kind::of(folder) == Some(Kind::Tuning) {
+            let file = if Kind::of(folder) == Some(Kind::TUNING) {
                 let path = folder.join(journal::FILE);
                 store::read_lines(&path, |line| {
                     let game = SelfPlayGame::parse(line.text).ok_or(journal::DAMAGED)?;

@@ -1,61 +1,35 @@
-//! A tuning run's folder, whose journal has one line for each finished step.
+//! What the folders of `tune spsa` and `tune weights` have in common: the first keys of the
+//! identity, and a journal with one line for each finished step.
 
-use super::base::BasePlayer;
-use crate::lab::store::{ENGINE_SOURCE, Folder, Identity, Kind, Line, Log, engine_source};
-use std::fs;
-use std::path::Path;
+use darkswitch::personality::Fingerprint;
+
+use crate::lab::games::player::BasePlayer;
+use crate::lab::output::note;
+use crate::lab::store::{ENGINE_SOURCE, Folder, Identity, Kind, Record};
 
 pub const FILE: &str = "journal.txt";
 pub const DAMAGED: &str = "the line is damaged";
 
-pub struct Journal {
-    pub folder: Folder,
-    pub log: Log,
-    /// What to store in a folder from before the engine's source was recorded, once it is added to.
-    upgrade: Option<Identity>,
+/// `source` is `None` for a stored run that does not say which source began it.
+pub fn record(tunes: &str, base: &BasePlayer, source: Option<Fingerprint>) -> Record {
+    Record::default()
+        .text("tunes", tunes)
+        .text("player", base.settings.hash())
+        .text_if(ENGINE_SOURCE, source)
 }
 
-impl Journal {
-    /// Starts a run, or resumes one whose `keys` (lines of TOML) were the same.
-    pub fn open(
-        path: &Path,
-        tunes: &str,
-        base: &BasePlayer,
-        keys: &str,
-        on_line: impl FnMut(Line) -> Result<(), String>,
-    ) -> Result<Self, String> {
-        if Kind::of(path).is_none() && holds_files(path) {
-            return Err(format!("{} is not empty, and holds no tuning run", path.display()));
-        }
-        let identity = |source: &str| {
-            let player = base.identity();
-            Identity::new(Kind::Tuning, &format!("tunes = \"{tunes}\"\n{player}{source}{keys}"))
-        };
-        let mut wanted = identity(&format!("{ENGINE_SOURCE} = \"{}\"\n", engine_source()))?;
-        let mut upgrade = None;
-        if Identity::read(path, Kind::Tuning)
-            .is_ok_and(|it| it.table().get(ENGINE_SOURCE).is_none())
-        {
-            upgrade = Some(std::mem::replace(&mut wanted, identity("")?));
-        }
-        let folder = Folder::open(path, &wanted, &[FILE])?;
-        Ok(Self { log: folder.line_log(FILE, on_line)?, folder, upgrade })
-    }
-
-    /// Ties the run to this engine before it plays. Returns a warning if it was tied to none.
-    pub fn claim(&mut self) -> Result<Vec<String>, String> {
-        let Some(identity) = self.upgrade.take() else { return Ok(Vec::new()) };
-        self.folder.describe(&identity)?;
-        let folder = self.folder.path().display();
-        Ok(vec![format!("{folder} does not say which engine source began it; this one goes on")])
-    }
+pub fn has_source(stored: &Identity) -> bool {
+    stored.fields().text(ENGINE_SOURCE).is_some()
 }
 
-/// Whether there is anything that the results might replace.
-fn holds_files(folder: &Path) -> bool {
-    let is_kept = |entry: fs::DirEntry| {
-        let is_empty = entry.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
-        !is_empty && !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    fs::read_dir(folder).is_ok_and(|entries| entries.flatten().any(is_kept))
+/// Ties a run to the engine that is about to play, if it is tied to none.
+pub fn claim(folder: &Folder, base: &BasePlayer) -> Result<(), String> {
+    let stored = Identity::read(folder.path(), Kind::TUNING)?;
+    if !has_source(&stored) {
+        let source = Record::default().text(ENGINE_SOURCE, base.source());
+        folder.save(Kind::TUNING.file, [stored.text(), source.as_str()].concat().as_bytes())?;
+        let name = folder.path().display();
+        note!("warning: {name} does not say which engine source began it; this one goes on");
+    }
+    Ok(())
 }

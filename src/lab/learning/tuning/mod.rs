@@ -1,6 +1,5 @@
 //! Tuning: evaluation weights from self-play, and search values by SPSA.
 
-mod base;
 mod corpus;
 mod fit;
 mod journal;
@@ -13,7 +12,6 @@ pub mod spsa;
 pub mod weights;
 pub mod win_rate;
 
-pub use base::BasePlayer;
 pub use fit::Method;
 pub use parameters::TunableKeys;
 pub use schedule::Parameter;

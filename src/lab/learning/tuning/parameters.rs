@@ -13,8 +13,6 @@ const NUMBERS: [&str; 5] = ["start", "min", "max", "c_end", "r_end"];
 pub struct TunableKeys<'a> {
     pub settings: &'a Settings,
     pub has_clock: bool,
-    /// Release 0.1.0 went by the steps of `ablate`, and a run that it began must go on with them.
-    pub by_ablation_steps: bool,
 }
 
 impl TunableKeys<'_> {
@@ -40,7 +38,7 @@ impl TunableKeys<'_> {
             .map_err(|why| format!("{}: {why}", one_line(&path.to_string_lossy())))
     }
 
-    fn listed(&self, text: &str) -> Result<Vec<Parameter>, String> {
+    pub(super) fn listed(&self, text: &str) -> Result<Vec<Parameter>, String> {
         let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
         let read = |(number, line)| self.line(line).map_err(|why| format!("line {number}: {why}"));
         let listed = (1..)
@@ -94,8 +92,8 @@ impl TunableKeys<'_> {
     ) -> Result<Vec<Parameter>, String> {
         let mut keys: Vec<_> = keys.filter(|key| self.parameter(key).is_ok()).collect();
         // Counts such as `tt.probes` have only `ablate`'s step, and serve only for lack of margins.
-        let has_margins = keys.iter().any(|key| self.tuning_step(key).is_some());
-        keys.retain(|key| if has_margins { self.tuning_step(key) } else { key.step() }.is_some());
+        let has_margins = keys.iter().any(|key| key.tuning_step().is_some());
+        keys.retain(|key| if has_margins { key.tuning_step() } else { key.step() }.is_some());
         let usable: Vec<_> = keys.into_iter().filter_map(|key| self.parameter(key).ok()).collect();
         if usable.is_empty() {
             return Err(format!(
@@ -103,10 +101,6 @@ impl TunableKeys<'_> {
             ));
         }
         Ok(usable)
-    }
-
-    fn tuning_step(&self, key: &Key) -> Option<i32> {
-        key.tuning_step().filter(|_| !self.by_ablation_steps)
     }
 
     fn parameter(&self, key: &'static Key) -> Result<Parameter, String> {
@@ -124,7 +118,7 @@ impl TunableKeys<'_> {
         if key.has(Modifier::ClockOnly) && !self.has_clock {
             return refuse("it has no effect without a clock; give --tc");
         }
-        let step = self.tuning_step(key).or(key.step()).unwrap_or((start.abs() / 5).max(1));
+        let step = key.tuning_step().or(key.step()).unwrap_or((start.abs() / 5).max(1));
         Ok(Parameter {
             name: key.name,
             start,
@@ -166,7 +160,7 @@ mod tests {
 
     fn with_keys<T>(has_clock: bool, choose: impl Fn(TunableKeys) -> T) -> T {
         let settings = Settings::from_text("[razoring]\nmargin = 300\n[soft_time]\n[tt]").unwrap();
-        choose(TunableKeys { settings: &settings, has_clock, by_ablation_steps: false })
+        choose(TunableKeys { settings: &settings, has_clock })
     }
 
     #[test]

@@ -173,7 +173,6 @@ impl Sampler {
 #[cfg(test)]
 pub mod tests {
     use super::*;
-    use crate::lab::games::player::Player;
     use crate::lab::learning::tuning::selfplay::SelfPlayGame;
     use darkswitch::chess::{Rng, Standard, Variant};
     use darkswitch::eval::{Classical, Evaluator, WithNetwork};
@@ -234,7 +233,7 @@ pub mod tests {
 
     #[test]
     fn with_a_network_the_model_equals_the_sum_that_the_engine_plays_by() {
-        let settings = Player::personality("flagship").unwrap();
+        let settings = Settings::shipped("flagship").unwrap();
         let (p, sampler): (Live, _) = (Live::new(settings.clone()), Sampler::new(&settings));
         let weights = to_halves(&Weights::from_checked(settings.weights()));
         let mut engine = WithNetwork::<Classical, 128, true, 8>::new(&p);

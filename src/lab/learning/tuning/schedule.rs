@@ -57,6 +57,15 @@ impl Schedule {
         self.done
     }
 
+    pub fn total(&self) -> u64 {
+        self.total
+    }
+
+    /// The iterations that are left get the gains of a run of `total`.
+    pub fn lengthen(&mut self, total: u64) {
+        self.total = total;
+    }
+
     pub fn theta(&self) -> &[f64] {
         &self.theta
     }

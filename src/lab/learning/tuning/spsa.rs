@@ -1,46 +1,79 @@
 //! A run of `tune spsa`: the live twin plays itself, with its values nudged in opposite directions.
 
-use super::base::BasePlayer;
-use super::journal::{self, Journal};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use darkswitch::chess::{Color, Rng};
+use darkswitch::personality::{Fingerprint, Settings};
+
+use super::TunableKeys;
+use super::journal;
 use super::schedule::{Parameter, Schedule};
 use crate::lab::games::openings::Openings;
 use crate::lab::games::pgn::Outcome;
-use crate::lab::games::pool::{Options, Pool, Side, Worker};
-use crate::lab::games::process::CHESS960;
+use crate::lab::games::player::BasePlayer;
+use crate::lab::games::pool::{Entrant, Options, Pool, Side, Worker};
+use crate::lab::games::process::{CHESS960, interrupt};
 use crate::lab::games::referee::{Limits, Referee};
-use darkswitch::chess::{Color, Rng};
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use crate::lab::output::Progress;
+use crate::lab::store::{Folder, Identity, Kind, Log};
 
-const HASH_MB: u64 = 16;
+const HASH_MB: &str = "16";
+/// Begins a line of the journal from which on the run is longer.
+const LENGTHENED: &str = "iterations ";
 
 pub struct SpsaPlan {
     pub base: BasePlayer,
+    pub source: Option<Fingerprint>,
     pub parameters: Vec<Parameter>,
+    /// The length with which the run began, on which its first gains depend.
+    pub first_iterations: u64,
     pub iterations: u64,
     /// Pairs of games in each iteration.
     pub pairs: u64,
     pub limits: Limits,
     pub openings: Openings,
     pub seed: u64,
-    /// For the comment in the file.
-    pub command: String,
 }
 
 impl SpsaPlan {
-    /// All that a resumed run must agree on. The gains depend on the length, so that is among it.
-    fn settings(&self) -> String {
-        let Self { iterations, pairs, limits, seed, .. } = self;
+    pub fn identity(&self) -> Result<Identity, String> {
+        // The journal says where the run was made longer.
+        let Self {
+            base,
+            source,
+            parameters,
+            first_iterations,
+            iterations: _,
+            pairs,
+            limits,
+            openings,
+            seed,
+        } = self;
         let key = |Parameter { name, start, min, max, c_end, r_end }: &Parameter| {
-            format!("\"{name}, int, {start}, {min}, {max}, {c_end}, {r_end}\",\n")
+            format!("{name}, int, {start}, {min}, {max}, {c_end}, {r_end}")
         };
-        format!(
-            "pairs = {pairs}\ngames = {}\nlimits = \"{limits}\"\nseed = \"{seed}\"\n\
-             openings = \"{}\"\nkeys = [\n{}]\n",
-            2 * pairs * iterations,
-            self.openings.hash(),
-            self.parameters.iter().map(key).collect::<String>(),
-        )
+        let record = journal::record("spsa", base, *source)
+            .bare("pairs", pairs)
+            .bare("games", 2 * pairs * first_iterations)
+            .text("limits", limits)
+            .text("seed", seed)
+            .text("openings", openings.hash())
+            .texts("keys", parameters.iter().map(key));
+        Identity::new(Kind::TUNING, record)
+    }
+
+    /// A stored run that is shorter is made longer.
+    pub fn adopt(&mut self, stored: &Identity) {
+        self.source = self.source.filter(|_| journal::has_source(stored));
+        let first = stored.fields().integer("games").map(|games: u64| games / (2 * self.pairs));
+        self.first_iterations = first.unwrap_or(u64::MAX).clamp(1, self.iterations);
+    }
+
+    pub fn stored_parameters(&self, stored: &Identity) -> Option<Vec<Parameter>> {
+        let keys =
+            TunableKeys { settings: &self.base.settings, has_clock: self.limits.tc.is_some() };
+        keys.listed(&stored.fields().texts("keys")?.join("\n")).ok()
     }
 
     fn options(&self, values: &[i32]) -> Options {
@@ -72,63 +105,77 @@ impl SpsaPlan {
     }
 }
 
-pub struct SpsaRun {
-    plan: SpsaPlan,
-    journal: Journal,
+pub struct SpsaRun<'a> {
+    plan: &'a SpsaPlan,
+    folder: &'a Folder,
+    journal: Log,
     schedule: Schedule,
 }
 
-impl SpsaRun {
-    pub fn open(plan: SpsaPlan, folder: &Path) -> Result<Self, String> {
-        let mut schedule = Schedule::new(&plan.parameters, plan.iterations, plan.seed);
-        let journal = Journal::open(folder, "spsa", &plan.base, &plan.settings(), |line| {
+impl<'a> SpsaRun<'a> {
+    pub fn open(plan: &'a SpsaPlan, folder: &'a Folder) -> Result<Self, String> {
+        let mut schedule = Schedule::new(&plan.parameters, plan.first_iterations, plan.seed);
+        let mut journal = folder.line_log(journal::FILE, |line| {
+            if let Some(total) = line.text.strip_prefix(LENGTHENED) {
+                schedule.lengthen(total.parse().map_err(|_| journal::DAMAGED)?);
+                return Ok(());
+            }
             let lead = line.text.split_whitespace().next().and_then(|word| word.parse().ok());
             let possible = |lead: &i32| {
                 u64::from(lead.unsigned_abs()) <= 2 * plan.pairs
-                    && schedule.done() < plan.iterations
+                    && schedule.done() < schedule.total()
             };
             schedule.advance(lead.filter(possible).ok_or(journal::DAMAGED)?);
             Ok(())
         })?;
-        Ok(Self { plan, journal, schedule })
+        if plan.iterations > schedule.total() {
+            journal.append(format!("{LENGTHENED}{}\n", plan.iterations))?;
+            schedule.lengthen(plan.iterations);
+        }
+        Ok(Self { plan, folder, journal, schedule })
     }
 
     pub fn games_played(&self) -> u64 {
         2 * self.plan.pairs * self.schedule.done()
     }
 
-    /// Plays the iterations that are missing. `progress` hears how many games there are, and any
-    /// warnings.
-    pub fn play(
-        &mut self,
-        twin: PathBuf,
-        jobs: usize,
-        mut progress: impl FnMut(u64, Vec<String>),
-    ) -> Result<(), String> {
-        let plan = &self.plan;
-        let mut entrant = plan.base.entrant(twin, plan.limits, HASH_MB)?;
+    pub fn is_over(&self) -> bool {
+        self.schedule.done() >= self.plan.iterations
+    }
+
+    /// Plays the iterations that are missing.
+    pub fn play(&mut self, twin: PathBuf, jobs: usize) -> Result<(), String> {
+        let plan = self.plan;
+        let mut entrant = Entrant::new(&plan.base.player(), twin, plan.limits)?;
+        entrant.set_option("Hash", HASH_MB);
         if plan.openings.is_chess960() {
             entrant.set_option(CHESS960, "true");
         }
         let entrants = [entrant.clone(), entrant];
         let mut pool = Pool::new(&entrants, jobs, None);
-        progress(self.games_played(), self.journal.claim()?);
-        while self.schedule.done() < plan.iterations {
+        journal::claim(self.folder, &plan.base)?;
+        let mut progress = Progress::new("games", 2 * plan.pairs * plan.iterations)
+            .resumed_at(self.games_played());
+        while !self.is_over() {
             let probes = self.schedule.probes().map(|values| plan.options(&values));
-            let (mut lead, mut games) = (0, self.games_played());
+            let mut games = self.games_played();
+            let mut lead = 0;
             let play = |worker: &mut Worker, pair| plan.play_pair(worker, &probes, pair);
             pool.run(games / 2..games / 2 + plan.pairs, play, |(result, forfeits), warnings| {
-                (lead, games) = (lead + result, games + 2);
-                progress(games, [warnings, forfeits].concat());
+                lead += result;
+                games += 2;
+                progress.warn([warnings, forfeits].concat());
+                progress.update(games, "");
                 Ok(ControlFlow::Continue(()))
             })?;
+            interrupt::check()?;
             self.schedule.advance(lead);
             // Only the lead is read back. The values are there to be watched and plotted.
             let values: String =
                 self.schedule.theta().iter().map(|value| format!(" {value:.3}")).collect();
-            self.journal.log.append(format!("{lead}{values}\n"))?;
+            self.journal.append(format!("{lead}{values}\n"))?;
         }
-        self.journal.log.sync()
+        self.journal.sync()
     }
 
     /// Each parameter with its present value.
@@ -136,16 +183,12 @@ impl SpsaRun {
         self.plan.parameters.iter().zip(self.schedule.theta().iter().copied())
     }
 
-    /// Writes the personality with the rounded values.
-    pub fn save(&self) -> Result<PathBuf, String> {
-        let SpsaPlan { base, command, .. } = &self.plan;
-        let rounded = |(parameter, value): (&Parameter, f64)| {
-            (parameter.name, (value.round() as i32).to_string())
-        };
-        let changes: Vec<_> = self.values().map(rounded).collect();
-        let path = base.save_with(&self.journal.folder, command, &changes)?;
-        // The two ends of a band of depths are tuned apart, and can cross.
-        darkswitch::personality::Settings::load(&path)?;
-        Ok(path)
+    /// The base with the rounded values.
+    pub fn tuned(&self) -> Result<Settings, String> {
+        let mut tuned = self.plan.base.settings.clone();
+        for (parameter, value) in self.values() {
+            tuned.set(parameter.name, &(value.round() as i32).to_string())?;
+        }
+        Ok(tuned)
     }
 }

@@ -1,24 +1,25 @@
 //! A run of `tune weights`: play games, then fit the classical evaluation to them.
 
-use super::base::{BasePlayer, made_by};
 use super::corpus::{Corpus, HOLD_OUT, Place};
 use super::fit::{Calibration, Fit, Method, in_centipawns, total_size};
-use super::journal::Journal;
+use super::journal;
 use super::samples::{Sample, Sampler, to_halves};
 use super::selfplay::SelfPlayGame;
 use crate::lab::games::openings::Openings;
-use crate::lab::games::pool::{Pool, Side, Worker};
+use crate::lab::games::player::BasePlayer;
+use crate::lab::games::pool::{Entrant, Pool, Side, Worker};
+use crate::lab::games::process::interrupt;
 use crate::lab::games::referee::{Limits, Referee};
 use crate::lab::learning::selfplay::GAMES_FILE;
-use crate::lab::store::{self, Identity, Kind};
+use crate::lab::output::{Progress, note};
+use crate::lab::store::{self, Folder, Identity, Kind, Log};
 use darkswitch::chess::Rng;
 use darkswitch::personality::weights::Weights;
-use darkswitch::personality::{self, EvalKind, Fingerprint, Key, RulesKind, toml};
+use darkswitch::personality::{self, EvalKind, Fingerprint, Key, RulesKind, Settings};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 const TUNES: &str = "weights";
-const WEIGHTS_FILE: &str = "weights.txt";
 const CHECKPOINT_FILE: &str = "fit.checkpoint";
 const NETWORK_SCALE: &str = "network.scale";
 /// The fewest games that leave one to hold out.
@@ -31,20 +32,31 @@ const BYTES_PER_BLOCK: u64 = 16 << 20;
 
 pub struct WeightsPlan {
     pub base: BasePlayer,
+    pub source: Option<Fingerprint>,
     pub games: u64,
     pub nodes: u64,
     pub seed: u64,
     /// Earlier runs whose games are fitted too.
     pub data: Vec<PathBuf>,
     pub method: Method,
-    pub jobs: usize,
-    /// For the comment in the files.
-    pub command: String,
 }
 
 impl WeightsPlan {
+    pub fn identity(&self) -> Result<Identity, String> {
+        // The folder is its games. A fit's checkpoint carries its own stamp of the data and the method.
+        let Self { base, source, nodes, seed, games: _, data: _, method: _ } = self;
+        Identity::new(
+            Kind::TUNING,
+            journal::record(TUNES, base, *source).bare("nodes", nodes).text("seed", seed),
+        )
+    }
+
+    pub fn adopt(&mut self, stored: &Identity) {
+        self.source = self.source.filter(|_| journal::has_source(stored));
+    }
+
     /// Finds, before any game is played, whatever would stop the fit.
-    fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), String> {
         let (name, values) = (self.base.settings.name(), self.base.settings.values());
         if values.eval.kind != EvalKind::Classical || values.search.rules != RulesKind::Chess {
             return Err(format!(
@@ -77,8 +89,8 @@ impl WeightsPlan {
 fn holds_games(folder: &Path) -> bool {
     folder.is_file()
         || folder.join(GAMES_FILE).is_file()
-        || Identity::read(folder, Kind::Tuning)
-            .is_ok_and(|it| it.table().get("tunes").and_then(toml::Value::as_str) == Some(TUNES))
+        || Identity::read(folder, Kind::TUNING)
+            .is_ok_and(|stored| stored.fields().text("tunes").as_deref() == Some(TUNES))
 }
 
 /// The factor nearest to `wanted` that leaves the network's scale within its key's range.
@@ -96,44 +108,38 @@ pub struct Fitted {
     /// The mean squared error of the predicted results of the held-out games.
     pub loss_before: f64,
     pub loss_after: f64,
-    pub weights: PathBuf,
-    pub personality: PathBuf,
-    /// About the games that were left out.
-    pub notes: Vec<String>,
+    /// The base with the new weights.
+    pub settings: Settings,
 }
 
-pub struct WeightsRun {
-    plan: WeightsPlan,
-    journal: Journal,
+pub struct WeightsRun<'a> {
+    plan: &'a WeightsPlan,
+    folder: &'a Folder,
+    journal: Log,
     stored_games: u64,
 }
 
-impl WeightsRun {
-    pub fn open(plan: WeightsPlan, folder: &Path) -> Result<Self, String> {
-        plan.check()?;
-        let keys = format!("nodes = {}\nseed = \"{}\"\n", plan.nodes, plan.seed);
+impl<'a> WeightsRun<'a> {
+    pub fn open(plan: &'a WeightsPlan, folder: &'a Folder) -> Result<Self, String> {
         let mut stored_games = 0;
-        let journal = Journal::open(folder, TUNES, &plan.base, &keys, |line| {
+        let journal = folder.line_log(journal::FILE, |line| {
             stored_games += 1;
-            SelfPlayGame::parse(line.text).map(drop).ok_or(super::journal::DAMAGED.into())
+            SelfPlayGame::parse(line.text).map(drop).ok_or(journal::DAMAGED.into())
         })?;
-        Ok(Self { plan, journal, stored_games })
+        Ok(Self { plan, folder, journal, stored_games })
     }
 
     pub fn games_played(&self) -> u64 {
         self.plan.games.min(self.stored_games)
     }
 
-    /// Plays the games that are missing. `progress` hears how many there are, and any warnings.
-    pub fn play(
-        &mut self,
-        binary: PathBuf,
-        mut progress: impl FnMut(u64, Vec<String>),
-    ) -> Result<(), String> {
-        let WeightsPlan { ref base, games, nodes, seed, jobs, .. } = self.plan;
+    /// Plays the games that are missing.
+    pub fn play(&mut self, binary: PathBuf, jobs: usize) -> Result<(), String> {
+        let WeightsPlan { ref base, games, nodes, seed, .. } = *self.plan;
         let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+        let mut entrants = [Entrant::new(&base.player(), binary, limits)?];
         // Clearing a large table would take longer than these short searches gain from it.
-        let entrants = [base.entrant(binary, limits, (nodes / 4000).clamp(1, 64))?];
+        entrants[0].set_option("Hash", &(nodes / 4000).clamp(1, 64).to_string());
         let openings = Openings::load(&base.openings(None, seed))?;
         let play = |worker: &mut Worker, index| {
             let sides = [Side { entrant: 0, limits, options: &[] }; 2];
@@ -143,29 +149,31 @@ impl WeightsRun {
             let forfeit = conclusion.forfeit_warning([&entrants[0].name; 2], index + 1);
             Ok((SelfPlayGame::new(&sheet, &conclusion), forfeit))
         };
-        progress(self.stored_games, self.journal.claim()?);
+        journal::claim(self.folder, base)?;
+        let mut progress = Progress::new("games", games).resumed_at(self.stored_games);
         let missing = self.stored_games..games;
-        Pool::new(&entrants, jobs, None).run(missing, play, |(game, forfeit), mut warnings| {
-            self.journal.log.append(format!("{game}\n"))?;
+        Pool::new(&entrants, jobs, None).run(missing, play, |(game, forfeit), warnings| {
+            self.journal.append(format!("{game}\n"))?;
             self.stored_games += 1;
-            warnings.extend(forfeit);
-            progress(self.stored_games, warnings);
+            progress.warn(warnings.into_iter().chain(forfeit));
+            progress.update(self.stored_games, "");
             Ok(ControlFlow::Continue(()))
         })?;
-        self.journal.log.sync()
+        self.journal.sync()?;
+        interrupt::check()
     }
 
-    /// Fits the weights and writes the files. `progress` hears how many epochs are done.
-    pub fn fit(&self, mut progress: impl FnMut(u64)) -> Result<Fitted, String> {
-        let (WeightsPlan { base, command, method, jobs, .. }, folder) =
-            (&self.plan, &self.journal.folder);
+    pub fn fit(&self, jobs: usize) -> Result<Fitted, String> {
+        let Self { plan: WeightsPlan { base, method, .. }, folder, .. } = *self;
+        let mut progress = Progress::new("epochs", u64::from(method.epochs));
         let own = (folder.path(), self.games_played());
         let folders: Vec<_> = std::iter::once(own).chain(self.plan.earlier()).collect();
         // A checkpoint made for other games or flags is ignored.
         let mut stamp = Fingerprint::EMPTY.with(format!("{method:?}"));
         let corpus = Corpus::read(&folders, &mut stamp)?;
-        let mut samplers: Vec<_> = (0..*jobs).map(|_| Sampler::new(&base.settings)).collect();
+        let mut samplers: Vec<_> = (0..jobs).map(|_| Sampler::new(&base.settings)).collect();
         let mut each_block = |places: &[Place], on_block: &mut dyn FnMut(&[Sample])| {
+            interrupt::check()?;
             corpus.sample(places, &mut samplers, on_block)
         };
 
@@ -197,7 +205,7 @@ impl WeightsRun {
             each_block(&places, &mut |samples| epoch.learn(samples))?;
             epoch.finish();
             folder.save(CHECKPOINT_FILE, &[&stamp[..], &fit.checkpoint()].concat())?;
-            progress(fit.epochs_done().into());
+            progress.update(fit.epochs_done().into(), "");
         }
 
         let (weights, mut size, mut loss_after) = (fit.weights(), 0.0, 0.0);
@@ -205,22 +213,21 @@ impl WeightsRun {
         each_block(&corpus.held_out, &mut |it| loss_after += sigmoid.squared_error(weights, it))?;
         // Scores keep their mean size, so that the search's margins keep their meaning.
         let mut scale = (start_size.max(1.0) / size.max(1.0)) as f32;
-        let mut changes = vec![("eval.weights", toml::quote(WEIGHTS_FILE))];
         let network = base.settings.values().network;
+        let mut settings = base.settings.clone();
         if network.enabled {
             scale = possible_scale(scale, network.scale);
-            let scaled = (network.scale as f32 * scale).round() as i32;
-            changes.push((NETWORK_SCALE, scaled.to_string()));
+            settings
+                .set(NETWORK_SCALE, &((network.scale as f32 * scale).round() as i32).to_string())?;
         }
-        let text = format!("{}{}", made_by(command), in_centipawns(weights, scale));
+        drop(progress);
+        self.notes(&corpus).iter().for_each(|text| note!("note: {text}"));
         Ok(Fitted {
             games: corpus.games(),
             positions: positions + held_out,
             loss_before: loss_before / held_out as f64,
             loss_after: loss_after / held_out as f64,
-            weights: folder.save(WEIGHTS_FILE, text.as_bytes())?,
-            personality: base.save_with(folder, command, &changes)?,
-            notes: self.notes(&corpus),
+            settings: settings.with_weights(&in_centipawns(weights, scale).to_string())?,
         })
     }
 
@@ -231,7 +238,7 @@ impl WeightsRun {
                 folder.display()
             )
         });
-        let own = self.journal.folder.path().canonicalize().ok();
+        let own = self.folder.path().canonicalize().ok();
         let is_busy = |it: &&PathBuf| it.canonicalize().ok() != own && store::is_in_use(it);
         let busy = self.plan.data.iter().filter(is_busy).map(|folder| {
             format!("{} is still in use; only its games so far are fitted", folder.display())

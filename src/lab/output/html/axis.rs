@@ -2,7 +2,7 @@
 //!
 //! Places are percentages, so that a drawing fills any width while its text keeps its size.
 
-use crate::lab::games::stats::tidy;
+use crate::lab::output::text::tidy;
 
 const MAX_STEPS: f64 = 7.0;
 

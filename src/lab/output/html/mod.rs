@@ -17,6 +17,7 @@ pub use viewer::{Step, game_viewer, viewer_code};
 const STYLE: &str = include_str!("style.css");
 
 /// A finished piece of markup.
+#[derive(Clone)]
 pub struct Html(String);
 
 impl Html {
@@ -53,61 +54,36 @@ fn each<T>(items: impl IntoIterator<Item = T>, markup: impl FnMut(T) -> String) 
     items.into_iter().map(markup).collect()
 }
 
-pub struct Page(String);
+/// A whole page.
+pub(super) fn page(title: &str, body: Vec<Html>) -> String {
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{}</title>\n<style>\n{STYLE}</style>\n<main>\n\
+         {}<footer>darkswitch {}</footer>\n</main>\n</html>\n",
+        escape(title),
+        each(body, |Html(markup)| markup + "\n"),
+        env!("CARGO_PKG_VERSION"),
+    )
+}
 
-impl Page {
-    pub fn new(title: &str, subtitle: &str) -> Page {
-        let mut page = Page(format!(
-            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <title>{}</title>\n<style>\n{STYLE}</style>\n<main>\n",
-            escape(title)
-        ));
-        page.heading(title, subtitle);
-        page
-    }
+/// Begins the page, or one of several results on it.
+pub(super) fn header(title: &str, subtitle: &str) -> Html {
+    Html(format!("<header><h1>{}</h1><p>{}</p></header>", wrappable(title), escape(subtitle)))
+}
 
-    /// Begins the page, or one of several results on it.
-    pub fn heading(&mut self, title: &str, subtitle: &str) {
-        let (title, subtitle) = (wrappable(title), escape(subtitle));
-        self.add(Html(format!("<header><h1>{title}</h1><p>{subtitle}</p></header>")));
-    }
+pub(super) fn paragraph(class: &str, text: &str) -> Html {
+    Html(format!("<p class=\"{class}\">{}</p>", escape(text)))
+}
 
-    /// The one sentence that a reader should take away.
-    pub fn conclusion(&mut self, text: &str) {
-        self.paragraph("conclusion", text);
-    }
-
-    pub fn warning(&mut self, text: &str) {
-        self.paragraph("warning", text);
-    }
-
-    pub fn note(&mut self, text: &str) {
-        self.paragraph("note", text);
-    }
-
-    fn paragraph(&mut self, class: &str, text: &str) {
-        self.add(Html(format!("<p class=\"{class}\">{}</p>", escape(text))));
-    }
-
-    pub fn add(&mut self, Html(markup): Html) {
-        self.0 += &markup;
-        self.0.push('\n');
-    }
-
-    pub fn section(&mut self, heading: &str, caption: &str, Html(body): Html) {
-        let (heading, caption) = (escape(heading), escape(caption));
-        self.add(Html(format!("<section><h2>{heading}</h2><p>{caption}</p>\n{body}</section>")));
-    }
-
-    pub fn finish(self) -> String {
-        let version = env!("CARGO_PKG_VERSION");
-        format!("{}<footer>darkswitch {version}</footer>\n</main>\n</html>\n", self.0)
-    }
+pub(super) fn section(heading: &str, caption: &str, body: Option<Html>) -> Html {
+    let [heading, caption] = [heading, caption].map(escape);
+    let body = each(body, |Html(markup)| markup);
+    Html(format!("<section><h2>{heading}</h2><p>{caption}</p>\n{body}</section>"))
 }
 
 /// Text that keeps its lines and spaces.
-pub fn code(text: &str) -> Html {
+pub(super) fn code(text: &str) -> Html {
     Html(format!("<pre class=\"scroll\">{}</pre>", escape(text)))
 }
 

@@ -1,6 +1,6 @@
 use super::axis::Axis;
 use super::*;
-use crate::lab::output::table::Table;
+use crate::lab::output::{Document, Form, Table};
 
 const HOSTILE: &str = "</svg><script>\"'&\u{1b}";
 
@@ -22,15 +22,15 @@ fn ticks_are_round() {
 #[test]
 fn text_stays_text_and_places_stay_finite() {
     let text = || HOSTILE.to_string();
-    let mut page = Page::new(HOSTILE, HOSTILE);
+    let mut page = Document::titled(HOSTILE, HOSTILE);
     page.warning(HOSTILE);
-    page.add(tiles(&[Tile { label: text(), value: text(), note: text() }]));
-    page.section(HOSTILE, HOSTILE, Table::new([HOSTILE; 2]).with_rows([[HOSTILE; 2]]).html());
-    page.add(bars(&[Bar { label: text(), value: 0.0, text: text() }]));
+    page.figure(tiles(&[Tile { label: text(), value: text(), note: text() }]));
+    page.section(HOSTILE, HOSTILE).table(Table::new([HOSTILE; 2]).with_rows([[HOSTILE; 2]]));
+    page.figure(bars(&[Bar { label: text(), value: 0.0, text: text() }]));
     let interval = Interval { label: text(), value: 0.0, low: 0.0, high: 0.0, text: text() };
-    page.add(intervals(HOSTILE, &[interval]));
+    page.figure(intervals(HOSTILE, &[interval]));
     let series = |y| Series { name: text(), points: vec![Point { x: 0.0, y, range: None }] };
-    page.add(curves(&Plot {
+    page.figure(curves(&Plot {
         x_label: text(),
         y_label: text(),
         log_y: true,
@@ -38,8 +38,8 @@ fn text_stays_text_and_places_stay_finite() {
         rules: vec![(0.0, text())],
         series: vec![series(-1.0), series(f64::NAN)],
     }));
-    page.add(curves(&Plot::default()));
-    let page = page.finish();
+    page.figure(curves(&Plot::default()));
+    let page = page.render(Form::Html);
     assert!(page.contains("&lt;/svg&gt;&lt;script&gt;&quot;&#39;&amp;\u{fffd}"));
     for unwanted in ["<script", "\"'", "\u{1b}", "NaN", "inf"] {
         assert!(!page.contains(unwanted), "{unwanted}");

@@ -5,8 +5,8 @@ use super::movetext::{Note, NotedMove, to_bytes};
 use super::text::{eval, own_moves};
 use super::{Error, Review, expected_score};
 use crate::lab::games::pgn::PgnGame;
-use crate::lab::output::html::{Page, Step, game_viewer, viewer_code};
-use crate::lab::output::table::Table;
+use crate::lab::output::html::{Step, game_viewer, viewer_code};
+use crate::lab::output::{Document, Form, Table};
 use crate::lab::study::play::wording;
 use darkswitch::chess::Color;
 use darkswitch::chess::notation::text::utf8_or_latin1;
@@ -15,14 +15,14 @@ use darkswitch::chess::notation::text::utf8_or_latin1;
 const MAX_GAMES: usize = 200;
 
 pub struct ReviewPage {
-    page: Page,
+    page: Document,
     games: usize,
 }
 
 impl ReviewPage {
     pub fn new(file: &str, annotator: &str) -> Self {
         let how = "Click a move or the graph, or use the arrow keys.";
-        Self { page: Page::new(file, &format!("Reviewed by {annotator}. {how}")), games: 0 }
+        Self { page: Document::titled(file, &format!("Reviewed by {annotator}. {how}")), games: 0 }
     }
 
     pub fn add(&mut self, record: &PgnGame, review: &Review) {
@@ -44,16 +44,16 @@ impl ReviewPage {
             (0..review.opinions.len()).map(|at| step(&moves, review, at)).collect();
         let heading = format!("{} – {}, {}", names[0], names[1], record.outcome);
         let caption: Vec<&str> = ["Event", "Site", "Date"].into_iter().filter_map(known).collect();
-        self.page.section(&heading, &caption.join(", "), game_viewer(&steps, table.html()));
+        self.page.section(&heading, &caption.join(", ")).figure(game_viewer(&steps, table.html()));
     }
 
     pub fn finish(mut self) -> String {
         if self.games > MAX_GAMES {
             self.page
-                .warning(&format!("Only the first {MAX_GAMES} of {} games are shown.", self.games));
+                .warning(format!("Only the first {MAX_GAMES} of {} games are shown.", self.games));
         }
-        self.page.add(viewer_code());
-        self.page.finish()
+        self.page.figure(viewer_code());
+        self.page.render(Form::Html)
     }
 }
 

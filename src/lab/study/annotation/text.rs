@@ -4,7 +4,7 @@ use super::Review;
 use super::earlier::{self, ACCURACY_TAGS, AUTHORS_MARK, Verdict, joined, without_evals};
 use super::movetext::{self, Note, NotedMove, text_of, undecoded};
 use crate::lab::games::pgn::{PgnGame, Role, Span};
-use crate::lab::output::table::printable;
+use crate::lab::output::text::printable;
 use crate::lab::study::play::wording;
 use darkswitch::chess::notation::san;
 use darkswitch::chess::{Color, Score};

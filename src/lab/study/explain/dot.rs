@@ -2,7 +2,7 @@
 
 use super::tree::Visit;
 use super::{Explanation, count};
-use crate::lab::output::table::printable;
+use crate::lab::output::text::printable;
 
 /// More boxes than this cannot be read.
 const MAX_VISITS: usize = 500;

@@ -3,7 +3,7 @@
 use super::account::Iteration;
 use super::tree::{Entrance, Item, Visit, line_of};
 use super::{Explanation, Side, line};
-use crate::lab::output::json::Json;
+use crate::lab::output::Json;
 use darkswitch::chess::{Move, Position};
 use darkswitch::eval::{Breakdown, Family};
 use darkswitch::search::Counter;

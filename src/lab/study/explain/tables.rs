@@ -57,7 +57,7 @@ impl Explanation {
         [first].into_iter().chain(self.sides.iter().flat_map(cells)).collect()
     }
 
-    fn iterations(&self, extent: Extent) -> Section {
+    pub(super) fn iterations(&self, extent: Extent) -> Section {
         let all = self.sides.iter().flat_map(|side| side.account.iterations());
         let depths: BTreeSet<i32> = all.map(|iteration| iteration.depth).collect();
         let row = |depth: i32| {

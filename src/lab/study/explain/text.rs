@@ -3,7 +3,7 @@
 use super::tables::Extent;
 use super::tree::{Item, Visit};
 use super::{Explanation, Side, line, nodes};
-use crate::lab::output::table::{Markup, Table};
+use crate::lab::output::Table;
 use darkswitch::search::sentence::score_in_words;
 
 /// The overview, unless the reader asked about a line, a move or the tree. `plies` is how much of
@@ -27,6 +27,11 @@ pub fn render(explanation: &Explanation, plies: Option<usize>) -> String {
         }
     }
     paragraphs.join("\n\n")
+}
+
+pub fn iterations(explanation: &Explanation) -> Table {
+    let section = explanation.iterations(Extent { pv_plies: usize::MAX, root_moves: 0 });
+    Table::new(&section.rows[0]).text_columns(section.text_columns).with_rows(&section.rows[1..])
 }
 
 impl Explanation {
@@ -78,7 +83,7 @@ impl Explanation {
         let extent = Extent { pv_plies: if self.sides.len() > 1 { 4 } else { 10 }, root_moves: 6 };
         self.sections(extent).into_iter().map(|section| {
             let table = Table::new(&section.rows[0]).text_columns(section.text_columns);
-            let table = table.with_rows(&section.rows[1..]).render(Markup::Text);
+            let table = table.with_rows(&section.rows[1..]).text();
             let note = (!section.note.is_empty()).then_some(section.note);
             indented(section.heading, table.lines().map(str::to_owned).chain(note))
         })

@@ -6,7 +6,7 @@
 use super::Question;
 use super::account::Account;
 use super::line::Line;
-use crate::lab::games::player::Player;
+use crate::lab::games::player::{BasePlayer, Player};
 use darkswitch::chess::{Depth, Move};
 use darkswitch::personality::{Key, Modifier, Settings, Value};
 use darkswitch::uci::changeable_keys;
@@ -20,7 +20,7 @@ const HISTORY: &str = "history.enabled";
 
 /// What to build, live and traced, in order to explain `player`.
 pub fn twin(player: &Player) -> Player {
-    let Some(settings) = player.settings() else { return player.clone() };
+    let Some(base @ BasePlayer { settings, .. }) = player.base() else { return player.clone() };
     let (defaults, mut twin) = (Settings::default(), settings.clone().named("twin"));
     for key in Key::all() {
         let is_built_in = key.is_structural() && !key.has(Modifier::SpeedOnly);
@@ -31,7 +31,7 @@ pub fn twin(player: &Player) -> Player {
         };
         twin.set(key.name, &spelt(&value)).expect("a key takes its own values");
     }
-    Player::from_settings(twin)
+    base.variant(twin)
 }
 
 /// A value as a UCI option takes it.
@@ -160,7 +160,8 @@ mod tests {
 
     #[test]
     fn personalities_of_one_structure_share_a_twin() {
-        let hash = |text| twin(&Player::parse(text).unwrap()).settings().unwrap().hash();
+        let snapshot = &*Box::leak(Box::new(darkswitch::forge::Snapshot::embedded()));
+        let hash = |text| twin(&Player::parse(text, snapshot).unwrap()).settings().unwrap().hash();
         assert_eq!(
             hash("darkthought"),
             hash("donninger+history.enabled=false+storage.board=stacked")

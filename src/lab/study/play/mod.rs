@@ -14,6 +14,7 @@ pub use file::GameFile;
 pub use game::HumanGame;
 pub use opponent::{Adviser, Opponent, UciOpponent};
 
+use crate::lab::output::text::shell_word;
 use darkswitch::chess::notation::{MoveError, parse_move, san};
 use darkswitch::chess::{Color, Position};
 use input::Entry;
@@ -201,7 +202,7 @@ impl<O: Opponent, W: Write> Session<O, W> {
         }
         self.say(format!("The game is in {path}."));
         if self.record.verdict().is_none() {
-            self.say(format!("To play on, add: --from {path}"));
+            self.say(format!("To play on, add: --from {}", shell_word(self.file.path())));
         }
         Ok(())
     }

@@ -4,8 +4,8 @@
 use super::tables::{Extent, Section};
 use super::tree::{Entrance, Item, Visit};
 use super::{Explanation, Side, line};
+use crate::lab::output::Json;
 use crate::lab::output::html::escape;
-use crate::lab::output::json::Json;
 use darkswitch::chess::{Piece, Position};
 use std::collections::HashMap;
 

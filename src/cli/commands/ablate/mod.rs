@@ -1,0 +1,219 @@
+//! `darkswitch ablate`.
+
+mod choice;
+mod folders;
+mod measure;
+
+pub(super) use choice::{CHANGES, ONLY, VARY, filtered};
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::path::PathBuf;
+
+use darkswitch::chess::Depth;
+
+use super::suite::SKIP_BAD_LINES;
+use super::{show, suite};
+use crate::cli::driver::{
+    self, Args, Command, Context, Experiment, FORMS, Flag, HTML, JOBS, Jobs, MANY, OUT, Output,
+    Result, SVG, Session, SourceUse, number,
+};
+use crate::cli::flags::{self, BOOK, CPU, MOVETIME, NODES, OPTION, SEED, SHARD, TC};
+use crate::lab::experiments::ablation::games::Terms;
+use crate::lab::experiments::ablation::variants::{Axis, Variant};
+use crate::lab::experiments::ablation::workload::Workload;
+use crate::lab::experiments::ablation::{json, page, plot};
+use crate::lab::games::Shard;
+use crate::lab::games::player::{BasePlayer, BuildOptions};
+use crate::lab::output::{Document, Table};
+use crate::lab::store::{Identity, Kind, cannot, file_name};
+
+const SUITE: Flag<String> =
+    Flag::text("suite", "FILE.epd", "Search and solve this suite, not the bench positions");
+const FIRST: Flag<usize> =
+    Flag::new("first", "N", "Take only the suite's first N positions", |text| {
+        number(text, 2..=u32::MAX as usize)
+    })
+    .needs(&["suite"]);
+const DEPTH: Flag<u32> = Flag::new(
+    "depth",
+    "PLIES",
+    "Search to this depth (default: what 4 million nodes reach)",
+    |text| number(text, 1..=Depth::MAX.0 as u32),
+);
+const ROUNDS: Flag<usize> =
+    Flag::new("rounds", "N", "Time each variant N times, and twice if it stands out", |text| {
+        number(text, 1..=1000)
+    })
+    .default("1");
+const CAP: Flag<u64> =
+    Flag::new("cap", "N", "Give a variant up at N times the base's nodes", |text| {
+        number(text, 2..=1_000_000)
+    })
+    .default("6");
+const GAMES: Flag<u64> =
+    Flag::new("games", "N", "Games of each variant against the base", |text| {
+        number(text, 2..=10_000_000)
+    });
+const DRY_RUN: Flag<()> =
+    Flag::switch("dry-run", "List the variants and say how long they take from nothing");
+const WITH_GAMES: &[&str] = &["games"];
+
+pub static COMMAND: Command = Command {
+    name: "ablate",
+    summary: "Change each switch in turn and measure the effect",
+    operands: "PLAYER [DIR...]",
+    operand_count: 1..=MANY,
+    details: "Compiles a variant for each change, and compares its nodes, time, speed and size with the\n\
+              base's at a fixed depth. With --games each variant also plays the base, at 20000 nodes a move\n\
+              unless --tc, --movetime or --nodes says otherwise. The same command resumes, and one that\n\
+              asks for more variants, rounds or games reuses all that is measured, in its own folder or in\n\
+              any DIR. So after every --shard has run, the command without --shard prints the whole table.",
+    flags: &[
+        &ONLY,
+        &CHANGES,
+        &VARY.excludes(&["only", "changes"]),
+        &SUITE,
+        &FIRST,
+        &SKIP_BAD_LINES.needs(&["suite"]),
+        &DEPTH,
+        &ROUNDS,
+        &CAP,
+        &GAMES,
+        &TC.needs(WITH_GAMES),
+        &MOVETIME.needs(WITH_GAMES),
+        &NODES.default("20000").needs(WITH_GAMES),
+        &BOOK.needs(WITH_GAMES),
+        &SEED.needs(WITH_GAMES),
+        &OPTION.needs(WITH_GAMES),
+        &JOBS,
+        &OUT.help("Keep timings and games here (default: runs/ablate-PLAYER)"),
+        &SHARD.help("Measure only part I of N of the variants"),
+        &CPU,
+        &DRY_RUN,
+        &HTML,
+        &SVG,
+        &FORMS,
+    ],
+    examples: &[
+        "darkswitch ablate darkthought --html ablation.html",
+        "darkswitch ablate darkthought --changes off --games 200 --tc 2+0.02",
+        "darkswitch ablate darkthought --only tt,null_move --suite wac.epd --depth 6",
+        "darkswitch ablate darkthought --vary null_move.reduction=1,2,3 --vary futility.enabled=true,false",
+        "darkswitch ablate flagship --changes off --games 1000 --shard 1/8",
+    ],
+    source: SourceUse::Table,
+    run,
+};
+
+struct Ablation {
+    base: BasePlayer,
+    axes: Vec<Axis>,
+    variants: Vec<Variant>,
+    workload: Workload,
+    depth: Option<u32>,
+    rounds: usize,
+    cap: u64,
+    terms: Option<Terms>,
+    build: BuildOptions,
+    shard: Option<Shard>,
+    /// Folders whose timings and games are used too.
+    others: Vec<PathBuf>,
+}
+
+fn run(args: &Args, context: &mut Context) -> Result<Output> {
+    let plan: Ablation = driver::plan(args, context)?;
+    if !args.has(DRY_RUN) {
+        return driver::run_with(plan, args, context);
+    }
+    let seconds = measure::dry_run(&plan, Jobs::read(args, context)?.count());
+    let labels = Vec::from_iter(plan.variants.iter().map(Variant::label));
+    let mut document = Document::of_text(labels.join("\n"));
+    document.csv_table(Table::new(["Variant"]).with_rows(labels.iter().map(|label| [label])));
+    Ok(Output::new(document, json::dry_run(labels.into_iter(), seconds)))
+}
+
+impl Experiment for Ablation {
+    const KIND: Kind = Kind::ABLATION;
+
+    fn plan(args: &Args, context: &mut Context) -> Result<Self> {
+        let base = context.base(&args.operands[0])?;
+        show::notes(&base.settings);
+        let mut axes = args.all(VARY)?;
+        let mut variants = choice::chosen_variants(args, &base.settings)?;
+        let others = Vec::from_iter(args.operands[1..].iter().map(PathBuf::from));
+        for other in &others {
+            fs::read_dir(other).map_err(cannot("read the folder", other))?;
+        }
+        let shard = args.get(SHARD)?;
+        if let Some(shard) = shard {
+            keep_share(&mut variants, shard);
+            axes.clear();
+        }
+        let workload = match context.input_of(args, SUITE)? {
+            Some(path) => {
+                let mut problems = suite::read(args, &path, true)?.problems;
+                problems.truncate(args.get(FIRST)?.unwrap_or(usize::MAX));
+                Workload::suite(&base.settings, &path, problems)?
+            }
+            None => Workload::bench(&base.settings),
+        };
+        Ok(Self {
+            depth: args.get(DEPTH)?,
+            rounds: args.value(ROUNDS)?,
+            cap: args.value(CAP)?,
+            terms: terms(args, context)?,
+            build: flags::build_options(args)?,
+            base,
+            axes,
+            variants,
+            workload,
+            shard,
+            others,
+        })
+    }
+
+    fn identity(&self) -> Result<Option<Identity>> {
+        Ok(None)
+    }
+
+    fn folder_name(&self) -> Result<String> {
+        Ok(format!("ablate-{}", file_name(self.base.settings.name())))
+    }
+
+    fn subfolder(&self) -> Option<String> {
+        self.shard.map(folders::subfolder)
+    }
+
+    fn work(self, session: &Session) -> Result<Output> {
+        let findings = measure::findings(self, session)?;
+        Ok(Output::new(page::document(&findings), json::document(&findings))
+            .with_plot(plot::sorted(&findings)))
+    }
+}
+
+/// Shards take the variants in turn. Equal engines share one match, so they go to the same shard.
+fn keep_share(variants: &mut Vec<Variant>, shard: Shard) {
+    let mut turns = HashMap::new();
+    variants.retain(|variant| {
+        let next = turns.len() as u64;
+        shard.has_task(*turns.entry(variant.settings.hash().0).or_insert(next))
+    });
+}
+
+fn terms(args: &Args, context: &mut Context) -> Result<Option<Terms>> {
+    let Some(games) = args.get(GAMES)? else { return Ok(None) };
+    // Games to a fixed depth would hide what pruning is for, so `--depth` is the searches' alone.
+    let limits = flags::limits(&args.keeping(|flag| flag.name != "depth"))?;
+    let book = context.input_of(args, BOOK)?;
+    if let Some(path) = &book {
+        File::open(path).map_err(cannot("read", path))?;
+    }
+    Ok(Some(Terms {
+        games: games.next_multiple_of(2),
+        limits,
+        options: flags::options(args)?,
+        seed: args.value(SEED)?,
+        book,
+    }))
+}

@@ -1,0 +1,192 @@
+//! `darkswitch annotate`.
+
+use std::fs::File;
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use darkswitch::chess::Color;
+
+use super::play;
+use crate::cli::driver::{
+    Args, Command, Context, Flag, HTML, JOBS, Jobs, Output, Result, Role, SourceUse, number,
+};
+use crate::cli::flags::{self, OPTION};
+use crate::lab::games::pgn::{PgnGame, Reader};
+use crate::lab::games::pool::{Entrant, Pool, Worker};
+use crate::lab::games::process::{Go, chess960_option};
+use crate::lab::games::referee::Limits;
+use crate::lab::output::text::printable;
+use crate::lab::output::{Progress, console};
+use crate::lab::store::{FileKind, OutputFile, cannot};
+use crate::lab::study::annotation::{Error, Review, ReviewPage, annotated, bytes_of, unchanged};
+
+/// So many games for each job are in memory at a time.
+const GAMES_PER_JOB: usize = 8;
+
+const NODES: Flag<u64> =
+    Flag::new("nodes", "N", "Nodes for each position", |text| number(text, 1..=u64::MAX))
+        .default("100000");
+const WITH: Flag<String> =
+    Flag::text("with", "PLAYER", "The engine that judges").default("flagship");
+const OUT: Flag<PathBuf> = Flag::path("out", "FILE", "Write the games to this new file instead")
+    .role(Role::File(FileKind::Games));
+
+pub static COMMAND: Command = Command {
+    name: "annotate",
+    summary: "Add evaluations, errors and accuracy to the games of a PGN file",
+    operands: "FILE.pgn",
+    operand_count: 1..=1,
+    details: "The games are printed with their tags, comments and variations. Each move gains its evaluation,\n\
+              and an error gains ?!, ? or ?? and the better line. A game that breaks the rules is left as it is.",
+    flags: &[
+        &NODES,
+        &WITH,
+        &OPTION.help("Set a UCI option"),
+        &OUT,
+        &HTML.help("Also write a page with a board and a graph"),
+        &JOBS,
+    ],
+    examples: &[
+        "darkswitch annotate game-1.pgn --html game-1.html",
+        "darkswitch annotate club.pgn --nodes 1000000 --out annotated.pgn",
+    ],
+    source: SourceUse::Table,
+    run,
+};
+
+/// Where the results go, one game at a time.
+struct Results {
+    annotator: String,
+    file: Option<(File, PathBuf)>,
+    page: Option<ReviewPage>,
+    progress: Progress,
+    games: u64,
+    skipped: u64,
+}
+
+fn run(args: &Args, context: &mut Context) -> Result<Output> {
+    let input = Path::new(&args.operands[0]);
+    let jobs = Jobs::read(args, context)?.count();
+    let nodes = args.value(NODES)?;
+    let mut reader = Reader::open(input)?.verbatim();
+    let judge = [judge(args, context)?];
+    let mut results = Results::new(args, format!("{}, {nodes} nodes", judge[0].name))?;
+
+    let mut pool = Pool::new(&judge, jobs, None);
+    let go = Go { nodes: Some(nodes), ..Go::default() };
+    while console::is_open() {
+        let games = std::iter::from_fn(|| reader.next_or_unterminated());
+        let batch: Vec<_> = games.take(GAMES_PER_JOB * jobs).collect();
+        if batch.is_empty() {
+            break;
+        }
+        let work = |worker: &mut Worker, task: u64| {
+            let record = batch[task as usize].as_ref().map_err(String::clone)?;
+            Ok((record, review(worker, &judge[0], record, &go)?))
+        };
+        pool.run(0..batch.len() as u64, work, |(record, review), warnings| {
+            results.progress.warn(warnings);
+            results.add(record, review).map(ControlFlow::Continue)
+        })?;
+    }
+
+    if results.games == 0 {
+        return Err(format!("{} holds no game", input.display()).into());
+    }
+    results.write(&bytes_of(reader.footer()))?;
+    let Results { games, skipped, page, .. } = results;
+    let failure =
+        (skipped > 0).then(|| format!("{skipped} of {games} games could not be annotated"));
+    Ok(Output::default().with_page(page.map(ReviewPage::finish)).failing(failure))
+}
+
+fn judge(args: &Args, context: &mut Context) -> Result<Entrant> {
+    let player = context.player(&args.value(WITH)?)?;
+    let program = play::program(args.has(WITH).then_some(&player), context)?;
+    Ok(Entrant::new(&player, program, Limits::default())?.with_options(&flags::options(args)?))
+}
+
+/// The inner error concerns this game alone.
+fn review(
+    worker: &mut Worker,
+    judge: &Entrant,
+    record: &PgnGame,
+    go: &Go,
+) -> std::result::Result<std::result::Result<Review, String>, String> {
+    let game = match record.game() {
+        Ok(game) => game,
+        Err(why) => return Ok(Err(why)),
+    };
+    let chess960 = chess960_option(game.start());
+    let engine = worker.ready(0, chess960.as_slice(), 0)?.map_err(|error| judge.blame(&error))?;
+    let rules = game.start().variant();
+    if engine.variant() != rules {
+        return Ok(Err(format!(
+            "line {}: {} does not play {}",
+            record.line,
+            judge.name,
+            rules.name()
+        )));
+    }
+    Review::by(engine, game, go).map(Ok).map_err(|error| judge.blame(&error))
+}
+
+impl Results {
+    fn new(args: &Args, annotator: String) -> Result<Self> {
+        let create = |path: PathBuf| {
+            OutputFile::claim(&path, FileKind::Games, None)?.stream().map(|file| (file, path))
+        };
+        Ok(Self {
+            file: args.get(OUT)?.map(create).transpose()?,
+            page: args.has(HTML).then(|| ReviewPage::new(&args.operands[0], &annotator)),
+            annotator,
+            progress: Progress::new("games", None),
+            games: 0,
+            skipped: 0,
+        })
+    }
+
+    fn add(
+        &mut self,
+        record: &PgnGame,
+        review: std::result::Result<Review, String>,
+    ) -> std::result::Result<(), String> {
+        self.games += 1;
+        self.skipped += u64::from(review.is_err());
+        let (text, remark) = match &review {
+            Ok(review) => {
+                self.page.iter_mut().for_each(|page| page.add(record, review));
+                let sides = Color::ALL.map(|color| summary(record, review, color)).join("; ");
+                (
+                    annotated(record, review, &self.annotator),
+                    format!("Game {}: {sides}", self.games),
+                )
+            }
+            Err(why) => (unchanged(record), format!("warning: {why}; the game is left as it is")),
+        };
+        self.write(&text)?;
+        self.progress.note(&remark);
+        self.progress.update(self.games, "");
+        Ok(())
+    }
+
+    fn write(&mut self, pgn: &[u8]) -> std::result::Result<(), String> {
+        self.progress.erase();
+        match &mut self.file {
+            Some((file, path)) => file.write_all(pgn).map_err(cannot("write", path))?,
+            None => console::bytes(pgn),
+        }
+        Ok(())
+    }
+}
+
+/// Such as `Morphy 97.2% (1 ?!, 0 ?, 0 ??)`.
+fn summary(record: &PgnGame, review: &Review, color: Color) -> String {
+    let name =
+        printable(record.tag(color.name()).filter(|name| *name != "?").unwrap_or(color.name()));
+    let counts = Error::ALL.map(|kind| format!("{} {}", review.count(color, kind), kind.glyph()));
+    let figures =
+        review.accuracy(color).map(|share| format!("{share:.1}% ({})", counts.join(", ")));
+    format!("{name} {}", figures.unwrap_or("made no move".to_owned()))
+}

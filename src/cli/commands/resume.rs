@@ -1,0 +1,82 @@
+//! `darkswitch resume`.
+
+use std::path::{Path, PathBuf};
+
+use crate::cli::driver::{
+    Args, Command, Context, FORMS, Failure, Flag, JOBS, JSON, MANY, Output, Result, Role, SourceUse,
+};
+use crate::lab::games::process::interrupt;
+use crate::lab::output::note;
+use crate::lab::store::origin::Origin;
+use crate::lab::store::{Kind, cannot};
+
+/// Flags that each say when a run is over, so that any of them replaces the others.
+const GOALS: [&str; 3] = ["games", "positions", "error"];
+
+pub static COMMAND: Command = Command {
+    name: "resume",
+    summary: "Go on with runs, using the engines that they began with",
+    operands: "DIR...",
+    operand_count: 1..=MANY,
+    details: "A run's folder keeps its command, its engines or their source, and its book, so later edits do\n\
+              not disturb it. A flag that makes a run longer replaces the one first given, and is kept for\n\
+              the next time. Several runs go on one after another.",
+    flags: &[
+        &Flag::text("games", "N", "Play up to this many games"),
+        &Flag::text("positions", "N", "selfplay: go on to this many positions"),
+        &Flag::text("error", "ELO", "survey: go on until each row is known this well"),
+        &Flag::text("first", "N", "suite, ablate: take the suite's first N positions"),
+        &Flag::text("rounds", "N", "ablate: time each variant this often"),
+        &Flag::text("epochs", "N", "tune weights, train: pass over the data this often"),
+        &JOBS.help("Work on N things at once (default: as the run began)"),
+        &FORMS,
+    ],
+    examples: &["darkswitch resume runs/night", "darkswitch resume runs/* --jobs 8"],
+    source: SourceUse::None,
+    run,
+};
+
+fn run(args: &Args, _: &mut Context) -> Result<Output> {
+    // Each run goes on in the directory where it began.
+    let absolute = |name: &String| std::path::absolute(name).map_err(cannot("find", name.as_ref()));
+    let folders =
+        args.operands.iter().map(absolute).collect::<std::result::Result<Vec<PathBuf>, _>>()?;
+    if let [folder] = &folders[..] {
+        return resume(args, folder, &args.operands[0]);
+    } else if args.has(JSON) {
+        return Err(Failure::usage("--json prints one document, so name one folder"));
+    }
+    let mut failed = Vec::new();
+    for (folder, name) in folders.iter().zip(&args.operands) {
+        if let Err(failure) = resume(args, folder, name).and_then(|output| output.show(args, &[])) {
+            if interrupt::requested() {
+                return Err(failure);
+            }
+            note!("error: {}", failure.message());
+            failed.push(name.as_str());
+        }
+    }
+    let failure = format!("these did not finish: {}", failed.join(", "));
+    Ok(Output::default().failing((!failed.is_empty()).then_some(failure)))
+}
+
+fn resume(args: &Args, folder: &Path, name: &str) -> Result<Output> {
+    let kind = Kind::of(folder).ok_or(format!("{name} is not a run folder"))?;
+    let origin = Origin::read(folder)?.ok_or(format!(
+        "{name} has no record of its command; run the `darkswitch {}` that began it again",
+        kind.command
+    ))?;
+    let command = super::find(kind.command)?;
+    let extension = args.keeping(|flag| flag.role == Role::Plan);
+    let has_goal = GOALS.iter().any(|goal| extension.is_given(goal));
+    let is_replaced = |name| extension.is_given(name) || has_goal && GOALS.contains(&name);
+    let unchanged =
+        Args::parse(command, &origin.words[1..])?.keeping(|flag| !is_replaced(flag.name));
+    let flags = [unchanged.flag_words(), extension.flag_words()].concat();
+    let resumed = Args::parse(command, &[flags, vec!["--".into()], unchanged.operands].concat())?;
+    let mut context = Context::resuming(folder, &origin, args.get(JOBS)?)?;
+    note!("Resuming {}", origin.command_line());
+    // Executables and options may be named from there. If it is gone, nothing else needs it.
+    drop(std::env::set_current_dir(&origin.directory));
+    (command.run)(&resumed, &mut context)
+}

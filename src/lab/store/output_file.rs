@@ -1,0 +1,140 @@
+//! The guarded writer, through which every file that the user names is written.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::{Kind, cannot, draft_of, save};
+
+/// Files with these endings are what commands read, so an output of that name is a slip.
+const INPUT_ENDINGS: [&str; 3] = ["pgn", "epd", "toml"];
+/// Larger than any page, plot or engine.
+const MAX_CHECKED_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Page,
+    Plot,
+    Engine,
+    /// Games may have been edited since we wrote them, so they replace nothing.
+    Games,
+}
+
+impl FileKind {
+    fn name(self) -> &'static str {
+        ["page", "plot", "engine", "file of games"][self as usize]
+    }
+
+    fn ending(self) -> Option<&'static str> {
+        [Some("html"), Some("svg"), None, Some("pgn")][self as usize]
+    }
+
+    /// Whether darkswitch, in any release, wrote these bytes as a file of this kind.
+    fn recognises(self, bytes: &[u8]) -> bool {
+        let has = |mark: &str| bytes.windows(mark.len()).any(|window| window == mark.as_bytes());
+        match self {
+            Self::Page => {
+                bytes.starts_with(b"<!doctype html>\n<html lang=\"en\">\n")
+                    && (has("<footer>darkswitch ") || has("<title>The search of "))
+            }
+            Self::Plot => {
+                bytes.starts_with(b"<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"ablation\"")
+            }
+            Self::Engine => has("darkswitch") && bytes.contains(&0),
+            Self::Games => false,
+        }
+    }
+}
+
+/// A file that a command will write. It replaces only an empty file, or one of its own kind.
+#[derive(Debug)]
+pub struct OutputFile {
+    path: PathBuf,
+    kind: FileKind,
+}
+
+impl OutputFile {
+    /// Refuses, before the work begins, a path that could not be written or whose file would be
+    /// lost. `coming` is a folder that the command will make.
+    pub fn claim(path: &Path, kind: FileKind, coming: Option<&Path>) -> Result<Self, String> {
+        let file = Self { path: path.to_owned(), kind };
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let folder = path.with_file_name(".");
+        let is_coming = |coming: &Path| resolved(coming).starts_with(resolved(&folder));
+        let is_in_run = Kind::of(&folder).is_some()
+            || coming.is_some_and(|coming| resolved(coming) == resolved(&folder));
+        if let Some(usual) = kind.ending().filter(|&usual| ending != usual)
+            && (is_in_run
+                || kind != FileKind::Games && INPUT_ENDINGS.iter().any(|input| ending == *input))
+        {
+            return Err(format!(
+                "{}: name the {} to write, such as out.{usual}",
+                path.display(),
+                kind.name()
+            ));
+        }
+        if file.check()? && (folder.exists() || !coming.is_some_and(is_coming)) {
+            let draft = draft_of(&resolved(path));
+            File::create(&draft)
+                .and_then(|_| fs::remove_file(&draft))
+                .map_err(cannot("write", path))?;
+        }
+        Ok(file)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn kind(&self) -> FileKind {
+        self.kind
+    }
+
+    /// Whether both are one file, however they are spelt.
+    pub fn is_same_as(&self, other: &Path) -> bool {
+        resolved(&self.path) == resolved(other)
+    }
+
+    /// Refuses a file that would be lost. False for a device or a pipe, which loses nothing.
+    fn check(&self) -> Result<bool, String> {
+        let Self { path, kind } = self;
+        let Ok(about) = path.metadata() else { return Ok(true) };
+        if about.is_dir() {
+            return Err(format!("cannot write {}: it is a folder", path.display()));
+        } else if !about.is_file() || about.len() == 0 {
+            return Ok(about.is_file());
+        }
+        let mut bytes = Vec::new();
+        let read =
+            File::open(path).and_then(|file| file.take(MAX_CHECKED_BYTES).read_to_end(&mut bytes));
+        read.map_err(cannot("read", path))?;
+        let why = match kind {
+            _ if kind.recognises(&bytes) => return Ok(true),
+            FileKind::Games => String::new(),
+            _ => format!(", and is no {} that darkswitch wrote", kind.name()),
+        };
+        Err(format!("{} exists already{why}; name a new file", path.display()))
+    }
+
+    /// Writes the whole file in one step. The work may have taken hours, so it checks again.
+    pub fn write(&self, bytes: &[u8]) -> Result<(), String> {
+        if self.check()? {
+            save(&resolved(&self.path), bytes)
+        } else {
+            self.stream()?.write_all(bytes).map_err(cannot("write", &self.path))
+        }
+    }
+
+    /// Opens the file, for results that are written as they come.
+    pub fn stream(&self) -> Result<File, String> {
+        self.check()?;
+        File::create(&self.path).map_err(cannot("write", &self.path))
+    }
+}
+
+/// The absolute path without links, as far as it exists.
+fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let through_parent = || Some(resolved(path.parent()?).join(path.file_name()?));
+    path.canonicalize().ok().or_else(through_parent).unwrap_or(path)
+}
