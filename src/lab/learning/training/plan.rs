@@ -22,7 +22,7 @@ const FROM_SCRATCH: Schedule = Schedule { epochs: 8, rate: 0.002 };
 /// Less data gets a lower rate, down to the least. At the full rate, a million positions are learnt
 /// by heart, and undo what far more have taught the network.
 const FINE_TUNING: Schedule = Schedule { epochs: 2, rate: 0.0003 };
-const POSITIONS_FOR_FULL_RATE: f32 = 30e6;
+const POSITIONS_FOR_FULL_RATE: f32 = 100e6;
 const LEAST_RATE: f32 = 0.000_01;
 /// A file of games has about one quiet position for so many bytes.
 const GAME_BYTES_PER_POSITION: u64 = 6;
@@ -210,6 +210,6 @@ mod tests {
     #[test]
     fn the_rate_of_fine_tuning_grows_with_the_data() {
         let rates = [1000, 1_000_000, 10_000_000, 100_000_000].map(|count| fine_tuning(count).rate);
-        assert_eq!(rates, [0.000_01, 0.000_01, 0.000_1, 0.000_3]);
+        assert_eq!(rates, [0.000_01, 0.000_01, 0.000_03, 0.000_3]);
     }
 }
