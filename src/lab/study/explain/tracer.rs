@@ -6,32 +6,36 @@
 use super::Question;
 use super::account::Account;
 use super::line::Line;
-use crate::lab::games::player::{BasePlayer, Player};
+use crate::lab::games::player::Player;
 use darkswitch::chess::{Depth, Move};
-use darkswitch::personality::{Key, Modifier, Settings, Value};
+use darkswitch::personality::{Key, Kind, Modifier, Settings, Value};
 use darkswitch::uci::changeable_keys;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::thread;
 
-/// The twin keeps its history on, since one that is off has no layout.
-const HISTORY: &str = "history.enabled";
-
 /// What to build, live and traced, in order to explain `player`.
 pub fn twin(player: &Player) -> Player {
-    let Some(base @ BasePlayer { settings, .. }) = player.base() else { return player.clone() };
-    let (defaults, mut twin) = (Settings::default(), settings.clone().named("twin"));
-    for key in Key::all() {
+    player.base().map_or_else(|| player.clone(), |base| base.variant(structure(&base.settings)))
+}
+
+/// The keys that a twin cannot change and that decide its tree, with all others at their defaults.
+fn structure(settings: &Settings) -> Settings {
+    let mut twin = settings.clone().named("twin");
+    for key in Key::all().filter(|key| key.kind != Kind::Path) {
         let is_built_in = key.is_structural() && !key.has(Modifier::SpeedOnly);
-        let value = match if is_built_in { settings } else { &defaults }.value(key) {
-            Value::File(_) => continue,
-            _ if key.name == HISTORY => Value::Bool(true),
-            value => value,
-        };
+        let value = if is_built_in { settings.value(key) } else { key.default.clone() };
         twin.set(key.name, &spelt(&value)).expect("a key takes its own values");
     }
-    base.variant(twin)
+    twin
+}
+
+/// The options that take a twin from its `structure` to `settings`.
+fn options(settings: &Settings) -> impl Iterator<Item = (&'static str, String)> {
+    let values = changeable_keys().map(|key| (key, settings.value(key)));
+    let changed = values.filter(|(key, value)| key.kind != Kind::Path && *value != key.default);
+    changed.map(|(key, value)| (key.name, spelt(&value)))
 }
 
 /// A value as a UCI option takes it.
@@ -98,15 +102,9 @@ impl Tracer {
 
     fn options(&self) -> String {
         let Some(settings) = &self.settings else { return String::new() };
-        let defaults = Settings::default();
-        let changed = changeable_keys().filter_map(|key| match settings.value(key) {
-            Value::File(_) => None,
-            value if key.name != HISTORY && spelt(&value) == spelt(&defaults.value(key)) => None,
-            value => Some((key.name, spelt(&value))),
-        });
         let seed = ("Seed", settings.values().random_choice.seed.to_string());
         let set = |(name, value)| format!("setoption name {name} value {value}\n");
-        changed.chain([seed]).map(set).collect()
+        options(settings).chain([seed]).map(set).collect()
     }
 }
 
@@ -162,11 +160,49 @@ mod tests {
     fn personalities_of_one_structure_share_a_twin() {
         let snapshot = &*Box::leak(Box::new(darkswitch::forge::Snapshot::embedded()));
         let hash = |text| twin(&Player::parse(text, snapshot).unwrap()).settings().unwrap().hash();
-        assert_eq!(
-            hash("darkthought"),
-            hash("donninger+history.enabled=false+storage.board=stacked")
-        );
+        assert_eq!(hash("darkthought"), hash("darkthought-1999+storage.board=stacked"));
+        assert_ne!(hash("darkthought"), hash("darkthought+history.enabled=false"));
         assert_ne!(hash("darkthought"), hash("darkthought+history.variant=from-to"));
         assert_ne!(hash("darkthought"), hash("darkthought+eval.kind=shannon"));
+    }
+
+    /// The values of a key to try.
+    fn samples(key: &Key) -> Vec<String> {
+        match key.kind {
+            Kind::Bool => vec![false.to_string(), true.to_string()],
+            Kind::Int { min, max } => vec![min.to_string(), max.to_string()],
+            Kind::Choice(names) => names.iter().map(ToString::to_string).collect(),
+            Kind::Path => Vec::new(),
+        }
+    }
+
+    #[test]
+    fn a_twin_that_is_given_its_options_has_every_key_of_the_player() {
+        // A trace follows no book, and takes its seed from the option `Seed`.
+        let decides_the_tree = |key: &&Key| {
+            !(key.is_structural() && key.has(Modifier::SpeedOnly))
+                && key.group().name != "book"
+                && key.name != "random_choice.seed"
+        };
+        let mut everything = Settings::shipped("flagship").unwrap();
+        for switch in Key::all().filter(|key| key.is_switch()) {
+            everything.set(switch.name, "true").unwrap();
+        }
+        for key in Key::all() {
+            for (base, value) in samples(key).iter().flat_map(|value| {
+                [Settings::default(), everything.clone()].map(|base| (base, value))
+            }) {
+                let mut player = base;
+                player.set(key.name, value).unwrap();
+                let mut twin = structure(&player);
+                for (name, value) in options(&player) {
+                    assert!(!Key::find(name).unwrap().is_structural(), "{name}");
+                    twin.set(name, &value).unwrap();
+                }
+                let mut keys = Key::all().filter(decides_the_tree);
+                let wrong = keys.find(|key| twin.value(key) != player.value(key));
+                assert_eq!(wrong.map(|key| key.name), None, "with {}={value}", key.name);
+            }
+        }
     }
 }
