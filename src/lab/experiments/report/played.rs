@@ -28,6 +28,8 @@ impl Ratio {
     }
 }
 
+const MILLISECOND: f64 = 1e-3;
+
 /// What a player's searches took, over the moves whose comments say.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Effort {
@@ -43,13 +45,16 @@ impl Effort {
         if let Some(depth) = depth.filter(|_| !comment.sees_mate) {
             self.depth.add(depth, 1.0);
         }
+        // The stated speed is the more exact: times are rounded to milliseconds.
+        let by_speed = nodes.zip(speed).map(|(nodes, speed)| nodes / speed);
         if let Some(seconds) = seconds {
-            self.seconds.add(seconds, 1.0);
+            // A larger gap is no rounding, but time that the engine itself did not count.
+            let unrounded = by_speed.filter(|exact| (exact - seconds).abs() < MILLISECOND);
+            self.seconds.add(unrounded.unwrap_or(seconds), 1.0);
         }
         if let Some(nodes) = nodes {
             self.nodes.add(nodes, 1.0);
-            // The stated speed is the more exact: times are rounded to milliseconds.
-            if let Some(seconds) = speed.map(|speed| nodes / speed).or(seconds) {
+            if let Some(seconds) = by_speed.or(seconds) {
                 self.speed.add(nodes, seconds);
             }
         }

@@ -152,7 +152,7 @@ fn comments_give_each_player_its_effort() {
     let fen = "[FEN \"rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1\"]\n";
     let tally = theirs(&[fen.to_string() + &game(["a", "b"], 1, moves, 2)]);
     let table = tables::efforts(&tally).unwrap().markdown();
-    assert_has(&table, "| a | 14.00 | 1500 | 300.0 | 5 |\n| b | 8.00 | 50 | 0.0 | 100 |");
+    assert_has(&table, "| a | 14.00 | 1500 | 300.0 | 5 |\n| b | 8.00 | 50 | 0.5 | 100 |");
     assert_eq!(tables::efforts(&theirs(&[game(["a", "b"], 1, "1. e4 {a/b is good}", 2)])), None);
 }
 
