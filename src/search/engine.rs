@@ -131,7 +131,7 @@ impl<P: Config> Engine<P> {
         position.legal_moves().into_iter().map(count).collect()
     }
 
-    /// Searches the game's last position. The last line reported is that of the move to play.
+    /// Searches the game's last position. The last report begins with the move to play.
     pub fn search(
         &mut self,
         game: &Game,
@@ -146,18 +146,11 @@ impl<P: Config> Engine<P> {
         let orders = self.orders(game, limits);
         self.main.begin(game, orders.clone(), timer);
 
-        // The nodes and the move of the last report, if it showed the main thread's choice.
+        // The nodes and the first move of the last report.
         let mut reported = None;
-        let choice = self.deepen_together(game, limits, orders, |worker, choice, lines| {
-            if limits.silent {
-                return;
-            }
-            for (root_move, number) in lines.iter().zip(1..) {
-                let shown = if lines.len() == 1 { choice } else { root_move };
-                report(&worker.line(shown, number));
-            }
-            let shows_choice = lines.len() == 1 || lines[0].mv() == choice.mv();
-            reported = shows_choice.then(|| (worker.team_nodes(), choice.mv()));
+        let choice = self.deepen_together(game, limits, orders, |worker, first| {
+            worker.report_lines(first, limits, &mut report);
+            reported = Some((worker.team_nodes(), first.mv()));
         });
         let nodes = self.main.team_nodes();
         let Some(choice) = choice else {
@@ -166,8 +159,8 @@ impl<P: Config> Engine<P> {
             report(&no_move_line(score));
             return Outcome { best: None, ponder: None, score, depth: Depth(0), nodes };
         };
-        if !limits.silent && reported != Some((nodes, choice.mv())) {
-            report(&self.main.line(&choice, 1));
+        if reported != Some((nodes, choice.mv())) {
+            self.main.report_lines(&choice, limits, &mut report);
         }
         let (best, ponder) = (Some(choice.mv()), choice.pv.get(1).copied());
         Outcome {
@@ -185,7 +178,7 @@ impl<P: Config> Engine<P> {
         game: &Game,
         limits: &Limits,
         orders: Orders,
-        report: impl FnMut(&mut Worker<P>, &RootMove, &[RootMove]),
+        report: impl FnMut(&mut Worker<P>, &RootMove),
     ) -> Option<RootMove> {
         let main = &mut self.main;
         if let Some(elo) = limits.elo.filter(|_| main.p.levels().enabled) {
@@ -198,7 +191,9 @@ impl<P: Config> Engine<P> {
         let others = self.helpers.begin(move |helper, _| {
             let (game, limits, done) = &*shared;
             helper.begin(game, orders, Timer::untimed(done));
-            (helper.iterative_deepening(limits, |_, _, _| ()), helper.team_nodes()).0
+            let choice = helper.iterative_deepening(limits, |_, _| ());
+            helper.team_nodes();
+            choice
         });
         let own = main.iterative_deepening(limits, report);
         done.stop();
@@ -254,16 +249,15 @@ fn table_for(p: &impl Config, megabytes: usize) -> Result<TranspositionTable, St
 }
 
 fn no_move_line(score: Score) -> Line<'static> {
-    let (depth, seldepth, time) = (Depth(0), Ply::ROOT, Duration::ZERO);
-    let bound = Bound::Exact;
     Line {
-        depth,
-        seldepth,
+        depth: Depth(0),
+        seldepth: Ply::ROOT,
         multi_pv: 1,
         score,
-        bound,
+        bound: Bound::Exact,
+        is_tablebase_draw: false,
         nodes: 0,
-        time,
+        time: Duration::ZERO,
         hashfull: 0,
         tablebase_hits: None,
         pv: &[],

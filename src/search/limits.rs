@@ -98,6 +98,8 @@ pub struct Line<'a> {
     pub multi_pv: usize,
     pub score: Score,
     pub bound: Bound,
+    /// Whether the tablebases prove the move to draw, which a score near 0 does not.
+    pub is_tablebase_draw: bool,
     pub nodes: u64,
     pub time: Duration,
     /// Thousandths of the table that this search has filled.

@@ -13,18 +13,19 @@ use std::sync::atomic::Ordering::Relaxed;
 const MATE_SEARCH_SLACK: i32 = 9;
 
 impl<P: Config> Worker<P> {
-    /// Searches until a limit is met, and returns the move to play if there is one. `report` gets
-    /// the worker and the lines of each finished iteration.
+    /// Searches until a limit is met, and returns the move to play if there is one. After each
+    /// finished iteration, `report` gets the worker and the move to show first.
     pub fn iterative_deepening(
         &mut self,
         limits: &Limits,
-        mut report: impl FnMut(&mut Self, &RootMove, &[RootMove]),
+        mut report: impl FnMut(&mut Self, &RootMove),
     ) -> Option<RootMove> {
         let mut moves = RootMoves::new();
         self.list_root_moves(&limits.root_moves, &mut moves);
         let mut choice = self.best_ranked(&mut moves).first()?.clone();
         let lines = limits.multi_pv.clamp(1, moves.len());
         let last_depth = self.last_depth(limits);
+        self.keep_lines(&moves[..lines]);
 
         for depth in (1..=last_depth.0).map(Depth) {
             (self.iteration, self.seldepth) = (depth, self.ply);
@@ -35,7 +36,7 @@ impl<P: Config> Worker<P> {
                 let goes_by_depth = limits.depth.is_some() || limits.is_unlimited();
                 for depth in depth.0..=if goes_by_depth { last_depth.0 } else { depth.0 } {
                     choice.depth = Depth(depth);
-                    report(self, &choice, std::slice::from_ref(&choice));
+                    report(self, &choice);
                 }
                 break;
             }
@@ -58,7 +59,8 @@ impl<P: Config> Worker<P> {
                 }
                 break;
             }
-            report(self, &choice, &moves[..lines]);
+            self.keep_lines(&moves[..lines]);
+            report(self, if lines == 1 { &choice } else { &moves[0] });
             self.learn_from_root(moves[0].mv());
             self.follow_trend(moves[0].score);
             if self.has_done_enough(limits, &moves) || !self.has_time_to_deepen(&moves[0]) {
@@ -67,6 +69,11 @@ impl<P: Config> Worker<P> {
         }
         self.remember_score(choice.score);
         Some(choice)
+    }
+
+    pub fn keep_lines(&mut self, lines: &[RootMove]) {
+        self.lines.clear();
+        self.lines.extend(lines.iter().cloned());
     }
 
     fn last_depth(&self, limits: &Limits) -> Depth {
@@ -143,22 +150,38 @@ impl<P: Config> Worker<P> {
         }
     }
 
-    pub fn line<'a>(&mut self, root_move: &'a RootMove, multi_pv: usize) -> Line<'a> {
-        let (score, bound) = self.shown_score(root_move);
-        Line {
-            depth: root_move.depth,
-            seldepth: self.seldepth,
-            multi_pv,
-            score,
-            bound,
-            nodes: self.team_nodes(),
-            time: self.timer.elapsed(),
-            hashfull: self.tt.fullness(self.p.tt()),
-            tablebase_hits: self
-                .probing
-                .has_tables()
-                .then(|| self.team.tablebase_hits.load(Relaxed)),
-            pv: &root_move.pv,
+    /// Reports `first`, and then the best of the other lines, up to `limits.multi_pv` in all.
+    pub fn report_lines(
+        &mut self,
+        first: &RootMove,
+        limits: &Limits,
+        report: &mut impl FnMut(&Line),
+    ) {
+        if limits.silent {
+            return;
+        }
+        let nodes = self.team_nodes();
+        let time = self.timer.elapsed();
+        let hashfull = self.tt.fullness(self.p.tt());
+        let tablebase_hits =
+            self.probing.has_tables().then(|| self.team.tablebase_hits.load(Relaxed));
+        let others = self.lines.iter().filter(|other| other.mv() != first.mv());
+        let lines = std::iter::once(first).chain(others);
+        for (multi_pv, root_move) in (1..=limits.multi_pv.max(1)).zip(lines) {
+            let (score, bound) = self.shown_score(root_move);
+            report(&Line {
+                depth: root_move.depth,
+                seldepth: self.seldepth,
+                multi_pv,
+                score,
+                bound,
+                is_tablebase_draw: self.is_tablebase_draw(root_move),
+                nodes,
+                time,
+                hashfull,
+                tablebase_hits,
+                pv: &root_move.pv,
+            });
         }
     }
 }

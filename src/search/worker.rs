@@ -4,6 +4,7 @@ use super::clock::Timer;
 use super::heuristics::States;
 use super::heuristics::tablebases::Probing;
 use super::pv::PvTable;
+use super::root_moves::RootMoves;
 use super::stack::{Frame, PrevMove, Stack};
 use super::stats::{Stats, count, trace};
 use super::tt::TranspositionTable;
@@ -47,6 +48,8 @@ pub struct Worker<P: Config> {
     /// What the heuristics remember; only they can look inside.
     pub state: States<P>,
     pub pv: PvTable,
+    /// The best root moves of the last finished iteration, as many as `Limits::multi_pv` asks for.
+    pub lines: RootMoves,
     pub stats: Stats,
     #[cfg(feature = "trace")]
     pub recorder: Option<Box<super::trace::Recorder>>,
@@ -77,6 +80,7 @@ impl<P: Config> Worker<P> {
             stack: Stack::default(),
             state: States::new(&p),
             pv: PvTable::new(),
+            lines: RootMoves::new(),
             stats: Stats::default(),
             #[cfg(feature = "trace")]
             recorder: None,
@@ -112,6 +116,7 @@ impl<P: Config> Worker<P> {
 
     pub fn begin(&mut self, game: &Game, orders: Orders, timer: Timer) {
         debug_assert_eq!(self.ply, Ply::ROOT, "the last search took back every move");
+        self.lines.clear();
         self.board.reset(game.position());
         self.evaluator.set_root(&self.p, game.position());
         self.first_repeatable_ply = -self.stack.begin(game);

@@ -11,12 +11,13 @@ use crate::chess::notation::text::excerpt;
 use crate::chess::{Color, Depth, Game, Move, Position, Square};
 use crate::eval::win_rate;
 use crate::personality::{WinRate, one_line};
-use crate::search::{Clock, Limits, Signals};
+use crate::search::{Clock, Limits, Line, Signals};
 
 /// The first iterations take less time than a write each, so their lines go out together.
 const BATCHING_TIME: Duration = Duration::from_millis(2);
 /// About 30 years: beyond any clock, and far from overflow in the arithmetic on it.
 const MAX_MILLISECONDS: u64 = 1 << 40;
+pub const NO_MOVE: &str = "(none)";
 const NUMBERED: [&str; 10] = [
     "wtime",
     "btime",
@@ -128,22 +129,23 @@ pub struct Search {
 impl Search {
     /// Reports as it goes, and returns what is left to send, ending in `bestmove`.
     pub fn run(&self, engine: &mut dyn Backend, signals: &Signals, output: &Output) -> String {
-        let must_wait = || (self.infinite || signals.is_pondering()) && !signals.is_stopped();
-        let (mut unsent, mut best_line) = (String::new(), String::new());
+        let mut unsent = String::new();
+        let mut last_report = String::new();
         let ponders = signals.is_pondering();
         let outcome = engine.search(&self.game, &self.limits, signals, &mut |line| {
-            let per_mille = |model| win_rate::per_mille(model, line.score, self.game.position());
-            let info = info(line, self.chess960, self.win_rate.map(per_mille));
-            for complaint in
-                self.limits.tablebases.tables.iter().flat_map(|it| it.take_complaints())
-            {
+            let info = info(line, self.chess960, self.chances(line));
+            let tables = self.limits.tablebases.tables.iter();
+            for complaint in tables.flat_map(|tables| tables.take_complaints()) {
                 unsent += &format!("info string warning: {}\n", one_line(&complaint));
             }
             writeln!(unsent, "{info}").expect("a string takes any text");
-            if ponders && line.multi_pv == 1 {
-                best_line = format!("{info}\n");
+            if ponders {
+                if line.multi_pv == 1 {
+                    last_report.clear();
+                }
+                writeln!(last_report, "{info}").expect("a string takes any text");
             }
-            if line.time >= BATCHING_TIME || must_wait() {
+            if line.time >= BATCHING_TIME || holds_move(self.infinite, signals) {
                 output.send(unsent.trim_end());
                 unsent.clear();
             }
@@ -151,16 +153,35 @@ impl Search {
                 signals.stop();
             }
         });
-        while must_wait() {
-            thread::park();
-        }
+        wait_to_move(self.infinite, signals);
         if unsent.is_empty() {
             // A GUI may ignore all that came before its `ponderhit`, and so have no score.
-            unsent = best_line;
+            unsent = last_report;
         }
         let name = |mv: Move| mv.uci(self.chess960).to_string();
-        let best = outcome.best.map_or("(none)".to_string(), name);
+        let best = outcome.best.map_or(NO_MOVE.to_string(), name);
         let ponder = outcome.ponder.map(|mv| format!(" ponder {}", name(mv))).unwrap_or_default();
         format!("{unsent}bestmove {best}{ponder}")
+    }
+
+    /// The thousandths of a win, a draw and a loss, if they are to be shown.
+    fn chances(&self, line: &Line) -> Option<[i32; 3]> {
+        let model = self.win_rate?;
+        Some(if line.is_tablebase_draw {
+            [0, 1000, 0]
+        } else {
+            win_rate::per_mille(model, line.score, self.game.position())
+        })
+    }
+}
+
+fn holds_move(infinite: bool, signals: &Signals) -> bool {
+    (infinite || signals.is_pondering()) && !signals.is_stopped()
+}
+
+/// After `go infinite` or `go ponder`, `bestmove` may come only when the GUI asks for it.
+pub fn wait_to_move(infinite: bool, signals: &Signals) {
+    while holds_move(infinite, signals) {
+        thread::park();
     }
 }

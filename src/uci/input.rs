@@ -5,7 +5,7 @@ use std::io::{BufRead, Read};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::chess::notation::text::{self, excerpt};
+use crate::chess::notation::text::excerpt;
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 
@@ -84,17 +84,26 @@ pub fn commands(arguments: &[String]) -> Vec<String> {
     arguments.chunk_by(|_, next| !is_command(next)).map(|words| words.join(" ")).collect()
 }
 
-/// The next line, or why it cannot be read. `None` at the end of input.
-pub fn read_line(input: &mut impl BufRead) -> Option<Result<String, String>> {
+/// A line of input.
+pub struct InputLine {
+    pub text: String,
+    /// Whether `text` is only the start of a line that passed `MAX_LINE_BYTES`.
+    pub is_cut: bool,
+}
+
+/// `None` at the end of input.
+pub fn read_line(input: &mut impl BufRead) -> Option<InputLine> {
     let mut bytes = Vec::new();
     if input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes).ok()? == 0 {
         return None;
     }
-    if bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
+    let is_cut = bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n");
+    if is_cut {
         input.skip_until(b'\n').ok()?;
-        return Some(Err(format!("a line is longer than the limit of {MAX_LINE_BYTES} bytes")));
     }
-    Some(text::decode(&bytes).map_err(|_| "a line is not text".to_string()))
+    // A .NET program begins what it writes to a pipe with a byte-order mark.
+    let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
+    Some(InputLine { text, is_cut })
 }
 
 pub fn number<T>(name: &str, text: &str, range: RangeInclusive<T>) -> Result<T, String>

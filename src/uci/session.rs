@@ -4,7 +4,7 @@ use std::io::BufRead;
 use std::sync::mpsc::{self, Sender};
 
 use super::backend::{Backend, Blueprint};
-use super::go::{Go, Search};
+use super::go::{Go, NO_MOVE, Search, wait_to_move};
 use super::input::{self, Verb, number, split_word};
 use super::options::{Change, Options};
 use super::output::Output;
@@ -27,7 +27,8 @@ pub struct Session {
     has_default_depth: bool,
     options: Options,
     spsa: Vec<String>,
-    game: Game,
+    /// `None` from a refused `position` until one is accepted.
+    game: Option<Game>,
     worker: Worker,
     output: Output,
     /// Set while running arguments: errors then end the run, and nobody can send `stop`.
@@ -38,15 +39,14 @@ pub struct Session {
 impl Session {
     pub fn start(blueprint: Blueprint, output: Output) -> Result<Session, String> {
         let Blueprint { name, variant, has_default_depth, options, spsa, build } = blueprint;
-        let (game, worker) = (Game::new(Position::start(variant)), Worker::start(build)?);
         Ok(Session {
             name,
             variant,
             has_default_depth,
             options,
             spsa,
-            game,
-            worker,
+            game: Some(Game::new(Position::start(variant))),
+            worker: Worker::start(build)?,
             output,
             script_errors: None,
             has_quit: false,
@@ -58,7 +58,9 @@ impl Session {
     pub fn converse(mut self, mut input: impl BufRead) {
         while !self.has_quit && !self.output.is_closed() {
             let Some(line) = input::read_line(&mut input) else { break };
-            if let Err(error) = line.and_then(|line| self.execute(&line)) {
+            let result =
+                if line.is_cut { self.refuse_cut(&line.text) } else { self.execute(&line.text) };
+            if let Err(error) = result {
                 self.output.complain(&error);
             }
         }
@@ -89,6 +91,18 @@ impl Session {
         Ok(())
     }
 
+    fn refuse_cut(&mut self, start: &str) -> Result<(), String> {
+        if let Some((Verb::Position, _)) = Verb::find(start) {
+            self.game = None;
+        }
+        Err(format!("a line is longer than the limit of {} bytes", input::MAX_LINE_BYTES))
+    }
+
+    fn game(&self) -> Result<&Game, String> {
+        let refused = || "there is no position, since the last `position` was refused".to_owned();
+        self.game.as_ref().ok_or_else(refused)
+    }
+
     fn execute(&mut self, line: &str) -> Result<(), String> {
         let Some((verb, arguments)) = Verb::find(line) else {
             return split_word(line)
@@ -102,7 +116,10 @@ impl Session {
                 self.options.new_game();
                 self.worker.queue(|engine| engine.new_game());
             }
-            Verb::Position => self.game = position::parse(arguments, self.variant)?,
+            Verb::Position => {
+                self.game = None;
+                self.game = Some(position::parse(arguments, self.variant)?);
+            }
             Verb::Go => match split_word(arguments) {
                 Some(("perft", depth)) => self.perft(depth)?,
                 _ => self.go(arguments)?,
@@ -114,8 +131,8 @@ impl Session {
                 self.has_quit = true;
             }
             Verb::Ignored => {}
-            Verb::Display => self.say(position::describe(self.game.position())),
-            Verb::Eval => self.evaluate(),
+            Verb::Display => self.say(position::describe(self.game()?.position())),
+            Verb::Eval => self.evaluate()?,
             Verb::Bench => self.bench(arguments)?,
             Verb::GenFens => self.genfens(arguments)?,
             Verb::SelfPlay => self.selfplay(arguments)?,
@@ -167,7 +184,11 @@ impl Session {
     }
 
     fn go(&mut self, arguments: &str) -> Result<(), String> {
-        let mut go = Go::parse(arguments, self.game.position());
+        let game = match self.game() {
+            Ok(game) => game.clone(),
+            Err(error) => return self.go_without_position(arguments, error),
+        };
+        let mut go = Go::parse(arguments, game.position());
         if let Some(complaint) = go.complaints.first() {
             if self.script_errors.is_some() {
                 return Err(complaint.clone());
@@ -178,14 +199,13 @@ impl Session {
             (go.infinite, go.ponder) = (false, false);
         }
         self.options.complete(&mut go.limits, go.infinite);
-        self.follow_book(&mut go);
-        let kind = self.kind_of(&go);
-        let (limits, infinite, chess960) = (go.limits, go.infinite, self.options.chess960);
+        self.follow_book(&game, &mut go);
+        let kind = self.kind_of(&game, &go);
         let search = Search {
-            game: self.game.clone(),
-            limits,
-            infinite,
-            chess960,
+            game,
+            limits: go.limits,
+            infinite: go.infinite,
+            chess960: self.options.chess960,
             win_rate: self.options.win_rate(),
         };
         self.start_task(Task::new(kind, go.ponder), move |engine, task, output| {
@@ -196,10 +216,23 @@ impl Session {
         Ok(())
     }
 
-    fn kind_of(&self, go: &Go) -> TaskKind {
+    /// A move for the previous position would be taken for a move in the refused one.
+    fn go_without_position(&mut self, arguments: &str, error: String) -> Result<(), String> {
+        let Go { infinite, ponder, .. } = Go::parse(arguments, &Position::start(self.variant));
+        let kind = if infinite || ponder { TaskKind::Endless } else { TaskKind::Batch };
+        self.start_task(Task::new(kind, ponder), move |_, task, output| {
+            output.complain(&error);
+            wait_to_move(infinite, &task.signals);
+            task.finish();
+            output.send(format_args!("bestmove {NO_MOVE}"));
+        });
+        Ok(())
+    }
+
+    fn kind_of(&self, game: &Game, go: &Go) -> TaskKind {
         if go.infinite {
             TaskKind::Endless
-        } else if !go.ponder && !self.game.position().has_legal_move() {
+        } else if !go.ponder && !game.position().has_legal_move() {
             // There is nothing to search, so the answer comes before that to any later command.
             TaskKind::Batch
         } else if !go.limits.is_unlimited() || self.has_default_depth || go.limits.elo.is_some() {
@@ -210,29 +243,31 @@ impl Session {
     }
 
     /// A book move is searched for one ply, since runners want a score with every move.
-    fn follow_book(&mut self, go: &mut Go) {
-        let book =
-            self.options.book_at(self.game.position().game_ply()).filter(|_| !go.is_analysis());
-        if let Some(mv) = book.and_then(|book| book.choose(&self.game, go.limits.seed)) {
+    fn follow_book(&mut self, game: &Game, go: &mut Go) {
+        let book = self.options.book_at(game.position().game_ply()).filter(|_| !go.is_analysis());
+        if let Some(mv) = book.and_then(|book| book.choose(game, go.limits.seed)) {
             (go.limits.root_moves, go.limits.depth) = (vec![mv], Some(Depth(1)));
         }
     }
 
-    fn evaluate(&self) {
-        let (position, output) = (*self.game.position(), self.output.clone());
+    fn evaluate(&self) -> Result<(), String> {
+        let position = *self.game()?.position();
+        let output = self.output.clone();
         self.worker.queue(move |engine| {
             let terms = engine.breakdown(&position);
-            let (for_white, score) =
-                (terms.total(), terms.total() * position.side_to_move().sign());
+            let for_white = terms.total();
+            let score = for_white * position.side_to_move().sign();
             output.send(format_args!(
                 "{terms}\nEvaluation: {score} cp for the side to move, {for_white} cp for White"
             ));
         });
+        Ok(())
     }
 
     fn perft(&mut self, depth: &str) -> Result<(), String> {
         let depth = number("the depth of `go perft`", depth.trim(), 0..=perft::MAX_DEPTH)?;
-        let (position, chess960) = (*self.game.position(), self.options.chess960);
+        let position = *self.game()?.position();
+        let chess960 = self.options.chess960;
         self.start_task(Task::batch(), move |engine, task, output| {
             perft::run(engine, &position, depth, chess960, &task.signals, output);
         });
@@ -261,7 +296,8 @@ impl Session {
 
     fn selfplay(&mut self, arguments: &str) -> Result<(), String> {
         let request = selfplay::Request::parse(arguments, self.variant)?;
-        let (start, report) = (*self.game.position(), self.reporter());
+        let start = *self.game()?.position();
+        let report = self.reporter();
         self.start_task(Task::batch(), move |engine, task, output| {
             report(request.run(engine, &start, &task.signals).map(|game| output.send(game)));
         });
@@ -270,7 +306,7 @@ impl Session {
 
     #[cfg(feature = "trace")]
     fn trace(&mut self, arguments: &str) -> Result<(), String> {
-        let request = super::trace::Request::parse(arguments, &self.game, self.options.seed)?;
+        let request = super::trace::Request::parse(arguments, self.game()?, self.options.seed)?;
         self.start_task(Task::batch(), move |engine, task, output| {
             output.send(request.run(engine, &task.signals));
         });

@@ -1,5 +1,6 @@
 //! The protocol's edge cases, played against a session in this process.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
@@ -7,14 +8,18 @@ use std::time::Duration;
 
 use super::session::{Fault, Session};
 use super::{Blueprint, Output, input};
+use crate::chess::syzygy::tests::constant_table;
 use crate::chess::tests::{game, position};
 use crate::chess::{Ending, LosAlamos, Position, Rng, Rules, Standard};
 use crate::eval::Material;
+use crate::forge::Scratch;
 use crate::personality::{Live, Settings};
 use crate::search::{GlobalBoard, GlobalLists, NoHistory, StructureOf};
 
 const SWITCHES: &str = "[tt]\n[quiescence]\n[mvv_lva]\n[null_move]\n[check_extension]\n";
 const MATE_IN_TWO: &str = "k7/8/2K5/8/8/8/8/7R w - - 0 1";
+const NO_POSITION: &str =
+    "info string error: there is no position, since the last `position` was refused";
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -130,9 +135,8 @@ fn a_fen_needs_no_counters_and_impossible_rights_are_dropped() {
 }
 
 #[test]
-fn a_refused_command_says_why_and_changes_nothing() {
+fn after_a_refused_position_there_is_none_until_the_next() {
     let mut gui = Gui::new();
-    gui.send("position fen 7k/8/8/8/8/8/6q1/7K w - - 0 1");
     for (command, reason) in [
         ("position fen 4k3/8/8/8/8/8/8/K3R3 w - - 0 1", "is in check"),
         ("position fen 4k3/8/8/8/8/8/8/R7 w - - 0 1", "exactly one king"),
@@ -144,7 +148,32 @@ fn a_refused_command_says_why_and_changes_nothing() {
             &format!("position startpos moves {}", "g1f3 g8f6 f3g1 f6g8 ".repeat(5001)),
             "limit of 20000 plies",
         ),
-        (&"x".repeat(input::MAX_LINE_BYTES + 9), "longer than the limit"),
+        (&format!("position startpos{}", " ".repeat(input::MAX_LINE_BYTES)), "than the limit"),
+    ] {
+        assert_eq!(gui.best("position fen 7k/8/8/8/8/8/6q1/7K w - - 0 1 / go depth 4"), "h1g2");
+        let lines = gui.send(command).send("go depth 4").until("bestmove");
+        assert!(
+            lines[0].starts_with("info string error") && lines[0].contains(reason),
+            "{lines:?}"
+        );
+        assert_eq!(lines[1..], [NO_POSITION, "bestmove (none)"]);
+    }
+    for command in ["d", "eval", "go perft 1", "playgame 1 1 1"] {
+        assert_eq!(gui.send(command).send("isready").until("readyok"), [NO_POSITION, "readyok"]);
+    }
+    for (go, release) in [("go infinite", "stop"), ("go ponder wtime 900", "ponderhit")] {
+        assert_eq!(gui.send(go).until("info"), [NO_POSITION]);
+        assert_eq!(gui.send("isready").until("readyok"), ["readyok"]);
+        assert_eq!(gui.best(release), "(none)");
+    }
+}
+
+#[test]
+fn a_refused_command_says_why_and_changes_nothing() {
+    let mut gui = Gui::new();
+    gui.send("position fen 7k/8/8/8/8/8/6q1/7K w - - 0 1");
+    for (command, reason) in [
+        (&*"x".repeat(input::MAX_LINE_BYTES + 9), "longer than the limit"),
         ("setoption name hash value 0", "Hash must be a whole number from 1 to"),
         ("setoption name Ponder value maybe", "must be false or true"),
         ("setoption name Hush value 1", "no option `Hush`"),
@@ -280,6 +309,57 @@ fn multipv_lists_distinct_moves_until_they_run_out() {
     );
     moves.sort();
     assert_eq!(moves, ["a2a3", "e2e4", "g1f3"]);
+}
+
+#[test]
+fn the_last_report_has_every_line_however_the_search_ends() {
+    let level = "setoption name UCI_LimitStrength value true / setoption name UCI_Elo value";
+    for (tables, commands) in [
+        ("", "go nodes 700"),
+        ("", "go nodes 3"),
+        ("", "go movetime 5"),
+        ("", "go infinite / stop"),
+        ("", "go ponder wtime 900 depth 2 / ponderhit"),
+        ("", "setoption name Threads value 2 / go nodes 5000"),
+        ("[random_choice]\nmargin = 50", "go depth 2"),
+        ("[levels]", &format!("{level} 900 / go")),
+        ("[levels]", &format!("{level} 2400 / go")),
+        ("[levels]", &format!("{level} 2400 / go nodes 3")),
+    ] {
+        let mut gui = Gui::of::<Standard>(&format!("{SWITCHES}{tables}"));
+        for wanted in [2, 6] {
+            let commands = format!("setoption name MultiPV value {wanted} / {commands}");
+            let lines = gui.send(&commands).until("bestmove");
+            let report = &lines[lines.len() - 1 - wanted..lines.len() - 1];
+            let column = |name| Vec::from_iter(report.chunks(1).map(|line| word_after(name, line)));
+            assert!(column("multipv").into_iter().eq((1..=wanted).map(|line| line.to_string())));
+            assert_eq!(BTreeSet::from_iter(column("pv")).len(), wanted, "{lines:?}");
+            assert_eq!(column("pv")[0], word_after("bestmove", &lines), "{lines:?}");
+        }
+    }
+}
+
+#[test]
+fn a_tablebase_draw_is_certain_and_an_absent_folder_is_only_a_warning() {
+    let scratch = Scratch::new("uci-syzygy");
+    scratch.write("KQvK.rtbw", constant_table());
+    let folders = std::env::join_paths([&scratch.0.join("absent"), &scratch.0]).unwrap();
+    let mut gui = Gui::of::<Standard>(&format!("{SWITCHES}[syzygy]\n[win_rate]"));
+    gui.send("setoption name UCI_ShowWDL value true / setoption name MultiPV value 2");
+    let set_path = format!("setoption name SyzygyPath value {}", folders.display());
+    let lines = gui.send(&set_path).until("info string found 1 WDL");
+    assert!(lines[0].starts_with("info string warning: cannot read the folder"), "{lines:?}");
+    // Black draws by taking the queen, and loses otherwise.
+    let lines = gui.send("position fen 8/8/8/4k3/4Q3/8/8/K7 b - - / go depth 1").until("bestmove");
+    let [.., takes, flees, _] = &lines[..] else { panic!("{lines:?}") };
+    assert!(takes.contains(" wdl 0 1000 0 ") && flees.contains(" wdl 0 0 1000 "), "{lines:?}");
+}
+
+#[test]
+fn bytes_that_are_not_utf8_spoil_only_their_own_word() {
+    let mut gui = Gui::new();
+    gui.input.as_ref().unwrap().write_all(b"\xff\xfe \x1f\x8b\0 isready\n").unwrap();
+    assert_eq!(gui.hang_up(), ["readyok"]);
 }
 
 #[test]

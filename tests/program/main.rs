@@ -23,6 +23,7 @@ mod stored;
 mod stored_756c524;
 mod suite;
 mod surveys;
+mod tablebases;
 mod training;
 mod tuning;
 mod variants;

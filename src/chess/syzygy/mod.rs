@@ -10,7 +10,7 @@ mod probe;
 mod root;
 mod table;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod values;
 
 pub use probe::Wdl;

@@ -23,7 +23,7 @@ fn answers() -> Vec<(Position, i32, i32)> {
 }
 
 /// A table of king and queen against king in which White always wins.
-fn constant_table() -> Vec<u8> {
+pub fn constant_table() -> Vec<u8> {
     let mut bytes = vec![0x71, 0xe8, 0x23, 0x5d, 0x31, 0x00, 0x66, 0x55, 0xee, 0, 128, 4, 128, 0];
     bytes.resize(80, 0);
     bytes

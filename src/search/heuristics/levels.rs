@@ -8,7 +8,6 @@ use crate::search::root_moves::{RootMove, RootMoves};
 use crate::search::stats::remark;
 use crate::search::worker::Worker;
 use crate::search::{Config, Limits};
-use arrayvec::ArrayVec;
 use std::ops::RangeInclusive;
 
 /// The moves that are weighed against each other.
@@ -64,39 +63,40 @@ impl<P: Config> Worker<P> {
         let (skill, mut rng) = (Skill::at(elo), Rng::stream(limits.seed, self.position().key()));
         let is_opening = self.position().game_ply() < OPENING_PLIES;
         let doubt = if is_opening { skill.doubt.max(OPENING_DOUBT) } else { skill.doubt };
-        let candidates = if rng.unit() < skill.haste {
+        if rng.unit() < skill.haste {
             remark!(self, "levels"; "this move is played at a glance");
-            self.glance_at_moves(&limits.root_moves)
+            self.glance_at_moves(&limits.root_moves);
         } else {
-            self.think(skill.nodes as u64, limits)
-        };
-        let judged = candidates.into_iter().map(|candidate| {
+            self.think(skill.nodes as u64, limits);
+        }
+        // Before the first iteration is finished, only the move order tells the moves apart.
+        let candidates = if self.lines.first()?.depth == 0 { 1 } else { CANDIDATES };
+        let judged = self.lines.iter().take(candidates).map(|candidate| {
             let error = if candidate.score.is_decisive() { 0.0 } else { rng.unit() - rng.unit() };
             (candidate.score + (doubt * error) as i32, candidate)
         });
-        judged.max_by_key(|(score, _)| *score).map(|(_, choice)| choice)
+        judged.max_by_key(|(score, _)| *score).map(|(_, choice)| choice.clone())
     }
 
-    fn think(&mut self, nodes: u64, limits: &Limits) -> ArrayVec<RootMove, CANDIDATES> {
+    /// Lines beyond the candidates are only shown, so they get nodes of their own.
+    fn think(&mut self, nodes: u64, limits: &Limits) {
+        let multi_pv = limits.multi_pv.min(self.count_moves() as usize).max(CANDIDATES);
+        let nodes = nodes * multi_pv as u64 / CANDIDATES as u64;
         let soft_nodes = Some(nodes.min(limits.soft_nodes.unwrap_or(nodes)));
-        let limits = Limits { soft_nodes, multi_pv: CANDIDATES, ..limits.clone() };
         self.timer.spend_freely();
-        let mut candidates = ArrayVec::new();
-        let best = self.iterative_deepening(&limits, |_, _, lines| {
-            candidates = lines.iter().cloned().collect()
-        });
-        if candidates.is_empty() { best.into_iter().collect() } else { candidates }
+        self.iterative_deepening(&Limits { soft_nodes, multi_pv, ..limits.clone() }, |_, _| ());
     }
 
-    /// The best-looking moves, to one who does not ask what the opponent threatens.
-    fn glance_at_moves(&mut self, only: &[Move]) -> ArrayVec<RootMove, CANDIDATES> {
+    /// Ranks the moves as one does who does not ask what the opponent threatens.
+    fn glance_at_moves(&mut self, only: &[Move]) {
         let mut moves = RootMoves::new();
         self.list_root_moves(only, &mut moves);
         for root_move in &mut moves {
-            (root_move.score, root_move.depth) = (self.glance(root_move.mv()), Depth(1));
+            root_move.score = self.glance(root_move.mv());
+            root_move.depth = Depth(1);
         }
         moves.sort_unstable_by_key(|root_move| (-root_move.score, root_move.mv().bits()));
-        moves.into_iter().take(CANDIDATES).collect()
+        self.keep_lines(&moves);
     }
 
     /// Sees the position after the move, and what can be taken on its square, but nothing else.

@@ -148,6 +148,11 @@ impl<P: Config> Worker<P> {
         &mut moves[..count]
     }
 
+    pub fn is_tablebase_draw(&self, root_move: &RootMove) -> bool {
+        let is_drawn = |rank: Rank| !matches!(rank.wdl, Wdl::Win | Wdl::Loss);
+        self.root_rank(root_move).is_some_and(is_drawn) && !root_move.score.is_mate()
+    }
+
     /// What is reported of a root move: the tables know better than any search short of a mate.
     pub fn shown_score(&self, root_move: &RootMove) -> (Score, Bound) {
         let known = |rank: Rank| match rank.wdl {

@@ -19,7 +19,7 @@ fn a_settled_best_move_shortens_the_soft_limit() {
     // The limits after four iterations with one best move, which has this share of the nodes.
     let soft_limits = |text: &str, share: u64| {
         at_node(&format!("[soft_time]\n{text}"), Variant::Chess.start_fen(), "", |worker| {
-            let mut best = worker.iterative_deepening(&to_depth(3), |_, _, _| ()).unwrap();
+            let mut best = worker.iterative_deepening(&to_depth(3), |_, _| ()).unwrap();
             best.nodes = (share * worker.nodes()).div_ceil(100);
             let clock = Clock { remaining: Duration::from_secs(2200), ..Clock::default() };
             let limits = Limits { clock: Some(clock), ..Limits::default() };
@@ -42,7 +42,7 @@ fn a_settled_best_move_shortens_the_soft_limit() {
 #[test]
 fn the_window_is_centred_on_the_mean_of_a_moves_scores() {
     at_node("[aspiration]\n[mean_aspiration]", QUEEN_UP, "", |worker| {
-        let mut best = worker.iterative_deepening(&to_depth(1), |_, _, _| ()).unwrap();
+        let mut best = worker.iterative_deepening(&to_depth(1), |_, _| ()).unwrap();
         let centres = [100, 20, 100].map(|score| {
             best.score = Score(score);
             worker.aspiration_centre(&best).0
