@@ -11,7 +11,7 @@ use darkswitch::eval::network::vectors;
 use darkswitch::eval::pioneers::{Bernstein, Maniac, Shannon, Turochamp};
 use darkswitch::eval::{Classical, Evaluator};
 use darkswitch::personality::{Live, Settings, Tt};
-use darkswitch::search::tt::{Entry, TranspositionTable};
+use darkswitch::search::tt::{TranspositionTable, TtEntry};
 use darkswitch::search::{Board, Bound, GlobalBoard, StackedBoard};
 use darkswitch::uci::bench_positions;
 
@@ -57,7 +57,8 @@ fn move_generation(criterion: &mut Criterion) {
 
 fn boards(criterion: &mut Criterion) {
     fn play_each_move<B: Board>(criterion: &mut Criterion, name: &str) {
-        let lists: Vec<_> = positions().into_iter().map(|it| (it, it.legal_moves())).collect();
+        let lists: Vec<_> =
+            positions().into_iter().map(|position| (position, position.legal_moves())).collect();
         let mut board = B::new(&lists[0].0);
         let count = lists.iter().map(|(_, moves)| moves.len()).sum();
         time(criterion, ["board", name], count, || {
@@ -82,7 +83,7 @@ fn table_probes(criterion: &mut Criterion) {
         let mut rng = Rng::new(1);
         let keys: Vec<u64> = (0..MEGABYTES << 17).map(|_| rng.next_u64()).collect();
         let entry =
-            |key| Entry::new(None, Score::DRAW, Bound::Exact, Depth(key as i32 & 7), Ply::ROOT);
+            |key| TtEntry::new(None, Score::DRAW, Bound::Exact, Depth(key as i32 & 7), Ply::ROOT);
         let tt = || Tt { probes: PROBES as i32, ..Tt::default() };
         let store = || keys.iter().for_each(|&key| table.store(tt(), key, entry(key)));
         let hits = || keys.iter().filter(|&&key| table.probe(tt(), key).is_hit()).count();

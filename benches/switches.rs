@@ -42,7 +42,8 @@ fn main() {
         let key = family[0].overrides[0].0;
         let mut group = criterion.benchmark_group(key.name);
         group.sampling_mode(SamplingMode::Flat);
-        let others = family.iter().map(|it| (it.overrides[0].1.clone(), &it.settings));
+        let others =
+            family.iter().map(|variant| (variant.overrides[0].1.clone(), &variant.settings));
         for (name, settings) in
             [(format!("{} (base)", base.value(key)), base)].into_iter().chain(others)
         {

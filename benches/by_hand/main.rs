@@ -16,9 +16,11 @@ fn main() -> ExitCode {
         eprintln!("usage: by_hand bench DEPTH");
         return ExitCode::from(2);
     };
-    let (mut nodes, mut seconds) = (0, 0.0);
+    let mut nodes = 0;
+    let mut seconds = 0.0;
     for position in bench_positions(Variant::Chess) {
-        let (mut search, start) = (Search::new(position), Instant::now());
+        let mut search = Search::new(position);
+        let start = Instant::now();
         let score = search.iterative_deepening(depth);
         seconds += start.elapsed().as_secs_f64();
         nodes += search.nodes;

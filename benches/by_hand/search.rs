@@ -32,7 +32,8 @@ pub struct Search {
 impl Search {
     pub fn new(position: Position) -> Box<Self> {
         let (keys, lines) = ([position.key(); 256], [const { ArrayVec::new_const() }; _]);
-        let (ply, move_sets) = (Ply::ROOT, MoveSets::default());
+        let ply = Ply::ROOT;
+        let move_sets = MoveSets::default();
         Box::new(Self {
             position,
             move_sets,
@@ -80,7 +81,8 @@ impl Search {
         if let Some(score) = self.enter() {
             return score;
         }
-        let (is_pv, mut best) = (beta > alpha + 1, -Score::INFINITE);
+        let is_pv = beta > alpha + 1;
+        let mut best = -Score::INFINITE;
         for noisy in [true, false] {
             let mut list = List::new();
             if noisy {
@@ -127,7 +129,8 @@ impl Search {
             return score;
         }
         let in_check = self.position.in_check();
-        let (evades, mut best) = (in_check && at_horizon, -Score::INFINITE);
+        let evades = in_check && at_horizon;
+        let mut best = -Score::INFINITE;
         if !evades {
             if in_check && self.position.count_moves::<Standard>() == 0 {
                 return Score::mated_in(self.ply);
@@ -253,7 +256,8 @@ fn move_of(entry: i32) -> Move {
 /// One step of a selection sort.
 #[inline(always)]
 fn pick(entries: &mut [i32]) -> Move {
-    let (mut best, mut place) = (entries[0], 0);
+    let mut best = entries[0];
+    let mut place = 0;
     for (index, &entry) in entries.iter().enumerate().skip(1) {
         (best, place) = select_unpredictable(entry > best, (entry, index), (best, place));
     }

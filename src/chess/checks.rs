@@ -46,7 +46,9 @@ impl Position {
         if !mv.is_plain() && mv.kind() != MoveKind::DOUBLE_STEP {
             return self.after(mv).in_check();
         }
-        let (from, to, king) = (mv.from(), mv.to(), self.king(!self.side));
+        let from = mv.from();
+        let to = mv.to();
+        let king = self.king(!self.side);
         let rays = attacks::bishop_rays(king) | attacks::rook_rays(king);
         if !(rays | attacks::knight(king)).contains(to) && !rays.contains(from) {
             return false;
@@ -60,15 +62,20 @@ impl Position {
     /// For each kind of piece, the squares from which it attacks the enemy king.
     #[inline(always)]
     pub fn checking_squares(&self) -> [Bitboard; 6] {
-        let (king, blockers) = (self.king(!self.side), self.blockers(self.occupied()));
-        let (bishop, rook) = (attacks::bishop(king, blockers), attacks::rook(king, blockers));
-        let (pawn, knight) = (attacks::pawn(!self.side, king), attacks::knight(king));
+        let king = self.king(!self.side);
+        let blockers = self.blockers(self.occupied());
+        let bishop = attacks::bishop(king, blockers);
+        let rook = attacks::rook(king, blockers);
+        let pawn = attacks::pawn(!self.side, king);
+        let knight = attacks::knight(king);
         [pawn, knight, bishop, rook, bishop | rook, Bitboard::EMPTY]
     }
 
     #[inline(always)]
     pub fn generate_quiet_checks<R: Rules>(&self, sink: &mut impl MoveSink) {
-        let (us, king, occupied) = (self.side, self.king(!self.side), self.occupied());
+        let us = self.side;
+        let king = self.king(!self.side);
+        let occupied = self.occupied();
         let checking_squares = self.checking_squares();
         let nearest = checking_squares[PieceKind::Queen.index()] & self.by_color(us);
         let mut screens = Bitboard::EMPTY;

@@ -31,7 +31,7 @@ pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
         fn modern<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        /// Out of line, so that the way to `modern` saves no registers.
+        /// The plain version is out of line, so that the way to `modern` saves no registers.
         #[cold]
         #[inline(never)]
         fn plain<T>(work: impl FnOnce() -> T) -> T {

@@ -1,11 +1,11 @@
 //! Forsyth-Edwards notation, with X-FEN and Shredder castling. Positions are validated here, once.
 
-use super::position::State;
+use super::position::PositionState;
 use super::{Bitboard, Color, Piece, PieceKind, Position, Square, Variant, zobrist};
 use PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use std::fmt::{self, Write};
 
-/// Far above any real game, and low enough that the counters cannot overflow in one.
+/// The largest move counter: far above any real game's, and too low to overflow in one.
 const MAX_COUNTER: u16 = 20_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -118,7 +118,7 @@ impl Position {
             mailbox: [None; 64],
             #[cfg(feature = "rotated-sliders")]
             rotated: Default::default(),
-            state: State::default(),
+            state: PositionState::default(),
             side: Color::White,
             variant,
         };
@@ -189,7 +189,8 @@ impl Position {
 
     /// The rooks that could hold a castling right, on the a-side and the h-side of the king.
     fn rooks_beside_king(&self, color: Color) -> (Bitboard, Bitboard) {
-        let (king, home) = (self.pieces(color, King), self.variant.back_rank(color));
+        let king = self.pieces(color, King);
+        let home = self.variant.back_rank(color);
         let may_castle = self.variant == Variant::Chess && (king & home).any();
         let rooks = if may_castle { self.pieces(color, Rook) & home } else { Bitboard::EMPTY };
         let below = Bitboard(king.0 - 1);
@@ -212,7 +213,7 @@ impl Position {
         Ok(())
     }
 
-    /// All six fields. Castling is X-FEN, and en passant is named only where it is legal.
+    /// The FEN's six fields. Castling is X-FEN, and en passant is named only where it is legal.
     pub fn fen(&self) -> String {
         let rows: Vec<String> = (0..self.variant.size()).rev().map(|rank| self.row(rank)).collect();
         let side = if self.side == Color::White { 'w' } else { 'b' };

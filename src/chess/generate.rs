@@ -1,6 +1,6 @@
 //! The legal move generator, specialised at compile time for rules, side and class of move.
 
-use super::sink::Counter;
+use super::sink::MoveCounter;
 use super::{
     Bitboard, Color, LosAlamos, Move, MoveKind, MoveList, MoveSink, PieceKind, Position, Rules,
     Square, Standard, Variant, attacks,
@@ -44,7 +44,7 @@ impl Position {
 
     #[inline]
     pub fn count_moves<R: Rules>(&self) -> i32 {
-        let mut counter = Counter(0);
+        let mut counter = MoveCounter(0);
         self.generate::<R, AllMoves>(&mut counter);
         counter.0
     }
@@ -109,8 +109,10 @@ impl Position {
             Color::White => (diagonal, anti_diagonal),
             Color::Black => (anti_diagonal, diagonal),
         };
-        let (up, last_rank) = (8 * us.sign(), R::VARIANT.back_rank(!us));
-        let (empty, victims) = (!self.occupied(), self.by_color(!us) & answers);
+        let up = 8 * us.sign();
+        let last_rank = R::VARIANT.back_rank(!us);
+        let empty = !self.occupied();
+        let victims = self.by_color(!us) & answers;
         let stepped = movers(Bitboard::file(king.file())).forward(us) & empty;
         let pushes = stepped & answers;
 
@@ -145,7 +147,8 @@ impl Position {
 
     #[inline(always)]
     fn officer_moves(&self, us: Color, king: Square, targets: Bitboard, sink: &mut impl MoveSink) {
-        let (blockers, enemies) = (self.blockers(self.occupied()), self.by_color(!us));
+        let blockers = self.blockers(self.occupied());
+        let enemies = self.by_color(!us);
         let free = self.by_color(us) & !self.pinned();
         for from in self.by_kind(Knight) & free {
             sink.piece(from, attacks::knight(from) & targets, enemies);

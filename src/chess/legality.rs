@@ -9,7 +9,10 @@ impl Position {
     /// Whether any 16 bits, say from a table or another position, are a legal move here.
     #[inline]
     pub fn is_legal<R: Rules>(&self, mv: Move) -> bool {
-        let (us, from, to, occupied) = (self.side, mv.from(), mv.to(), self.occupied());
+        let us = self.side;
+        let from = mv.from();
+        let to = mv.to();
+        let occupied = self.occupied();
         let Some(piece) = self.piece_on(from).filter(|piece| piece.color() == us) else {
             return false;
         };
@@ -50,7 +53,7 @@ impl Position {
         reach & !R::VARIANT.back_rank(!self.side)
     }
 
-    /// The slow test, for the rare kinds of move.
+    /// The slow test of legality, for the rare kinds of move.
     fn is_generated<R: Rules>(&self, wanted: Move) -> bool {
         let mut found = false;
         self.generate::<R, AllMoves>(&mut |mv| found |= mv == wanted);
@@ -69,7 +72,8 @@ impl Position {
     /// Given the right, a clear way from king to rook, and the squares that the opponent attacks.
     #[inline(always)]
     pub(super) fn castling_is_legal(&self, mv: Move, danger: Bitboard) -> bool {
-        let (king, rook) = (mv.from(), mv.to());
+        let king = mv.from();
+        let rook = mv.to();
         let (king_to, rook_to) = mv.castling_targets();
         let king_path = attacks::between(king, king_to) | king.bitboard() | king_to.bitboard();
         let both_paths = king_path | rook_to.bitboard();

@@ -1,6 +1,6 @@
 //! Making moves and taking them back.
 
-use super::position::State;
+use super::position::PositionState;
 use super::{
     Bitboard, Color, Move, MoveKind, Piece, PieceKind, Position, Square, Variant, attacks, zobrist,
 };
@@ -9,7 +9,7 @@ use PieceKind::{King, Knight, Pawn, Rook};
 /// What `unmake` needs besides the move.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Undo {
-    state: State,
+    state: PositionState,
     moved: Option<Piece>,
     /// What stood on the target square.
     captured: Option<Piece>,
@@ -38,7 +38,9 @@ impl Position {
     /// Plays a legal move.
     #[inline(always)]
     pub fn make(&mut self, mv: Move) -> Undo {
-        let (from, to, moved) = (mv.from(), mv.to(), self.moved_piece(mv));
+        let from = mv.from();
+        let to = mv.to();
+        let moved = self.moved_piece(mv);
         let undo = Undo { state: self.state, moved: Some(moved), captured: self.piece_on(to) };
         self.hand_over();
         if mv.is_castle() {
@@ -78,7 +80,9 @@ impl Position {
     /// Takes back the move that `make` answered with `undo`.
     #[inline(always)]
     pub fn unmake(&mut self, mv: Move, undo: &Undo) {
-        let (from, to, moved) = (mv.from(), mv.to(), undo.moved.unwrap_or(Piece::WhitePawn));
+        let from = mv.from();
+        let to = mv.to();
+        let moved = undo.moved.unwrap_or(Piece::WhitePawn);
         self.unmake_null(undo);
         if mv.is_castle() {
             let (king_to, rook_to) = mv.castling_targets();
@@ -154,12 +158,13 @@ impl Position {
     fn castle(&mut self, mv: Move, us: Color) {
         let (king_to, rook_to) = mv.castling_targets();
         self.move_king_and_rook(us, (mv.from(), king_to), (mv.to(), rook_to));
-        let (king, rook) = (Piece::new(us, King), Piece::new(us, Rook));
+        let king = Piece::new(us, King);
+        let rook = Piece::new(us, Rook);
         self.state.key ^= zobrist::piece(king, mv.from()) ^ zobrist::piece(king, king_to);
         self.state.key ^= zobrist::piece(rook, mv.to()) ^ zobrist::piece(rook, rook_to);
     }
 
-    /// Both leave before either lands: in Chess960 each may take the other's square.
+    /// King and rook leave before either lands: in Chess960 each may take the other's square.
     #[inline]
     fn move_king_and_rook(&mut self, us: Color, king: (Square, Square), rook: (Square, Square)) {
         self.lift(Piece::new(us, King), king.0);
@@ -191,13 +196,16 @@ impl Position {
 
     #[inline(always)]
     pub(super) fn find_checks_and_pins(&mut self) {
-        let (us, king, occupied) = (self.side, self.king(self.side), self.occupied());
+        let us = self.side;
+        let king = self.king(self.side);
+        let occupied = self.occupied();
         let enemies = self.by_color(!us);
         let leapers = attacks::knight(king) & self.by_kind(Knight)
             | attacks::pawn(us, king) & self.by_kind(Pawn);
         let in_line = attacks::bishop_rays(king) & self.diagonal_sliders()
             | attacks::rook_rays(king) & self.straight_sliders();
-        let (mut checkers, mut pinned) = (leapers & enemies, Bitboard::EMPTY);
+        let mut checkers = leapers & enemies;
+        let mut pinned = Bitboard::EMPTY;
         for slider in in_line & enemies {
             let blockers = attacks::between(king, slider) & occupied;
             checkers |= if blockers.is_empty() { slider.bitboard() } else { Bitboard::EMPTY };

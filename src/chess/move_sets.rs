@@ -17,7 +17,7 @@ struct MoveSet {
     stride: u16,
 }
 
-/// Room for the first step, which a search keeps so that no node has to clear it.
+/// Room for the sets of targets, which a search keeps so that no node has to clear it.
 pub struct MoveSets([MoveSet; MAX_SETS]);
 
 impl Default for MoveSets {
@@ -26,7 +26,7 @@ impl Default for MoveSets {
     }
 }
 
-/// For the moves of one class, so that a piece's targets all capture or none does.
+/// Collects the moves of one class, so that a piece's targets all capture or none does.
 struct Collector<'a> {
     sets: &'a mut [MoveSet; MAX_SETS],
     count: usize,

@@ -4,7 +4,7 @@ use super::{PieceKind, Square};
 use arrayvec::ArrayVec;
 use std::fmt;
 
-/// Above the 218 moves of the richest position with legal material, which is all that FEN admits.
+/// A list's capacity: above the 218 moves of the richest position that `from_fen` admits.
 pub const MAX_MOVES: usize = 256;
 
 pub type MoveList = ArrayVec<Move, MAX_MOVES>;

@@ -7,7 +7,7 @@ use std::fmt;
 
 /// What taking a move back cannot recompute cheaply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct State {
+pub(super) struct PositionState {
     pub key: u64,
     pub checkers: Bitboard,
     pub pinned: Bitboard,
@@ -18,9 +18,9 @@ pub(super) struct State {
     pub halfmove_clock: u16,
     /// Plies since the start of the game; odd when Black is to move.
     pub game_ply: u16,
-    /// Set only when a capture there is legal, as the repetition rule needs.
+    /// The en passant square, set only when a capture there is legal, as the repetition rule needs.
     pub en_passant: Option<Square>,
-    /// Set whenever a pawn stands beside the one that just made a double step.
+    /// The en passant square, set whenever a pawn stands beside one that made a double step.
     pub pseudo_en_passant: Option<Square>,
 }
 
@@ -30,7 +30,7 @@ pub struct Position {
     pub(super) kinds: [Bitboard; 6],
     pub(super) colors: [Bitboard; 2],
     pub(super) mailbox: [Option<Piece>; 64],
-    pub(super) state: State,
+    pub(super) state: PositionState,
     pub(super) side: Color,
     pub(super) variant: Variant,
     #[cfg(feature = "rotated-sliders")]
@@ -217,7 +217,7 @@ impl Position {
         self.attacked_from(color, occupied, Approaches::EVERYWHERE)
     }
 
-    /// The same, leaving out the sliders that stand elsewhere.
+    /// As `attacked_by`, leaving out the sliders that stand elsewhere.
     #[inline(always)]
     pub(super) fn attacked_from(
         &self,
@@ -244,7 +244,8 @@ impl Position {
         if (self.by_kind(Pawn) | self.straight_sliders()).any() {
             return false;
         }
-        let (knights, bishops) = (self.by_kind(Knight), self.by_kind(Bishop));
+        let knights = self.by_kind(Knight);
+        let bishops = self.by_kind(Bishop);
         let light = bishops & Bitboard::LIGHT_SQUARES;
         !(knights | bishops).several()
             || knights.is_empty() && (light.is_empty() || light == bishops)

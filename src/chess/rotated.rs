@@ -3,7 +3,7 @@
 //! The occupancy is kept four times, each in an order that puts the squares of one kind of line side
 //! by side. A shift and a mask then give a line's blockers, but every move must update all four.
 
-use super::sliders::Line;
+use super::sliders::Axis;
 use super::{Bitboard, Square};
 
 /// The occupancy by ranks, by files and by both kinds of diagonal.
@@ -13,19 +13,20 @@ pub struct Blockers([u64; 4]);
 struct Lines {
     /// The square's own bit on each board.
     bits: [u64; 4],
-    /// To the second square of each line through it, since the first hides nothing.
+    /// The shift to the second square of each line through it, since the first hides nothing.
     shifts: [u32; 4],
     attacks: [[u64; 64]; 4],
 }
 
 /// The lines of one kind are numbered, and laid end to end.
-const fn line_number(line: Line, square: usize) -> usize {
-    let (file, rank) = (square % 8, square / 8);
+const fn line_number(line: Axis, square: usize) -> usize {
+    let file = square % 8;
+    let rank = square / 8;
     [rank, file, 7 + file - rank, file + rank][line as usize]
 }
 
 /// The squares in the order of their bits.
-const fn layout(line: Line) -> [usize; 64] {
+const fn layout(line: Axis) -> [usize; 64] {
     let (mut squares, mut placed, mut step) = ([0; 64], 0, 0);
     while placed < 64 {
         if line_number(line, step % 64) == step / 64 {
@@ -42,7 +43,9 @@ static TABLES: [Lines; 64] = {
     let mut tables = [const { Lines { bits: [0; 4], shifts: [0; 4], attacks: [[0; 64]; 4] } }; 64];
     let mut kind = 0;
     while kind < 4 {
-        let (line, mut first, mut bit) = (Line::ALL[kind], 0, 0);
+        let line = Axis::ALL[kind];
+        let mut first = 0;
+        let mut bit = 0;
         let squares = layout(line);
         while bit < 64 {
             let from = squares[bit];
@@ -69,7 +72,7 @@ static TABLES: [Lines; 64] = {
 };
 
 impl Blockers {
-    /// With each of `squares` filled if it was empty, and emptied if it was full.
+    /// The occupancy with each of `squares` filled if it was empty, and emptied if it was full.
     #[inline(always)]
     #[must_use]
     pub fn toggled(mut self, squares: Bitboard) -> Self {
@@ -88,7 +91,8 @@ impl Blockers {
 }
 
 #[inline(always)]
-pub fn along(line: Line, from: Square, blockers: Blockers) -> Bitboard {
-    let (lines, kind) = (&TABLES[from.index()], line as usize);
+pub fn along(line: Axis, from: Square, blockers: Blockers) -> Bitboard {
+    let lines = &TABLES[from.index()];
+    let kind = line as usize;
     Bitboard(lines.attacks[kind][(blockers.0[kind] >> lines.shifts[kind]) as usize % 64])
 }

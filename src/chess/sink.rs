@@ -21,7 +21,7 @@ pub trait MoveSink {
         }
     }
 
-    /// Rare, and twelve loops if inlined.
+    /// Promotions are rare, and would be twelve loops if inlined.
     #[cold]
     #[inline(never)]
     fn promotions(&mut self, targets: Bitboard, step: i32, kind: MoveKind, choices: &[PieceKind]) {
@@ -38,9 +38,9 @@ impl<F: FnMut(Move)> MoveSink for F {
     }
 }
 
-pub(super) struct Counter(pub i32);
+pub(super) struct MoveCounter(pub i32);
 
-impl MoveSink for Counter {
+impl MoveSink for MoveCounter {
     #[inline(always)]
     fn one(&mut self, _: Move) {
         self.0 += 1;

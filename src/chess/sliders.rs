@@ -12,7 +12,7 @@ use super::{Bitboard, Square};
 pub type Blockers = Bitboard;
 
 #[derive(Clone, Copy)]
-pub enum Line {
+pub enum Axis {
     Rank,
     File,
     /// Parallel to a1-h8.
@@ -21,7 +21,7 @@ pub enum Line {
     AntiDiagonal,
 }
 
-impl Line {
+impl Axis {
     pub const ALL: [Self; 4] = [Self::Rank, Self::File, Self::Diagonal, Self::AntiDiagonal];
 
     /// The attacks along this line, found step by step.
@@ -50,7 +50,8 @@ impl Line {
 }
 
 const fn ray(from: usize, files: i32, ranks: i32, occupied: u64) -> u64 {
-    let (mut file, mut rank) = (from as i32 % 8 + files, from as i32 / 8 + ranks);
+    let mut file = from as i32 % 8 + files;
+    let mut rank = from as i32 / 8 + ranks;
     let mut seen = 0;
     while (file | rank) & !7 == 0 && seen & occupied == 0 {
         seen |= 1 << (rank * 8 + file);
@@ -64,13 +65,13 @@ const USE_PEXT: bool =
     cfg!(all(target_feature = "bmi2", target_arch = "x86_64", not(feature = "magic-sliders")));
 
 #[inline(always)]
-const fn magic_index(line: Line, from: usize, blockers: u64) -> usize {
+const fn magic_index(line: Axis, from: usize, blockers: u64) -> usize {
     (blockers.wrapping_mul(line.magic(from)) >> 58) as usize
 }
 
 #[cfg(all(target_feature = "bmi2", target_arch = "x86_64", not(feature = "magic-sliders")))]
 #[inline(always)]
-fn index(line: Line, from: usize, occupied: u64) -> usize {
+fn index(line: Axis, from: usize, occupied: u64) -> usize {
     // One instruction in place of an AND, a multiplication and a shift (docs/speed.md).
     // SAFETY: this function is compiled only for targets that have BMI2. No mask has more than six
     // bits, or filling the table would have failed to compile.
@@ -83,7 +84,7 @@ fn index(line: Line, from: usize, occupied: u64) -> usize {
 
 #[cfg(not(all(target_feature = "bmi2", target_arch = "x86_64", not(feature = "magic-sliders"))))]
 #[inline(always)]
-fn index(line: Line, from: usize, occupied: u64) -> usize {
+fn index(line: Axis, from: usize, occupied: u64) -> usize {
     magic_index(line, from, occupied & TABLES[from].masks[line as usize])
 }
 
@@ -99,11 +100,13 @@ static TABLES: [Lines; 64] = {
     let mut tables = [Lines { masks: [0; 4], attacks: [[0; 64]; 4] }; 64];
     let mut pair = 0;
     while pair < 64 * 4 {
-        let (from, line) = (pair / 4, Line::ALL[pair % 4]);
+        let from = pair / 4;
+        let line = Axis::ALL[pair % 4];
         let mask = line.blockers(from);
         tables[from].masks[line as usize] = mask;
         // Subsets come in rising order, so a subset's number is what PEXT makes of it.
-        let (mut subset, mut number) = (0u64, 0);
+        let mut subset = 0u64;
+        let mut number = 0;
         while number < 1 << mask.count_ones() {
             let slot = if USE_PEXT { number } else { magic_index(line, from, subset) };
             tables[from].attacks[line as usize][slot] = line.walk(from, subset);
@@ -116,7 +119,7 @@ static TABLES: [Lines; 64] = {
 };
 
 #[inline(always)]
-pub fn along(line: Line, from: Square, occupied: Bitboard) -> Bitboard {
+pub fn along(line: Axis, from: Square, occupied: Bitboard) -> Bitboard {
     let slot = index(line, from.index(), occupied.0);
     Bitboard(TABLES[from.index()].attacks[line as usize][slot])
 }
@@ -132,7 +135,7 @@ mod tests {
         for _ in 0..400 {
             let occupied = rng.next_u64() & rng.next_u64();
             let turned = rotated::Blockers::default().toggled(Bitboard(occupied));
-            for (from, line) in Square::all().flat_map(|from| Line::ALL.map(|line| (from, line))) {
+            for (from, line) in Square::all().flat_map(|from| Axis::ALL.map(|line| (from, line))) {
                 let walked = line.walk(from.index(), occupied);
                 assert_eq!(along(line, from, Bitboard(occupied)).0, walked);
                 assert_eq!(rotated::along(line, from, turned).0, walked);

@@ -90,7 +90,8 @@ fn the_validator_agrees_with_the_generator_on_every_encoding() {
 fn move_classes_checks_exchanges_and_names_are_consistent() {
     for position in random_positions(3, 40) {
         let all = position.legal_moves();
-        let (mut noisy, mut quiet) = (Vec::new(), Vec::new());
+        let mut noisy = Vec::new();
+        let mut quiet = Vec::new();
         position.generate::<Standard, NoisyMoves>(&mut |mv| noisy.push(mv));
         position.generate::<Standard, QuietMoves>(&mut |mv| quiet.push(mv));
         let mut checks = Vec::new();

@@ -26,7 +26,7 @@ pub struct Breakdown {
 }
 
 impl Breakdown {
-    /// For an evaluator without phases, in whose figures one unit is worth `centipawns`.
+    /// The breakdown of an evaluator without phases, one of whose units is worth `centipawns`.
     pub fn unphased(families: &[(&str, [i32; 2])], centipawns: f64, note: &str) -> Self {
         let family = |&(name, [white, black]): &(&str, [i32; 2])| Family {
             name: name.to_owned(),
@@ -64,7 +64,8 @@ impl Breakdown {
             cells.push(total.to_string());
             cells
         };
-        let header = ["Term"].iter().chain(sides).chain(&["For White"]).map(|&it| it.to_owned());
+        let header =
+            ["Term"].iter().chain(sides).chain(&["For White"]).map(|&title| title.to_owned());
         let total = Family::adjustment("total", self.total());
         [header.collect()]
             .into_iter()

@@ -1,7 +1,7 @@
 //! The nominal material balance and nothing else.
 
 use super::style::{Percentages, has_style, scaled};
-use super::{Breakdown, Estimate, Evaluator};
+use super::{Breakdown, Evaluator, LazyEval};
 use crate::chess::{Color, PieceKind, Position, Rules, Score};
 use crate::personality::Personality;
 
@@ -23,13 +23,13 @@ impl Evaluator for Material {
         position: &Position,
         _alpha: Score,
         _beta: Score,
-    ) -> Estimate {
+    ) -> LazyEval {
         let balance = position.material_balance();
         if has_style(p) {
-            Estimate::exact(scaled(balance, self.0.material))
+            LazyEval::exact(scaled(balance, self.0.material))
         } else {
             // No army is worth enough to pass for a mate.
-            Estimate { score: Score(balance), exact: true }
+            LazyEval { score: Score(balance), exact: true }
         }
     }
 

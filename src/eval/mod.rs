@@ -19,13 +19,13 @@ use crate::personality::Personality;
 
 /// A static score for the side to move. It is never in the mate range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Estimate {
+pub struct LazyEval {
     pub score: Score,
     /// False after a lazy exit, when the score is only a bound that lies outside the window.
     pub exact: bool,
 }
 
-impl Estimate {
+impl LazyEval {
     #[inline(always)]
     pub fn exact(centipawns: i32) -> Self {
         Self { score: Score(centipawns).clamp_to_eval(), exact: true }
@@ -59,7 +59,7 @@ pub trait Evaluator: Send + 'static {
         position: &Position,
         alpha: Score,
         beta: Score,
-    ) -> Estimate;
+    ) -> LazyEval;
 
     /// The terms of the score, for the position that `set_root` was last given.
     fn breakdown<R: Rules>(&self, p: &impl Personality, position: &Position) -> Breakdown;

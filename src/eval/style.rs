@@ -44,7 +44,9 @@ impl Percentages {
     /// The root decides the phase, so that all leaves of one search are scored alike.
     #[inline]
     pub fn at_root(p: &impl Personality, root: &Position) -> Self {
-        let (opening, middlegame, endgame) = (p.style(), p.middlegame_style(), p.endgame_style());
+        let opening = p.style();
+        let middlegame = p.middlegame_style();
+        let endgame = p.endgame_style();
         let engine = root.side_to_move();
         let few_pieces = |color| root.non_pawn_pieces(color).count() <= endgame.max_pieces;
         if endgame.enabled && Color::ALL.into_iter().all(few_pieces) {

@@ -3,7 +3,7 @@
 use crate::chess::{PieceKind, Position, Score};
 use crate::personality::WinRate;
 
-/// Of both sides at the start, in pawns.
+/// The material of both sides at the start, in pawns.
 pub const FULL_MATERIAL: i32 = 78;
 
 pub fn material(position: &Position) -> i32 {
@@ -11,10 +11,10 @@ pub fn material(position: &Position) -> i32 {
     PieceKind::ALL.into_iter().zip([1, 3, 3, 5, 9]).map(of_kind).sum::<i32>().min(FULL_MATERIAL)
 }
 
-/// For the side whose score it is. A win's chance is a logistic curve, and a loss's its mirror image.
+/// The chances of the side whose score it is. A win's is a logistic curve, and a loss's its mirror.
 pub fn chances(model: WinRate, score: Score, material: i32) -> [f64; 3] {
-    let fullness = f64::from(material) / f64::from(FULL_MATERIAL);
-    let between = |bare: i32, full: i32| f64::from(bare) + f64::from(full - bare) * fullness;
+    let phase = f64::from(material) / f64::from(FULL_MATERIAL);
+    let between = |bare: i32, full: i32| f64::from(bare) + f64::from(full - bare) * phase;
     let even = between(model.even_bare, model.even_full);
     let spread = between(model.spread_bare, model.spread_full);
     let [win, loss] =
@@ -22,7 +22,7 @@ pub fn chances(model: WinRate, score: Score, material: i32) -> [f64; 3] {
     [win, 1.0 - win - loss, loss]
 }
 
-/// As UCI prints them: whole thousandths that add up.
+/// The chances as UCI prints them: whole thousandths that add up.
 pub fn per_mille(model: WinRate, score: Score, position: &Position) -> [i32; 3] {
     let [win, _, loss] = if position.has_insufficient_material() {
         [0; 3]

@@ -58,12 +58,12 @@ impl Board for GlobalBoard {
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Aligned(Position);
+struct AlignedPosition(Position);
 
 /// A board per ply: copy, then make. Taking back only steps down the stack.
 pub struct StackedBoard {
-    /// As long as a `u8` can count, so that indexing needs no check.
-    stack: [Aligned; 256],
+    /// The stack has a board for every `u8`, so that indexing needs no check.
+    stack: [AlignedPosition; 256],
     top: u8,
 }
 
@@ -81,7 +81,7 @@ impl Board for StackedBoard {
     type Undo = ();
 
     fn new(root: &Position) -> Self {
-        Self { stack: [Aligned(*root); 256], top: 0 }
+        Self { stack: [AlignedPosition(*root); 256], top: 0 }
     }
 
     fn reset(&mut self, root: &Position) {

@@ -1,6 +1,6 @@
 //! How long a move may take.
 
-use super::{Clock, Limits, Signals};
+use super::{PlayerClock, SearchLimits, Signals};
 use crate::personality::{SoftTime, TimeExtension};
 use std::time::{Duration, Instant};
 
@@ -18,7 +18,12 @@ struct Budget {
 }
 
 impl Budget {
-    fn of(clock: Clock, overhead: Duration, soft_time: SoftTime, extension: TimeExtension) -> Self {
+    fn of(
+        clock: PlayerClock,
+        overhead: Duration,
+        soft_time: SoftTime,
+        extension: TimeExtension,
+    ) -> Self {
         let left = clock.remaining.saturating_sub(overhead);
         let share = |moves: u32, increment_percent| {
             let moves = clock.moves_to_go.map_or(moves, |to_go| to_go.clamp(1, moves));
@@ -37,7 +42,8 @@ impl Budget {
         // Living on the increment, the clock settles at several increments, which is the margin
         // against a stalled process. Only a time control that is about to be renewed may be drained.
         let (to_start, to_abort) = if clock.moves_to_go.is_some() { (70, 70) } else { (12, 33) };
-        let (to_start, to_abort) = (percent(left, to_start), percent(left, to_abort));
+        let to_start = percent(left, to_start);
+        let to_abort = percent(left, to_abort);
         Self {
             soft: soft.min(to_start),
             hard: hard.min(to_abort),
@@ -50,7 +56,7 @@ fn percent(time: Duration, percent: i32) -> Duration {
     (time / 100).saturating_mul(percent as u32)
 }
 
-pub struct Timer {
+pub struct TimeManager {
     start: Instant,
     signals: Signals,
     budget: Option<Budget>,
@@ -61,14 +67,15 @@ pub struct Timer {
     pub soft_percent: i32,
 }
 
-impl Timer {
+impl TimeManager {
     pub fn untimed(signals: &Signals) -> Self {
-        let (start, signals) = (Instant::now(), signals.clone());
+        let start = Instant::now();
+        let signals = signals.clone();
         Self { start, signals, budget: None, movetime: None, unsettled: false, soft_percent: 100 }
     }
 
     pub fn new(
-        limits: &Limits,
+        limits: &SearchLimits,
         signals: &Signals,
         soft: SoftTime,
         extension: TimeExtension,
@@ -89,7 +96,7 @@ impl Timer {
         self.budget.is_some() && !self.signals.is_pondering()
     }
 
-    /// For a search that has a budget of nodes: it may run on to the hard limit.
+    /// Lets a search that has a budget of nodes run on to the hard limit.
     pub fn spend_freely(&mut self) {
         self.budget = self.budget.map(|budget| Budget { soft: Duration::MAX, ..budget });
     }
@@ -123,7 +130,7 @@ mod tests {
 
     fn budget_ms(values: Values, remaining: u64, moves_to_go: Option<u32>) -> [u128; 3] {
         let remaining = Duration::from_millis(remaining);
-        let clock = Clock { remaining, increment: Duration::from_millis(100), moves_to_go };
+        let clock = PlayerClock { remaining, increment: Duration::from_millis(100), moves_to_go };
         let overhead = Duration::from_millis(10);
         let budget = Budget::of(clock, overhead, values.soft_time, values.time_extension);
         [budget.soft, budget.hard, budget.extended].map(|time| time.as_millis())
@@ -155,9 +162,11 @@ mod tests {
 
     #[test]
     fn the_clock_stands_still_until_a_ponder_hit() {
-        let (values, signals) = (Values::default(), Signals::new(true));
-        let limits = Limits { clock: Some(Clock::default()), ..Limits::default() };
-        let timer = Timer::new(&limits, &signals, values.soft_time, values.time_extension);
+        let values = Values::default();
+        let signals = Signals::new(true);
+        let limits =
+            SearchLimits { clock: Some(PlayerClock::default()), ..SearchLimits::default() };
+        let timer = TimeManager::new(&limits, &signals, values.soft_time, values.time_extension);
         assert!(timer.may_deepen());
         signals.ponder_hit();
         assert!(timer.must_abort());

@@ -1,13 +1,13 @@
 //! The engine as its users see it: a table, and one worker per thread (Lazy SMP).
 
-use super::clock::Timer;
+use super::clock::TimeManager;
 use super::helpers::Helpers;
 use super::heuristics::tablebases::Probing;
 use super::heuristics::voting;
 use super::root_moves::RootMove;
 use super::tt::TranspositionTable;
-use super::worker::{Orders, Worker};
-use super::{Board, Bound, Config, Limits, Line, Outcome, Signals, Stats, perft};
+use super::worker::{SearchParams, Worker};
+use super::{Board, Bound, Config, InfoLine, SearchLimits, SearchResult, Signals, Stats, perft};
 use crate::chess::{Depth, Game, Move, Ply, Position, Score};
 use crate::eval::style::Percentages;
 use crate::eval::{Breakdown, Evaluator};
@@ -20,7 +20,7 @@ pub const STACK_BYTES: usize = 16 << 20;
 
 const DEFAULT_HASH_MB: usize = 16;
 
-pub struct Engine<P: Config> {
+pub struct SearchEngine<P: Config> {
     main: Box<Worker<P>>,
     helpers: Helpers<P>,
     hash_mb: usize,
@@ -30,7 +30,7 @@ pub struct Engine<P: Config> {
     is_stale: bool,
 }
 
-impl<P: Config> Engine<P> {
+impl<P: Config> SearchEngine<P> {
     pub fn new(p: P) -> Self {
         Self::with_hash(p, DEFAULT_HASH_MB).expect("the default table fits in memory")
     }
@@ -68,14 +68,17 @@ impl<P: Config> Engine<P> {
         if megabytes != self.hash_mb {
             let table = table_for(&self.main.p, megabytes)?;
             self.on_every_thread(|worker, _| worker.tt = table);
-            (self.hash_mb, self.table_style) = (megabytes, None);
+            self.hash_mb = megabytes;
+            self.table_style = None;
         }
         Ok(())
     }
 
     pub fn set_threads(&mut self, threads: usize) {
-        let (p, table, team) = (self.main.p.clone(), self.main.tt.clone(), self.main.team.clone());
-        let make = move || Worker::new(p.clone(), table.clone(), team.clone());
+        let p = self.main.p.clone();
+        let table = self.main.tt.clone();
+        let shared = self.main.shared.clone();
+        let make = move || Worker::new(p.clone(), table.clone(), shared.clone());
         self.helpers = Helpers::start(threads.saturating_sub(1), make);
     }
 
@@ -135,35 +138,36 @@ impl<P: Config> Engine<P> {
     pub fn search(
         &mut self,
         game: &Game,
-        limits: &Limits,
+        limits: &SearchLimits,
         signals: &Signals,
-        mut report: impl FnMut(&Line),
-    ) -> Outcome {
+        mut report: impl FnMut(&InfoLine),
+    ) -> SearchResult {
         self.catch_up();
         let p = &self.main.p;
-        let timer = Timer::new(limits, signals, p.soft_time(), p.time_extension());
+        let timer = TimeManager::new(limits, signals, p.soft_time(), p.time_extension());
         self.prepare_table(game.position());
-        let orders = self.orders(game, limits);
-        self.main.begin(game, orders.clone(), timer);
+        let params = self.params(game, limits);
+        self.main.begin(game, params.clone(), timer);
 
         // The nodes and the first move of the last report.
         let mut reported = None;
-        let choice = self.deepen_together(game, limits, orders, |worker, first| {
+        let choice = self.deepen_together(game, limits, params, |worker, first| {
             worker.report_lines(first, limits, &mut report);
-            reported = Some((worker.team_nodes(), first.mv()));
+            reported = Some((worker.total_nodes(), first.mv()));
         });
-        let nodes = self.main.team_nodes();
+        let nodes = self.main.total_nodes();
         let Some(choice) = choice else {
             let score =
                 if game.position().in_check() { Score::mated_in(Ply::ROOT) } else { Score::DRAW };
             report(&no_move_line(score));
-            return Outcome { best: None, ponder: None, score, depth: Depth(0), nodes };
+            return SearchResult { best: None, ponder: None, score, depth: Depth(0), nodes };
         };
         if reported != Some((nodes, choice.mv())) {
             self.main.report_lines(&choice, limits, &mut report);
         }
-        let (best, ponder) = (Some(choice.mv()), choice.pv.get(1).copied());
-        Outcome {
+        let best = Some(choice.mv());
+        let ponder = choice.pv.get(1).copied();
+        SearchResult {
             best,
             ponder,
             score: self.main.shown_score(&choice).0,
@@ -176,8 +180,8 @@ impl<P: Config> Engine<P> {
     fn deepen_together(
         &mut self,
         game: &Game,
-        limits: &Limits,
-        orders: Orders,
+        limits: &SearchLimits,
+        params: SearchParams,
         report: impl FnMut(&mut Worker<P>, &RootMove),
     ) -> Option<RootMove> {
         let main = &mut self.main;
@@ -190,9 +194,9 @@ impl<P: Config> Engine<P> {
         let done = shared.2.clone();
         let others = self.helpers.begin(move |helper, _| {
             let (game, limits, done) = &*shared;
-            helper.begin(game, orders, Timer::untimed(done));
+            helper.begin(game, params, TimeManager::untimed(done));
             let choice = helper.iterative_deepening(limits, |_, _| ());
-            helper.team_nodes();
+            helper.total_nodes();
             choice
         });
         let own = main.iterative_deepening(limits, report);
@@ -203,17 +207,17 @@ impl<P: Config> Engine<P> {
         if votes { voting::winner(&choices) } else { choices.first() }.cloned()
     }
 
-    /// Ranks the root by the tablebases, and starts the team's counts.
-    fn orders(&self, game: &Game, limits: &Limits) -> Orders {
+    /// Ranks the root by the tablebases, and resets the shared counters.
+    fn params(&self, game: &Game, limits: &SearchLimits) -> SearchParams {
         let probes = self.main.p.syzygy().enabled && limits.elo.is_none();
         let probing =
             if probes { Probing::new(&limits.tablebases, game) } else { Probing::default() };
-        self.main.team.nodes.store(0, Relaxed);
-        self.main.team.tablebase_hits.store(probing.root_probes(), Relaxed);
-        Orders { table: self.main.tt.clone(), probing, node_limit: limits.nodes }
+        self.main.shared.nodes.store(0, Relaxed);
+        self.main.shared.tablebase_hits.store(probing.root_probes(), Relaxed);
+        SearchParams { table: self.main.tt.clone(), probing, node_limit: limits.nodes }
     }
 
-    /// Scores found in another style are void, and the rest grow a search older.
+    /// Clears the table if its scores were found in another style, and else ages it.
     fn prepare_table(&mut self, root: &Position) {
         let style = Percentages::at_root(&self.main.p, root);
         if self.table_style.as_ref().is_some_and(|old| *old != style) {
@@ -221,7 +225,7 @@ impl<P: Config> Engine<P> {
         }
         self.table_style = Some(style);
         if self.main.p.tt().ageing {
-            self.main.tt.grow_older();
+            self.main.tt.new_search();
         }
     }
 
@@ -248,8 +252,8 @@ fn table_for(p: &impl Config, megabytes: usize) -> Result<TranspositionTable, St
     TranspositionTable::new(if p.tt().enabled { megabytes } else { 0 })
 }
 
-fn no_move_line(score: Score) -> Line<'static> {
-    Line {
+fn no_move_line(score: Score) -> InfoLine<'static> {
+    InfoLine {
         depth: Depth(0),
         seldepth: Ply::ROOT,
         multi_pv: 1,

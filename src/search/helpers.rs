@@ -5,9 +5,9 @@ use super::{Config, STACK_BYTES};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
-type Job<P> = Box<dyn FnOnce(&mut Worker<P>) + Send>;
+type HelperJob<P> = Box<dyn FnOnce(&mut Worker<P>) + Send>;
 
-pub struct Helpers<P: Config>(Vec<(Sender<Job<P>>, JoinHandle<()>)>);
+pub struct Helpers<P: Config>(Vec<(Sender<HelperJob<P>>, JoinHandle<()>)>);
 
 /// The results of a job that the helpers have begun.
 #[must_use]
@@ -22,7 +22,8 @@ impl<P: Config> Helpers<P> {
     /// refuses only means less help.
     pub fn start(count: usize, make: impl Fn() -> Box<Worker<P>> + Clone + Send + 'static) -> Self {
         let start = |_| {
-            let (make, (jobs, queue)) = (make.clone(), mpsc::channel::<Job<P>>());
+            let make = make.clone();
+            let (jobs, queue) = mpsc::channel::<HelperJob<P>>();
             let serve = move || {
                 let mut worker = make();
                 drop(make);
@@ -42,8 +43,9 @@ impl<P: Config> Helpers<P> {
         &self,
         job: impl FnOnce(&mut Worker<P>, usize) -> T + Clone + Send + 'static,
     ) -> Pending<T> {
-        let begin = |((jobs, _), number): (&(Sender<Job<P>>, _), usize)| {
-            let (job, (done, result)) = (job.clone(), mpsc::channel());
+        let begin = |((jobs, _), number): (&(Sender<HelperJob<P>>, _), usize)| {
+            let job = job.clone();
+            let (done, result) = mpsc::channel();
             let job = move |worker: &mut _| done.send(job(worker, number)).unwrap_or_default();
             jobs.send(Box::new(job)).expect("a helper outlives its queue");
             result
@@ -62,7 +64,7 @@ impl<P: Config> Drop for Helpers<P> {
     fn drop(&mut self) {
         for (jobs, thread) in self.0.drain(..) {
             drop(jobs);
-            // A panic has been reported already.
+            // A helper's panic has been reported already.
             let _ = thread.join();
         }
     }

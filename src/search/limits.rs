@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Clock {
+pub struct PlayerClock {
     pub remaining: Duration,
     pub increment: Duration,
     pub moves_to_go: Option<u32>,
@@ -15,7 +15,7 @@ pub struct Clock {
 
 /// The first limit reached ends the search; with none it runs to the greatest depth.
 #[derive(Clone, Debug, Default)]
-pub struct Limits {
+pub struct SearchLimits {
     pub depth: Option<Depth>,
     pub nodes: Option<u64>,
     /// No iteration starts after this many nodes.
@@ -23,7 +23,7 @@ pub struct Limits {
     /// Stop on finding a mate in this many moves.
     pub mate: Option<u32>,
     pub movetime: Option<Duration>,
-    pub clock: Option<Clock>,
+    pub clock: Option<PlayerClock>,
     /// Time held back for the move to reach the referee.
     pub overhead: Duration,
     /// Search only these moves; all of them if none of these is legal.
@@ -39,7 +39,7 @@ pub struct Limits {
     pub tablebases: TablebaseOptions,
 }
 
-impl Limits {
+impl SearchLimits {
     pub fn is_unlimited(&self) -> bool {
         self.depth.is_none()
             && self.nodes.or(self.soft_nodes).is_none()
@@ -91,7 +91,7 @@ impl Signals {
 
 /// A report on one root move.
 #[derive(Clone, Copy, Debug)]
-pub struct Line<'a> {
+pub struct InfoLine<'a> {
     pub depth: Depth,
     pub seldepth: Ply,
     /// 1 for the best line.
@@ -110,7 +110,7 @@ pub struct Line<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outcome {
+pub struct SearchResult {
     /// `None` when mated or stalemated.
     pub best: Option<Move>,
     pub ponder: Option<Move>,

@@ -42,14 +42,15 @@ impl Ranked {
         Some(best)
     }
 
-    /// For up to 48 entries. It has no loop, whose end the processor would often guess wrongly
+    /// The best of up to 48 entries, with no loop, whose end the processor would often mispredict
     /// (docs/speed.md).
     #[cfg(all(target_arch = "x86_64", any(test, target_feature = "avx512f")))]
     #[target_feature(enable = "avx512f")]
     #[inline]
     fn find_best_avx512(entries: &[Self]) -> (Self, usize) {
         use std::arch::x86_64::*;
-        let (present, lowest) = ((1_u64 << entries.len()) - 1, _mm512_set1_epi32(i32::MIN));
+        let present = (1_u64 << entries.len()) - 1;
+        let lowest = _mm512_set1_epi32(i32::MIN);
         let parts = [0, 16, 32].map(|first| {
             let start = entries.as_ptr().wrapping_add(first).cast();
             // SAFETY: a `Ranked` is an i32, and the mask leaves out every lane beyond `entries`.
@@ -144,7 +145,8 @@ mod tests {
             let mut all: Vec<_> = (0..length).map(|index| Ranked(-2 - index as i32)).collect();
             all[place] = Ranked(-1);
             all.push(Ranked(i32::MAX));
-            let (entries, expected) = (&all[..length], (Ranked(-1), place));
+            let entries = &all[..length];
+            let expected = (Ranked(-1), place);
             assert_eq!(Ranked::find_best(entries), Some(expected));
             #[cfg(target_arch = "x86_64")]
             if length <= 48 && is_x86_feature_detected!("avx512f") {

@@ -31,11 +31,11 @@ pub mod tt;
 mod worker;
 
 pub use boards::{Board, GlobalBoard, StackedBoard};
-pub use engine::{Engine, STACK_BYTES};
+pub use engine::{STACK_BYTES, SearchEngine};
 pub use heuristics::ELO_RANGE;
 pub use heuristics::history_tables::{FromTo, NoHistory, PieceFromTo, PieceTo, QuietHistory};
 pub use heuristics::tablebases::TablebaseOptions;
-pub use limits::{Clock, Limits, Line, Outcome, Signals};
+pub use limits::{InfoLine, PlayerClock, SearchLimits, SearchResult, Signals};
 pub use lists::{GlobalLists, MoveLists, StackedLists};
 pub use perft::perft;
 pub use stats::{Counter, Stats};

@@ -69,13 +69,13 @@ impl<P: Config> Worker<P> {
             self.record(node, mv, score);
             self.count_ordering(node, mv, picker);
             if node.failed_high() {
-                self.learn_from_cutoff(node, mv, &tried);
+                self.update_cutoff_history(node, mv, &tried);
                 self.count_cutoff();
             } else {
                 tried.push(&self.p, mv);
             }
         }
-        self.learn_from_exact_score(node, &tried);
+        self.update_pv_history(node, &tried);
         Continue(())
     }
 
@@ -134,15 +134,15 @@ impl<P: Config> Worker<P> {
                 let score = worker.with_extension(
                     extension,
                     #[inline(always)]
-                    |worker| match worker.scout(node, &mut move_depth) {
+                    |worker| match worker.null_window_search(node, &mut move_depth) {
                         Some(score) if score <= node.window.alpha || score >= node.window.beta => {
                             score
                         }
-                        _ => worker.resolve(node, move_depth),
+                        _ => worker.full_window_search(node, move_depth),
                     },
                 );
                 if move_depth.passed_reduced {
-                    worker.learn_from_research(node, score);
+                    worker.update_research_history(node, score);
                 }
                 score
             },
@@ -152,7 +152,7 @@ impl<P: Config> Worker<P> {
     /// Asks by null windows, first reduced and then not, whether the move on the board beats alpha.
     /// `None` means that only the whole window can tell.
     #[inline(always)]
-    pub fn scout(&mut self, node: &Node, move_depth: &mut MoveDepth) -> Option<Score> {
+    pub fn null_window_search(&mut self, node: &Node, move_depth: &mut MoveDepth) -> Option<Score> {
         let alpha = node.window.alpha;
         let above_alpha = Window::at_least(alpha + 1).flipped();
         if move_depth.reduction > 0 {
@@ -173,7 +173,7 @@ impl<P: Config> Worker<P> {
                 return Some(score);
             }
         }
-        if !self.scouts_at_full_depth(node) {
+        if !self.uses_null_window(node) {
             return None;
         }
         let score = -self.search(above_alpha, move_depth.depth, true);
@@ -185,7 +185,7 @@ impl<P: Config> Worker<P> {
 
     /// Searches the move on the board with the node's whole window.
     #[inline(always)]
-    pub fn resolve(&mut self, node: &Node, move_depth: MoveDepth) -> Score {
+    pub fn full_window_search(&mut self, node: &Node, move_depth: MoveDepth) -> Score {
         let minimax = self.p.search().algorithm == Algorithm::Minimax;
         let window = if minimax { Window::FULL } else { node.window.flipped() };
         -self.search(window, move_depth.depth, !node.is_pv && !node.cut_node)
@@ -193,7 +193,7 @@ impl<P: Config> Worker<P> {
 
     /// What sets PVS apart from alpha-beta. In a null window the two are the same.
     #[inline(always)]
-    pub fn scouts_at_full_depth(&self, node: &Node) -> bool {
+    pub fn uses_null_window(&self, node: &Node) -> bool {
         let search = self.p.search();
         let pvs = match search.algorithm {
             Algorithm::Pvs => true,
@@ -212,10 +212,10 @@ impl<P: Config> Worker<P> {
         selection: &pioneers::Selection,
     ) {
         picker.offer_only(self, &selection.moves);
-        if selection.may_stand && self.count_moves() > 0 {
+        if selection.may_stand_pat && self.count_moves() > 0 {
             let eval = self.evaluate();
             remark!(self, "eval"; "the static score {} stands for the moves that are left out", eval);
-            node.settle_for(eval);
+            node.stand_pat(eval);
         }
     }
 

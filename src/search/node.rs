@@ -3,7 +3,7 @@
 use super::Config;
 use super::heuristics::static_eval::NodeEval;
 use super::stats::{remark, visit};
-use super::tt::Entry;
+use super::tt::TtEntry;
 use super::worker::{Step, Worker};
 use crate::chess::{Depth, Move, Ply, Score, cpu};
 use crate::eval::Evaluator;
@@ -50,7 +50,7 @@ pub struct Node {
     pub in_check: bool,
     /// The move that a singular test leaves out.
     pub excluded: Option<Move>,
-    pub tt_entry: Entry,
+    pub tt_entry: TtEntry,
     /// The move to try first, from the table or a shallower search; not yet known to be legal.
     pub tt_move: Option<Move>,
     /// The evaluator's own score, as the table caches it.
@@ -58,7 +58,7 @@ pub struct Node {
     pub eval: NodeEval,
     /// At a futile node, the most that a move which wins no material can score.
     pub futile: Option<Score>,
-    /// Whether passing showed a threat, for which every move is extended.
+    /// Whether a null move showed a threat, for which every move is extended.
     pub threatened: bool,
     pub has_single_reply: bool,
     /// Whether a recognizer gave `raw_eval`, which says more than the material does.
@@ -82,7 +82,7 @@ impl Node {
             cut_node: false,
             in_check,
             excluded: None,
-            tt_entry: Entry::NOTHING,
+            tt_entry: TtEntry::NOTHING,
             tt_move: None,
             raw_eval: None,
             eval: NodeEval::default(),
@@ -97,9 +97,9 @@ impl Node {
         }
     }
 
-    /// Takes a score as reached without a move.
+    /// Takes a static score as the least that the node is worth.
     #[inline(always)]
-    pub fn settle_for(&mut self, score: Score) {
+    pub fn stand_pat(&mut self, score: Score) {
         self.best_score = self.best_score.max(score);
         self.window.alpha = self.window.alpha.max(score);
     }
@@ -163,7 +163,7 @@ impl<P: Config> Worker<P> {
         self.probe_tablebases(node)?;
         self.prefetch_first_children(node);
         self.find_static_eval(node);
-        self.learn_from_eval(node);
+        self.update_eval_history(node);
         self.hindsight(node);
 
         self.tt_probcut(node)?;
@@ -182,8 +182,8 @@ impl<P: Config> Worker<P> {
         self.search_moves(node)?;
         self.cap_by_tablebases(node);
 
-        self.learn_from_fail_low(node);
-        self.learn_correction(node);
+        self.update_fail_low_history(node);
+        self.update_correction_history(node);
         self.leave_best_move(node);
         self.store_tt(node);
         Continue(node.best_score)

@@ -113,14 +113,16 @@ impl<'a, P: Config> Picker<'a, P> {
             if let Some(mv) = self.next_noisy(worker) {
                 return Some(mv);
             }
-            (self.stage, self.next) = (Stage::Killers, 0);
+            self.stage = Stage::Killers;
+            self.next = 0;
             self.killers = *worker.killers();
         }
         if self.stage == Stage::Killers {
             if let Some(mv) = self.next_killer(worker) {
                 return Some(mv);
             }
-            (self.stage, self.next) = (Stage::Quiet, self.noisy_end);
+            self.stage = Stage::Quiet;
+            self.next = self.noisy_end;
             if worker.p.staged_generation().enabled {
                 self.generate_quiet(worker);
             }
@@ -132,7 +134,8 @@ impl<'a, P: Config> Picker<'a, P> {
             if let Some(mv) = self.next_quiet(worker) {
                 return Some(mv);
             }
-            (self.stage, self.next) = (Stage::Losing, 0);
+            self.stage = Stage::Losing;
+            self.next = 0;
         }
         let selected = self.stage == Stage::Selected;
         let end = if selected { worker.lists.entries(self.list).len() } else { self.losing_end };
@@ -211,7 +214,8 @@ impl<'a, P: Config> Picker<'a, P> {
     fn take_selected(&mut self, worker: &mut Worker<P>) -> Option<Move> {
         let (best, later) =
             worker.lists.entries(self.list).get_mut(self.next..)?.split_first_mut()?;
-        let (mv, following) = (best.mv(), Ranked::select_best(later));
+        let mv = best.mv();
+        let following = Ranked::select_best(later);
         self.next += 1;
         if let Some(following) = following {
             worker.prefetch_child(following.mv(), self.child_depth);
@@ -219,7 +223,7 @@ impl<'a, P: Config> Picker<'a, P> {
         Some(mv)
     }
 
-    /// A node may call this ahead of time.
+    /// Lists the noisy moves once; a node may ask for that ahead of time.
     #[inline(always)]
     pub fn generate_noisy(&mut self, worker: &mut Worker<P>) {
         if !std::mem::replace(&mut self.has_noisy, true) {

@@ -6,7 +6,7 @@ use super::stats::{count, remark, visit};
 use super::worker::{Step, Worker};
 use super::{Config, MoveLists, pioneers};
 use crate::chess::{Depth, Move, PieceKind, Score, cpu};
-use crate::eval::Estimate;
+use crate::eval::LazyEval;
 use crate::personality::QuiescenceRule;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -38,7 +38,8 @@ impl<P: Config> Worker<P> {
         let lazy_eval = self.stand_pat_lazily(node)?;
         let mut list = self.lists.open();
         let mut picker = Picker::new(&mut list, None);
-        (picker.defers_losers, picker.child_depth) = (false, node.depth - 1);
+        picker.defers_losers = false;
+        picker.child_depth = node.depth - 1;
         let outcome = self.stand_or_capture(node, &mut picker, lazy_eval, goes_on);
         picker.close(self);
         outcome?;
@@ -84,7 +85,7 @@ impl<P: Config> Worker<P> {
         if !self.p.lazy_eval().enabled || node.in_check || node.raw_eval.is_some() {
             return Continue(None);
         }
-        let Estimate { score, exact } = self.estimate(node.window.alpha, node.window.beta);
+        let LazyEval { score, exact } = self.lazy_eval(node.window.alpha, node.window.beta);
         node.raw_eval = exact.then_some(score);
         if !exact && score >= node.window.beta {
             count!(self, "quiescence", "standing pat cut", true;
@@ -148,7 +149,8 @@ impl<P: Config> Worker<P> {
                 continue;
             }
             node.move_count += 1;
-            let (window, depth) = (node.window.flipped(), node.depth - 1);
+            let window = node.window.flipped();
+            let depth = node.depth - 1;
             self.prefetch_child(mv, depth);
             let Continue(score) = self.with_move(
                 mv,

@@ -4,7 +4,7 @@ use super::node::Window;
 use super::root_moves::{RootMove, RootMoves};
 use super::stats::{count, remark, visit};
 use super::worker::{Step, Worker};
-use super::{Bound, Config, Limits, Line};
+use super::{Bound, Config, InfoLine, SearchLimits};
 use crate::chess::{Depth, Score};
 use std::ops::ControlFlow::Continue;
 use std::sync::atomic::Ordering::Relaxed;
@@ -17,7 +17,7 @@ impl<P: Config> Worker<P> {
     /// finished iteration, `report` gets the worker and the move to show first.
     pub fn iterative_deepening(
         &mut self,
-        limits: &Limits,
+        limits: &SearchLimits,
         mut report: impl FnMut(&mut Self, &RootMove),
     ) -> Option<RootMove> {
         let mut moves = RootMoves::new();
@@ -28,7 +28,8 @@ impl<P: Config> Worker<P> {
         self.keep_lines(&moves[..lines]);
 
         for depth in (1..=last_depth.0).map(Depth) {
-            (self.iteration, self.seldepth) = (depth, self.ply);
+            self.iteration = depth;
+            self.seldepth = self.ply;
             let Continue(mate) = self.solve_mate(&moves, limits) else { break };
             if let Some(mate) = mate {
                 choice = mate;
@@ -61,7 +62,7 @@ impl<P: Config> Worker<P> {
             }
             self.keep_lines(&moves[..lines]);
             report(self, if lines == 1 { &choice } else { &moves[0] });
-            self.learn_from_root(moves[0].mv());
+            self.update_root_history(moves[0].mv());
             self.follow_trend(moves[0].score);
             if self.has_done_enough(limits, &moves) || !self.has_time_to_deepen(&moves[0]) {
                 break;
@@ -76,14 +77,14 @@ impl<P: Config> Worker<P> {
         self.lines.extend(lines.iter().cloned());
     }
 
-    fn last_depth(&self, limits: &Limits) -> Depth {
+    fn last_depth(&self, limits: &SearchLimits) -> Depth {
         let for_mate =
             limits.mate.map(|moves| Depth(2 * moves.min(64) as i32 - 1 + MATE_SEARCH_SLACK));
         let historical = Some(Depth(self.p.search().default_depth)).filter(|&depth| depth > 0);
         limits.depth.or(for_mate).or(historical).unwrap_or(Depth::MAX).clamp(Depth(1), Depth::MAX)
     }
 
-    fn has_done_enough(&mut self, limits: &Limits, moves: &[RootMove]) -> bool {
+    fn has_done_enough(&mut self, limits: &SearchLimits, moves: &[RootMove]) -> bool {
         let best = &moves[0];
         let mate_moves = best.score.mate_moves().and_then(|moves| u32::try_from(moves).ok());
         let found_mate = mate_moves.zip(limits.mate).is_some_and(|(found, wanted)| found <= wanted);
@@ -91,7 +92,7 @@ impl<P: Config> Worker<P> {
             best.score.mate_plies().is_some_and(|plies| self.iteration > 2 * plies);
         let move_is_forced = moves.len() == 1 && self.iteration >= 4;
         found_mate
-            || limits.soft_nodes.is_some_and(|nodes| self.team_nodes() >= nodes)
+            || limits.soft_nodes.is_some_and(|nodes| self.total_nodes() >= nodes)
             || self.timer.is_on_the_clock() && (mate_is_settled || move_is_forced)
     }
 
@@ -111,12 +112,13 @@ impl<P: Config> Worker<P> {
     /// Searches in a window round the last score, and widens the side that fails.
     fn aspiration_search(&mut self, moves: &mut [RootMove], lazy: bool) -> Step {
         let aspiration = self.p.aspiration();
-        let (guess, mut reach) = (self.aspiration_centre(&moves[0]), aspiration.window);
+        let guess = self.aspiration_centre(&moves[0]);
+        let mut delta = aspiration.window;
         let narrow = aspiration.enabled
             && self.iteration.within(aspiration.min_depth, aspiration.max_depth)
             && !guess.is_decisive();
         let mut window = if narrow {
-            Window { alpha: guess - reach, beta: guess + reach }
+            Window { alpha: guess - delta, beta: guess + delta }
         } else {
             Window::FULL
         };
@@ -136,14 +138,14 @@ impl<P: Config> Worker<P> {
             }
             fail_highs =
                 if bound == Bound::Lower && !score.is_decisive() { fail_highs + 1 } else { 0 };
-            reach = (reach * aspiration.growth_percent / 100 + 1).min(Score::INFINITE.0);
+            delta = (delta * aspiration.growth_percent / 100 + 1).min(Score::INFINITE.0);
             let open = |edge: Score| if edge.is_decisive() { Score::INFINITE } else { edge };
             match bound {
                 Bound::Exact => return Continue(()),
                 Bound::Lower if lazy && !score.is_decisive() => return Continue(()),
-                Bound::Lower => window.beta = open(score + reach),
+                Bound::Lower => window.beta = open(score + delta),
                 Bound::Upper => {
-                    window.alpha = -open(-score + reach);
+                    window.alpha = -open(-score + delta);
                     self.extend_time_if(true);
                 }
             }
@@ -154,22 +156,22 @@ impl<P: Config> Worker<P> {
     pub fn report_lines(
         &mut self,
         first: &RootMove,
-        limits: &Limits,
-        report: &mut impl FnMut(&Line),
+        limits: &SearchLimits,
+        report: &mut impl FnMut(&InfoLine),
     ) {
         if limits.silent {
             return;
         }
-        let nodes = self.team_nodes();
+        let nodes = self.total_nodes();
         let time = self.timer.elapsed();
-        let hashfull = self.tt.fullness(self.p.tt());
+        let hashfull = self.tt.hashfull(self.p.tt());
         let tablebase_hits =
-            self.probing.has_tables().then(|| self.team.tablebase_hits.load(Relaxed));
+            self.probing.has_tables().then(|| self.shared.tablebase_hits.load(Relaxed));
         let others = self.lines.iter().filter(|other| other.mv() != first.mv());
         let lines = std::iter::once(first).chain(others);
         for (multi_pv, root_move) in (1..=limits.multi_pv.max(1)).zip(lines) {
             let (score, bound) = self.shown_score(root_move);
-            report(&Line {
+            report(&InfoLine {
                 depth: root_move.depth,
                 seldepth: self.seldepth,
                 multi_pv,

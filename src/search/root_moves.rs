@@ -64,7 +64,8 @@ impl<P: Config> Worker<P> {
         }
         let second = moves.first().map(RootMove::mv);
         let mut list = self.lists.open();
-        let (mut picker, mut placed) = (Picker::new(&mut list, None), 0);
+        let mut picker = Picker::new(&mut list, None);
+        let mut placed = 0;
         while let Some(mv) = picker.next(self) {
             if let Some(offset) = moves[placed..].iter().position(|other| other.mv() == mv) {
                 moves.swap(placed, placed + offset);
@@ -101,7 +102,7 @@ impl<P: Config> Worker<P> {
             let (mut score, mut bound) = self.try_root_move(&node, &mut moves[index], lazy)?;
             if unresolved && bound != Bound::Upper {
                 node.window = window;
-                let resolved = self.resolve_root_move(&node, &mut moves[0])?;
+                let resolved = self.full_window_root_search(&node, &mut moves[0])?;
                 let resolved_bound = Bound::of(resolved, window.alpha, window.beta);
                 self.promote(&mut node, &mut moves[..1], resolved, resolved_bound);
                 if node.failed_high() {
@@ -137,7 +138,9 @@ impl<P: Config> Worker<P> {
 
     /// Writes down the result of the search that a root move has just had.
     pub fn describe(&self, root_move: &mut RootMove, score: Score, bound: Bound) {
-        (root_move.score, root_move.bound, root_move.depth) = (score, bound, self.iteration);
+        root_move.score = score;
+        root_move.bound = bound;
+        root_move.depth = self.iteration;
         root_move.pv.truncate(1);
         if bound == Bound::Exact {
             root_move.pv.extend(self.pv.from(Ply(1)).iter().copied());
@@ -152,19 +155,25 @@ impl<P: Config> Worker<P> {
     ) -> Step<(Score, Bound)> {
         let Window { alpha, beta } = node.window;
         self.with_root_move(node, root_move, |worker, mut move_depth| {
-            match worker.scout(node, &mut move_depth) {
+            match worker.null_window_search(node, &mut move_depth) {
                 Some(score) if score <= alpha => (score, Bound::Upper),
                 Some(score) if lazy && !score.is_decisive() => (score, Bound::Lower),
                 _ => {
-                    let score = worker.resolve(node, move_depth);
+                    let score = worker.full_window_search(node, move_depth);
                     (score, Bound::of(score, alpha, beta))
                 }
             }
         })
     }
 
-    pub fn resolve_root_move(&mut self, node: &Node, root_move: &mut RootMove) -> Step<Score> {
-        self.with_root_move(node, root_move, |worker, move_depth| worker.resolve(node, move_depth))
+    pub fn full_window_root_search(
+        &mut self,
+        node: &Node,
+        root_move: &mut RootMove,
+    ) -> Step<Score> {
+        self.with_root_move(node, root_move, |worker, move_depth| {
+            worker.full_window_search(node, move_depth)
+        })
     }
 
     fn with_root_move<T>(
@@ -173,7 +182,8 @@ impl<P: Config> Worker<P> {
         root_move: &mut RootMove,
         search: impl FnOnce(&mut Self, MoveDepth) -> T,
     ) -> Step<T> {
-        let (mv, nodes_before) = (root_move.mv(), self.nodes());
+        let mv = root_move.mv();
+        let nodes_before = self.nodes();
         let history = self.history_for_reductions(node, mv);
         let score = self.with_move(mv, |worker| {
             let depth = node.depth - 1 + worker.extension(node, mv, 0);

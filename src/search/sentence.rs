@@ -8,8 +8,8 @@ use super::Bound;
 use crate::chess::{Depth, Move, Score};
 
 /// A place in the search where a decision is taken.
-pub struct Event {
-    /// Begins with the name of the switch's table.
+pub struct DecisionPoint {
+    /// The name begins with that of the switch's table.
     pub name: &'static str,
     /// What counts as a success; empty for a remark, which is not counted.
     pub success: &'static str,
@@ -20,12 +20,13 @@ pub struct Event {
     pub cuts: bool,
 }
 
-impl Event {
+impl DecisionPoint {
     pub const fn new(name: &'static str, success: &'static str, sentence: &'static str) -> Self {
         let text = sentence.as_bytes();
         let is_one_choice =
             occurrences(sentence, "[") == 1 && text[0] == b'[' && text[text.len() - 1] == b']';
-        let (empty_no, empty_yes) = (occurrences(sentence, "|]"), occurrences(sentence, "[|"));
+        let empty_no = occurrences(sentence, "|]");
+        let empty_yes = occurrences(sentence, "[|");
         let speaks = [!is_one_choice || empty_no == 0, !is_one_choice || empty_yes == 0];
         Self { name, success, sentence, speaks, cuts: occurrences(sentence, ": cut") > 0 }
     }
@@ -41,7 +42,8 @@ impl Event {
         played: &str,
         mut figures: impl Iterator<Item = String>,
     ) -> String {
-        let (mut said, mut is_heard) = (String::new(), true);
+        let mut said = String::new();
+        let mut is_heard = true;
         for piece in self.sentence.split_inclusive(['[', '|', ']']) {
             let mut words = piece.trim_end_matches(['[', '|', ']']).replace("{move}", played);
             while words.contains("{}") {
@@ -61,8 +63,10 @@ impl Event {
 }
 
 pub const fn occurrences(text: &str, part: &str) -> usize {
-    let (text, part) = (text.as_bytes(), part.as_bytes());
-    let (mut start, mut found) = (0, 0);
+    let text = text.as_bytes();
+    let part = part.as_bytes();
+    let mut start = 0;
+    let mut found = 0;
     while start + part.len() <= text.len() {
         let mut matched = 0;
         while matched < part.len() && text[start + matched] == part[matched] {
@@ -76,7 +80,7 @@ pub const fn occurrences(text: &str, part: &str) -> usize {
 
 /// A value in a sentence. It is put into words only if its node is kept.
 #[derive(Clone, Copy)]
-pub enum Figure {
+pub enum SentenceValue {
     Number(i32),
     Score(Score, Bound),
     Move(Option<Move>),
@@ -84,7 +88,7 @@ pub enum Figure {
 
 macro_rules! figures {
     ($($source:ty: |$value:pat_param| $figure:expr;)*) => {$(
-        impl From<$source> for Figure {
+        impl From<$source> for SentenceValue {
             fn from($value: $source) -> Self {
                 $figure
             }
@@ -126,7 +130,7 @@ mod tests {
 
     #[test]
     fn one_sentence_serves_both_outcomes() {
-        let event = Event::new("", "", "{move} scored {}, [at least {}: cut|below {}]");
+        let event = DecisionPoint::new("", "", "{move} scored {}, [at least {}: cut|below {}]");
         let say = |succeeded| event.say(succeeded, "e4", (1..).map(|number| number.to_string()));
         assert_eq!(say(true), "e4 scored 1, at least 2: cut");
         assert_eq!(say(false), "e4 scored 1, below 3");
@@ -135,7 +139,9 @@ mod tests {
 
     #[test]
     fn an_outcome_with_no_words_is_silent() {
-        let speaks = |sentence| [true, false].map(|it| Event::new("", "", sentence).speaks(it));
+        let speaks = |sentence| {
+            [true, false].map(|success| DecisionPoint::new("", "", sentence).speaks(success))
+        };
         assert_eq!(speaks("[found|]"), [true, false]);
         assert_eq!(speaks("[|missed]"), [false, true]);
         assert_eq!(speaks("[a|b] and[ so on|]"), [true, true]);

@@ -44,7 +44,7 @@ impl<T> IndexMut<Ply> for PerPly<T> {
 /// How a position was reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PrevMove {
-    /// It is the root, or lies before it.
+    /// The position is the root, or lies before it.
     #[default]
     None,
     Null,
@@ -59,17 +59,17 @@ impl PrevMove {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Frame {
+pub struct StackFrame {
     pub key: u64,
     /// Whether the move that led here was extended.
     pub extended: bool,
     prev_move: PrevMove,
 }
 
-pub type Stack = PerPly<Frame>;
+pub type Stack = PerPly<StackFrame>;
 
 impl Stack {
-    /// Returns how many positions before the root it keeps.
+    /// Loads the game's reversible positions, and returns how many lie before the root.
     pub fn begin(&mut self, game: &Game) -> i32 {
         self.clear();
         let reversible =
@@ -83,7 +83,8 @@ impl Stack {
     #[inline(always)]
     pub fn enter(&mut self, p: &impl Personality, ply: Ply, key: u64, prev_move: PrevMove) {
         let frame = &mut self[ply];
-        (frame.key, frame.extended) = (key, false);
+        frame.key = key;
+        frame.extended = false;
         if p.uses(Input::PrevMove) {
             frame.prev_move = prev_move;
         }

@@ -1,9 +1,9 @@
-//! The life of what a family of heuristics remembers.
+//! The state of each family of heuristics: when it is made, and when it is cleared.
 
 use crate::chess::Position;
 use crate::personality::Personality;
 
-/// Each thread has its own. It is made anew for each game, so nothing can leak from the last one.
+/// Each thread's state is made anew for each game, so nothing can leak from the last one.
 pub trait State {
     fn new(p: &impl Personality) -> Self;
 

@@ -3,7 +3,7 @@
 //! The `stats` feature counts the decisions, and the `trace` feature also records their sentences.
 //! Without either, the calls leave nothing behind.
 
-use super::sentence::Event;
+use super::sentence::DecisionPoint;
 use crate::personality::TABLE;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -39,12 +39,12 @@ macro_rules! report {
         );
         #[cfg(any(feature = "stats", feature = "trace"))]
         {
-            use $crate::search::sentence::Event;
-            static EVENT: Event = Event::new($name, $success, $sentence);
+            use $crate::search::sentence::DecisionPoint;
+            static EVENT: DecisionPoint = DecisionPoint::new($name, $success, $sentence);
             $worker.stats.add(&EVENT, $succeeded);
             #[cfg(feature = "trace")]
             if $worker.recorder.is_some() && EVENT.speaks($succeeded) {
-                let figures = [$($crate::search::sentence::Figure::from($figure)),*];
+                let figures = [$($crate::search::sentence::SentenceValue::from($figure)),*];
                 $crate::search::stats::trace!($worker, decide(&EVENT, $succeeded, &figures));
             }
         }
@@ -80,12 +80,12 @@ macro_rules! trace {
 
 pub(super) use {count, remark, report, trace, visit};
 
-/// Several times the number of places that count.
+/// The counters' slots: several times the number of decision points.
 const SLOTS: usize = if IS_COUNTING { 512 } else { 0 };
 
-/// Tries and successes, filed by the address of their event.
+/// Tries and successes, filed by the address of their decision point.
 #[derive(Clone)]
-pub struct Stats([Option<(&'static Event, [u64; 2])>; SLOTS]);
+pub struct Stats([Option<(&'static DecisionPoint, [u64; 2])>; SLOTS]);
 
 #[cfg(not(any(feature = "stats", feature = "trace")))]
 static_assertions::assert_eq_size!(Stats, ());
@@ -116,8 +116,8 @@ impl Counter {
 impl Stats {
     #[cfg(any(feature = "stats", feature = "trace"))]
     #[inline]
-    pub(super) fn add(&mut self, event: &'static Event, succeeded: bool) {
-        let mut slot = std::ptr::from_ref(event).addr() / size_of::<Event>() % SLOTS;
+    pub(super) fn add(&mut self, event: &'static DecisionPoint, succeeded: bool) {
+        let mut slot = std::ptr::from_ref(event).addr() / size_of::<DecisionPoint>() % SLOTS;
         while self.0[slot].is_some_and(|(other, _)| !std::ptr::eq(other, event)) {
             slot = (slot + 1) % SLOTS;
         }
@@ -126,12 +126,13 @@ impl Stats {
         *successes += u64::from(succeeded);
     }
 
-    /// One for each kind of decision that came up, in the order of the switch table.
+    /// A counter for each kind of decision that came up, in the order of the switch table.
     pub fn counters(&self) -> Vec<Counter> {
         let mut counters = BTreeMap::new();
         let counted = self.0.iter().flatten().filter(|(event, _)| !event.success.is_empty());
         for &(event, [tries, successes]) in counted {
-            let (name, success) = (event.name.to_owned(), event.success.to_owned());
+            let name = event.name.to_owned();
+            let success = event.success.to_owned();
             let empty = Counter { name, success, tries: 0, successes: 0 };
             let counter = counters.entry(empty.place()).or_insert(empty);
             counter.tries += tries;

@@ -1,16 +1,16 @@
 //! One thread's state, and its elementary acts: playing a move, evaluating, watching the limits.
 
-use super::clock::Timer;
+use super::clock::TimeManager;
 use super::heuristics::States;
 use super::heuristics::tablebases::Probing;
 use super::pv::PvTable;
 use super::root_moves::RootMoves;
-use super::stack::{Frame, PrevMove, Stack};
+use super::stack::{PrevMove, Stack, StackFrame};
 use super::stats::{Stats, count, trace};
 use super::tt::TranspositionTable;
 use super::{Board, Config, Signals};
 use crate::chess::{Depth, Game, Move, MoveSets, Ply, Position, Rules, Score};
-use crate::eval::{Estimate, Evaluator};
+use crate::eval::{Evaluator, LazyEval};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -21,17 +21,17 @@ pub type Step<T = ()> = ControlFlow<Score, T>;
 /// Nodes between looks at the clock.
 const POLL_INTERVAL: u64 = 512;
 
-/// What all threads count together. It has its cache lines to itself, since all of them write to it.
+/// The counters of all threads, on cache lines of their own since every thread writes to them.
 #[derive(Default)]
 #[repr(align(128))]
-pub struct Team {
+pub struct SharedState {
     pub nodes: AtomicU64,
     pub tablebase_hits: AtomicU64,
 }
 
 /// What each thread is told of a search.
 #[derive(Clone)]
-pub struct Orders {
+pub struct SearchParams {
     pub table: TranspositionTable,
     pub probing: Probing,
     pub node_limit: Option<u64>,
@@ -48,16 +48,16 @@ pub struct Worker<P: Config> {
     /// What the heuristics remember; only they can look inside.
     pub state: States<P>,
     pub pv: PvTable,
-    /// The best root moves of the last finished iteration, as many as `Limits::multi_pv` asks for.
+    /// The best root moves of the last finished iteration, one for each line of MultiPV.
     pub lines: RootMoves,
     pub stats: Stats,
     #[cfg(feature = "trace")]
     pub recorder: Option<Box<super::trace::Recorder>>,
-    pub timer: Timer,
+    pub timer: TimeManager,
     pub ply: Ply,
     pub seldepth: Ply,
     pub iteration: Depth,
-    /// That of the last null move, or else of the oldest position kept from the game.
+    /// The ply of the last null move, or else of the oldest position kept from the game.
     first_repeatable_ply: i32,
     /// Once set, scores mean nothing, and every node returns without storing or learning.
     aborted: bool,
@@ -65,12 +65,12 @@ pub struct Worker<P: Config> {
     nodes_shared: u64,
     next_poll: u64,
     node_limit: u64,
-    pub team: Arc<Team>,
+    pub shared: Arc<SharedState>,
     pub probing: Probing,
 }
 
 impl<P: Config> Worker<P> {
-    pub fn new(p: P, table: TranspositionTable, team: Arc<Team>) -> Box<Self> {
+    pub fn new(p: P, table: TranspositionTable, shared: Arc<SharedState>) -> Box<Self> {
         Box::new(Self {
             board: P::Board::new(&Position::start(P::Rules::VARIANT)),
             lists: P::MoveLists::default(),
@@ -84,7 +84,7 @@ impl<P: Config> Worker<P> {
             stats: Stats::default(),
             #[cfg(feature = "trace")]
             recorder: None,
-            timer: Timer::untimed(&Signals::default()),
+            timer: TimeManager::untimed(&Signals::default()),
             ply: Ply::ROOT,
             seldepth: Ply::ROOT,
             iteration: Depth::HORIZON,
@@ -94,13 +94,13 @@ impl<P: Config> Worker<P> {
             nodes_shared: 0,
             next_poll: 0,
             node_limit: 0,
-            team,
+            shared,
             probing: Probing::default(),
             p,
         })
     }
 
-    /// For the live twin. A new game must follow.
+    /// Gives the live twin new values. A new game must follow.
     pub fn set_personality(&mut self, p: P) {
         if p.weights() != self.p.weights() {
             self.evaluator = P::Evaluator::new(&p);
@@ -108,23 +108,27 @@ impl<P: Config> Worker<P> {
         self.p = p;
     }
 
-    /// Forgets all that earlier searches taught.
+    /// Clears the histories and caches of earlier searches.
     pub fn new_game(&mut self) {
         self.evaluator.clear();
         self.state = States::new(&self.p);
     }
 
-    pub fn begin(&mut self, game: &Game, orders: Orders, timer: Timer) {
+    pub fn begin(&mut self, game: &Game, params: SearchParams, timer: TimeManager) {
         debug_assert_eq!(self.ply, Ply::ROOT, "the last search took back every move");
         self.lines.clear();
         self.board.reset(game.position());
         self.evaluator.set_root(&self.p, game.position());
         self.first_repeatable_ply = -self.stack.begin(game);
         self.state.clear(&self.p, game.position());
-        (self.tt, self.probing, self.timer) = (orders.table, orders.probing, timer);
-        self.node_limit = orders.node_limit.unwrap_or(u64::MAX);
+        self.tt = params.table;
+        self.probing = params.probing;
+        self.timer = timer;
+        self.node_limit = params.node_limit.unwrap_or(u64::MAX);
         self.next_poll = POLL_INTERVAL.min(self.node_limit);
-        (self.nodes, self.nodes_shared, self.aborted) = (0, 0, false);
+        self.nodes = 0;
+        self.nodes_shared = 0;
+        self.aborted = false;
     }
 
     /// The nodes of this thread in this search.
@@ -144,7 +148,7 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
-    pub fn frame(&self) -> &Frame {
+    pub fn frame(&self) -> &StackFrame {
         &self.stack[self.ply]
     }
 
@@ -213,43 +217,43 @@ impl<P: Config> Worker<P> {
             as u8
     }
 
-    /// For work that takes far longer than a node.
+    /// Brings the next look at the clock forward, after work that takes far longer than a node.
     pub fn poll_soon(&mut self) {
         self.next_poll = self.next_poll.min(self.nodes + POLL_INTERVAL / 32);
     }
 
     #[cold]
     fn poll(&mut self) {
-        let left = self.node_limit.saturating_sub(self.team_nodes());
+        let left = self.node_limit.saturating_sub(self.total_nodes());
         self.aborted |= left == 0 || self.timer.must_abort();
         self.next_poll = self.nodes + POLL_INTERVAL.min(left);
     }
 
     /// Adds this thread's newest nodes to those of all threads, and returns the total.
-    pub fn team_nodes(&mut self) -> u64 {
+    pub fn total_nodes(&mut self) -> u64 {
         let fresh = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
-        self.team.nodes.fetch_add(fresh, Relaxed) + fresh
+        self.shared.nodes.fetch_add(fresh, Relaxed) + fresh
     }
 
     /// The evaluator's score, which may stop early if it is far outside the window.
     #[inline(always)]
-    pub fn estimate(&mut self, alpha: Score, beta: Score) -> Estimate {
-        let estimate =
+    pub fn lazy_eval(&mut self, alpha: Score, beta: Score) -> LazyEval {
+        let lazy_eval =
             self.evaluator.evaluate::<P::Rules>(&self.p, self.board.position(), alpha, beta);
-        debug_assert!(!estimate.score.is_decisive());
-        debug_assert!(estimate.exact || estimate.score <= alpha || estimate.score >= beta);
+        debug_assert!(!lazy_eval.score.is_decisive());
+        debug_assert!(lazy_eval.exact || lazy_eval.score <= alpha || lazy_eval.score >= beta);
         if self.p.lazy_eval().enabled {
-            count!(self, "lazy_eval", "the evaluation stopped early", !estimate.exact;
-                "[the evaluation stopped early at {}, far outside the window|]", estimate.score);
+            count!(self, "lazy_eval", "the evaluation stopped early", !lazy_eval.exact;
+                "[the evaluation stopped early at {}, far outside the window|]", lazy_eval.score);
         }
-        if estimate.exact {
-            self.sample_eval(estimate.score);
+        if lazy_eval.exact {
+            self.sample_eval(lazy_eval.score);
         }
-        estimate
+        lazy_eval
     }
 
     pub fn evaluate(&mut self) -> Score {
-        self.estimate(-Score::INFINITE, Score::INFINITE).score
+        self.lazy_eval(-Score::INFINITE, Score::INFINITE).score
     }
 
     pub fn count_moves(&self) -> i32 {

@@ -1,22 +1,24 @@
 //! The engine behind one pointer. Calls cross it once a command, never inside the search.
 
-use super::options::{Declaration, Options};
+use super::options::{Declaration, UciOptions};
 use super::{bench, keys};
 use crate::chess::{Game, Move, Position, Rules, Score, Variant};
 use crate::eval::Breakdown;
 use crate::personality::{Fingerprint, Live, Values, one_line};
 #[cfg(feature = "trace")]
 use crate::search::trace::Recorder;
-use crate::search::{Config, Engine, Limits, Line, Outcome, Signals, Stats, Structure};
+use crate::search::{
+    Config, InfoLine, SearchEngine, SearchLimits, SearchResult, Signals, Stats, Structure,
+};
 
 pub trait Backend {
     fn search(
         &mut self,
         game: &Game,
-        limits: &Limits,
+        limits: &SearchLimits,
         signals: &Signals,
-        report: &mut dyn FnMut(&Line),
-    ) -> Outcome;
+        report: &mut dyn FnMut(&InfoLine),
+    ) -> SearchResult;
     fn perft(&mut self, position: &Position, depth: u32) -> Vec<(Move, u64)>;
     fn breakdown(&mut self, position: &Position) -> Breakdown;
     fn new_game(&mut self);
@@ -35,13 +37,13 @@ pub struct Blueprint {
     pub name: String,
     pub variant: Variant,
     pub has_default_depth: bool,
-    pub options: Options,
+    pub options: UciOptions,
     /// Lines for OpenBench's tuner. Only the live twin has any.
     pub spsa: Vec<String>,
     pub build: Box<dyn FnOnce() -> Box<dyn Backend> + Send>,
 }
 
-type SetKey<P> = fn(&mut Engine<P>, &str, &str) -> Result<(), String>;
+type SetKey<P> = fn(&mut SearchEngine<P>, &str, &str) -> Result<(), String>;
 
 impl Blueprint {
     pub fn fixed<P: Config>(personality: P) -> Blueprint {
@@ -51,8 +53,8 @@ impl Blueprint {
     }
 
     pub fn live<S: Structure>(personality: Live<S>) -> Blueprint {
-        let (keys, spsa) =
-            (keys::declarations(personality.settings()), keys::spsa(personality.settings()));
+        let keys = keys::declarations(personality.settings());
+        let spsa = keys::spsa(personality.settings());
         let set_key: SetKey<Live<S>> = |engine, name, value| {
             let mut settings = engine.personality().settings().clone();
             settings.set(name, value).map_err(|error| error.to_string())?;
@@ -68,10 +70,10 @@ impl Blueprint {
             name: full_name(personality.name(), personality.hash()),
             variant,
             has_default_depth: personality.search().default_depth > 0,
-            options: Options::new(variant, &Values::of(&personality), keys),
+            options: UciOptions::new(variant, &Values::of(&personality), keys),
             spsa: Vec::new(),
             build: Box::new(move || {
-                Box::new(Adapter { engine: Engine::new(personality), set_key })
+                Box::new(Adapter { engine: SearchEngine::new(personality), set_key })
             }),
         }
     }
@@ -82,7 +84,7 @@ fn full_name(personality: &str, hash: Fingerprint) -> String {
 }
 
 struct Adapter<P: Config> {
-    engine: Engine<P>,
+    engine: SearchEngine<P>,
     set_key: SetKey<P>,
 }
 
@@ -90,10 +92,10 @@ impl<P: Config> Backend for Adapter<P> {
     fn search(
         &mut self,
         game: &Game,
-        limits: &Limits,
+        limits: &SearchLimits,
         signals: &Signals,
-        report: &mut dyn FnMut(&Line),
-    ) -> Outcome {
+        report: &mut dyn FnMut(&InfoLine),
+    ) -> SearchResult {
         self.engine.search(game, limits, signals, report)
     }
 

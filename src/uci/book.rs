@@ -6,15 +6,15 @@ use crate::chess::notation::{parse_move, polyglot};
 use crate::chess::{Game, Move, Position, Rng, Variant};
 use std::path::Path;
 
-pub struct Book(Source);
+pub struct OpeningBook(BookSource);
 
-enum Source {
+enum BookSource {
     /// Every move of every line, with the key of the position that it is played in.
     Lines(Vec<(u64, Move)>),
     Polyglot(polyglot::Book),
 }
 
-impl Book {
+impl OpeningBook {
     pub fn built_in() -> Self {
         let mut entries = Vec::new();
         for (name, moves) in lines::LINES {
@@ -25,12 +25,12 @@ impl Book {
                 position = position.after(mv);
             }
         }
-        Self(Source::Lines(entries))
+        Self(BookSource::Lines(entries))
     }
 
     /// Reads a Polyglot file. The error names it.
     pub fn open(path: &Path) -> Result<Self, String> {
-        polyglot::Book::read(path).map(|book| Self(Source::Polyglot(book)))
+        polyglot::Book::read(path).map(|book| Self(BookSource::Polyglot(book)))
     }
 
     /// A book move, drawn by weight. The same position and seed always give the same one.
@@ -48,8 +48,8 @@ impl Book {
     /// A built-in move weighs one for each line that it continues.
     fn moves(&self, position: &Position) -> Vec<(Move, u16)> {
         match &self.0 {
-            Source::Polyglot(book) => book.moves(position),
-            Source::Lines(entries) => {
+            BookSource::Polyglot(book) => book.moves(position),
+            BookSource::Lines(entries) => {
                 let here = entries.iter().filter(|&&(key, _)| key == position.key());
                 here.map(|&(_, mv)| (mv, 1)).collect()
             }
@@ -67,7 +67,7 @@ mod tests {
 
     #[test]
     fn seeds_lead_through_many_whole_lines() {
-        let book = Book::built_in();
+        let book = OpeningBook::built_in();
         let follow = |seed| {
             let mut game = game(START, "");
             while let Some(mv) = book.choose(&game, seed) {
@@ -83,7 +83,7 @@ mod tests {
 
     #[test]
     fn the_book_knows_transpositions_and_nothing_else() {
-        let choose = |fen, moves| Book::built_in().choose(&game(fen, moves), 0);
+        let choose = |fen, moves| OpeningBook::built_in().choose(&game(fen, moves), 0);
         assert!(choose(START, "g1f3 b8c6 e2e4 e7e5").is_some());
         assert_eq!(choose(START, "h2h4"), None);
         assert_eq!(choose(KIWIPETE, ""), None);
@@ -96,9 +96,10 @@ mod tests {
             let key = polyglot::key(start.position()).to_be_bytes();
             [&key[..], &mv.to_be_bytes(), &weight.to_be_bytes(), &[0; 4]].concat()
         };
-        let (e4, d4) = (12 << 6 | 28, 11 << 6 | 27);
+        let e4 = 12 << 6 | 28;
+        let d4 = 11 << 6 | 27;
         let bytes = [entry(e4, 60_000), entry(d4, 20_000)].concat();
-        let book = Book(Source::Polyglot(polyglot::Book::from_bytes(bytes).unwrap()));
+        let book = OpeningBook(BookSource::Polyglot(polyglot::Book::from_bytes(bytes).unwrap()));
         let kings_pawn = start.position().parse_uci("e2e4");
         let count = (0..2000).filter(|&seed| book.choose(&start, seed) == kings_pawn).count();
         assert!((1420..1580).contains(&count), "{count}");

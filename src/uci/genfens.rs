@@ -10,7 +10,7 @@ use super::position::check_variant;
 use crate::chess::notation::epd::{self, EpdRecord};
 use crate::chess::notation::{book, text};
 use crate::chess::{Depth, Game, Position, Rng, Variant};
-use crate::search::{Limits, Signals};
+use crate::search::{SearchLimits, Signals};
 
 const MAX_COUNT: u64 = 10_000_000;
 /// One more ply is added half the time, so that either side may be to move.
@@ -23,20 +23,20 @@ const MAX_ATTEMPTS: usize = 2000;
 /// So many games of a PGN book are drawn and replayed. OpenBench gives up after a short silence.
 const MAX_PGN_GAMES: usize = 10_000;
 
-pub struct Request {
+pub struct GenFensCommand {
     count: u64,
     seed: u64,
     book: Option<String>,
 }
 
-impl Request {
+impl GenFensCommand {
     /// Reads `N [seed S] [book PATH]`. OpenBench may add words, which are ignored.
-    pub fn parse(arguments: &str) -> Result<Request, String> {
+    pub fn parse(arguments: &str) -> Result<GenFensCommand, String> {
         let words: Vec<&str> = arguments.split_whitespace().collect();
         let after = |name| {
             words.iter().position(|&word| word == name).map(|at| *words.get(at + 1).unwrap_or(&""))
         };
-        Ok(Request {
+        Ok(GenFensCommand {
             count: number("the count of `genfens`", words.first().unwrap_or(&""), 0..=MAX_COUNT)?,
             seed: after("seed").map_or(Ok(0), |text| number("the seed", text, 0..=u64::MAX))?,
             book: after("book")
@@ -66,7 +66,7 @@ impl Request {
             fens = pgn_fens(name, book, &mut rng)?;
             fens.iter().map(|(line, fen)| (*line, fen.as_str())).collect()
         };
-        let mut openings = Openings { lines, plies, variant, rng, seen: HashSet::new() };
+        let mut openings = OpeningSampler { lines, plies, variant, rng, seen: HashSet::new() };
         engine.new_game();
         for _ in (0..self.count).take_while(|_| !signals.is_stopped() && !output.is_closed()) {
             let position = openings.next(engine).map_err(|error| format!("{name}: {error}"))?;
@@ -88,7 +88,7 @@ fn pgn_fens(name: &str, text: String, rng: &mut Rng) -> Result<Vec<(usize, Strin
     sample.iter().map(|written| Ok((written.line, written.game()?.position().fen()))).collect()
 }
 
-struct Openings<'a> {
+struct OpeningSampler<'a> {
     lines: Vec<(usize, &'a str)>,
     plies: usize,
     variant: Variant,
@@ -96,11 +96,14 @@ struct Openings<'a> {
     seen: HashSet<u64>,
 }
 
-impl Openings<'_> {
+impl OpeningSampler<'_> {
     /// A position not given before, which a quick search finds playable for both sides.
     fn next(&mut self, engine: &mut dyn Backend) -> Result<Position, String> {
-        let limits =
-            Limits { depth: Some(PROBE_DEPTH), nodes: Some(PROBE_NODES), ..Limits::default() };
+        let limits = SearchLimits {
+            depth: Some(PROBE_DEPTH),
+            nodes: Some(PROBE_NODES),
+            ..SearchLimits::default()
+        };
         for _ in 0..MAX_ATTEMPTS {
             let game = self.random_game()?;
             if game.ending().is_none()

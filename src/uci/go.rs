@@ -11,11 +11,11 @@ use crate::chess::notation::text::excerpt;
 use crate::chess::{Color, Depth, Game, Move, Position, Square};
 use crate::eval::win_rate;
 use crate::personality::{WinRate, one_line};
-use crate::search::{Clock, Limits, Line, Signals};
+use crate::search::{InfoLine, PlayerClock, SearchLimits, Signals};
 
 /// The first iterations take less time than a write each, so their lines go out together.
 const BATCHING_TIME: Duration = Duration::from_millis(2);
-/// About 30 years: beyond any clock, and far from overflow in the arithmetic on it.
+/// The longest time, about 30 years: beyond any clock, and far from overflow.
 const MAX_MILLISECONDS: u64 = 1 << 40;
 pub const NO_MOVE: &str = "(none)";
 const NUMBERED: [&str; 10] = [
@@ -32,17 +32,17 @@ const NUMBERED: [&str; 10] = [
 ];
 
 #[derive(Default)]
-pub struct Go {
-    pub limits: Limits,
+pub struct GoCommand {
+    pub limits: SearchLimits,
     pub infinite: bool,
     pub ponder: bool,
     /// What was wrong with the command. It is answered all the same.
     pub complaints: Vec<String>,
 }
 
-impl Go {
-    pub fn parse(arguments: &str, position: &Position) -> Go {
-        let mut go = Go::default();
+impl GoCommand {
+    pub fn parse(arguments: &str, position: &Position) -> GoCommand {
+        let mut go = GoCommand::default();
         let mut numbers = [None; NUMBERED.len()];
         let mut words = arguments.split_whitespace().peekable();
         while let Some(word) = words.next() {
@@ -97,7 +97,7 @@ impl Go {
             if side == Color::White { (wtime, btime, winc) } else { (btime, wtime, binc) };
         let limits = &mut self.limits;
         // Any sign of a clock means that the GUI is waiting for a move.
-        limits.clock = own.or(other).or(increment).map(|remaining| Clock {
+        limits.clock = own.or(other).or(increment).map(|remaining| PlayerClock {
             remaining: time(remaining),
             increment: time(increment.unwrap_or(0)),
             moves_to_go: moves_to_go.filter(|&moves| moves > 0).map(count),
@@ -105,7 +105,8 @@ impl Go {
         limits.movetime = movetime.map(time);
         limits.depth = depth.map(|depth| Depth(count(depth) as i32));
         limits.mate = mate.map(count);
-        (limits.nodes, limits.soft_nodes) = (nodes, soft_nodes);
+        limits.nodes = nodes;
+        limits.soft_nodes = soft_nodes;
     }
 
     /// Whether the user wants the engine's own opinion, which a book move is not.
@@ -118,15 +119,15 @@ impl Go {
 }
 
 /// One search, ready for the engine's thread.
-pub struct Search {
+pub struct SearchJob {
     pub game: Game,
-    pub limits: Limits,
+    pub limits: SearchLimits,
     pub infinite: bool,
     pub chess960: bool,
     pub win_rate: Option<WinRate>,
 }
 
-impl Search {
+impl SearchJob {
     /// Reports as it goes, and returns what is left to send, ending in `bestmove`.
     pub fn run(&self, engine: &mut dyn Backend, signals: &Signals, output: &Output) -> String {
         let mut unsent = String::new();
@@ -165,7 +166,7 @@ impl Search {
     }
 
     /// The thousandths of a win, a draw and a loss, if they are to be shown.
-    fn chances(&self, line: &Line) -> Option<[i32; 3]> {
+    fn chances(&self, line: &InfoLine) -> Option<[i32; 3]> {
         let model = self.win_rate?;
         Some(if line.is_tablebase_draw {
             [0, 1000, 0]

@@ -10,13 +10,13 @@ use crate::chess::notation::text::excerpt;
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verb {
+pub enum UciCommand {
     Uci,
     IsReady,
     SetOption,
     NewGame,
     Position,
-    Go,
+    GoCommand,
     Stop,
     PonderHit,
     Quit,
@@ -31,36 +31,36 @@ pub enum Verb {
     Trace,
 }
 
-impl Verb {
-    fn of(word: &str) -> Option<Verb> {
+impl UciCommand {
+    fn of(word: &str) -> Option<UciCommand> {
         Some(match word {
-            "uci" => Verb::Uci,
-            "isready" => Verb::IsReady,
-            "setoption" => Verb::SetOption,
-            "ucinewgame" => Verb::NewGame,
-            "position" => Verb::Position,
-            "go" => Verb::Go,
-            "stop" => Verb::Stop,
-            "ponderhit" => Verb::PonderHit,
-            "quit" => Verb::Quit,
-            "debug" | "register" => Verb::Ignored,
-            "d" => Verb::Display,
-            "eval" => Verb::Eval,
-            "bench" => Verb::Bench,
-            "genfens" => Verb::GenFens,
-            "playgame" => Verb::SelfPlay,
-            "spsa" => Verb::Spsa,
+            "uci" => UciCommand::Uci,
+            "isready" => UciCommand::IsReady,
+            "setoption" => UciCommand::SetOption,
+            "ucinewgame" => UciCommand::NewGame,
+            "position" => UciCommand::Position,
+            "go" => UciCommand::GoCommand,
+            "stop" => UciCommand::Stop,
+            "ponderhit" => UciCommand::PonderHit,
+            "quit" => UciCommand::Quit,
+            "debug" | "register" => UciCommand::Ignored,
+            "d" => UciCommand::Display,
+            "eval" => UciCommand::Eval,
+            "bench" => UciCommand::Bench,
+            "genfens" => UciCommand::GenFens,
+            "playgame" => UciCommand::SelfPlay,
+            "spsa" => UciCommand::Spsa,
             #[cfg(feature = "trace")]
-            "trace" => Verb::Trace,
+            "trace" => UciCommand::Trace,
             _ => return None,
         })
     }
 
     /// The first command in a line, and its arguments. Words before it are skipped, as UCI asks.
-    pub fn find(mut line: &str) -> Option<(Verb, &str)> {
+    pub fn find(mut line: &str) -> Option<(UciCommand, &str)> {
         loop {
             let (word, rest) = split_word(line)?;
-            if let Some(verb) = Verb::of(word) {
+            if let Some(verb) = UciCommand::of(word) {
                 return Some((verb, rest));
             }
             line = rest;
@@ -70,7 +70,7 @@ impl Verb {
 
 /// Whether the text begins with a command of the engine.
 pub fn is_command(text: &str) -> bool {
-    split_word(text).is_some_and(|(word, _)| Verb::of(word).is_some())
+    split_word(text).is_some_and(|(word, _)| UciCommand::of(word).is_some())
 }
 
 /// The first word, and what follows it.

@@ -1,6 +1,6 @@
 //! The live twin's keys, as options and as parameters for a tuner.
 
-use super::options::{Declaration, Effect, Type};
+use super::options::{Declaration, OptionEffect, OptionType};
 use crate::personality::{Key, Kind, Settings, Value};
 
 /// The customary final learning rate of SPSA.
@@ -16,14 +16,14 @@ pub fn changeable() -> impl Iterator<Item = &'static Key> {
 pub fn declarations(settings: &Settings) -> Vec<Declaration> {
     let declare = |key: &'static Key| {
         let kind = match (key.kind, settings.value(key)) {
-            (Kind::Bool, Value::Bool(default)) => Type::Check(default),
+            (Kind::Bool, Value::Bool(default)) => OptionType::Check(default),
             (Kind::Int { min, max }, Value::Int(default)) => {
-                Type::spin(default.into(), min.into()..=max.into())
+                OptionType::spin(default.into(), min.into()..=max.into())
             }
-            (Kind::Choice(choices), Value::Name(default)) => Type::Combo { default, choices },
+            (Kind::Choice(choices), Value::Name(default)) => OptionType::Combo { default, choices },
             _ => return None,
         };
-        Some(Declaration { name: key.name, kind, effect: Effect::Key })
+        Some(Declaration { name: key.name, kind, effect: OptionEffect::Key })
     };
     changeable().filter_map(declare).collect()
 }

@@ -1,12 +1,13 @@
 //! The UCI protocol: all that an emitted binary runs.
 //!
 //! One thread reads commands (`session.rs`) and never blocks on the engine, so `stop` is always
-//! heard. It queues work for one long-lived thread that owns the engine (`worker.rs`). Only
+//! heard. It queues work for one long-lived thread that owns the engine (`engine_thread.rs`). Only
 //! `backend.rs` is generic over the personality, so the rest is compiled once for all binaries.
 
 mod backend;
 mod bench;
 pub mod book;
+mod engine_thread;
 mod genfens;
 mod go;
 mod input;
@@ -21,7 +22,6 @@ mod session;
 mod tests;
 #[cfg(feature = "trace")]
 mod trace;
-mod worker;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -33,7 +33,7 @@ pub use bench::{default_depth as bench_depth, positions as bench_positions};
 pub use input::is_command;
 pub use keys::{R_END, changeable as changeable_keys};
 use output::Output;
-use session::{Fault, Session};
+use session::{ScriptError, UciSession};
 
 const USAGE: &str = "\
 With no arguments this is a UCI engine. Arguments are run as its commands:
@@ -63,15 +63,15 @@ fn run(blueprint: Blueprint) -> ExitCode {
         Some("--help" | "-h") => output.send(format_args!("{}\n\n{USAGE}", blueprint.name)),
         _ => match serve(blueprint, &arguments, &output) {
             Ok(()) => {}
-            Err(Fault::Usage(message)) => return fail(&message, 2),
-            Err(Fault::Failure(message)) => return fail(&message, 1),
+            Err(ScriptError::Usage(message)) => return fail(&message, 2),
+            Err(ScriptError::Failure(message)) => return fail(&message, 1),
         },
     }
     output.check().map_or_else(|error| fail(&error, 1), |()| ExitCode::SUCCESS)
 }
 
-fn serve(blueprint: Blueprint, arguments: &[String], output: &Output) -> Result<(), Fault> {
-    let session = Session::start(blueprint, output.clone()).map_err(Fault::Failure)?;
+fn serve(blueprint: Blueprint, arguments: &[String], output: &Output) -> Result<(), ScriptError> {
+    let session = UciSession::start(blueprint, output.clone()).map_err(ScriptError::Failure)?;
     if arguments.is_empty() {
         session.converse(io::stdin().lock());
         Ok(())

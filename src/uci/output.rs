@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use crate::search::{Bound, Line};
+use crate::search::{Bound, InfoLine};
 
 #[derive(Clone)]
 pub struct Output {
@@ -43,9 +43,13 @@ impl Output {
     }
 }
 
-pub fn info<'a>(line: &'a Line, chess960: bool, chances: Option<[i32; 3]>) -> impl Display + 'a {
+pub fn info<'a>(
+    line: &'a InfoLine,
+    chess960: bool,
+    chances: Option<[i32; 3]>,
+) -> impl Display + 'a {
     fmt::from_fn(move |f| {
-        let Line { depth, seldepth, multi_pv, score, nodes, time, hashfull, .. } = *line;
+        let InfoLine { depth, seldepth, multi_pv, score, nodes, time, hashfull, .. } = *line;
         if line.pv.is_empty() {
             return write!(f, "info depth {depth} score {score}");
         }

@@ -3,7 +3,7 @@
 use crate::chess::notation::text::excerpt;
 use crate::chess::{Game, Piece, Position, Square, Variant};
 
-/// Longer than the rules let a game be, and short enough for the move counters.
+/// The longest game: longer than the rules allow, and short enough for the move counters.
 const MAX_GAME_PLIES: usize = 20_000;
 
 /// The game that the arguments of `position` describe.

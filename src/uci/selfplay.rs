@@ -4,7 +4,7 @@ use super::backend::Backend;
 use super::input::number;
 use crate::chess::viriformat::{ScoredGame, pack};
 use crate::chess::{Color, Ending, Game, Position, Rng, Score, Variant};
-use crate::search::{Limits, Signals};
+use crate::search::{SearchLimits, Signals};
 
 /// An opening that the first search finds this lopsided is drawn again.
 const MAX_OPENING_SCORE: i32 = 400;
@@ -23,22 +23,22 @@ const MAX_PLIES: usize = 600;
 /// The bytes in one line of the answer. A reader may take a much longer line for a flood.
 const LINE_BYTES: usize = 8 << 10;
 
-pub struct Request {
+pub struct PlayGameCommand {
     seed: u64,
     soft_nodes: u64,
     random_plies: usize,
     static_samples: usize,
 }
 
-impl Request {
+impl PlayGameCommand {
     /// Reads `SEED SOFT_NODES RANDOM_PLIES [STATIC_SAMPLES]`.
-    pub fn parse(arguments: &str, variant: Variant) -> Result<Request, String> {
+    pub fn parse(arguments: &str, variant: Variant) -> Result<PlayGameCommand, String> {
         if variant != Variant::Chess {
             return Err(format!("training data cannot hold games of {}", variant.name()));
         }
         let mut words = arguments.split_whitespace();
         let mut word = || words.next().unwrap_or_default();
-        Ok(Request {
+        Ok(PlayGameCommand {
             seed: number("the seed of `playgame`", word(), 0..=u64::MAX)?,
             soft_nodes: number("the nodes of `playgame`", word(), 1..=1 << 40)?,
             random_plies: number("the random plies of `playgame`", word(), 0..=100)?,
@@ -59,7 +59,8 @@ impl Request {
         let mut rng = Rng::new(self.seed);
         let adjudicates = rng.below(PLAYED_OUT) != 0;
         for _ in 0..MAX_ATTEMPTS {
-            let (opening, mut samples) = (self.opening(start, &mut rng), Vec::new());
+            let opening = self.opening(start, &mut rng);
+            let mut samples = Vec::new();
             let game = self.play(engine, opening, adjudicates, signals, &mut samples);
             if signals.is_stopped() {
                 return Err("playgame stopped".to_owned());
@@ -75,8 +76,8 @@ impl Request {
         ))
     }
 
-    /// Always the same number, so that a file of them can be cut after any game. A very short game
-    /// repeats some.
+    /// A game has a fixed number of samples, so that their file can be cut after any game.
+    /// A very short game repeats some.
     fn choose(
         &self,
         mut samples: Vec<(Position, Score)>,
@@ -101,7 +102,7 @@ impl Request {
         })
     }
 
-    /// `None` if the opening is no contest.
+    /// Plays a game; `None` if the opening is too lopsided.
     fn play(
         &self,
         engine: &mut dyn Backend,
@@ -110,14 +111,15 @@ impl Request {
         signals: &Signals,
         samples: &mut Vec<(Position, Score)>,
     ) -> Option<ScoredGame> {
-        let limits = Limits {
+        let limits = SearchLimits {
             soft_nodes: Some(self.soft_nodes),
             nodes: Some(HARD_NODES_FACTOR * self.soft_nodes),
             seed: self.seed,
             silent: true,
-            ..Limits::default()
+            ..SearchLimits::default()
         };
-        let (mut game, mut plies) = (Game::new(start), Vec::new());
+        let mut game = Game::new(start);
+        let mut plies = Vec::new();
         engine.new_game();
         let winner = loop {
             match game.ending() {

@@ -4,11 +4,11 @@ use std::io::BufRead;
 use std::sync::mpsc::{self, Sender};
 
 use super::backend::{Backend, Blueprint};
-use super::go::{Go, NO_MOVE, Search, wait_to_move};
-use super::input::{self, Verb, number, split_word};
-use super::options::{Change, Options};
+use super::engine_thread::{EngineThread, Task, TaskKind};
+use super::go::{GoCommand, NO_MOVE, SearchJob, wait_to_move};
+use super::input::{self, UciCommand, number, split_word};
+use super::options::{EngineChange, UciOptions};
 use super::output::Output;
-use super::worker::{Task, TaskKind, Worker};
 use super::{bench, genfens, perft, position, selfplay};
 use crate::chess::notation::text::excerpt;
 use crate::chess::{Depth, Game, Position, Variant};
@@ -16,37 +16,37 @@ use crate::personality::one_line;
 
 /// Why commands given as arguments were not all run.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum ScriptError {
     Usage(String),
     Failure(String),
 }
 
-pub struct Session {
+pub struct UciSession {
     name: String,
     variant: Variant,
     has_default_depth: bool,
-    options: Options,
+    options: UciOptions,
     spsa: Vec<String>,
     /// `None` from a refused `position` until one is accepted.
     game: Option<Game>,
-    worker: Worker,
+    engine_thread: EngineThread,
     output: Output,
     /// Set while running arguments: errors then end the run, and nobody can send `stop`.
     script_errors: Option<Sender<String>>,
     has_quit: bool,
 }
 
-impl Session {
-    pub fn start(blueprint: Blueprint, output: Output) -> Result<Session, String> {
+impl UciSession {
+    pub fn start(blueprint: Blueprint, output: Output) -> Result<UciSession, String> {
         let Blueprint { name, variant, has_default_depth, options, spsa, build } = blueprint;
-        Ok(Session {
+        Ok(UciSession {
             name,
             variant,
             has_default_depth,
             options,
             spsa,
             game: Some(Game::new(Position::start(variant))),
-            worker: Worker::start(build)?,
+            engine_thread: EngineThread::start(build)?,
             output,
             script_errors: None,
             has_quit: false,
@@ -64,25 +64,25 @@ impl Session {
                 self.output.complain(&error);
             }
         }
-        self.worker.stop(if self.output.is_closed() { |_| true } else { Task::is_endless });
-        self.worker.wait();
+        self.engine_thread.stop(if self.output.is_closed() { |_| true } else { Task::is_endless });
+        self.engine_thread.wait();
     }
 
     /// Runs each command to its end, and stops at the first error.
-    pub fn run_script(mut self, commands: &[String]) -> Result<(), Fault> {
+    pub fn run_script(mut self, commands: &[String]) -> Result<(), ScriptError> {
         let (sender, errors) = mpsc::channel();
         self.script_errors = Some(sender);
         for command in commands {
             if !input::is_command(command) {
-                return Err(Fault::Usage(format!(
+                return Err(ScriptError::Usage(format!(
                     "unknown command `{}`; see --help",
                     excerpt(command)
                 )));
             }
-            self.execute(command).map_err(Fault::Usage)?;
-            self.worker.wait();
+            self.execute(command).map_err(ScriptError::Usage)?;
+            self.engine_thread.wait();
             if let Ok(error) = errors.try_recv() {
-                return Err(Fault::Failure(error));
+                return Err(ScriptError::Failure(error));
             }
             if self.has_quit {
                 break;
@@ -92,7 +92,7 @@ impl Session {
     }
 
     fn refuse_cut(&mut self, start: &str) -> Result<(), String> {
-        if let Some((Verb::Position, _)) = Verb::find(start) {
+        if let Some((UciCommand::Position, _)) = UciCommand::find(start) {
             self.game = None;
         }
         Err(format!("a line is longer than the limit of {} bytes", input::MAX_LINE_BYTES))
@@ -104,44 +104,44 @@ impl Session {
     }
 
     fn execute(&mut self, line: &str) -> Result<(), String> {
-        let Some((verb, arguments)) = Verb::find(line) else {
+        let Some((verb, arguments)) = UciCommand::find(line) else {
             return split_word(line)
                 .map_or(Ok(()), |_| Err(format!("unknown command `{}`", excerpt(line))));
         };
         match verb {
-            Verb::Uci => self.introduce(),
-            Verb::IsReady => self.say("readyok".to_string()),
-            Verb::SetOption => self.set_option(arguments)?,
-            Verb::NewGame => {
+            UciCommand::Uci => self.introduce(),
+            UciCommand::IsReady => self.say("readyok".to_string()),
+            UciCommand::SetOption => self.set_option(arguments)?,
+            UciCommand::NewGame => {
                 self.options.new_game();
-                self.worker.queue(|engine| engine.new_game());
+                self.engine_thread.queue(|engine| engine.new_game());
             }
-            Verb::Position => {
+            UciCommand::Position => {
                 self.game = None;
                 self.game = Some(position::parse(arguments, self.variant)?);
             }
-            Verb::Go => match split_word(arguments) {
+            UciCommand::GoCommand => match split_word(arguments) {
                 Some(("perft", depth)) => self.perft(depth)?,
                 _ => self.go(arguments)?,
             },
-            Verb::Stop => self.worker.stop(|_| true),
-            Verb::PonderHit => self.worker.ponder_hit(),
-            Verb::Quit => {
-                self.worker.stop(Task::is_search);
+            UciCommand::Stop => self.engine_thread.stop(|_| true),
+            UciCommand::PonderHit => self.engine_thread.ponder_hit(),
+            UciCommand::Quit => {
+                self.engine_thread.stop(Task::is_search);
                 self.has_quit = true;
             }
-            Verb::Ignored => {}
-            Verb::Display => self.say(position::describe(self.game()?.position())),
-            Verb::Eval => self.evaluate()?,
-            Verb::Bench => self.bench(arguments)?,
-            Verb::GenFens => self.genfens(arguments)?,
-            Verb::SelfPlay => self.selfplay(arguments)?,
-            Verb::Spsa if self.spsa.is_empty() => {
+            UciCommand::Ignored => {}
+            UciCommand::Display => self.say(position::describe(self.game()?.position())),
+            UciCommand::Eval => self.evaluate()?,
+            UciCommand::Bench => self.bench(arguments)?,
+            UciCommand::GenFens => self.genfens(arguments)?,
+            UciCommand::SelfPlay => self.selfplay(arguments)?,
+            UciCommand::Spsa if self.spsa.is_empty() => {
                 return Err("there is nothing to tune; `spsa` needs an engine from `darkswitch build --live`".into());
             }
-            Verb::Spsa => self.say(self.spsa.join("\n")),
+            UciCommand::Spsa => self.say(self.spsa.join("\n")),
             #[cfg(feature = "trace")]
-            Verb::Trace => self.trace(arguments)?,
+            UciCommand::Trace => self.trace(arguments)?,
         }
         Ok(())
     }
@@ -149,16 +149,17 @@ impl Session {
     /// Replies once earlier commands are done, or at once during a search.
     fn say(&self, text: String) {
         let output = self.output.clone();
-        if self.worker.is_searching() {
+        if self.engine_thread.is_searching() {
             output.send(text)
         } else {
-            self.worker.queue(move |_| output.send(text))
+            self.engine_thread.queue(move |_| output.send(text))
         }
     }
 
     /// Where the engine's thread reports an error.
     fn reporter(&self) -> impl FnOnce(Result<(), String>) + Send + use<> {
-        let (output, script_errors) = (self.output.clone(), self.script_errors.clone());
+        let output = self.output.clone();
+        let script_errors = self.script_errors.clone();
         move |result| match (result, script_errors) {
             (Ok(()), _) => {}
             (Err(error), Some(errors)) => errors.send(error).unwrap_or_default(),
@@ -177,8 +178,9 @@ impl Session {
 
     fn set_option(&mut self, arguments: &str) -> Result<(), String> {
         if let Some(change) = self.options.set(arguments)? {
-            let (report, output) = (self.reporter(), self.output.clone());
-            self.worker.queue(move |engine| report(apply(change, engine, &output)));
+            let report = self.reporter();
+            let output = self.output.clone();
+            self.engine_thread.queue(move |engine| report(apply(change, engine, &output)));
         }
         Ok(())
     }
@@ -188,7 +190,7 @@ impl Session {
             Ok(game) => game.clone(),
             Err(error) => return self.go_without_position(arguments, error),
         };
-        let mut go = Go::parse(arguments, game.position());
+        let mut go = GoCommand::parse(arguments, game.position());
         if let Some(complaint) = go.complaints.first() {
             if self.script_errors.is_some() {
                 return Err(complaint.clone());
@@ -196,12 +198,13 @@ impl Session {
             self.output.complain(complaint);
         }
         if self.script_errors.is_some() {
-            (go.infinite, go.ponder) = (false, false);
+            go.infinite = false;
+            go.ponder = false;
         }
         self.options.complete(&mut go.limits, go.infinite);
         self.follow_book(&game, &mut go);
         let kind = self.kind_of(&game, &go);
-        let search = Search {
+        let search = SearchJob {
             game,
             limits: go.limits,
             infinite: go.infinite,
@@ -218,7 +221,8 @@ impl Session {
 
     /// A move for the previous position would be taken for a move in the refused one.
     fn go_without_position(&mut self, arguments: &str, error: String) -> Result<(), String> {
-        let Go { infinite, ponder, .. } = Go::parse(arguments, &Position::start(self.variant));
+        let GoCommand { infinite, ponder, .. } =
+            GoCommand::parse(arguments, &Position::start(self.variant));
         let kind = if infinite || ponder { TaskKind::Endless } else { TaskKind::Batch };
         self.start_task(Task::new(kind, ponder), move |_, task, output| {
             output.complain(&error);
@@ -229,7 +233,7 @@ impl Session {
         Ok(())
     }
 
-    fn kind_of(&self, game: &Game, go: &Go) -> TaskKind {
+    fn kind_of(&self, game: &Game, go: &GoCommand) -> TaskKind {
         if go.infinite {
             TaskKind::Endless
         } else if !go.ponder && !game.position().has_legal_move() {
@@ -243,17 +247,18 @@ impl Session {
     }
 
     /// A book move is searched for one ply, since runners want a score with every move.
-    fn follow_book(&mut self, game: &Game, go: &mut Go) {
+    fn follow_book(&mut self, game: &Game, go: &mut GoCommand) {
         let book = self.options.book_at(game.position().game_ply()).filter(|_| !go.is_analysis());
         if let Some(mv) = book.and_then(|book| book.choose(game, go.limits.seed)) {
-            (go.limits.root_moves, go.limits.depth) = (vec![mv], Some(Depth(1)));
+            go.limits.root_moves = vec![mv];
+            go.limits.depth = Some(Depth(1));
         }
     }
 
     fn evaluate(&self) -> Result<(), String> {
         let position = *self.game()?.position();
         let output = self.output.clone();
-        self.worker.queue(move |engine| {
+        self.engine_thread.queue(move |engine| {
             let terms = engine.breakdown(&position);
             let for_white = terms.total();
             let score = for_white * position.side_to_move().sign();
@@ -286,8 +291,9 @@ impl Session {
     }
 
     fn genfens(&mut self, arguments: &str) -> Result<(), String> {
-        let (request, variant, report) =
-            (genfens::Request::parse(arguments)?, self.variant, self.reporter());
+        let request = genfens::GenFensCommand::parse(arguments)?;
+        let variant = self.variant;
+        let report = self.reporter();
         self.start_task(Task::batch(), move |engine, task, output| {
             report(request.run(engine, variant, &task.signals, output));
         });
@@ -295,7 +301,7 @@ impl Session {
     }
 
     fn selfplay(&mut self, arguments: &str) -> Result<(), String> {
-        let request = selfplay::Request::parse(arguments, self.variant)?;
+        let request = selfplay::PlayGameCommand::parse(arguments, self.variant)?;
         let start = *self.game()?.position();
         let report = self.reporter();
         self.start_task(Task::batch(), move |engine, task, output| {
@@ -306,7 +312,8 @@ impl Session {
 
     #[cfg(feature = "trace")]
     fn trace(&mut self, arguments: &str) -> Result<(), String> {
-        let request = super::trace::Request::parse(arguments, self.game()?, self.options.seed)?;
+        let request =
+            super::trace::TraceCommand::parse(arguments, self.game()?, self.options.seed)?;
         self.start_task(Task::batch(), move |engine, task, output| {
             output.send(request.run(engine, &task.signals));
         });
@@ -320,18 +327,18 @@ impl Session {
         job: impl FnOnce(&mut dyn Backend, &Task, &Output) + Send + 'static,
     ) {
         let output = self.output.clone();
-        self.worker.stop(Task::is_endless);
-        self.worker.queue_task(task, move |engine, task| job(engine, task, &output));
+        self.engine_thread.stop(Task::is_endless);
+        self.engine_thread.queue_task(task, move |engine, task| job(engine, task, &output));
     }
 }
 
-fn apply(change: Change, engine: &mut dyn Backend, output: &Output) -> Result<(), String> {
+fn apply(change: EngineChange, engine: &mut dyn Backend, output: &Output) -> Result<(), String> {
     match change {
-        Change::Hash(megabytes) => engine.set_hash(megabytes)?,
-        Change::Threads(count) => engine.set_threads(count),
-        Change::Clear => engine.new_game(),
-        Change::Key(name, value) => engine.set_key(name, &value)?,
-        Change::Notices(texts) => texts
+        EngineChange::Hash(megabytes) => engine.set_hash(megabytes)?,
+        EngineChange::Threads(count) => engine.set_threads(count),
+        EngineChange::Clear => engine.new_game(),
+        EngineChange::Key(name, value) => engine.set_key(name, &value)?,
+        EngineChange::Notices(texts) => texts
             .iter()
             .for_each(|text| output.send(format_args!("info string {}", one_line(text)))),
     }

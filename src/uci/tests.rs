@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use super::session::{Fault, Session};
+use super::session::{ScriptError, UciSession};
 use super::{Blueprint, Output, input};
 use crate::chess::syzygy::tests::constant_table;
 use crate::chess::tests::{game, position};
@@ -29,15 +29,16 @@ struct Gui {
     lines: Receiver<String>,
 }
 
-fn session<R: Rules>(toml: &str) -> (Session, Receiver<String>) {
+fn session<R: Rules>(toml: &str) -> (UciSession, Receiver<String>) {
     let personality = Live::<StructureOf<R, GlobalBoard, GlobalLists, NoHistory, Material>>::new(
         Settings::from_text(toml).unwrap(),
     );
-    let ((reader, writer), (sender, lines)) = (io::pipe().unwrap(), mpsc::channel());
+    let (reader, writer) = io::pipe().unwrap();
+    let (sender, lines) = mpsc::channel();
     thread::spawn(move || {
         BufReader::new(reader).lines().try_for_each(|line| sender.send(line.unwrap()))
     });
-    (Session::start(Blueprint::live(personality), Output::new(writer)).unwrap(), lines)
+    (UciSession::start(Blueprint::live(personality), Output::new(writer)).unwrap(), lines)
 }
 
 impl Gui {
@@ -46,7 +47,8 @@ impl Gui {
     }
 
     fn of<R: Rules>(toml: &str) -> Gui {
-        let ((session, lines), (reader, input)) = (session::<R>(toml), io::pipe().unwrap());
+        let (session, lines) = session::<R>(toml);
+        let (reader, input) = io::pipe().unwrap();
         thread::spawn(move || session.converse(BufReader::new(reader)));
         Gui { input: Some(input), lines }
     }
@@ -407,7 +409,7 @@ fn other_rules_are_announced_and_benched() {
     assert!(count("option name OwnBook", &lines) == 0 && lines.last().unwrap().ends_with(" nps"));
 }
 
-fn with_arguments(arguments: &[&str]) -> Result<Vec<String>, Fault> {
+fn with_arguments(arguments: &[&str]) -> Result<Vec<String>, ScriptError> {
     let (session, lines) = session::<Standard>(SWITCHES);
     session.run_script(&input::commands(
         &arguments.iter().map(ToString::to_string).collect::<Vec<_>>(),
@@ -420,11 +422,11 @@ fn arguments_run_as_commands_and_wait_for_their_search() {
     let lines =
         with_arguments(&["position", "startpos", "moves", "e2e4", "go depth 5", "quit"]).unwrap();
     assert_eq!(word_after("depth", &lines), "5");
-    assert!(matches!(with_arguments(&["bnech"]), Err(Fault::Usage(_))));
-    assert!(matches!(with_arguments(&["bench", "x"]), Err(Fault::Usage(_))));
+    assert!(matches!(with_arguments(&["bnech"]), Err(ScriptError::Usage(_))));
+    assert!(matches!(with_arguments(&["bench", "x"]), Err(ScriptError::Usage(_))));
     assert!(matches!(
         with_arguments(&["genfens 1 seed 1 book missing.epd"]),
-        Err(Fault::Failure(_))
+        Err(ScriptError::Failure(_))
     ));
 }
 

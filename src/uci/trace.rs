@@ -9,23 +9,23 @@
 //! record on each line, with tabs between its fields, and `lab/explain/account.rs` reads it.
 
 use super::backend::Backend;
-use super::go::Go;
+use super::go::GoCommand;
 use super::input::number;
 use crate::chess::notation::san;
 use crate::chess::notation::text::excerpt;
 use crate::chess::{Depth, Game, Move, Position};
-use crate::search::sentence::{Figure, score_in_words};
-use crate::search::trace::{Decision, Entrance, Focus, Item, Path, Recorder, Sampling, Visit};
-use crate::search::{Counter, Limits, Signals};
+use crate::search::sentence::{SentenceValue, score_in_words};
+use crate::search::trace::{Decision, Entrance, Focus, Item, MovePath, Recorder, Sampling, Visit};
+use crate::search::{Counter, SearchLimits, Signals};
 
 const NULL_MOVE: &str = "0000";
 const MAX_BUDGET: u64 = 100 << 20;
 const MAX_SAMPLES: usize = 1 << 16;
 const MAX_STEPS: u64 = 1 << 48;
 
-pub struct Request {
+pub struct TraceCommand {
     game: Game,
-    limits: Limits,
+    limits: SearchLimits,
     focus: Focus,
 }
 
@@ -41,10 +41,10 @@ macro_rules! record {
     }};
 }
 
-impl Request {
+impl TraceCommand {
     pub fn parse(arguments: &str, game: &Game, seed: u64) -> Result<Self, String> {
         let (wishes, limits) = arguments.split_once("until").ok_or("`trace` needs `until`")?;
-        let Go { limits, complaints, .. } = Go::parse(limits, game.position());
+        let GoCommand { limits, complaints, .. } = GoCommand::parse(limits, game.position());
         complaints.into_iter().next().map_or(Ok(()), Err)?;
         let mut focus = Focus {
             budget: 0,
@@ -54,7 +54,8 @@ impl Request {
             mark: None,
             sampling: Sampling::default(),
         };
-        let (mut from, mut to) = (0, Depth::MAX.0);
+        let mut from = 0;
+        let mut to = Depth::MAX.0;
         let mut words = wishes.split_whitespace();
         while let Some(word) = words.next() {
             let value = words.next().unwrap_or_default();
@@ -72,11 +73,12 @@ impl Request {
             }
         }
         focus.iterations = from..=to;
-        Ok(Self { game: game.clone(), limits: Limits { seed, ..limits }, focus })
+        Ok(Self { game: game.clone(), limits: SearchLimits { seed, ..limits }, focus })
     }
 
     pub fn run(self, engine: &mut dyn Backend, signals: &Signals) -> String {
-        let (mut answer, root) = (Answer::default(), self.game.position());
+        let mut answer = Answer::default();
+        let root = self.game.position();
         let terms = engine.breakdown(root);
         for family in &terms.families {
             let [white, black] = family.sides.each_ref().map(|side| joined(side.iter()));
@@ -89,7 +91,8 @@ impl Request {
         engine.new_game();
         engine.swap_recorder(&mut recorder);
         let outcome = engine.search(&self.game, &self.limits, signals, &mut |line| {
-            let (bound, pv) = (format!("{:?}", line.bound), line.pv.iter().map(|mv| mv.uci(true)));
+            let bound = format!("{:?}", line.bound);
+            let pv = line.pv.iter().map(|mv| mv.uci(true));
             record!(answer, "iteration", line.depth, line.score.0, bound, line.nodes, joined(pv));
         });
         for Counter { name, success, tries, successes } in engine.stats().counters() {
@@ -108,7 +111,7 @@ impl Request {
     }
 }
 
-fn path(text: &str, root: &Position) -> Result<Path, String> {
+fn path(text: &str, root: &Position) -> Result<MovePath, String> {
     let mut position = *root;
     let step = |word: &str| {
         let mv = position.parse_uci(word);
@@ -161,11 +164,13 @@ impl Answer {
         let legal = |mv: Option<Move>| mv.filter(|mv| position.legal_moves().contains(mv));
         let name = |mv| legal(mv).map_or("none".to_owned(), |mv| san(position, mv));
         let words = figures.iter().map(|&figure| match figure {
-            Figure::Number(number) => number.to_string(),
-            Figure::Score(score, bound) => score_in_words(score, bound),
-            Figure::Move(mv) => name(mv),
+            SentenceValue::Number(number) => number.to_string(),
+            SentenceValue::Score(score, bound) => score_in_words(score, bound),
+            SentenceValue::Move(mv) => name(mv),
         });
-        let mut named = figures.iter().map(|&it| if let Figure::Move(mv) = it { mv } else { None });
+        let mut named = figures
+            .iter()
+            .map(|&figure| if let SentenceValue::Move(mv) = figure { mv } else { None });
         let subject = played.or_else(|| named.find_map(legal));
         let subject = joined(subject.iter().map(|mv| mv.uci(true)));
         let sentence = event.say(*succeeded, &name(*played), words);

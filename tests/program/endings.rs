@@ -2,12 +2,12 @@
 
 use crate::twin::{settings, with_twin};
 use darkswitch::chess::{Color, Ending, Game, Position};
-use darkswitch::search::{Limits, Signals};
+use darkswitch::search::{SearchLimits, Signals};
 
 /// Plays a position out, with the same engine on both sides.
 fn play_out(name: &str, fen: &str, nodes: u64) -> Game {
     let mut game = Game::new(Position::from_fen(fen).unwrap());
-    let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+    let limits = SearchLimits { nodes: Some(nodes), ..SearchLimits::default() };
     with_twin(settings(name), 1, |_, search| {
         while game.ending().is_none() {
             game.push(search(&game, &limits, &Signals::new(false), &mut |_| ()).best.unwrap());

@@ -1,7 +1,7 @@
 //! `darkswitch explain`, whose traced twins are compiled once for each structure.
 
 use darkswitch::chess::{Game, Position};
-use darkswitch::search::{Limits, Signals};
+use darkswitch::search::{SearchLimits, Signals};
 use std::fs;
 
 use crate::support::{Desk, Ended, PROGRAM, program};
@@ -33,7 +33,7 @@ fn every_trace_has_the_ordinary_nodes_and_adds_up() {
         let depth = darkswitch::chess::Depth(if name.starts_with("darkthought") { 5 } else { 3 });
         let (position, nodes): (Position, _) = with_twin(settings(name), 16, |variant, search| {
             let position = darkswitch::uci::bench_positions(variant)[1];
-            let limits = Limits { depth: Some(depth), seed, ..Limits::default() };
+            let limits = SearchLimits { depth: Some(depth), seed, ..SearchLimits::default() };
             (
                 position,
                 search(&Game::new(position), &limits, &Signals::default(), &mut |_| ()).nodes,

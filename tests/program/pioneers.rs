@@ -4,7 +4,7 @@ use crate::twin::{settings, with_twin};
 use darkswitch::chess::notation::{parse_move, san};
 use darkswitch::chess::{Color, Depth, Ending, Game, LosAlamos, Position, Score, Variant};
 use darkswitch::personality::{RulesKind, ShippedFiles};
-use darkswitch::search::{Clock, Limits, Outcome, Signals};
+use darkswitch::search::{PlayerClock, SearchLimits, SearchResult, Signals};
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -43,7 +43,12 @@ fn plays_small_board(player: &str) -> bool {
 }
 
 /// Searches with the live twin; `stop_at` sends the stop signal when that depth is reported.
-fn search_until(player: &str, fen: &str, limits: &Limits, stop_at: Option<Depth>) -> Outcome {
+fn search_until(
+    player: &str,
+    fen: &str,
+    limits: &SearchLimits,
+    stop_at: Option<Depth>,
+) -> SearchResult {
     let (game, signals) = (replay(fen, ""), Signals::new(false));
     with_twin(settings(player), 1, |_, search| {
         search(&game, limits, &signals, &mut |line| {
@@ -54,16 +59,16 @@ fn search_until(player: &str, fen: &str, limits: &Limits, stop_at: Option<Depth>
     })
 }
 
-fn search(player: &str, fen: &str, limits: &Limits) -> Outcome {
+fn search(player: &str, fen: &str, limits: &SearchLimits) -> SearchResult {
     search_until(player, fen, limits, None)
 }
 
-fn choice(player: &str, fen: &str, limits: &Limits) -> String {
+fn choice(player: &str, fen: &str, limits: &SearchLimits) -> String {
     san(replay(fen, "").position(), search(player, fen, limits).best.unwrap())
 }
 
-fn to_depth(plies: i32) -> Limits {
-    Limits { depth: Some(Depth(plies)), ..Limits::default() }
+fn to_depth(plies: i32) -> SearchLimits {
+    SearchLimits { depth: Some(Depth(plies)), ..SearchLimits::default() }
 }
 
 fn start_for(player: &str) -> &'static str {
@@ -108,13 +113,13 @@ fn the_historical_games_replay() {
 
 #[test]
 fn turochamp_opens_e3() {
-    assert_eq!(choice("turochamp", START, &Limits::default()), "e3");
+    assert_eq!(choice("turochamp", START, &SearchLimits::default()), "e3");
 }
 
 #[test]
 fn bernstein_interposes_the_queen_as_published() {
     let in_check = "rnb1k2r/p4ppp/2p5/2p5/2B1q3/8/PPP2PPP/R2QK1NR w KQkq - 0 1";
-    assert_eq!(choice("bernstein", in_check, &Limits::default()), "Qe2");
+    assert_eq!(choice("bernstein", in_check, &SearchLimits::default()), "Qe2");
 }
 
 #[test]
@@ -126,7 +131,7 @@ fn bernstein_examines_2800_positions_at_most() {
 
 #[test]
 fn each_pioneer_stops_at_its_historical_depth() {
-    let depth = |name| search(name, start_for(name), &Limits::default()).depth.0;
+    let depth = |name| search(name, start_for(name), &SearchLimits::default()).depth.0;
     assert_eq!(PIONEERS.map(depth), [4, 4, 2, 4, 4, 4]);
 }
 
@@ -168,9 +173,9 @@ fn every_personality_has_no_move_when_mated_or_stalemated() {
         } else {
             ["R6k/8/6K1/8/8/8/8/8 b - - 0 1", "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1"]
         };
-        let outcome = search(name, mated, &Limits::default());
+        let outcome = search(name, mated, &SearchLimits::default());
         assert_eq!((outcome.best, outcome.score), (None, -Score::MATE), "{name}");
-        let outcome = search(name, stalemated, &Limits::default());
+        let outcome = search(name, stalemated, &SearchLimits::default());
         assert_eq!((outcome.best, outcome.score), (None, Score::DRAW), "{name}");
     }
 }
@@ -179,14 +184,15 @@ fn every_personality_has_no_move_when_mated_or_stalemated() {
 #[test]
 fn every_personality_obeys_stop_clocks_and_node_limits() {
     let endless = to_depth(100);
-    let clock = |millis| Clock { remaining: Duration::from_millis(millis), ..Clock::default() };
+    let clock =
+        |millis| PlayerClock { remaining: Duration::from_millis(millis), ..PlayerClock::default() };
     for name in ShippedFiles::EMBEDDED.names() {
         let fen = if plays_small_board(name) { start_for(name) } else { MIDDLEGAME };
         let limited = [
-            Limits { clock: Some(clock(100)), ..endless.clone() },
-            Limits { clock: Some(clock(0)), ..endless.clone() },
-            Limits { movetime: Some(Duration::from_millis(5)), ..endless.clone() },
-            Limits { nodes: Some(1), ..endless.clone() },
+            SearchLimits { clock: Some(clock(100)), ..endless.clone() },
+            SearchLimits { clock: Some(clock(0)), ..endless.clone() },
+            SearchLimits { movetime: Some(Duration::from_millis(5)), ..endless.clone() },
+            SearchLimits { nodes: Some(1), ..endless.clone() },
         ];
         let stopped = search_until(name, fen, &endless, Some(Depth(2)));
         for outcome in limited.iter().map(|limits| search(name, fen, limits)).chain([stopped]) {
@@ -215,8 +221,9 @@ fn the_parts_mix_with_a_later_search() {
 
 #[test]
 fn random_choice_draws_exactly_the_moves_within_the_margin() {
-    let exact_score =
-        |mv| search("shannon-a", START, &Limits { root_moves: vec![mv], ..to_depth(2) }).score.0;
+    let exact_score = |mv| {
+        search("shannon-a", START, &SearchLimits { root_moves: vec![mv], ..to_depth(2) }).score.0
+    };
     let moves = replay(START, "").position().legal_moves();
     let best = moves.iter().map(|&mv| exact_score(mv)).max().unwrap();
     let close: BTreeSet<_> =
@@ -224,7 +231,8 @@ fn random_choice_draws_exactly_the_moves_within_the_margin() {
     assert!(close.len() > 2 && close.len() < moves.len());
 
     let player = "shannon-a+search.algorithm=pvs+random_choice.margin=30";
-    let draw = |seed| search(player, START, &Limits { seed, ..to_depth(2) }).best.unwrap().bits();
+    let draw =
+        |seed| search(player, START, &SearchLimits { seed, ..to_depth(2) }).best.unwrap().bits();
     assert_eq!((0..60).map(draw).collect::<BTreeSet<_>>(), close);
     assert_eq!(draw(3), draw(3));
 }

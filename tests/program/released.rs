@@ -2,7 +2,7 @@
 
 use darkswitch::chess::{Depth, Game};
 use darkswitch::personality::{Fingerprint, Settings};
-use darkswitch::search::{Limits, Signals};
+use darkswitch::search::{SearchLimits, Signals};
 use darkswitch::uci;
 
 use crate::twin::{settings, with_twin};
@@ -14,7 +14,7 @@ const SHOWN_FLAGSHIP: &str = "tests/fixtures/flagship-0.1.0/shown.toml";
 /// depend on the evaluation.
 fn bench(settings: Settings) -> (u64, String) {
     let depth = Depth(uci::bench_depth(&settings.values()));
-    let limits = Limits { depth: Some(depth), ..Limits::default() };
+    let limits = SearchLimits { depth: Some(depth), ..SearchLimits::default() };
     with_twin(settings, 16, |variant, search| {
         let (mut nodes, mut answers) = (0, Fingerprint::EMPTY);
         for position in uci::bench_positions(variant) {

@@ -5,8 +5,8 @@ use darkswitch::eval::pioneers::{Bernstein, Maniac, Shannon, Turochamp};
 use darkswitch::eval::{Classical, Evaluator};
 use darkswitch::personality::{EvalKind, HistoryVariant, Live, RulesKind, Settings, is_toml_path};
 use darkswitch::search::{
-    Engine, FromTo, Limits, Line, Outcome, PieceTo, QuietHistory, STACK_BYTES, Signals,
-    StackedBoard, StackedLists, StructureOf,
+    FromTo, InfoLine, PieceTo, QuietHistory, STACK_BYTES, SearchEngine, SearchLimits, SearchResult,
+    Signals, StackedBoard, StackedLists, StructureOf,
 };
 use std::thread;
 
@@ -19,7 +19,8 @@ pub fn settings(player: &str) -> Settings {
     base.unwrap().with_overrides(&overrides).unwrap()
 }
 
-pub type Search<'a> = dyn FnMut(&Game, &Limits, &Signals, &mut dyn FnMut(&Line)) -> Outcome + 'a;
+pub type Search<'a> =
+    dyn FnMut(&Game, &SearchLimits, &Signals, &mut dyn FnMut(&InfoLine)) -> SearchResult + 'a;
 
 /// Hands `test` the search of a twin with the rules, history and evaluator of `settings`, but no network.
 pub fn with_twin<T: Send>(
@@ -32,8 +33,8 @@ pub fn with_twin<T: Send>(
         hash_mb: usize,
     ) -> (Variant, Box<Search<'static>>) {
         let live = Live::<StructureOf<R, StackedBoard, StackedLists, H, E>>::new(settings);
-        let mut engine = Engine::with_hash(live, hash_mb).unwrap();
-        let search = move |game: &_, limits: &_, signals: &_, report: &mut dyn FnMut(&Line)| {
+        let mut engine = SearchEngine::with_hash(live, hash_mb).unwrap();
+        let search = move |game: &_, limits: &_, signals: &_, report: &mut dyn FnMut(&InfoLine)| {
             engine.search(game, limits, signals, report)
         };
         (R::VARIANT, Box::new(search))

@@ -2,13 +2,13 @@
 //!
 //! The pieces are cut into groups. Each group's squares give one digit of a mixed-radix number.
 
-use super::material::Material;
-use super::{Fault, MAX_PIECES, file::check};
+use super::material::MaterialKey;
+use super::{MAX_PIECES, TableError, file::check};
 use crate::chess::{Piece, PieceKind, Square, attacks};
 use arrayvec::ArrayVec;
 
 pub type Pieces = ArrayVec<Piece, MAX_PIECES>;
-pub type Squares = ArrayVec<Square, MAX_PIECES>;
+pub type PieceSquares = ArrayVec<Square, MAX_PIECES>;
 
 /// The corner into which symmetry brings the first piece: off the diagonal, then on it.
 const TRIANGLE: [usize; 10] = [1, 2, 3, 10, 11, 19, 0, 9, 18, 27];
@@ -16,7 +16,7 @@ const KING_PAIRS: u64 = 462;
 const TRIPLES: u64 = 31_332;
 
 #[derive(Clone, Copy)]
-struct Group {
+struct PieceGroup {
     pieces: usize,
     multiplier: u64,
 }
@@ -25,15 +25,15 @@ struct Group {
 pub struct Numbering {
     pub pieces: Pieces,
     /// The lead group first; then, if both sides have pawns, the other side's.
-    groups: ArrayVec<Group, MAX_PIECES>,
+    groups: ArrayVec<PieceGroup, MAX_PIECES>,
     sides_with_pawns: usize,
     pub positions: u64,
 }
 
 impl Numbering {
     /// `digits` places the lead group, and the other pawns if there are any. `file` is the lead pawn's.
-    pub fn new(pieces: Pieces, digits: &[usize], file: u8) -> Result<Self, Fault> {
-        let material = Material::from_pieces(&pieces);
+    pub fn new(pieces: Pieces, digits: &[usize], file: u8) -> Result<Self, TableError> {
+        let material = MaterialKey::from_pieces(&pieces);
         let sides_with_pawns = material.sides_with_pawns();
         let (lead, lead_size) = if sides_with_pawns > 0 {
             let pawns = pieces.iter().take_while(|&&piece| piece == pieces[0]).count();
@@ -43,12 +43,13 @@ impl Numbering {
         } else {
             (2, KING_PAIRS)
         };
-        let mut groups = ArrayVec::from_iter([Group { pieces: lead, multiplier: 0 }]);
-        let (mut sizes, mut placed) = (vec![lead_size], lead);
+        let mut groups = ArrayVec::from_iter([PieceGroup { pieces: lead, multiplier: 0 }]);
+        let mut sizes = vec![lead_size];
+        let mut placed = lead;
         for run in pieces[lead..].chunk_by(PartialEq::eq) {
             let squares = if groups.len() < sides_with_pawns { 48 } else { 64 };
             sizes.push(binomial(squares - placed, run.len()));
-            groups.push(Group { pieces: run.len(), multiplier: 0 });
+            groups.push(PieceGroup { pieces: run.len(), multiplier: 0 });
             placed += run.len();
         }
         let pawn_groups = groups.iter().take(sides_with_pawns);
@@ -58,10 +59,11 @@ impl Numbering {
         };
         check(pieces.iter().enumerate().all(is_in_place), "its pawns do not come first")?;
 
-        let (mut free, mut positions) = (digits.len()..groups.len(), 1);
+        let mut free = digits.len()..groups.len();
+        let mut positions = 1;
         for digit in 0..groups.len() {
-            let group = digits.iter().position(|&it| it == digit).or_else(|| free.next());
-            let group = group.ok_or(Fault::Damaged("its groups are out of order"))?;
+            let group = digits.iter().position(|&other| other == digit).or_else(|| free.next());
+            let group = group.ok_or(TableError::Damaged("its groups are out of order"))?;
             groups[group].multiplier = positions;
             positions *= sizes[group];
         }
@@ -69,7 +71,7 @@ impl Numbering {
     }
 
     /// `squares` are in the order of `pieces`.
-    pub fn index(&self, mut squares: Squares) -> Option<u64> {
+    pub fn index(&self, mut squares: PieceSquares) -> Option<u64> {
         let lead = self.groups[0];
         let mut index = lead.multiplier
             * if self.sides_with_pawns > 0 {
@@ -100,7 +102,8 @@ impl Numbering {
 
 /// Orders pawns from the edge inwards, and from the second rank up. The highest is the lead pawn.
 pub fn twist(square: Square) -> usize {
-    let (file, rank) = (usize::from(square.file()), usize::from(square.rank()));
+    let file = usize::from(square.file());
+    let rank = usize::from(square.rank());
     47 - 12 * file.min(7 - file) - 2 * (rank - 1) - usize::from(file > 3)
 }
 
@@ -128,7 +131,8 @@ fn pawns_digit(squares: &mut [Square], pawns: usize) -> u64 {
         transform(squares, |square| square ^ 7);
         squares[..pawns].sort_unstable_by_key(|&square| twist(square));
     }
-    let (lead, others) = (squares[pawns - 1], &squares[..pawns - 1]);
+    let lead = squares[pawns - 1];
+    let others = &squares[..pawns - 1];
     pawn_sets_below(pawns, lead.file(), lead.rank())
         + combination(others.iter().copied().map(twist))
 }
@@ -158,7 +162,8 @@ fn below_diagonal(square: Square) -> u64 {
 
 fn triple_digit(a: Square, b: Square, c: Square) -> u64 {
     let is_past = |square: Square, other: Square| u64::from(square.index() > other.index());
-    let (before_b, before_c) = (is_past(b, a), is_past(c, a) + is_past(c, b));
+    let before_b = is_past(b, a);
+    let before_c = is_past(c, a) + is_past(c, b);
     let [rank_a, rank_b, rank_c] = [a, b, c].map(|square| u64::from(square.rank()));
     if !is_on_diagonal(a) {
         (triangle(a) * 63 + b.index() as u64 - before_b) * 62 + c.index() as u64 - before_c
@@ -171,13 +176,15 @@ fn triple_digit(a: Square, b: Square, c: Square) -> u64 {
     }
 }
 
-/// `None` if they stand side by side, which no two kings do.
+/// The number of a pair of kings; `None` if they stand side by side.
 pub(super) fn kings_digit(a: Square, b: Square) -> Option<u64> {
     /// Pairs that are both on the diagonal are numbered in a second pass.
     static DIGITS: [[Option<u16>; 64]; 10] = {
         let (mut digits, mut next, mut step) = ([[None; 64]; 10], 0, 0);
         while step < 2 * 640 {
-            let (pass, place, b) = (step / 640, step / 64 % 10, Square::from_index(step % 64));
+            let pass = step / 640;
+            let place = step / 64 % 10;
+            let b = Square::from_index(step % 64);
             let a = Square::from_index(TRIANGLE[place]);
             let touch = a.index() == b.index() || attacks::king(a).contains(b);
             let is_mirrored = a.file() == a.rank() && b.rank() > b.file();

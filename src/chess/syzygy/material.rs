@@ -6,12 +6,13 @@ use std::fmt;
 
 /// For each side, how many pieces it has of each kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Material([[u8; 6]; 2]);
+pub struct MaterialKey([[u8; 6]; 2]);
 
-impl Material {
+impl MaterialKey {
     pub fn of(position: &Position) -> Self {
         Self(
-            Color::ALL.map(|it| PieceKind::ALL.map(|kind| position.pieces(it, kind).count() as u8)),
+            Color::ALL
+                .map(|color| PieceKind::ALL.map(|kind| position.pieces(color, kind).count() as u8)),
         )
     }
 
@@ -27,8 +28,10 @@ impl Material {
                 let one_more = |material: &Self| {
                     (material.pieces() < MAX_PIECES).then(|| material.with(Piece::new(color, kind)))
                 };
-                all =
-                    all.iter().flat_map(|&it| std::iter::successors(Some(it), one_more)).collect();
+                all = all
+                    .iter()
+                    .flat_map(|&material| std::iter::successors(Some(material), one_more))
+                    .collect();
             }
         }
         all.into_iter().skip(1).filter(|material| *material == material.stronger_first())
@@ -66,7 +69,7 @@ impl Material {
 }
 
 /// Such as `KRPvKR`.
-impl fmt::Display for Material {
+impl fmt::Display for MaterialKey {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let [white, black] = self.0.map(|counts| {
             let letters = |kind: &PieceKind| {

@@ -18,14 +18,14 @@ pub use root::{Rank, RankedMoves};
 
 use super::{Position, Rng};
 use file::OpenFiles;
-use material::Material;
+use material::MaterialKey;
 use std::collections::HashMap;
 use std::fs::File;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{env, fmt, fs, io};
-use table::{Metric, Table};
+use table::{SyzygyTable, TableKind};
 
 pub const MAX_PIECES: usize = 7;
 
@@ -33,24 +33,24 @@ pub const MAX_PIECES: usize = 7;
 #[derive(Default)]
 pub struct Tablebases {
     /// Every ending up to the largest file's size, whether its own files were found or not.
-    endings: HashMap<Material, [Slot; 2]>,
+    endings: HashMap<MaterialKey, [FileSlot; 2]>,
     most_pieces: usize,
     open_files: OpenFiles,
     complaints: Mutex<Vec<String>>,
 }
 
 /// One file, whose header is read by the first probe that needs it.
-struct Slot {
+struct FileSlot {
     name: String,
     path: Option<PathBuf>,
-    table: OnceLock<Result<Table, Fault>>,
+    table: OnceLock<Result<SyzygyTable, TableError>>,
     has_failed: AtomicBool,
     has_complained: AtomicBool,
 }
 
 /// Why a file is of no use.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Fault {
+enum TableError {
     Missing,
     Unreadable(String),
     Damaged(&'static str),
@@ -82,9 +82,9 @@ impl Tablebases {
             return Err(complaints.join("; "));
         }
         complaints.iter_mut().for_each(|complaint| *complaint += "; going on without it");
-        let slot = |material: Material, metric: Metric| {
-            let name = format!("{material}.{}", metric.extension());
-            Slot {
+        let slot = |material: MaterialKey, table_kind: TableKind| {
+            let name = format!("{material}.{}", table_kind.extension());
+            FileSlot {
                 path: paths.get(std::ffi::OsStr::new(&name.to_ascii_lowercase())).cloned(),
                 name,
                 table: OnceLock::new(),
@@ -92,36 +92,38 @@ impl Tablebases {
                 has_complained: AtomicBool::new(false),
             }
         };
-        let endings = Material::all()
-            .map(|material| (material, Metric::ALL.map(|metric| slot(material, metric))))
+        let endings = MaterialKey::all()
+            .map(|material| (material, TableKind::ALL.map(|table_kind| slot(material, table_kind))))
             .collect();
         let mut tables = Self { endings, complaints: Mutex::new(complaints), ..Self::default() };
-        tables.most_pieces = tables.largest(Metric::Wdl);
-        let largest = tables.most_pieces.max(tables.largest(Metric::Dtz));
+        tables.most_pieces = tables.largest(TableKind::Wdl);
+        let largest = tables.most_pieces.max(tables.largest(TableKind::Dtz));
         tables.endings.retain(|material, _| material.pieces() <= largest);
         Ok(tables)
     }
 
     /// The files of one kind that were found, in no order.
-    fn found(&self, metric: Metric) -> impl Iterator<Item = (&Material, &Slot)> {
-        let slots =
-            self.endings.iter().map(move |(material, slots)| (material, &slots[metric as usize]));
+    fn found(&self, table_kind: TableKind) -> impl Iterator<Item = (&MaterialKey, &FileSlot)> {
+        let slots = self
+            .endings
+            .iter()
+            .map(move |(material, slots)| (material, &slots[table_kind as usize]));
         slots.filter(|(_, slot)| slot.path.is_some())
     }
 
-    fn largest(&self, metric: Metric) -> usize {
-        self.found(metric).map(|(material, _)| material.pieces()).max().unwrap_or(0)
+    fn largest(&self, table_kind: TableKind) -> usize {
+        self.found(table_kind).map(|(material, _)| material.pieces()).max().unwrap_or(0)
     }
 
     /// Tells which tables there are, by their names and lengths, wherever they lie. Stored runs
     /// hold it, so it never changes.
     pub fn fingerprint(&self) -> u64 {
-        let of_file = |(_, slot): (_, &Slot)| {
+        let of_file = |(_, slot): (_, &FileSlot)| {
             let length = slot.path.as_ref().and_then(|path| Some(path.metadata().ok()?.len()));
             let mix = |hash, byte: u8| Rng::stream(hash, byte.into()).next_u64();
             slot.name.bytes().fold(length.unwrap_or(0), mix)
         };
-        let files = Metric::ALL.into_iter().flat_map(|metric| self.found(metric));
+        let files = TableKind::ALL.into_iter().flat_map(|table_kind| self.found(table_kind));
         files.map(of_file).fold(0, u64::wrapping_add)
     }
 
@@ -146,39 +148,39 @@ impl Tablebases {
     fn ask<T>(
         &self,
         position: &Position,
-        metric: Metric,
-        question: impl FnOnce(&Table, &File) -> Result<T, Fault>,
+        table_kind: TableKind,
+        question: impl FnOnce(&SyzygyTable, &File) -> Result<T, TableError>,
     ) -> Option<T> {
-        let material = Material::of(position).stronger_first();
-        let slot = &self.endings.get(&material)?[metric as usize];
+        let material = MaterialKey::of(position).stronger_first();
+        let slot = &self.endings.get(&material)?[table_kind as usize];
         if slot.has_failed.load(Relaxed) {
             return None;
         }
         let answer = || {
-            let path = slot.path.as_ref().ok_or(Fault::Missing)?;
-            let file = self.open_files.get((material, metric), path)?;
-            let table = slot.table.get_or_init(|| Table::read(&file, material, metric));
-            question(table.as_ref().map_err(Fault::clone)?, &file)
+            let path = slot.path.as_ref().ok_or(TableError::Missing)?;
+            let file = self.open_files.get((material, table_kind), path)?;
+            let table = slot.table.get_or_init(|| SyzygyTable::read(&file, material, table_kind));
+            question(table.as_ref().map_err(TableError::clone)?, &file)
         };
-        answer().inspect_err(|fault| self.complain(slot, fault)).ok()
+        answer().inspect_err(|error| self.complain(slot, error)).ok()
     }
 
     #[cold]
-    fn complain(&self, slot: &Slot, fault: &Fault) {
-        slot.has_failed.fetch_or(*fault != Fault::TooManyOpenFiles, Relaxed);
+    fn complain(&self, slot: &FileSlot, error: &TableError) {
+        slot.has_failed.fetch_or(*error != TableError::TooManyOpenFiles, Relaxed);
         if !slot.has_complained.swap(true, Relaxed) {
             let file =
                 slot.path.as_ref().map_or(slot.name.clone(), |path| path.display().to_string());
             let mut complaints = self.complaints.lock().unwrap_or_else(PoisonError::into_inner);
-            complaints.push(format!("the table {file} {fault}; going on without it"));
+            complaints.push(format!("the table {file} {error}; going on without it"));
         }
     }
 }
 
 impl fmt::Display for Tablebases {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let [wdl, dtz] = Metric::ALL.map(|metric| self.found(metric).count());
-        let largest = self.most_pieces.max(self.largest(Metric::Dtz));
+        let [wdl, dtz] = TableKind::ALL.map(|table_kind| self.found(table_kind).count());
+        let largest = self.most_pieces.max(self.largest(TableKind::Dtz));
         write!(f, "{wdl} WDL and {dtz} DTZ tablebase files, of up to {largest} pieces")?;
         if largest > self.most_pieces {
             write!(f, ", but those of {largest} pieces cannot be used without their WDL files")?;
@@ -193,7 +195,7 @@ impl fmt::Debug for Tablebases {
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for TableError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Missing => f.write_str("is missing"),
@@ -204,7 +206,7 @@ impl fmt::Display for Fault {
     }
 }
 
-impl From<io::Error> for Fault {
+impl From<io::Error> for TableError {
     fn from(error: io::Error) -> Self {
         // These have no `ErrorKind`, but the same numbers on every Unix.
         const ENFILE: i32 = 23;

@@ -4,7 +4,7 @@
 //! always tries the captures first, in the smaller tables.
 
 use super::Tablebases;
-use super::table::Metric;
+use super::table::TableKind;
 use crate::chess::{Move, PieceKind, Position};
 use std::ops::Neg;
 
@@ -54,7 +54,8 @@ impl Tablebases {
         } else if position.occupied().count() == 2 {
             return Some(Wdl::Draw);
         }
-        let (moves, mut best) = (position.legal_moves(), Wdl::Loss);
+        let moves = position.legal_moves();
+        let mut best = Wdl::Loss;
         for &capture in moves.iter().filter(|mv| mv.is_capture()) {
             best = best.max(-self.wdl(&position.after(capture))?);
             if best == Wdl::Win {
@@ -65,7 +66,7 @@ impl Tablebases {
         if !moves.is_empty() && moves.iter().all(|mv| mv.is_capture()) {
             return Some(best);
         }
-        Some(best.max(self.ask(position, Metric::Wdl, |table, file| table.wdl(file, position))?))
+        Some(best.max(self.ask(position, TableKind::Wdl, |table, file| table.wdl(file, position))?))
     }
 
     /// The plies to the next capture, pawn move or mate, with the sign of the result, and 100 more
@@ -107,7 +108,8 @@ impl Tablebases {
 
     /// The inner `None` means that only a search of the moves can tell.
     fn dtz_at_once(&self, position: &Position, wdl: Wdl) -> Option<Option<i32>> {
-        let (moves, zeroing) = (position.legal_moves(), Some(Some(wdl.dtz_of_zeroing())));
+        let moves = position.legal_moves();
+        let zeroing = Some(Some(wdl.dtz_of_zeroing()));
         if wdl == Wdl::Draw || moves.iter().all(|&mv| is_zeroing(position, mv)) {
             return zeroing;
         }
@@ -124,6 +126,6 @@ impl Tablebases {
         {
             return zeroing;
         }
-        self.ask(position, Metric::Dtz, |table, file| table.dtz(file, position, wdl))
+        self.ask(position, TableKind::Dtz, |table, file| table.dtz(file, position, wdl))
     }
 }

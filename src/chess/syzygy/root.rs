@@ -12,7 +12,7 @@ const RULE_PLIES: i32 = 100;
 /// most natural of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
-    /// With the fifty-move count as it stands.
+    /// The move's result, with the fifty-move count as it stands.
     pub wdl: Wdl,
     progress: i32,
 }

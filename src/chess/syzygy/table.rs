@@ -4,10 +4,10 @@
 //! each side to move as well, while a DTZ table stores only one side.
 
 use super::file::{Header, check};
-use super::index::{Numbering, Pieces, Squares, twist};
-use super::material::Material;
-use super::values::Values;
-use super::{Fault, Wdl};
+use super::index::{Numbering, PieceSquares, Pieces, twist};
+use super::material::MaterialKey;
+use super::values::CompressedValues;
+use super::{TableError, Wdl};
 use crate::chess::{Bitboard, Color, Piece, PieceKind, Position};
 use std::fs::File;
 
@@ -25,12 +25,12 @@ const BAD_PIECES: &str = "its pieces are not those of its name";
 const BAD_VALUE: &str = "it holds an impossible value";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Metric {
+pub enum TableKind {
     Wdl,
     Dtz,
 }
 
-impl Metric {
+impl TableKind {
     pub const ALL: [Self; 2] = [Self::Wdl, Self::Dtz];
 
     pub fn extension(self) -> &'static str {
@@ -44,7 +44,7 @@ impl Metric {
 
 enum Contents {
     Constant(u16),
-    Compressed(Values),
+    Compressed(CompressedValues),
 }
 
 struct Part {
@@ -55,47 +55,59 @@ struct Part {
     lists: [Vec<u16>; 4],
 }
 
-pub struct Table {
+pub struct SyzygyTable {
     /// With the colours of the header, which need not be those of the name.
-    material: Material,
+    material: MaterialKey,
     sides: usize,
     parts: Vec<Part>,
 }
 
-impl Table {
-    pub fn read(file: &File, named: Material, metric: Metric) -> Result<Self, Fault> {
+impl SyzygyTable {
+    pub fn read(
+        file: &File,
+        named: MaterialKey,
+        table_kind: TableKind,
+    ) -> Result<Self, TableError> {
         let header = &mut Header::new(file);
-        check(header.bytes()? == metric.magic(), "it does not begin as such a table does")?;
+        check(header.bytes()? == table_kind.magic(), "it does not begin as such a table does")?;
         check(usize::from(header.u8()? >> 4) == named.pieces(), BAD_PIECES)?;
-        let sides = if metric == Metric::Wdl && !named.is_symmetric() { 2 } else { 1 };
+        let sides = if table_kind == TableKind::Wdl && !named.is_symmetric() { 2 } else { 1 };
         let numberings = read_numberings(header, named, sides)?;
-        let material = Material::from_pieces(&numberings[0].pieces);
-        let agree = numberings.iter().all(|it| Material::from_pieces(&it.pieces) == material);
+        let material = MaterialKey::from_pieces(&numberings[0].pieces);
+        let agree = numberings
+            .iter()
+            .all(|numbering| MaterialKey::from_pieces(&numbering.pieces) == material);
         check(agree, BAD_PIECES)?;
 
-        let parts = numberings.into_iter().map(|numbering| Part::read(header, numbering, metric));
+        let parts =
+            numberings.into_iter().map(|numbering| Part::read(header, numbering, table_kind));
         let mut parts = parts.collect::<Result<Vec<_>, _>>()?;
-        if metric == Metric::Dtz {
+        if table_kind == TableKind::Dtz {
             parts.iter_mut().try_for_each(|part| part.read_lists(header))?;
             header.align_to_two()?;
         }
-        let (expected, length) =
-            (place_sections(&mut parts, header.offset), file.metadata()?.len());
+        let expected = place_sections(&mut parts, header.offset);
+        let length = file.metadata()?.len();
         check(length >= expected, "it is cut short")?;
         check(length == expected, "it is longer than its header says")?;
         Ok(Self { material, sides, parts })
     }
 
     /// What is stored, which may be worse than the truth if a capture is best.
-    pub fn wdl(&self, file: &File, position: &Position) -> Result<Wdl, Fault> {
+    pub fn wdl(&self, file: &File, position: &Position) -> Result<Wdl, TableError> {
         let (part, swaps) = self.part(position);
         let value = part.value(file, position, swaps)?;
-        Wdl::ALL.get(usize::from(value)).copied().ok_or(Fault::Damaged(BAD_VALUE))
+        Wdl::ALL.get(usize::from(value)).copied().ok_or(TableError::Damaged(BAD_VALUE))
     }
 
     /// The plies to a zeroing move, from a position that is no draw. `None` if only the other side
     /// to move is stored.
-    pub fn dtz(&self, file: &File, position: &Position, wdl: Wdl) -> Result<Option<i32>, Fault> {
+    pub fn dtz(
+        &self,
+        file: &File,
+        position: &Position,
+        wdl: Wdl,
+    ) -> Result<Option<i32>, TableError> {
         let (part, swaps) = self.part(position);
         let black_moves = (position.side_to_move() == Color::Black) != swaps;
         let has_both = self.material.is_symmetric() && self.material.sides_with_pawns() == 0;
@@ -110,7 +122,8 @@ impl Table {
         };
         let mut value = part.value(file, position, swaps)?;
         if part.flags & HAS_LISTS != 0 {
-            value = *part.lists[list].get(usize::from(value)).ok_or(Fault::Damaged(BAD_VALUE))?;
+            value =
+                *part.lists[list].get(usize::from(value)).ok_or(TableError::Damaged(BAD_VALUE))?;
         }
         let plies = i32::from(value) * if part.flags & in_plies != 0 { 1 } else { 2 };
         Ok(Some(wdl.dtz_of_zeroing() + wdl.sign() * plies))
@@ -122,11 +135,12 @@ impl Table {
         let swaps = if self.material.is_symmetric() {
             black_moves
         } else {
-            Material::of(position) != self.material
+            MaterialKey::of(position) != self.material
         };
         let first = self.parts[0].numbering.pieces[0];
         let file = if first.kind() == PieceKind::Pawn {
-            let lead = squares_of(position, first, swaps).into_iter().max_by_key(|&it| twist(it));
+            let lead =
+                squares_of(position, first, swaps).into_iter().max_by_key(|&pawn| twist(pawn));
             lead.map_or(0, |pawn| usize::from(pawn.file().min(7 - pawn.file())))
         } else {
             0
@@ -136,18 +150,22 @@ impl Table {
 }
 
 impl Part {
-    fn read(header: &mut Header, numbering: Numbering, metric: Metric) -> Result<Self, Fault> {
+    fn read(
+        header: &mut Header,
+        numbering: Numbering,
+        table_kind: TableKind,
+    ) -> Result<Self, TableError> {
         let flags = header.u8()?;
         let contents = if flags & IS_CONSTANT != 0 {
             let value = header.u8()?;
-            Contents::Constant(if metric == Metric::Wdl { value.into() } else { 0 })
+            Contents::Constant(if table_kind == TableKind::Wdl { value.into() } else { 0 })
         } else {
-            Contents::Compressed(Values::read(header, numbering.positions)?)
+            Contents::Compressed(CompressedValues::read(header, numbering.positions)?)
         };
         Ok(Self { numbering, flags, contents, lists: Default::default() })
     }
 
-    fn read_lists(&mut self, header: &mut Header) -> Result<(), Fault> {
+    fn read_lists(&mut self, header: &mut Header) -> Result<(), TableError> {
         if self.flags & HAS_LISTS == 0 {
             return Ok(());
         }
@@ -162,18 +180,19 @@ impl Part {
         Ok(())
     }
 
-    fn value(&self, file: &File, position: &Position, swaps: bool) -> Result<u16, Fault> {
+    fn value(&self, file: &File, position: &Position, swaps: bool) -> Result<u16, TableError> {
         let values = match &self.contents {
             Contents::Constant(value) => return Ok(*value),
             Contents::Compressed(values) => values,
         };
-        let (mut squares, mut taken) = (Squares::new(), Bitboard::EMPTY);
+        let mut squares = PieceSquares::new();
+        let mut taken = Bitboard::EMPTY;
         for &piece in &self.numbering.pieces {
             let square = (squares_of(position, piece, swaps) & !taken).lowest();
             taken |= square.bitboard();
             squares.push(square);
         }
-        values.get(file, self.numbering.index(squares).ok_or(Fault::Damaged(BAD_PIECES))?)
+        values.get(file, self.numbering.index(squares).ok_or(TableError::Damaged(BAD_PIECES))?)
     }
 }
 
@@ -188,10 +207,11 @@ fn squares_of(position: &Position, piece: Piece, swaps: bool) -> Bitboard {
 
 fn read_numberings(
     header: &mut Header,
-    named: Material,
+    named: MaterialKey,
     sides: usize,
-) -> Result<Vec<Numbering>, Fault> {
-    let (mut numberings, digits) = (Vec::new(), named.sides_with_pawns().max(1));
+) -> Result<Vec<Numbering>, TableError> {
+    let mut numberings = Vec::new();
+    let digits = named.sides_with_pawns().max(1);
     let files = if named.sides_with_pawns() > 0 { 0..4 } else { 0..1 };
     for file in files {
         let bytes = (0..digits + named.pieces()).map(|_| header.u8());
@@ -204,8 +224,9 @@ fn read_numberings(
                 Some(Piece::new(Color::from_white(code < 8), *kind))
             };
             let pieces = nibbles[digits..].iter().map(piece).collect::<Option<Pieces>>();
-            let pieces = pieces.filter(|it| Material::from_pieces(it).stronger_first() == named);
-            let pieces = pieces.ok_or(Fault::Damaged(BAD_PIECES))?;
+            let pieces =
+                pieces.filter(|pieces| MaterialKey::from_pieces(pieces).stronger_first() == named);
+            let pieces = pieces.ok_or(TableError::Damaged(BAD_PIECES))?;
             numberings.push(Numbering::new(pieces, &nibbles[..digits], file)?);
         }
     }

@@ -31,10 +31,12 @@ pub fn constant_table() -> Vec<u8> {
 
 #[test]
 fn every_ending_has_one_name() {
-    let names: Vec<String> = Material::all().map(|material| material.to_string()).collect();
+    let names: Vec<String> = MaterialKey::all().map(|material| material.to_string()).collect();
     let of_size = |pieces: usize| names.iter().filter(|name| name.len() == pieces + 1).count();
     assert_eq!([3, 4, 5, 6, 7].map(of_size), [5, 30, 110, 365, 1001]);
-    assert!(["KRPvKR", "KBNvKQ", "KQvKR"].iter().all(|name| names.iter().any(|it| it == name)));
+    assert!(
+        ["KRPvKR", "KBNvKQ", "KQvKR"].iter().all(|name| names.iter().any(|known| known == name))
+    );
 }
 
 #[test]
@@ -117,8 +119,8 @@ fn few_files_stay_open_and_a_closed_one_is_opened_again() {
     scratch.write("KQvK.rtbw", constant_table());
     let tables = tables(&scratch.0);
     let won = position("8/8/8/4k3/8/8/Q7/K7 w - - 0 1");
-    for material in Material::all().take(3 * file::MAX_OPEN_FILES) {
-        tables.open_files.get((material, Metric::Dtz), &scratch.0.join("KQvK.rtbw")).unwrap();
+    for material in MaterialKey::all().take(3 * file::MAX_OPEN_FILES) {
+        tables.open_files.get((material, TableKind::Dtz), &scratch.0.join("KQvK.rtbw")).unwrap();
         assert_eq!(tables.wdl(&won), Some(Wdl::Win));
     }
     assert_eq!(tables.open_files.count(), file::MAX_OPEN_FILES);
@@ -141,7 +143,8 @@ fn the_result_heeds_the_fifty_move_count() {
 #[test]
 #[ignore = "needs syzygy/ in DARKSWITCH_DATA"]
 fn every_public_answer_matches() {
-    let (tables, answers) = (tables(&data()), answers());
+    let tables = tables(&data());
+    let answers = answers();
     for (position, wdl, dtz) in &answers {
         let found = (tables.wdl(position).map(|wdl| wdl as i32), tables.dtz(position));
         assert_eq!(found, (Some(*wdl), Some(*dtz)), "{position:?} {:?}", tables.take_complaints());
@@ -152,14 +155,16 @@ fn every_public_answer_matches() {
 #[test]
 #[ignore = "needs syzygy/ in DARKSWITCH_DATA"]
 fn damage_never_panics_and_is_reported_once() {
-    let (scratch, answers, mut rng) = (Scratch::new("syzygy-fuzz"), answers(), Rng::new(1));
+    let scratch = Scratch::new("syzygy-fuzz");
+    let answers = answers();
+    let mut rng = Rng::new(1);
     for entry in fs::read_dir(data()).unwrap().map(Result::unwrap) {
         scratch.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
     }
     let mut noticed = 0;
     for _ in 0..600 {
-        let material = Material::of(&answers[rng.below(answers.len())].0).stronger_first();
-        let name = format!("{material}.{}", Metric::ALL[rng.below(2)].extension());
+        let material = MaterialKey::of(&answers[rng.below(answers.len())].0).stronger_first();
+        let name = format!("{material}.{}", TableKind::ALL[rng.below(2)].extension());
         let whole = fs::read(data().join(&name)).unwrap();
         let mut bytes = whole.clone();
         // Most of what can go wrong lies in the first bytes.
@@ -167,11 +172,12 @@ fn damage_never_panics_and_is_reported_once() {
         (0..=reach / 64).for_each(|_| bytes[rng.below(reach)] ^= 1 << rng.below(8));
         scratch.write(&name, bytes);
         let tables = tables(&scratch.0);
-        let own = answers.iter().filter(|it| Material::of(&it.0).stronger_first() == material);
-        own.take(12).for_each(|it| drop(tables.rank_moves(&Game::new(it.0), true)));
+        let own =
+            answers.iter().filter(|answer| MaterialKey::of(&answer.0).stronger_first() == material);
+        own.take(12).for_each(|answer| drop(tables.rank_moves(&Game::new(answer.0), true)));
         let complaints = tables.take_complaints();
         assert!(
-            complaints.len() <= 1 && complaints.iter().all(|it| it.contains(&name)),
+            complaints.len() <= 1 && complaints.iter().all(|complaint| complaint.contains(&name)),
             "{complaints:?}"
         );
         noticed += complaints.len();

@@ -3,7 +3,7 @@
 //! They are cut into blocks of Huffman codes. A code stands for a symbol, and a symbol for a value
 //! or for a pair of symbols. A sparse index says roughly which block holds a given value.
 
-use super::Fault;
+use super::TableError;
 use super::file::{Header, check, read_at};
 use std::fs::File;
 
@@ -31,21 +31,21 @@ struct Codes {
     first_symbol: u16,
 }
 
-pub struct Values {
+pub struct CompressedValues {
     block_bytes: usize,
     /// A sparse entry serves 2^this values.
     sparse_bits: u32,
     blocks: u64,
-    /// Of the sparse index, the block lengths and the blocks, in the file.
+    /// The sizes in the file of the sparse index, the block lengths and the blocks.
     pub section_bytes: [u64; 3],
     pub section_starts: [u64; 3],
-    /// From the shortest to the longest.
+    /// The codes by length, from the shortest to the longest.
     codes: Vec<Codes>,
     symbols: Vec<Symbol>,
 }
 
-impl Values {
-    pub fn read(header: &mut Header, positions: u64) -> Result<Self, Fault> {
+impl CompressedValues {
+    pub fn read(header: &mut Header, positions: u64) -> Result<Self, TableError> {
         let [block_bits, sparse_bits, spare_lengths] = header.bytes()?;
         let blocks = u64::from(u32::from_le_bytes(header.bytes()?));
         let fits =
@@ -66,29 +66,31 @@ impl Values {
         })
     }
 
-    pub fn get(&self, file: &File, index: u64) -> Result<u16, Fault> {
+    pub fn get(&self, file: &File, index: u64) -> Result<u16, TableError> {
         let (block, place) = self.locate(file, index)?;
         // The spare bytes let the last code be read as a whole word.
         let mut bytes = [0; MAX_BLOCK_BYTES + 8];
         let start = self.section_starts[2] + block * self.block_bytes as u64;
         read_at(file, start, &mut bytes[..self.block_bytes])?;
         self.decode(&bytes[..self.block_bytes + 8], place)
-            .ok_or(Fault::Damaged("a block is garbled"))
+            .ok_or(TableError::Damaged("a block is garbled"))
     }
 
     /// The block that holds a value, and the value's place in it.
-    fn locate(&self, file: &File, index: u64) -> Result<(u64, u32), Fault> {
+    fn locate(&self, file: &File, index: u64) -> Result<(u64, u32), TableError> {
         let (mut entry, offset) = ([0; 6], SPARSE_ENTRY_BYTES * (index >> self.sparse_bits));
         check(offset < self.section_bytes[0], BAD_OFFSET)?;
         read_at(file, self.section_starts[0] + offset, &mut entry)?;
         let [block @ .., low, high] = entry;
-        let (mut block, span) = (u64::from(u32::from_le_bytes(block)), 1 << self.sparse_bits);
+        let mut block = u64::from(u32::from_le_bytes(block));
+        let span = 1 << self.sparse_bits;
         // The entry tells of the value in the middle of its span.
         let mut place = i64::from(u16::from_le_bytes([low, high])) + index as i64 % span - span / 2;
 
         let (mut lengths, mut first_read) = ([[0; 2]; LENGTHS_PER_READ as usize], None);
-        let mut values_in = |block: u64| -> Result<i64, Fault> {
-            let (first, all) = (block - block % LENGTHS_PER_READ, self.section_bytes[1] / 2);
+        let mut values_in = |block: u64| -> Result<i64, TableError> {
+            let first = block - block % LENGTHS_PER_READ;
+            let all = self.section_bytes[1] / 2;
             check(block < all, BAD_OFFSET)?;
             if first_read.replace(first) != Some(first) {
                 let wanted = &mut lengths[..LENGTHS_PER_READ.min(all - first) as usize];
@@ -133,40 +135,42 @@ impl Values {
     }
 }
 
-fn read_codes(header: &mut Header) -> Result<Vec<Codes>, Fault> {
+fn read_codes(header: &mut Header) -> Result<Vec<Codes>, TableError> {
     const BAD_CODES: &str = "its codes are impossible";
     let [longest, shortest] = header.bytes()?;
     check(0 < shortest && shortest <= longest && longest <= MAX_CODE_BITS, BAD_CODES)?;
     let read = |bits: u8| Ok(Codes { bits: bits.into(), lowest: 0, first_symbol: header.u16()? });
-    let mut codes = (shortest..=longest).map(read).collect::<Result<Vec<_>, Fault>>()?;
+    let mut codes = (shortest..=longest).map(read).collect::<Result<Vec<_>, TableError>>()?;
     for longer in (1..codes.len()).rev() {
         let count = codes[longer - 1].first_symbol.checked_sub(codes[longer].first_symbol);
-        let count = count.ok_or(Fault::Damaged(BAD_CODES))?;
+        let count = count.ok_or(TableError::Damaged(BAD_CODES))?;
         codes[longer - 1].lowest = (codes[longer].lowest + u64::from(count)) / 2;
     }
     Ok(codes)
 }
 
-fn read_symbols(header: &mut Header) -> Result<Vec<Symbol>, Fault> {
+fn read_symbols(header: &mut Header) -> Result<Vec<Symbol>, TableError> {
     let count = header.u16()?;
     check(count <= LEAF + 1, "it has too many symbols")?;
     let read = |_| {
         let [low, middle, high] = header.bytes()?.map(u16::from);
-        let (left, right) = (low | (middle & 15) << 8, middle >> 4 | high << 4);
+        let left = low | (middle & 15) << 8;
+        let right = middle >> 4 | high << 4;
         Ok(Symbol { left, right, values: u32::from(right == LEAF) })
     };
-    let mut symbols = (0..count).map(read).collect::<Result<Vec<_>, Fault>>()?;
+    let mut symbols = (0..count).map(read).collect::<Result<Vec<_>, TableError>>()?;
     if count % 2 == 1 {
         header.u8()?;
     }
     // Each pass settles the pairs whose halves are known. Symbols in a cycle are never settled.
     let mut unknown: Vec<usize> =
-        (0..symbols.len()).filter(|&it| symbols[it].values == 0).collect();
+        (0..symbols.len()).filter(|&number| symbols[number].values == 0).collect();
     while !unknown.is_empty() {
         let before = unknown.len();
         unknown.retain(|&number| {
             let Symbol { left, right, .. } = symbols[number];
-            let values = |half: u16| symbols.get(usize::from(half)).map_or(0, |it| it.values);
+            let values =
+                |half: u16| symbols.get(usize::from(half)).map_or(0, |symbol| symbol.values);
             if values(left) > 0 && values(right) > 0 {
                 symbols[number].values = values(left).saturating_add(values(right));
             }

@@ -1,8 +1,8 @@
 //! The evaluation by family and side: the real code, run with all other weights at zero.
 
-use super::pair::Pair;
-use super::tally::{PackedWeights, Scales};
-use super::{Taper, Terms};
+use super::packed_score::PackedScore;
+use super::tally::{PackedWeights, WeightSource};
+use super::{PositionTerms, Taper};
 use crate::chess::{Color, LosAlamos, Position, Standard, Variant};
 use crate::eval::style::Percentages;
 use crate::eval::{Breakdown, Family};
@@ -36,10 +36,10 @@ struct Only<'a> {
     sides: &'a [Color],
 }
 
-impl Scales for Only<'_> {
-    fn weigh(&self, side: Color, index: usize, count: i32) -> Pair {
+impl WeightSource for Only<'_> {
+    fn weigh(&self, side: Color, index: usize, count: i32) -> PackedScore {
         let counts = self.sides.contains(&side) && self.indices.contains(&index);
-        if counts { self.weights.weigh(side, index, count) } else { Pair::ZERO }
+        if counts { self.weights.weigh(side, index, count) } else { PackedScore::ZERO }
     }
 }
 
@@ -53,24 +53,28 @@ pub fn of(
 ) -> Breakdown {
     let p: &Live = &Live::from_values(values);
     let sum = |indices, sides: &[Color]| {
-        let terms = Terms { p, scales: &Only { weights, indices, sides }, style, position };
+        let terms =
+            PositionTerms { p, weights: &Only { weights, indices, sides }, style, position };
         match position.variant() {
             Variant::Chess => terms.afresh::<Standard>(),
             Variant::LosAlamos => terms.afresh::<LosAlamos>(),
         }
     };
-    let (all, end) = (families(&values), Term::ChancesPawns.range().start);
-    let (by_phase, mut rows) = (Taper::by_phase(position), Vec::new());
+    let all = families(&values);
+    let end = Term::ChancesPawns.range().start;
+    let by_phase = Taper::by_phase(position);
+    let mut rows = Vec::new();
     for (place, &(name, first, _)) in all.iter().enumerate().filter(|(_, (.., is_on))| *is_on) {
         let next = all.get(place + 1).map_or(end, |(_, next, _)| next.range().start);
         let [white, black] =
             Color::ALL.map(|side| sum(first.range().start..next, &[side]) * side.sign());
-        let sides = [white, black].map(|pair| vec![pair.middlegame(), pair.endgame()]);
+        let sides = [white, black]
+            .map(|packed_score| vec![packed_score.middlegame(), packed_score.endgame()]);
         rows.push(Family { name: name.to_owned(), sides, total: by_phase.blend(white - black) });
     }
 
     let whole = sum(0..end, &Color::ALL);
-    let likely = Terms { p, scales: weights, style, position }.by_chances(whole);
+    let likely = PositionTerms { p, weights, style, position }.by_chances(whole);
     if values.winning_chances.enabled {
         let change = by_phase.blend(likely) - by_phase.blend(whole);
         rows.push(Family::adjustment("winning_chances", change));

@@ -1,8 +1,8 @@
 //! How much of an endgame lead is likely to be converted, as a factor made of weights.
 
 use super::geometry::files_of;
-use super::pair::Pair;
-use super::tally::{Scales, Tally};
+use super::packed_score::PackedScore;
+use super::tally::{TermTally, WeightSource};
 use super::taper::has_opposite_bishops;
 use crate::chess::PieceKind::{Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position};
@@ -13,17 +13,17 @@ pub const EVEN_CHANCES: i32 = 128;
 
 /// Scales the endgame half of a sum for White.
 #[inline(always)]
-pub fn apply(scales: &impl Scales, position: &Position, sum: Pair) -> Pair {
-    let mut tally = Tally::new(scales, Color::from_white(sum.endgame() > 0));
+pub fn apply(weights: &impl WeightSource, position: &Position, sum: PackedScore) -> PackedScore {
+    let mut tally = TermTally::new(weights, Color::from_white(sum.endgame() > 0));
     pawns(position, &mut tally);
     ending(position, &mut tally);
     let factor = (EVEN_CHANCES + tally.sum.endgame()).clamp(0, 2 * EVEN_CHANCES);
     let endgame = i64::from(sum.endgame()) * i64::from(factor) / i64::from(EVEN_CHANCES);
-    Pair::new(sum.middlegame(), endgame as i32)
+    PackedScore::new(sum.middlegame(), endgame as i32)
 }
 
 #[inline(always)]
-fn pawns(position: &Position, tally: &mut Tally<impl Scales>) {
+fn pawns(position: &Position, tally: &mut TermTally<impl WeightSource>) {
     let [ours, theirs] = [tally.us, !tally.us].map(|color| position.pieces(color, Pawn));
     let [our_files, their_files] = [ours, theirs].map(|pawns| files_of(pawns).0 as u8);
     let all = our_files | their_files;
@@ -35,7 +35,7 @@ fn pawns(position: &Position, tally: &mut Tally<impl Scales>) {
 }
 
 #[inline(always)]
-fn ending(position: &Position, tally: &mut Tally<impl Scales>) {
+fn ending(position: &Position, tally: &mut TermTally<impl WeightSource>) {
     let [white, black] = Color::ALL.map(|color| position.non_pawn_pieces(color));
     if white.several() | black.several() | (white.any() != black.any()) {
         return;

@@ -1,8 +1,8 @@
 //! Danger to a king. Attacks reinforce each other, so units are summed and then squared.
 
+use super::attack_info::Contest;
 use super::geometry::{ranks, wing};
-use super::reach::Contest;
-use super::tally::{Scales, Tally};
+use super::tally::{TermTally, WeightSource};
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Position, Rules, Square, attacks};
 use crate::personality::weights::Term;
@@ -14,7 +14,11 @@ pub const MAX_DANGER: i32 = 1500;
 
 /// Counts the danger to the tallying side's own king. The tally must be empty.
 #[inline(always)]
-pub fn count<R: Rules>(position: &Position, contest: Contest, tally: &mut Tally<impl Scales>) {
+pub fn count<R: Rules>(
+    position: &Position,
+    contest: Contest,
+    tally: &mut TermTally<impl WeightSource>,
+) {
     let Contest { ours, theirs } = contest;
     // One piece without the queen is no danger, which spares most endings all this work.
     if position.pieces(!tally.us, Queen).any() || theirs.zone_attackers.iter().sum::<i32>() > 1 {
@@ -31,7 +35,7 @@ fn pressure<R: Rules>(
     position: &Position,
     Contest { ours, theirs }: Contest,
     weak: Bitboard,
-    units: &mut Tally<impl Scales>,
+    units: &mut TermTally<impl WeightSource>,
 ) {
     let us = units.us;
     units.once(Term::DangerBase, 0);
@@ -54,16 +58,18 @@ fn checks(
     position: &Position,
     Contest { ours, theirs }: Contest,
     weak: Bitboard,
-    units: &mut Tally<impl Scales>,
+    units: &mut TermTally<impl WeightSource>,
 ) {
     let us = units.us;
-    let (king, blockers) =
-        (position.king(us), position.blockers(position.occupied() ^ position.pieces(us, Queen)));
-    let (diagonals, lines) = (attacks::bishop(king, blockers), attacks::rook(king, blockers));
+    let king = position.king(us);
+    let blockers = position.blockers(position.occupied() ^ position.pieces(us, Queen));
+    let diagonals = attacks::bishop(king, blockers);
+    let lines = attacks::rook(king, blockers);
     let vacant = !position.by_color(!us);
     let safe = vacant & (!ours.any | weak & theirs.twice);
     let by_knight = attacks::knight(king) & theirs.by(Knight);
-    let (by_bishop, by_rook) = (diagonals & theirs.by(Bishop), lines & theirs.by(Rook));
+    let by_bishop = diagonals & theirs.by(Bishop);
+    let by_rook = lines & theirs.by(Rook);
     units.each(Term::DangerSafeCheck, 0, by_knight & safe);
     units.each(Term::DangerSafeCheck, 1, by_bishop & safe);
     units.each(Term::DangerSafeCheck, 2, by_rook & safe);
@@ -77,7 +83,7 @@ fn checks(
 
 /// Minor pieces far from their king, counted by rings of squares rather than by a loop over pieces.
 #[inline(always)]
-fn guards(position: &Position, tally: &mut Tally<impl Scales>) {
+fn guards(position: &Position, tally: &mut TermTally<impl WeightSource>) {
     let us = tally.us;
     let [beyond_two, beyond_three] = FAR[position.king(us).index()];
     for (entry, kind) in [(0, Knight), (1, Bishop)] {
@@ -90,13 +96,14 @@ fn guards(position: &Position, tally: &mut Tally<impl Scales>) {
 /// For each square, those more than two and more than three king moves away.
 static FAR: [[Bitboard; 2]; 64] = {
     let mut table = [[Bitboard::EMPTY; 2]; 64];
-    let mut pair = 0;
-    while pair < 64 * 64 {
-        let (from, to) = (pair / 64, pair % 64);
+    let mut packed_score = 0;
+    while packed_score < 64 * 64 {
+        let from = packed_score / 64;
+        let to = packed_score % 64;
         let distance = Square::from_index(from).distance(Square::from_index(to));
         table[from][0].0 |= ((distance > 2) as u64) << to;
         table[from][1].0 |= ((distance > 3) as u64) << to;
-        pair += 1;
+        packed_score += 1;
     }
     table
 };

@@ -1,15 +1,15 @@
 //! The tapered classical evaluation. Each family of terms is a switch, and absent when it is off.
 
+mod attack_info;
 mod breakdown;
 mod chances;
 mod danger;
 mod geometry;
-mod pair;
+mod packed_score;
 mod pawn_hash;
 mod pawns;
 mod pieces;
 mod placement;
-mod reach;
 mod relative;
 mod tactics;
 mod tally;
@@ -22,20 +22,20 @@ mod trace;
 pub use chances::EVEN_CHANCES;
 pub use danger::{DANGER_DIVISOR, MAX_DANGER};
 pub use taper::Taper;
-pub use trace::{Trace, Tracer};
+pub use trace::{EvalTrace, EvalTracer};
 
 use super::style::Percentages;
-use super::{Breakdown, Estimate, Evaluator};
+use super::{Breakdown, Evaluator, LazyEval};
 use crate::chess::PieceKind::{Bishop, Knight, Rook};
 use crate::chess::{Bitboard, Color, Move, Position, Rules, Score, Variant, cpu};
 use crate::personality::weights::{Term, Weights};
 use crate::personality::{Input, Personality, Values};
-use pair::Pair;
+use attack_info::{AttackInfo, Contest};
+use packed_score::PackedScore;
 use pawn_hash::PawnHash;
 use pawns::PawnFacts;
 use placement::Placement;
-use reach::{Contest, Reach};
-use tally::{PackedWeights, Scales, Tally, white_less_black};
+use tally::{PackedWeights, TermTally, WeightSource, white_less_black};
 
 pub struct Classical {
     weights: PackedWeights,
@@ -63,10 +63,12 @@ impl Evaluator for Classical {
     }
 
     fn set_root(&mut self, p: &impl Personality, root: &Position) {
-        let (style, variant) = (Percentages::at_root(p, root), root.variant());
+        let style = Percentages::at_root(p, root);
+        let variant = root.variant();
         if self.style != style || self.filled_for != Some(variant) {
             self.clear();
-            (self.style, self.filled_for) = (style, Some(variant));
+            self.style = style;
+            self.filled_for = Some(variant);
             let worth = |piece, at| placement::worth(p, &self.weights, style, variant, piece, at);
             self.placement.fill(variant, worth);
         }
@@ -102,7 +104,7 @@ impl Evaluator for Classical {
         position: &Position,
         alpha: Score,
         beta: Score,
-    ) -> Estimate {
+    ) -> LazyEval {
         cpu::tuned(
             #[inline(always)]
             move || {
@@ -123,7 +125,7 @@ impl Evaluator for Classical {
                     return bound;
                 }
                 sum += self.terms(p, position).positional::<R>(facts.passed);
-                Estimate::exact(score(p, position, self.terms(p, position).by_chances(sum)))
+                LazyEval::exact(score(p, position, self.terms(p, position).by_chances(sum)))
             },
         )
     }
@@ -139,8 +141,8 @@ impl Classical {
         &'a self,
         p: &'a P,
         position: &'a Position,
-    ) -> Terms<'a, P, PackedWeights> {
-        Terms { p, scales: &self.weights, style: self.style.in_force(p), position }
+    ) -> PositionTerms<'a, P, PackedWeights> {
+        PositionTerms { p, weights: &self.weights, style: self.style.in_force(p), position }
     }
 
     #[inline(always)]
@@ -155,14 +157,14 @@ impl Classical {
 
 /// Centipawns for the side to move, from a sum for White.
 #[inline(always)]
-fn score(p: &impl Personality, position: &Position, sum: Pair) -> i32 {
+fn score(p: &impl Personality, position: &Position, sum: PackedScore) -> i32 {
     Taper::of(p, position, sum).blend(sum) * position.side_to_move().sign()
 }
 
 /// A bound outside the window, if the terms still to come cannot bring `partial` into it.
 #[inline(always)]
-fn lazy_exit(partial: i32, margin: i32, alpha: Score, beta: Score) -> Option<Estimate> {
-    let bound = |centipawns| Some(Estimate { exact: false, ..Estimate::exact(centipawns) });
+fn lazy_exit(partial: i32, margin: i32, alpha: Score, beta: Score) -> Option<LazyEval> {
+    let bound = |centipawns| Some(LazyEval { exact: false, ..LazyEval::exact(centipawns) });
     if partial + margin <= alpha.0 {
         bound(partial + margin)
     } else if partial - margin >= beta.0 {
@@ -173,52 +175,54 @@ fn lazy_exit(partial: i32, margin: i32, alpha: Score, beta: Score) -> Option<Est
 }
 
 /// The terms that are computed afresh for each position, as sums for White.
-struct Terms<'a, P, S> {
+struct PositionTerms<'a, P, S> {
     p: &'a P,
-    scales: &'a S,
+    weights: &'a S,
     style: Percentages,
     position: &'a Position,
 }
 
-impl<P: Personality, S: Scales> Terms<'_, P, S> {
+impl<P: Personality, S: WeightSource> PositionTerms<'_, P, S> {
     /// Every term, with nothing taken from a cache.
-    fn afresh<R: Rules>(&self) -> Pair {
-        let Self { p, scales, style, position } = *self;
-        let facts = pawns::facts::<R>(p, scales, style, position);
+    fn afresh<R: Rules>(&self) -> PackedScore {
+        let Self { p, weights, style, position } = *self;
+        let facts = pawns::facts::<R>(p, weights, style, position);
         let mut sum = self.basics() + facts.score + self.positional::<R>(facts.passed);
         for (piece, square) in position.placement() {
-            sum += placement::worth(p, scales, style, position.variant(), piece, square);
+            sum += placement::worth(p, weights, style, position.variant(), piece, square);
         }
         sum
     }
 
     /// The bishop pair and the move, which no switch turns off.
     #[inline(always)]
-    fn basics(&self) -> Pair {
-        let Self { scales, style, position, .. } = *self;
+    fn basics(&self) -> PackedScore {
+        let Self { weights, style, position, .. } = *self;
         let has_pair = |color| position.pieces(color, Bishop).several();
         let pairs =
-            white_less_black!(scales, |tally| tally.when(Term::BishopPair, 0, has_pair(tally.us)));
-        let mut mover = Tally::new(scales, position.side_to_move());
+            white_less_black!(weights, |tally| tally.when(Term::BishopPair, 0, has_pair(tally.us)));
+        let mut mover = TermTally::new(weights, position.side_to_move());
         mover.once(Term::Tempo, 0);
         pairs.percent(style.material) + mover.sum * mover.us.sign()
     }
 
     #[inline(always)]
-    fn positional<R: Rules>(&self, passed: Bitboard) -> Pair {
-        let Self { p, scales, style, position } = *self;
-        let (mut sum, mut placement) = (Pair::ZERO, Pair::ZERO);
+    fn positional<R: Rules>(&self, passed: Bitboard) -> PackedScore {
+        let Self { p, weights, style, position } = *self;
+        let mut sum = PackedScore::ZERO;
+        let mut placement = PackedScore::ZERO;
         if p.passed_pawns().enabled {
             let races =
-                white_less_black!(scales, |tally| pieces::pawn_race::<R>(position, passed, tally));
+                white_less_black!(weights, |tally| pieces::pawn_race::<R>(position, passed, tally));
             sum += races.percent(style.pawns);
         }
         if p.outposts().enabled && (position.by_kind(Knight) | position.by_kind(Bishop)).any() {
-            placement += white_less_black!(scales, |tally| pieces::outposts::<R>(position, tally));
+            placement += white_less_black!(weights, |tally| pieces::outposts::<R>(position, tally));
         }
         if p.rook_files().enabled && position.by_kind(Rook).any() {
-            placement +=
-                white_less_black!(scales, |tally| pieces::rook_files::<R>(position, passed, tally));
+            placement += white_less_black!(weights, |tally| pieces::rook_files::<R>(
+                position, passed, tally
+            ));
         }
         if p.uses(Input::AttackMaps) {
             sum += self.of_attacks::<R>(passed);
@@ -227,9 +231,9 @@ impl<P: Personality, S: Scales> Terms<'_, P, S> {
     }
 
     #[inline(always)]
-    fn by_chances(&self, sum: Pair) -> Pair {
+    fn by_chances(&self, sum: PackedScore) -> PackedScore {
         if self.p.winning_chances().enabled {
-            chances::apply(self.scales, self.position, sum)
+            chances::apply(self.weights, self.position, sum)
         } else {
             sum
         }
@@ -237,20 +241,20 @@ impl<P: Personality, S: Scales> Terms<'_, P, S> {
 
     /// The families that share one pass over the pieces' attacks.
     #[inline(always)]
-    fn of_attacks<R: Rules>(&self, passed: Bitboard) -> Pair {
-        let Self { p, scales, style, position } = *self;
-        let reach = [
-            Reach::of::<R>(p, scales, position, Color::White),
-            Reach::of::<R>(p, scales, position, Color::Black),
+    fn of_attacks<R: Rules>(&self, passed: Bitboard) -> PackedScore {
+        let Self { p, weights, style, position } = *self;
+        let attack_info = [
+            AttackInfo::of::<R>(p, weights, position, Color::White),
+            AttackInfo::of::<R>(p, weights, position, Color::Black),
         ];
-        let [white, black] = &reach;
-        let contest = |us| Contest::new(&reach, us);
-        let mut sum = Pair::ZERO;
+        let [white, black] = &attack_info;
+        let contest = |us| Contest::new(&attack_info, us);
+        let mut sum = PackedScore::ZERO;
         if p.king_relative().enabled {
             sum += (white.from_kings - black.from_kings).percent(style.placement);
         }
         if p.mobility().enabled {
-            let room = white_less_black!(scales, |tally| reach::room::<R>(
+            let room = white_less_black!(weights, |tally| attack_info::room::<R>(
                 position,
                 contest(tally.us),
                 tally
@@ -258,7 +262,7 @@ impl<P: Personality, S: Scales> Terms<'_, P, S> {
             sum += (white.mobility - black.mobility + room).percent(style.mobility);
         }
         if p.threats().enabled {
-            let threats = white_less_black!(scales, |tally| threats::count::<R>(
+            let threats = white_less_black!(weights, |tally| threats::count::<R>(
                 position,
                 contest(tally.us),
                 passed,
@@ -267,7 +271,7 @@ impl<P: Personality, S: Scales> Terms<'_, P, S> {
             sum += threats.percent(style.attack);
         }
         if p.tactics().enabled {
-            let tactics = white_less_black!(scales, |tally| tactics::count::<R>(
+            let tactics = white_less_black!(weights, |tally| tactics::count::<R>(
                 position,
                 contest(tally.us),
                 tally
@@ -276,7 +280,7 @@ impl<P: Personality, S: Scales> Terms<'_, P, S> {
         }
         if p.king_danger().enabled {
             sum += white_less_black!(
-                scales,
+                weights,
                 |tally| danger::count::<R>(position, contest(tally.us), tally),
                 |color| style.king(color)
             );

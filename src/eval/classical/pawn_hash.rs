@@ -3,21 +3,21 @@
 use super::pawns::PawnFacts;
 use crate::chess::{Color, PieceKind, Position, cpu};
 
-/// Small enough to stay in the processor's cache, which a table four times as large does not.
+/// The table is small enough to stay in the processor's cache; one four times as large is not.
 const INDEX_BITS: u32 = 11;
 const ENTRIES: usize = 1 << INDEX_BITS;
 
 /// The key is the whole placement, so a hit is never wrong and the cache never changes the tree.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-struct Entry {
+struct PawnEntry {
     key: [u64; 2],
     facts: PawnFacts,
 }
 
-static_assertions::const_assert_eq!(size_of::<Entry>(), 32);
+static_assertions::const_assert_eq!(size_of::<PawnEntry>(), 32);
 
-pub struct PawnHash(Box<[Entry; ENTRIES]>);
+pub struct PawnHash(Box<[PawnEntry; ENTRIES]>);
 
 /// One side's pawns, with its king's square in the first rank, where no pawn stands. The two kings
 /// differ, so no position has the key of an empty entry.
@@ -36,12 +36,12 @@ fn key_and_index(position: &Position) -> ([u64; 2], usize) {
 
 impl PawnHash {
     pub fn new() -> Self {
-        let entries = vec![Entry::default(); ENTRIES].into_boxed_slice();
+        let entries = vec![PawnEntry::default(); ENTRIES].into_boxed_slice();
         Self(entries.try_into().unwrap_or_else(|_| unreachable!("the lengths agree")))
     }
 
     pub fn clear(&mut self) {
-        self.0.fill(Entry::default());
+        self.0.fill(PawnEntry::default());
     }
 
     #[inline(always)]
@@ -58,7 +58,7 @@ impl PawnHash {
         let (key, index) = key_and_index(position);
         let entry = &mut self.0[index];
         if (entry.key[0] ^ key[0]) | (entry.key[1] ^ key[1]) != 0 {
-            *entry = Entry { key, facts: compute() };
+            *entry = PawnEntry { key, facts: compute() };
         }
         entry.facts
     }

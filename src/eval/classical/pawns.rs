@@ -3,9 +3,9 @@
 use super::geometry::{
     ahead, and_ahead, beside, files_of, from_edge, of_eight, ranks, seen_by, wing,
 };
-use super::pair::Pair;
+use super::packed_score::PackedScore;
 use super::relative::Bearings;
-use super::tally::{Scales, Tally, white_less_black};
+use super::tally::{TermTally, WeightSource, white_less_black};
 use crate::chess::Color::{self, Black, White};
 use crate::chess::{Bitboard, PieceKind, Position, Rules, Square, cpu};
 use crate::eval::style::Percentages;
@@ -14,16 +14,16 @@ use crate::personality::weights::Term;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PawnFacts {
-    pub score: Pair,
+    pub score: PackedScore,
     /// The passed pawns of both colours.
     pub passed: Bitboard,
 }
 
-/// Out of line: behind the pawn hash it seldom runs, and it would double the hot code.
+/// The pawn terms are out of line: behind the pawn hash they seldom run, and they are long.
 #[inline(never)]
 pub fn facts<R: Rules>(
     p: &impl Personality,
-    scales: &impl Scales,
+    weights: &impl WeightSource,
     style: Percentages,
     position: &Position,
 ) -> PawnFacts {
@@ -31,27 +31,27 @@ pub fn facts<R: Rules>(
         #[inline(always)]
         move || {
             let style = style.in_force(p);
-            let views = [View::of::<R>(position, White), View::of::<R>(position, Black)];
-            let mut score = Pair::ZERO;
+            let views = [PawnView::of::<R>(position, White), PawnView::of::<R>(position, Black)];
+            let mut score = PackedScore::ZERO;
             if p.pawn_structure().enabled {
-                score += white_less_black!(scales, |tally| views[tally.us.index()]
+                score += white_less_black!(weights, |tally| views[tally.us.index()]
                     .structure::<R>(tally));
             }
             if p.passed_pawns().enabled {
                 score +=
-                    white_less_black!(scales, |tally| views[tally.us.index()].passers::<R>(tally));
+                    white_less_black!(weights, |tally| views[tally.us.index()].passers::<R>(tally));
             }
             score = score.percent(style.pawns);
             if p.king_shelter().enabled {
                 score += white_less_black!(
-                    scales,
+                    weights,
                     |tally| views[tally.us.index()].shelter::<R>(tally),
                     |color| style.king(color)
                 );
             }
             if p.king_relative().enabled {
                 let placed =
-                    white_less_black!(scales, |tally| views[tally.us.index()].round_kings(tally));
+                    white_less_black!(weights, |tally| views[tally.us.index()].round_kings(tally));
                 score += placed.percent(style.placement);
             }
             PawnFacts { score, passed: views[0].passed() | seen_by::<R>(Black, views[1].passed()) }
@@ -60,7 +60,7 @@ pub fn facts<R: Rules>(
 }
 
 /// The pawns and kings as one side sees them: its own pawns move like White's.
-struct View {
+struct PawnView {
     ours: Bitboard,
     theirs: Bitboard,
     our_king: Square,
@@ -73,7 +73,7 @@ fn steps<R: Rules>(pawn: Square) -> usize {
     of_eight(R::VARIANT, pawn.rank()) - 1
 }
 
-impl View {
+impl PawnView {
     #[inline(always)]
     fn of<R: Rules>(position: &Position, us: Color) -> Self {
         Self {
@@ -96,7 +96,7 @@ impl View {
     }
 
     #[inline(always)]
-    fn structure<R: Rules>(&self, tally: &mut Tally<impl Scales>) {
+    fn structure<R: Rules>(&self, tally: &mut TermTally<impl WeightSource>) {
         let Self { ours, theirs, .. } = *self;
         let opposed = ahead(Black, theirs);
         let isolated = ours & !beside(files_of(ours));
@@ -109,18 +109,20 @@ impl View {
         tally.each(Term::Backward, 1, backward & !opposed);
         // A count per rank has no branch to mispredict, as a loop over the pawns would.
         for rank in 1..R::VARIANT.size() - 1 {
-            let (here, step) = (ours & Bitboard::rank(rank), steps::<R>(Square::new(0, rank)));
+            let here = ours & Bitboard::rank(rank);
+            let step = steps::<R>(Square::new(0, rank));
             tally.each(Term::Phalanx, step, here & ours.east());
             tally.each(Term::Defended, step, here & ours.pawn_attacks(White));
         }
     }
 
     #[inline(always)]
-    fn passers<R: Rules>(&self, tally: &mut Tally<impl Scales>) {
+    fn passers<R: Rules>(&self, tally: &mut TermTally<impl WeightSource>) {
         let connected = beside(self.ours) | self.ours.pawn_attacks(White);
         let passed = self.passed();
         for pawn in passed {
-            let (step, next) = (steps::<R>(pawn), pawn.forward(White));
+            let step = steps::<R>(pawn);
+            let next = pawn.forward(White);
             let urgency = (step as i32 - 1).max(0);
             tally.once(Term::Passed, step);
             tally.once(Term::PassedFile, from_edge(R::VARIANT, pawn.file()));
@@ -135,7 +137,7 @@ impl View {
     }
 
     #[inline(always)]
-    fn round_kings(&self, tally: &mut Tally<impl Scales>) {
+    fn round_kings(&self, tally: &mut TermTally<impl WeightSource>) {
         let bearings = Bearings::new(White, self.our_king, self.their_king);
         for pawn in self.ours {
             bearings.count([Term::PawnFromOwnKing, Term::PawnFromEnemyKing], pawn, tally);
@@ -143,7 +145,7 @@ impl View {
     }
 
     #[inline(always)]
-    fn shelter<R: Rules>(&self, tally: &mut Tally<impl Scales>) {
+    fn shelter<R: Rules>(&self, tally: &mut TermTally<impl WeightSource>) {
         let king = self.our_king;
         let not_behind = ranks::<R>(White, king.rank(), 7);
         let middle = king.file().clamp(1, R::VARIANT.size() - 2);
@@ -152,7 +154,8 @@ impl View {
             of_eight(R::VARIANT, (pawns & not_behind & Bitboard::file(file)).lowest().rank())
         };
         for file in [middle - 1, middle, middle + 1] {
-            let (shield, storm) = (nearest(self.ours, file), nearest(self.theirs, file));
+            let shield = nearest(self.ours, file);
+            let storm = nearest(self.theirs, file);
             let row = 7 * from_edge(R::VARIANT, file);
             let blocked = shield != 0 && storm == shield + 1;
             tally.once(Term::Shelter, row + shield);

@@ -1,8 +1,8 @@
 //! Terms that need no attack maps: outposts, rook files, and pieces in the way of passed pawns.
 
+use super::attack_info::blocked_pawns;
 use super::geometry::{ahead, and_ahead, files_of, rank_for, ranks};
-use super::reach::blocked_pawns;
-use super::tally::{Scales, Tally};
+use super::tally::{TermTally, WeightSource};
 use crate::chess::PieceKind::{Bishop, Knight, Pawn, Rook};
 use crate::chess::{Bitboard, Color, Position, Rules, Square};
 use crate::personality::weights::Term;
@@ -19,7 +19,11 @@ pub fn runners<R: Rules>(
 }
 
 #[inline(always)]
-pub fn pawn_race<R: Rules>(position: &Position, passed: Bitboard, tally: &mut Tally<impl Scales>) {
+pub fn pawn_race<R: Rules>(
+    position: &Position,
+    passed: Bitboard,
+    tally: &mut TermTally<impl WeightSource>,
+) {
     let us = tally.us;
     for (pawn, step) in runners::<R>(position, passed, us) {
         tally.when(Term::PassedBlocked, step, position.occupied().contains(pawn.forward(us)));
@@ -35,7 +39,7 @@ pub fn pawn_race<R: Rules>(position: &Position, passed: Bitboard, tally: &mut Ta
 }
 
 #[inline(always)]
-pub fn outposts<R: Rules>(position: &Position, tally: &mut Tally<impl Scales>) {
+pub fn outposts<R: Rules>(position: &Position, tally: &mut TermTally<impl WeightSource>) {
     let us = tally.us;
     let assailable = and_ahead(!us, position.pieces(!us, Pawn).pawn_attacks(!us));
     let outposts = ranks::<R>(us, 3, R::VARIANT.size() - 3) & !assailable;
@@ -51,7 +55,11 @@ pub fn outposts<R: Rules>(position: &Position, tally: &mut Tally<impl Scales>) {
 }
 
 #[inline(always)]
-pub fn rook_files<R: Rules>(position: &Position, passed: Bitboard, tally: &mut Tally<impl Scales>) {
+pub fn rook_files<R: Rules>(
+    position: &Position,
+    passed: Bitboard,
+    tally: &mut TermTally<impl WeightSource>,
+) {
     let us = tally.us;
     let rooks = position.pieces(us, Rook);
     let half_open = rooks & !files_of(position.pieces(us, Pawn));

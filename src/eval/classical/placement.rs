@@ -1,8 +1,8 @@
 //! Material and piece squares, kept up to date from move to move.
 
 use super::geometry::{from_edge, rank_for};
-use super::pair::Pair;
-use super::tally::{Scales, Tally};
+use super::packed_score::PackedScore;
+use super::tally::{TermTally, WeightSource};
 use crate::chess::{Color, Move, Piece, PieceKind, Position, Square, Variant};
 use crate::eval::style::Percentages;
 use crate::personality::Personality;
@@ -11,14 +11,16 @@ use crate::personality::weights::Term;
 /// The worth to White of one piece on one square.
 pub fn worth(
     p: &impl Personality,
-    scales: &impl Scales,
+    weights: &impl WeightSource,
     style: Percentages,
     variant: Variant,
     piece: Piece,
     square: Square,
-) -> Pair {
-    let (us, kind) = (piece.color(), piece.kind());
-    let (mut material, mut place) = (Tally::new(scales, us), Tally::new(scales, us));
+) -> PackedScore {
+    let us = piece.color();
+    let kind = piece.kind();
+    let mut material = TermTally::new(weights, us);
+    let mut place = TermTally::new(weights, us);
     if kind != PieceKind::King {
         material.once(Term::Material, kind.index());
     }
@@ -39,17 +41,20 @@ pub fn worth(
 }
 
 pub struct Placement {
-    worth: [[Pair; 64]; Piece::COUNT],
+    worth: [[PackedScore; 64]; Piece::COUNT],
     /// The sum after each move of the current line. A byte indexes it with no bounds check.
-    sums: [Pair; 256],
+    sums: [PackedScore; 256],
     top: u8,
 }
 
 impl Placement {
-    pub const EMPTY: Self =
-        Self { worth: [[Pair::ZERO; 64]; Piece::COUNT], sums: [Pair::ZERO; 256], top: 0 };
+    pub const EMPTY: Self = Self {
+        worth: [[PackedScore::ZERO; 64]; Piece::COUNT],
+        sums: [PackedScore::ZERO; 256],
+        top: 0,
+    };
 
-    pub fn fill(&mut self, variant: Variant, worth: impl Fn(Piece, Square) -> Pair) {
+    pub fn fill(&mut self, variant: Variant, worth: impl Fn(Piece, Square) -> PackedScore) {
         for (kind, color) in PieceKind::ALL.into_iter().flat_map(|k| Color::ALL.map(|c| (k, c))) {
             let piece = Piece::new(color, kind);
             for square in variant.board() {
@@ -61,19 +66,22 @@ impl Placement {
     pub fn set_root(&mut self, root: &Position) {
         self.top = 0;
         self.sums[0] =
-            root.placement().fold(Pair::ZERO, |sum, (piece, at)| sum + self.of(piece, at));
+            root.placement().fold(PackedScore::ZERO, |sum, (piece, at)| sum + self.of(piece, at));
     }
 
     #[inline(always)]
-    pub fn sum(&self) -> Pair {
+    pub fn sum(&self) -> PackedScore {
         self.sums[usize::from(self.top)]
     }
 
     #[inline(always)]
     pub fn make(&mut self, before: &Position, mv: Move) {
-        let (piece, from, to) = (before.moved_piece(mv), mv.from(), mv.to());
+        let piece = before.moved_piece(mv);
+        let from = mv.from();
+        let to = mv.to();
         let change = if mv.is_plain() {
-            let victim = before.piece_on(to).map_or(Pair::ZERO, |victim| self.of(victim, to));
+            let victim =
+                before.piece_on(to).map_or(PackedScore::ZERO, |victim| self.of(victim, to));
             self.of(piece, to) - victim
         } else {
             self.special_arrival(before, mv)
@@ -90,11 +98,12 @@ impl Placement {
 
     /// All that castling, a promotion, en passant or a double step does but vacate its origin.
     #[inline(always)]
-    fn special_arrival(&self, before: &Position, mv: Move) -> Pair {
+    fn special_arrival(&self, before: &Position, mv: Move) -> PackedScore {
         let ours = |kind| Piece::new(before.side_to_move(), kind);
         let taken = mv.victim_square();
         // In castling the "victim" is the rook, which lands again.
-        let victim = before.piece_on(taken).map_or(Pair::ZERO, |victim| self.of(victim, taken));
+        let victim =
+            before.piece_on(taken).map_or(PackedScore::ZERO, |victim| self.of(victim, taken));
         if mv.is_castle() {
             let (king, rook) = mv.castling_targets();
             self.of(ours(PieceKind::King), king) + self.of(ours(PieceKind::Rook), rook) - victim
@@ -104,7 +113,7 @@ impl Placement {
     }
 
     #[inline(always)]
-    fn of(&self, piece: Piece, square: Square) -> Pair {
+    fn of(&self, piece: Piece, square: Square) -> PackedScore {
         self.worth[piece.index()][square.index()]
     }
 }

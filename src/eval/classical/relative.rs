@@ -1,6 +1,6 @@
 //! Each piece by where it stands from each king.
 
-use super::tally::{Scales, Tally};
+use super::tally::{TermTally, WeightSource};
 use crate::chess::{Color, Square};
 use crate::personality::weights::Term;
 
@@ -12,7 +12,7 @@ pub struct Bearings {
 }
 
 impl Bearings {
-    /// For the pieces of a side whose pawns move like those of `us`.
+    /// The bearings for the pieces of a side whose pawns move like those of `us`.
     #[inline(always)]
     pub fn new(us: Color, own_king: Square, enemy_king: Square) -> Self {
         Self {
@@ -22,27 +22,33 @@ impl Bearings {
     }
 
     #[inline(always)]
-    pub fn count(self, [own, enemy]: [Term; 2], piece: Square, tally: &mut Tally<impl Scales>) {
+    pub fn count(
+        self,
+        [own, enemy]: [Term; 2],
+        piece: Square,
+        tally: &mut TermTally<impl WeightSource>,
+    ) {
         tally.once(own, self.own[piece.index()].into());
         tally.once(enemy, self.enemy[piece.index()].into());
     }
 }
 
-/// By the king's colour, its square and the piece's square.
+/// The entries, by the king's colour, its square and the piece's square.
 static ENTRIES: [[[u8; 64]; 64]; 2] = {
     const fn entry(ranks_ahead: i32, files_away: u8) -> u8 {
         let row = if ranks_ahead < -4 { 0 } else { (ranks_ahead + 4) as u8 };
         6 * if row > 10 { 10 } else { row } + if files_away > 5 { 5 } else { files_away }
     }
     let mut table = [[[0; 64]; 64]; 2];
-    let mut pair = 0;
-    while pair < 64 * 64 {
-        let (king, piece) = (Square::from_index(pair / 64), Square::from_index(pair % 64));
-        let (ranks, files) =
-            (piece.rank() as i32 - king.rank() as i32, piece.file().abs_diff(king.file()));
+    let mut packed_score = 0;
+    while packed_score < 64 * 64 {
+        let king = Square::from_index(packed_score / 64);
+        let piece = Square::from_index(packed_score % 64);
+        let ranks = piece.rank() as i32 - king.rank() as i32;
+        let files = piece.file().abs_diff(king.file());
         table[Color::White.index()][king.index()][piece.index()] = entry(ranks, files);
         table[Color::Black.index()][king.index()][piece.index()] = entry(-ranks, files);
-        pair += 1;
+        packed_score += 1;
     }
     table
 };

@@ -1,21 +1,26 @@
 //! Pins, open lines to the king, and threats whose worth depends on who is to move.
 
-use super::reach::Contest;
-use super::tally::{Scales, Tally};
+use super::attack_info::Contest;
+use super::tally::{TermTally, WeightSource};
 use crate::chess::PieceKind::{King, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Position, Rules, attacks};
 use crate::personality::weights::Term;
 
 #[inline(always)]
-pub fn count<R: Rules>(position: &Position, contest: Contest, tally: &mut Tally<impl Scales>) {
+pub fn count<R: Rules>(
+    position: &Position,
+    contest: Contest,
+    tally: &mut TermTally<impl WeightSource>,
+) {
     pins(position, tally);
     king_room::<R>(position, contest, tally);
     threats(position, contest, tally);
 }
 
 #[inline(always)]
-fn pins(position: &Position, tally: &mut Tally<impl Scales>) {
-    let (us, king) = (tally.us, position.king(tally.us));
+fn pins(position: &Position, tally: &mut TermTally<impl WeightSource>) {
+    let us = tally.us;
+    let king = position.king(tally.us);
     let aligned = attacks::bishop_rays(king) & position.diagonal_sliders()
         | attacks::rook_rays(king) & position.straight_sliders();
     let mut alone = Bitboard::EMPTY;
@@ -32,22 +37,30 @@ fn pins(position: &Position, tally: &mut Tally<impl Scales>) {
 fn king_room<R: Rules>(
     position: &Position,
     Contest { ours, theirs }: Contest,
-    tally: &mut Tally<impl Scales>,
+    tally: &mut TermTally<impl WeightSource>,
 ) {
-    let (us, king, occupied) = (tally.us, position.king(tally.us), position.occupied());
+    let us = tally.us;
+    let king = position.king(tally.us);
+    let occupied = position.occupied();
     let flights = ours.by(King) & !theirs.any & !position.by_color(us);
     tally.once(Term::KingFlights, flights.count() as usize);
     if position.pieces(!us, Queen).any() {
-        let (empty, blockers) = (!occupied & R::BOARD, position.blockers(occupied));
+        let empty = !occupied & R::BOARD;
+        let blockers = position.blockers(occupied);
         tally.each(Term::KingExposure, 0, attacks::bishop(king, blockers) & empty);
         tally.each(Term::KingExposure, 1, attacks::rook(king, blockers) & empty);
     }
 }
 
 #[inline(always)]
-fn threats(position: &Position, Contest { ours, theirs }: Contest, tally: &mut Tally<impl Scales>) {
+fn threats(
+    position: &Position,
+    Contest { ours, theirs }: Contest,
+    tally: &mut TermTally<impl WeightSource>,
+) {
     let them = !tally.us;
-    let (pieces, undefended) = (position.non_pawn_pieces(them), ours.any & !theirs.any);
+    let pieces = position.non_pawn_pieces(them);
+    let undefended = ours.any & !theirs.any;
     let by_lesser = pieces
         & (ours.by(Pawn)
             | ours.by_minors() & position.straight_sliders()

@@ -1,6 +1,6 @@
 //! From a middlegame and endgame pair to one score.
 
-use super::pair::Pair;
+use super::packed_score::PackedScore;
 use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position};
 use crate::personality::Personality;
@@ -8,7 +8,7 @@ use crate::personality::Personality;
 const OPENING_PHASE: i32 = 24;
 const FULL_SCALE: i32 = 128;
 
-/// The share of each half of a pair in the score, out of `Taper::WHOLE`.
+/// The share of each half of a packed score in the score, out of `Taper::WHOLE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Taper {
     pub middlegame: i32,
@@ -20,7 +20,7 @@ impl Taper {
 
     /// `sum` is from White's side, and says who is trying to win.
     #[inline(always)]
-    pub(super) fn of(p: &impl Personality, position: &Position, sum: Pair) -> Self {
+    pub(super) fn of(p: &impl Personality, position: &Position, sum: PackedScore) -> Self {
         let phase = phase(position);
         let (middlegame, endgame) = if p.endgame_scaling().enabled {
             let lead = if sum.endgame() == 0 { sum.middlegame() } else { sum.endgame() };
@@ -38,7 +38,7 @@ impl Taper {
     }
 
     #[inline(always)]
-    pub(super) fn blend(self, sum: Pair) -> i32 {
+    pub(super) fn blend(self, sum: PackedScore) -> i32 {
         let middlegame = i64::from(sum.middlegame()) * i64::from(self.middlegame);
         let endgame = i64::from(sum.endgame()) * i64::from(self.endgame);
         ((middlegame + endgame) / i64::from(Self::WHOLE)) as i32
@@ -80,7 +80,8 @@ fn without_pawns(position: &Position, strong: Color) -> i32 {
         let worth = |kind| position.pieces(color, kind).count() * kind.value();
         [Knight, Bishop, Rook, Queen].into_iter().map(worth).sum()
     };
-    let (ours, theirs) = (force(strong), force(!strong));
+    let ours = force(strong);
+    let theirs = force(!strong);
     let knights_only = position.non_pawn_pieces(strong) == position.pieces(strong, Knight);
     if ours < Rook.value() || knights_only && ours == 2 * Knight.value() {
         FULL_SCALE / 32

@@ -3,9 +3,9 @@ use crate::chess::tests::{KIWIPETE, position, random_positions};
 use crate::chess::{LosAlamos, Rng, Standard};
 use crate::personality::{Live, Values};
 
-type Change = fn(&mut Values);
+type WeightChange = fn(&mut Values);
 
-const FAMILIES: [Change; 12] = [
+const FAMILIES: [WeightChange; 12] = [
     |values| values.pawn_structure.enabled = true,
     |values| values.passed_pawns.enabled = true,
     |values| values.king_shelter.enabled = true,
@@ -20,20 +20,21 @@ const FAMILIES: [Change; 12] = [
     |values| values.winning_chances.enabled = true,
 ];
 
-fn only(change: Change) -> Live {
+fn only(change: WeightChange) -> Live {
     let mut values = Values::default();
     change(&mut values);
     Live::from_values(values)
 }
 
-fn everything_and(change: Change) -> Live {
+fn everything_and(change: WeightChange) -> Live {
     let mut values = Values::default();
     FAMILIES.iter().chain([&change]).for_each(|change| change(&mut values));
     Live::from_values(values)
 }
 
 fn full_window(evaluator: &mut Classical, p: &Live, position: &Position) -> i32 {
-    let (alpha, beta) = (-Score::INFINITE, Score::INFINITE);
+    let alpha = -Score::INFINITE;
+    let beta = Score::INFINITE;
     let estimate = match position.variant() {
         Variant::Chess => evaluator.evaluate::<Standard>(p, position, alpha, beta),
         Variant::LosAlamos => evaluator.evaluate::<LosAlamos>(p, position, alpha, beta),
@@ -64,10 +65,12 @@ fn mirrored(original: &Position) -> Position {
 #[test]
 fn colours_are_treated_alike() {
     let p = everything_and(|values| {
-        (values.style.enabled, values.style.attack_percent) = (true, 170);
+        values.style.enabled = true;
+        values.style.attack_percent = 170;
         values.style.pawns_percent = 35;
     });
-    let (mut one, mut other) = (judge(&p), judge(&p));
+    let mut one = judge(&p);
+    let mut other = judge(&p);
     for position in random_positions(1, 20) {
         assert_eq!(one(&position), other(&mirrored(&position)), "{position:?}");
     }
@@ -75,8 +78,10 @@ fn colours_are_treated_alike() {
 
 #[test]
 fn incremental_and_hashed_equals_fresh() {
-    let (hashed, plain) = (everything_and(|v| v.pawn_hash.enabled = true), everything_and(|_| ()));
-    let (mut evaluator, mut fresh) = (Classical::new(&hashed), judge(&plain));
+    let hashed = everything_and(|v| v.pawn_hash.enabled = true);
+    let plain = everything_and(|_| ());
+    let mut evaluator = Classical::new(&hashed);
+    let mut fresh = judge(&plain);
     let mut rng = Rng::new(2);
     let starts = [position(KIWIPETE), Position::chess960(77), Position::start(Variant::LosAlamos)];
     for mut position in starts.into_iter().cycle().take(12) {
@@ -99,7 +104,8 @@ fn incremental_and_hashed_equals_fresh() {
 #[test]
 fn traced_equals_real_and_every_term_occurs() {
     let p = everything_and(|_| ());
-    let (tracer, mut real) = (Tracer::new(&Weights::built_in()), judge(&p));
+    let tracer = EvalTracer::new(&Weights::built_in());
+    let mut real = judge(&p);
     let mut unseen = Term::ALL.to_vec();
     for position in
         random_positions(3, 30).into_iter().chain([position("7k/8/P7/8/8/8/8/K7 w - -")])
@@ -113,7 +119,8 @@ fn traced_equals_real_and_every_term_occurs() {
 
 #[test]
 fn terms_count_what_their_names_say() {
-    let (p, tracer) = (everything_and(|_| ()), Tracer::new(&Weights::built_in()));
+    let p = everything_and(|_| ());
+    let tracer = EvalTracer::new(&Weights::built_in());
     for (board, term, entry, count) in [
         ("4k3/8/8/8/2P5/2P5/2P5/4K3", Term::Doubled, 0, 2),
         ("4k3/2p5/8/8/8/8/P1P3PP/4K3", Term::Isolated, 0, 1),
@@ -188,7 +195,8 @@ fn opposite_bishops_shrink_an_advantage() {
 #[test]
 fn lazy_exits_give_bounds_outside_the_window() {
     let p = everything_and(|values| values.lazy_eval.enabled = true);
-    let (mut evaluator, start) = (Classical::new(&p), Position::start(Variant::Chess));
+    let mut evaluator = Classical::new(&p);
+    let start = Position::start(Variant::Chess);
     evaluator.set_root(&p, &start);
     let tempo = full_window(&mut evaluator, &p, &start);
     for (alpha, score, exact) in [
@@ -199,16 +207,17 @@ fn lazy_exits_give_bounds_outside_the_window() {
         (-400, -250, false),
     ] {
         let estimate = evaluator.evaluate::<Standard>(&p, &start, Score(alpha), Score(alpha + 1));
-        assert_eq!(estimate, Estimate { score: Score(tempo + score), exact });
+        assert_eq!(estimate, LazyEval { score: Score(tempo + score), exact });
     }
 }
 
 #[test]
 fn each_percentage_counts_and_the_break_points_choose_the_table() {
     let fen = |number| format!("r5k1/q4p1p/8/6NQ/2P5/3B4/5PPP/6K1 w - - 0 {number}");
-    let (early, late) = (position(&fen(10)), position(&fen(11)));
+    let early = position(&fen(10));
+    let late = position(&fen(11));
     let neutral = judge(&everything_and(|_| ()))(&early);
-    let changes: [Change; 6] = [
+    let changes: [WeightChange; 6] = [
         |values| values.middlegame_style.material_percent = 300,
         |values| values.middlegame_style.placement_percent = 300,
         |values| values.middlegame_style.pawns_percent = 300,
@@ -225,7 +234,8 @@ fn each_percentage_counts_and_the_break_points_choose_the_table() {
         assert_eq!(styled(&early), neutral);
         assert_ne!(styled(&late), neutral);
 
-        (values.endgame_style.enabled, values.endgame_style.max_pieces) = (true, 3);
+        values.endgame_style.enabled = true;
+        values.endgame_style.max_pieces = 3;
         assert_eq!(judge(&Live::from_values(values))(&late), neutral);
     }
 }

@@ -1,9 +1,9 @@
 //! What one side threatens to take or to promote.
 
+use super::attack_info::Contest;
 use super::geometry::{ahead, ranks};
 use super::pieces::runners;
-use super::reach::Contest;
-use super::tally::{Scales, Tally};
+use super::tally::{TermTally, WeightSource};
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Position, Rules, attacks};
 use crate::personality::weights::Term;
@@ -13,7 +13,7 @@ pub fn count<R: Rules>(
     position: &Position,
     contest: Contest,
     passed: Bitboard,
-    tally: &mut Tally<impl Scales>,
+    tally: &mut TermTally<impl WeightSource>,
 ) {
     by_pawns::<R>(position, contest, tally);
     by_pieces(position, contest, tally);
@@ -25,10 +25,11 @@ pub fn count<R: Rules>(
 fn by_pawns<R: Rules>(
     position: &Position,
     Contest { ours, theirs }: Contest,
-    tally: &mut Tally<impl Scales>,
+    tally: &mut TermTally<impl WeightSource>,
 ) {
     let us = tally.us;
-    let (pawns, targets) = (position.pieces(us, Pawn), position.non_pawn_pieces(!us));
+    let pawns = position.pieces(us, Pawn);
+    let targets = position.non_pawn_pieces(!us);
     let safe = ours.any | !theirs.any;
     let attacked = (pawns & safe).pawn_attacks(us) & targets;
     tally.each(Term::PawnThreat, 0, attacked & !position.straight_sliders());
@@ -47,7 +48,7 @@ fn by_pawns<R: Rules>(
 fn by_pieces(
     position: &Position,
     Contest { ours, theirs }: Contest,
-    tally: &mut Tally<impl Scales>,
+    tally: &mut TermTally<impl WeightSource>,
 ) {
     let them = !tally.us;
     let [pawns, rooks, queens] = [Pawn, Rook, Queen].map(|kind| position.pieces(them, kind));
@@ -71,7 +72,7 @@ fn by_pieces(
 fn to_harass_queen(
     position: &Position,
     Contest { ours, theirs }: Contest,
-    tally: &mut Tally<impl Scales>,
+    tally: &mut TermTally<impl WeightSource>,
 ) {
     let us = tally.us;
     let queens = position.pieces(!us, Queen);
@@ -88,7 +89,7 @@ fn to_promote<R: Rules>(
     position: &Position,
     Contest { ours, theirs }: Contest,
     passed: Bitboard,
-    tally: &mut Tally<impl Scales>,
+    tally: &mut TermTally<impl WeightSource>,
 ) {
     let us = tally.us;
     let barred = theirs.any | position.occupied();

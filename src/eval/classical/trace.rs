@@ -1,8 +1,8 @@
 //! The evaluation as counts of weights, for the tuner.
 
-use super::pair::Pair;
-use super::tally::{PackedWeights, Scales};
-use super::{Taper, Terms};
+use super::packed_score::PackedScore;
+use super::tally::{PackedWeights, WeightSource};
+use super::{PositionTerms, Taper};
 use crate::chess::{Color, Position, Standard};
 use crate::eval::style::Percentages;
 use crate::personality::Personality;
@@ -10,7 +10,7 @@ use crate::personality::weights::{WEIGHT_COUNT, Weights};
 use std::cell::RefCell;
 
 /// What the evaluation did with one position, with no style and no lazy exit.
-pub struct Trace {
+pub struct EvalTrace {
     /// How often each weight counted, for White and for Black.
     pub counts: [[i32; 2]; WEIGHT_COUNT],
     pub taper: Taper,
@@ -18,29 +18,29 @@ pub struct Trace {
     pub score: i32,
 }
 
-pub struct Tracer {
+pub struct EvalTracer {
     weights: PackedWeights,
     counts: RefCell<[[i32; 2]; WEIGHT_COUNT]>,
 }
 
-impl Scales for Tracer {
-    fn weigh(&self, side: Color, index: usize, count: i32) -> Pair {
+impl WeightSource for EvalTracer {
+    fn weigh(&self, side: Color, index: usize, count: i32) -> PackedScore {
         self.counts.borrow_mut()[index][side.index()] += count;
         self.weights.weigh(side, index, count)
     }
 }
 
-impl Tracer {
+impl EvalTracer {
     pub fn new(weights: &Weights) -> Self {
         Self { weights: PackedWeights::new(weights), counts: RefCell::new([[0; 2]; WEIGHT_COUNT]) }
     }
 
-    pub fn trace(&self, p: &impl Personality, position: &Position) -> Trace {
+    pub fn trace(&self, p: &impl Personality, position: &Position) -> EvalTrace {
         let style = Percentages::NEUTRAL;
-        let terms = Terms { p, scales: self, style, position };
+        let terms = PositionTerms { p, weights: self, style, position };
         let sum = terms.by_chances(terms.afresh::<Standard>());
         let taper = Taper::of(p, position, sum);
-        Trace {
+        EvalTrace {
             counts: self.counts.replace([[0; 2]; WEIGHT_COUNT]),
             taper,
             score: taper.blend(sum),

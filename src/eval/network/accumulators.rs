@@ -1,5 +1,5 @@
-//! The accumulators of the current line. A move only leaves a note, since many positions are never
-//! evaluated; an evaluation works the notes off.
+//! The accumulators of the current line. Updates are lazy, since many positions are never
+//! evaluated; an evaluation applies the moves that are pending.
 
 use super::View;
 use super::vectors::update;
@@ -8,9 +8,9 @@ use crate::chess::{Color, MAX_PLY, Move, Piece, Position, cpu};
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct Sums<const HIDDEN: usize>([[i16; HIDDEN]; 2]);
+struct Accumulator<const HIDDEN: usize>([[i16; HIDDEN]; 2]);
 
-impl<const HIDDEN: usize> Sums<HIDDEN> {
+impl<const HIDDEN: usize> Accumulator<HIDDEN> {
     /// Each piece that is added or removed has a row for White and one for Black.
     #[inline(always)]
     fn follow<const ADDED: usize, const REMOVED: usize>(
@@ -42,7 +42,7 @@ impl Mirrors {
 /// The move that led to a position. Eight bytes make its address a single shift.
 #[derive(Clone, Copy)]
 #[repr(align(8))]
-struct Note {
+struct PendingMove {
     mv: Move,
     moved: Piece,
     /// In castling, the rook.
@@ -52,17 +52,18 @@ struct Note {
 }
 
 pub struct Accumulators<const HIDDEN: usize, const MIRRORED: bool> {
-    sums: Box<[Sums<HIDDEN>; MAX_PLY]>,
-    notes: [Note; MAX_PLY],
+    sums: Box<[Accumulator<HIDDEN>; MAX_PLY]>,
+    pending: [PendingMove; MAX_PLY],
     top: usize,
 }
 
 impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
     pub fn new() -> Self {
-        let sums = vec![Sums([[0; HIDDEN]; 2]); MAX_PLY].try_into();
-        let (mv, moved) = (Move::PLACEHOLDER, Piece::WhitePawn);
-        let notes = [Note { mv, moved, victim: None, mirrors: Mirrors::UNKNOWN }; MAX_PLY];
-        Self { sums: sums.ok().expect("one for each ply"), notes, top: 0 }
+        let sums = vec![Accumulator([[0; HIDDEN]; 2]); MAX_PLY].try_into();
+        let mv = Move::PLACEHOLDER;
+        let moved = Piece::WhitePawn;
+        let pending = [PendingMove { mv, moved, victim: None, mirrors: Mirrors::UNKNOWN }; MAX_PLY];
+        Self { sums: sums.ok().expect("one for each ply"), pending, top: 0 }
     }
 
     pub fn set_root(&mut self, weights: &InputWeights<HIDDEN>, root: &Position) {
@@ -72,9 +73,11 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
 
     #[inline(always)]
     pub fn make(&mut self, before: &Position, mv: Move) {
-        let (moved, victim) = (before.moved_piece(mv), before.piece_on(mv.victim_square()));
+        let moved = before.moved_piece(mv);
+        let victim = before.piece_on(mv.victim_square());
         self.top += 1;
-        self.notes[self.top % MAX_PLY] = Note { mv, moved, victim, mirrors: Mirrors::UNKNOWN };
+        self.pending[self.top % MAX_PLY] =
+            PendingMove { mv, moved, victim, mirrors: Mirrors::UNKNOWN };
     }
 
     #[inline(always)]
@@ -84,7 +87,7 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
 
     #[inline(always)]
     pub fn current(&self) -> &[[i16; HIDDEN]; 2] {
-        debug_assert_ne!(self.notes[self.top].mirrors, Mirrors::UNKNOWN);
+        debug_assert_ne!(self.pending[self.top].mirrors, Mirrors::UNKNOWN);
         &self.sums[self.top % MAX_PLY].0
     }
 
@@ -92,20 +95,21 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
     /// processor has to guess each branch only once.
     #[inline(always)]
     pub fn catch_up(&mut self, weights: &InputWeights<HIDDEN>, position: &Position) {
-        let (top, mut known) = (self.top % MAX_PLY, self.top % MAX_PLY);
-        while known > 0 && self.notes[known].mirrors == Mirrors::UNKNOWN {
+        let top = self.top % MAX_PLY;
+        let mut known = self.top % MAX_PLY;
+        while known > 0 && self.pending[known].mirrors == Mirrors::UNKNOWN {
             known -= 1;
         }
         let views = Self::views(position);
         let mirrors = Mirrors::of(views);
         // A king has crossed the middle of the board, which changes all its side's features.
-        if self.notes[known].mirrors != mirrors {
+        if self.pending[known].mirrors != mirrors {
             return self.refresh(weights, position);
         }
         for ply in known..top {
             let (earlier, later) = self.sums.split_at_mut(ply + 1);
-            self.notes[ply + 1].apply(weights, views, &earlier[ply], &mut later[0]);
-            self.notes[ply + 1].mirrors = mirrors;
+            self.pending[ply + 1].apply(weights, views, &earlier[ply], &mut later[0]);
+            self.pending[ply + 1].mirrors = mirrors;
         }
     }
 
@@ -124,7 +128,7 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
                     }
                     *stored = sum;
                 }
-                self.notes[self.top].mirrors = Mirrors::of(views);
+                self.pending[self.top].mirrors = Mirrors::of(views);
             },
         )
     }
@@ -135,19 +139,21 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
     }
 }
 
-impl Note {
+impl PendingMove {
     #[inline(always)]
     fn apply<const HIDDEN: usize>(
         &self,
         weights: &InputWeights<HIDDEN>,
         views: [View; 2],
-        parent: &Sums<HIDDEN>,
-        child: &mut Sums<HIDDEN>,
+        parent: &Accumulator<HIDDEN>,
+        child: &mut Accumulator<HIDDEN>,
     ) {
-        let (mv, moved) = (self.mv, self.moved);
+        let mv = self.mv;
+        let moved = self.moved;
         let rows = |piece, square| views.map(|view| weights.row(view, piece, square));
         let landed = mv.promotion().map_or(moved, |kind| Piece::new(moved.color(), kind));
-        let (left, arrived) = (rows(moved, mv.from()), rows(landed, mv.to()));
+        let left = rows(moved, mv.from());
+        let arrived = rows(landed, mv.to());
         match self.victim {
             None => child.follow(parent, [arrived], [left]),
             Some(rook) if mv.is_castle() => {

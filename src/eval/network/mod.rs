@@ -13,16 +13,16 @@ mod weights;
 pub use view::View;
 pub use weights::{HIDDEN_UNIT, OUTPUT_UNIT, output_bucket};
 
-use super::{Breakdown, Estimate, Evaluator, Family};
+use super::{Breakdown, Evaluator, Family, LazyEval};
 use crate::chess::{Move, Position, Rules, Score, cpu};
 use crate::personality::Personality;
 use accumulators::Accumulators;
-use weights::Weights;
+use weights::NetworkWeights;
 
 /// The evaluator `E`, plus a network of this shape.
 pub struct WithNetwork<E, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usize> {
     base: E,
-    weights: Weights<HIDDEN, BUCKETS>,
+    weights: NetworkWeights<HIDDEN, BUCKETS>,
     accumulators: Accumulators<HIDDEN, MIRRORED>,
 }
 
@@ -30,7 +30,8 @@ impl<E: Evaluator, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usi
     for WithNetwork<E, HIDDEN, MIRRORED, BUCKETS>
 {
     fn new(p: &impl Personality) -> Self {
-        let weights = Weights::new(p.network_file().expect("a network that is on has a file"));
+        let weights =
+            NetworkWeights::new(p.network_file().expect("a network that is on has a file"));
         Self { base: E::new(p), weights, accumulators: Accumulators::new() }
     }
 
@@ -67,11 +68,11 @@ impl<E: Evaluator, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usi
         position: &Position,
         alpha: Score,
         beta: Score,
-    ) -> Estimate {
+    ) -> LazyEval {
         let output = self.output(p, position);
         // A lazy exit must leave the sum outside the window.
         let base = self.base.evaluate::<R>(p, position, alpha - output, beta - output);
-        Estimate { score: (base.score + output).clamp_to_eval(), ..base }
+        LazyEval { score: (base.score + output).clamp_to_eval(), ..base }
     }
 
     fn breakdown<R: Rules>(&self, p: &impl Personality, position: &Position) -> Breakdown {
@@ -86,7 +87,7 @@ impl<E: Evaluator, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usi
 impl<E, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usize>
     WithNetwork<E, HIDDEN, MIRRORED, BUCKETS>
 {
-    /// Out of line, since a node evaluates in several places.
+    /// The network's output is out of line, since a node evaluates in several places.
     #[inline(never)]
     fn output(&mut self, p: &impl Personality, position: &Position) -> i32 {
         cpu::tuned(
@@ -114,8 +115,8 @@ impl Evaluator for Nothing {
         _: &Position,
         _alpha: Score,
         _beta: Score,
-    ) -> Estimate {
-        Estimate::exact(0)
+    ) -> LazyEval {
+        LazyEval::exact(0)
     }
 
     fn breakdown<R: Rules>(&self, _: &impl Personality, _: &Position) -> Breakdown {

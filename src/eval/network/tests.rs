@@ -24,7 +24,8 @@ fn random_network(shape: Shape, test: &str) -> (Live, Vec<i32>) {
 
 /// The formula of docs/networks.md, with nothing shared and nothing kept.
 fn by_the_book(shape: Shape, weights: &[i32], position: &Position) -> i32 {
-    let (n, mover) = (shape.hidden, position.side_to_move());
+    let n = shape.hidden;
+    let mover = position.side_to_move();
     let bucket = (position.occupied().count() as usize - 2) / (32 / shape.output_buckets);
     let mut sum = 0;
     for (half, side) in [mover, !mover].into_iter().enumerate() {
@@ -105,7 +106,9 @@ fn the_vector_code_equals_the_portable_code_even_where_sums_wrap() {
             let random = |_| (rng.below(2 * reach + 1) as i32 - reach as i32) as i16;
             if round == 0 { [reach as i16; 512] } else { std::array::from_fn(random) }
         };
-        let (ours, theirs, weights) = (row(400), row(32_767), row(128));
+        let ours = row(400);
+        let theirs = row(32_767);
+        let weights = row(128);
         let sides = [(&ours, &weights), (&theirs, &weights)];
         assert_eq!(vectors::squares_dot(sides), vectors::portable(sides));
         #[cfg(target_arch = "x86_64")]

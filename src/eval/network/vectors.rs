@@ -63,7 +63,8 @@ pub fn avx2<const N: usize>(sides: Sides<N>) -> i32 {
     use std::arch::x86_64::*;
     // SAFETY: sixteen i16 are the 32 bytes that are read, and the load needs no alignment.
     let load = |lanes: &[i16; 16]| unsafe { _mm256_loadu_si256(lanes.as_ptr().cast()) };
-    let (zero, unit) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_UNIT));
+    let zero = _mm256_setzero_si256();
+    let unit = _mm256_set1_epi16(HIDDEN_UNIT);
     let mut sum = zero;
     for (values, weights) in sides {
         for (values, weights) in values.as_chunks().0.iter().zip(weights.as_chunks().0) {
@@ -84,8 +85,10 @@ fn neon<const N: usize>(sides: Sides<N>) -> i32 {
     use std::arch::aarch64::*;
     // SAFETY: eight i16 are the 16 bytes that are read.
     let load = |lanes: &[i16; 8]| unsafe { vld1q_s16(lanes.as_ptr()) };
-    let (zero, unit) = (vdupq_n_s16(0), vdupq_n_s16(HIDDEN_UNIT));
-    let (mut low, mut high) = (vdupq_n_s32(0), vdupq_n_s32(0));
+    let zero = vdupq_n_s16(0);
+    let unit = vdupq_n_s16(HIDDEN_UNIT);
+    let mut low = vdupq_n_s32(0);
+    let mut high = vdupq_n_s32(0);
     for (values, weights) in sides {
         for (values, weights) in values.as_chunks().0.iter().zip(weights.as_chunks().0) {
             let values = vminq_s16(vmaxq_s16(load(values), zero), unit);
@@ -97,7 +100,7 @@ fn neon<const N: usize>(sides: Sides<N>) -> i32 {
     vaddvq_s32(vaddq_s32(low, high))
 }
 
-/// For a multiple of 32.
+/// `N` must be a multiple of 32.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512bw")]
 #[inline]
@@ -105,7 +108,8 @@ pub fn avx512<const N: usize>(sides: Sides<N>) -> i32 {
     use std::arch::x86_64::*;
     // SAFETY: thirty-two i16 are the 64 bytes that are read, and the load needs no alignment.
     let load = |lanes: &[i16; 32]| unsafe { _mm512_loadu_si512(lanes.as_ptr().cast()) };
-    let (zero, unit) = (_mm512_setzero_si512(), _mm512_set1_epi16(HIDDEN_UNIT));
+    let zero = _mm512_setzero_si512();
+    let unit = _mm512_set1_epi16(HIDDEN_UNIT);
     let mut sum = zero;
     for (values, weights) in sides {
         for (values, weights) in values.as_chunks().0.iter().zip(weights.as_chunks().0) {

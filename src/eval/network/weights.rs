@@ -8,7 +8,7 @@ use crate::personality::network::{FEATURES, Shape};
 /// The whole numbers that stand for 1 in the hidden layer, and in an output weight.
 pub const HIDDEN_UNIT: i16 = 255;
 pub const OUTPUT_UNIT: i16 = 64;
-/// Far beyond any real score, and low enough that no sum passes for a mate.
+/// The largest output: far beyond any real score, and low enough that no sum passes for a mate.
 const MAX_OUTPUT: i64 = 10_000;
 
 pub struct InputWeights<const HIDDEN: usize> {
@@ -19,7 +19,7 @@ pub struct InputWeights<const HIDDEN: usize> {
 }
 
 impl<const HIDDEN: usize> InputWeights<HIDDEN> {
-    /// From a row for each feature, and then the biases.
+    /// Reads a row for each feature, and then the biases.
     fn new([rows @ .., biases]: &'static [[i16; HIDDEN]; FEATURES + 1]) -> Self {
         let in_file = rows.as_chunks().0;
         let mut planes = [[&in_file[0]; Piece::COUNT]; 2];
@@ -39,9 +39,9 @@ impl<const HIDDEN: usize> InputWeights<HIDDEN> {
     }
 }
 
-pub struct Weights<const HIDDEN: usize, const BUCKETS: usize> {
+pub struct NetworkWeights<const HIDDEN: usize, const BUCKETS: usize> {
     pub input: InputWeights<HIDDEN>,
-    /// For the side to move, and for the other.
+    /// Each bucket's output weights for the side to move, and for the other.
     output: &'static [[[i16; HIDDEN]; 2]; BUCKETS],
     output_biases: [i16; BUCKETS],
 }
@@ -51,7 +51,7 @@ pub fn output_bucket(pieces: usize, buckets: usize) -> usize {
     ((pieces - 2) / 32_usize.div_ceil(buckets)).min(buckets - 1)
 }
 
-impl<const HIDDEN: usize, const BUCKETS: usize> Weights<HIDDEN, BUCKETS> {
+impl<const HIDDEN: usize, const BUCKETS: usize> NetworkWeights<HIDDEN, BUCKETS> {
     pub fn new(file: &'static [u8]) -> Self {
         const { assert!(cfg!(target_endian = "little"), "a network's file is little-endian") };
         // Reading in place spares each thread a copy, which would compete for the same cache.
@@ -72,7 +72,8 @@ impl<const HIDDEN: usize, const BUCKETS: usize> Weights<HIDDEN, BUCKETS> {
     #[inline(always)]
     pub fn output(&self, views: &[[i16; HIDDEN]; 2], position: &Position, scale: i32) -> i32 {
         let bucket = output_bucket(position.occupied().count() as usize, BUCKETS);
-        let (us, [ours, theirs]) = (position.side_to_move(), &self.output[bucket]);
+        let us = position.side_to_move();
+        let [ours, theirs] = &self.output[bucket];
         let sum = squares_dot([(&views[us.index()], ours), (&views[(!us).index()], theirs)]);
         let units = sum / i32::from(HIDDEN_UNIT) + i32::from(self.output_biases[bucket]);
         let centipawns = i64::from(units) * i64::from(scale) / i64::from(HIDDEN_UNIT * OUTPUT_UNIT);

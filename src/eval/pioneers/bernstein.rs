@@ -14,7 +14,8 @@ pub struct ScoreRatio;
 impl Formula for ScoreRatio {
     #[inline]
     fn score<R: Rules>(p: &impl Personality, position: &Position, style: Percentages) -> i32 {
-        let (terms, us) = (terms::<R>(p, position, style), position.side_to_move());
+        let terms = terms::<R>(p, position, style);
+        let us = position.side_to_move();
         ratio::centipawns(total(terms(us)), total(terms(!us)), pawns_at_start(p))
     }
 

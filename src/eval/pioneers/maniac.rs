@@ -6,9 +6,9 @@ use crate::personality::Personality;
 
 const MOVES_PER_PAWN: i32 = 8;
 
-pub struct Sum;
+pub struct ManiacSum;
 
-impl Formula for Sum {
+impl Formula for ManiacSum {
     #[inline]
     fn score<R: Rules>(_: &impl Personality, position: &Position, style: Percentages) -> i32 {
         let material_lead = lead(position, |color| material(position, color, PAWN_UNITS));

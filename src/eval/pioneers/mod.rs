@@ -9,14 +9,14 @@ mod tests;
 pub mod turochamp;
 
 use super::style::Percentages;
-use super::{Breakdown, Estimate, Evaluator};
+use super::{Breakdown, Evaluator, LazyEval};
 use crate::chess::{Color, PieceKind, Position, Rules, Score};
 use crate::personality::Personality;
 use std::marker::PhantomData;
 
-pub type Shannon = Pioneer<shannon::Sum>;
+pub type Shannon = Pioneer<shannon::ShannonSum>;
 pub type Turochamp = Pioneer<turochamp::MaterialRatio>;
-pub type Maniac = Pioneer<maniac::Sum>;
+pub type Maniac = Pioneer<maniac::ManiacSum>;
 pub type Bernstein = Pioneer<bernstein::ScoreRatio>;
 
 /// The values of the pieces, in pawns, that Shannon gave and the next two programs are given.
@@ -55,8 +55,8 @@ impl<F: Formula> Evaluator for Pioneer<F> {
         position: &Position,
         _alpha: Score,
         _beta: Score,
-    ) -> Estimate {
-        Estimate::exact(F::score::<R>(p, position, self.style.in_force(p)))
+    ) -> LazyEval {
+        LazyEval::exact(F::score::<R>(p, position, self.style.in_force(p)))
     }
 
     fn breakdown<R: Rules>(&self, p: &impl Personality, position: &Position) -> Breakdown {

@@ -13,7 +13,8 @@ pub fn centipawns(ours: i32, theirs: i32, pawns_at_start: f64) -> i32 {
 
 /// The centipawns that each unit of the difference between two totals is worth.
 pub fn unit([white, black]: [i32; 2], pawns_at_start: f64) -> f64 {
-    let (more, less) = (f64::from(white.max(black)), f64::from(white.min(black)));
+    let more = f64::from(white.max(black));
+    let less = f64::from(white.min(black));
     let slope = if white == black { 1.0 / more } else { ln(more / less) / (more - less) };
     100.0 * pawns_at_start * slope
 }

@@ -9,9 +9,9 @@ const PAWN: i32 = 100;
 const WEAK_PAWN: i32 = -50;
 const LEGAL_MOVE: i32 = 10;
 
-pub struct Sum;
+pub struct ShannonSum;
 
-impl Formula for Sum {
+impl Formula for ShannonSum {
     #[inline]
     fn score<R: Rules>(_: &impl Personality, position: &Position, style: Percentages) -> i32 {
         let material_lead = lead(position, |color| material(position, color, PAWN_UNITS));
@@ -31,9 +31,15 @@ impl Formula for Sum {
             Color::ALL.map(|color| scaled(weight * count(color), percent))
         };
         let families = [
-            ("material", sides(PAWN, style.material, &|it| material(position, it, PAWN_UNITS))),
-            ("weak pawns", sides(WEAK_PAWN, style.pawns, &|it| weak_pawns(position, it))),
-            ("mobility", sides(LEGAL_MOVE, style.mobility, &|it| mobility::<R>(position, it))),
+            (
+                "material",
+                sides(PAWN, style.material, &|color| material(position, color, PAWN_UNITS)),
+            ),
+            ("weak pawns", sides(WEAK_PAWN, style.pawns, &|color| weak_pawns(position, color))),
+            (
+                "mobility",
+                sides(LEGAL_MOVE, style.mobility, &|color| mobility::<R>(position, color)),
+            ),
         ];
         Breakdown::unphased(&families, 1.0, "The figures are centipawns.")
     }

@@ -7,7 +7,7 @@ use crate::personality::Personality;
 
 /// Turing's values of the pieces, doubled because his bishop is worth 3.5.
 pub const HALF_PAWNS: [i32; 6] = [2, 6, 7, 10, 20, 0];
-/// Keeps the ratio finite.
+/// A bare king's material, which keeps the ratio finite.
 const BARE_KING: i32 = 1;
 const PAWNS_AT_START: f64 = 41.0;
 

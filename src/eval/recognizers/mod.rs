@@ -14,7 +14,7 @@ const EDGES: Bitboard = Bitboard(0xff81_8181_8181_81ff);
 
 /// What is known of a position, for the side to move. No score here is a mate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Recognition {
     Draw,
     /// The score grows as the win comes nearer.
     Win(Score),
@@ -23,7 +23,7 @@ pub enum Verdict {
     Guess(Score),
 }
 
-impl Verdict {
+impl Recognition {
     /// Takes the place of the static evaluation.
     #[inline(always)]
     pub fn score(self) -> Score {
@@ -60,11 +60,12 @@ impl Verdict {
 /// False for nearly all positions that `recognize` has nothing to say about.
 #[inline(always)]
 pub fn might_apply(position: &Position) -> bool {
-    let (white, black) = (position.by_color(Color::White), position.by_color(Color::Black));
+    let white = position.by_color(Color::White);
+    let black = position.by_color(Color::Black);
     !white.several() | !black.several() | position.by_kind(Pawn).is_empty()
 }
 
-pub fn recognize(settings: Recognizers, position: &Position) -> Option<Verdict> {
+pub fn recognize(settings: Recognizers, position: &Position) -> Option<Recognition> {
     if settings.draws
         && let Some(verdict) = minor_pieces(position)
     {
@@ -74,7 +75,7 @@ pub fn recognize(settings: Recognizers, position: &Position) -> Option<Verdict> 
     if settings.kpk && position.occupied().count() == 3 && position.by_kind(Pawn).any() {
         Some(king_and_pawn(position, !lone))
     } else if settings.draws && holds_the_corner(position, lone) {
-        Some(Verdict::Draw)
+        Some(Recognition::Draw)
     } else if settings.lone_king {
         lone_king(position, lone)
     } else {
@@ -83,12 +84,12 @@ pub fn recognize(settings: Recognizers, position: &Position) -> Option<Verdict> 
 }
 
 /// Endings of minor pieces in which neither side can force mate from an ordinary position.
-fn minor_pieces(position: &Position) -> Option<Verdict> {
+fn minor_pieces(position: &Position) -> Option<Recognition> {
     if (position.by_kind(Pawn) | position.straight_sliders()).any() {
         return None;
     }
     if position.has_insufficient_material() {
-        return Some(Verdict::Draw);
+        return Some(Recognition::Draw);
     }
     let harmless = |color| {
         let minors = position.non_pawn_pieces(color);
@@ -96,18 +97,18 @@ fn minor_pieces(position: &Position) -> Option<Verdict> {
     };
     // With two minor pieces on the board, the only wins are mates in one, on the edge.
     let certain = position.occupied().count() == 4 && (position.by_kind(King) & EDGES).is_empty();
-    let verdict = if certain { Verdict::Draw } else { Verdict::Guess(Score::DRAW) };
+    let verdict = if certain { Recognition::Draw } else { Recognition::Guess(Score::DRAW) };
     (position.occupied().count() <= 5 && Color::ALL.into_iter().all(harmless)).then_some(verdict)
 }
 
-fn king_and_pawn(position: &Position, strong: Color) -> Verdict {
+fn king_and_pawn(position: &Position, strong: Color) -> Recognition {
     if !kpk::wins(position, strong) {
-        return Verdict::Draw;
+        return Recognition::Draw;
     }
     let pawn = position.by_kind(Pawn).lowest();
     let escort = 7 - position.king(strong).distance(pawn.forward(strong));
     let progress = 30 * pawn.relative_to(strong).rank() + 2 * escort;
-    Verdict::won(position, strong, progress.into(), true)
+    Recognition::won(position, strong, progress.into(), true)
 }
 
 /// Whether a lone king has reached the corner before rook's pawns, and no bishop can drive it out.
@@ -126,9 +127,11 @@ fn colour_of(square: Square) -> Bitboard {
     if light.contains(square) { light } else { !light }
 }
 
-fn lone_king(position: &Position, lone: Color) -> Option<Verdict> {
-    let (strong, king) = (!lone, position.king(lone));
-    let (bishops, has_major) = (position.by_kind(Bishop), position.straight_sliders().any());
+fn lone_king(position: &Position, lone: Color) -> Option<Recognition> {
+    let strong = !lone;
+    let king = position.king(lone);
+    let bishops = position.by_kind(Bishop);
+    let has_major = position.straight_sliders().any();
     let both_colours = bishops.any() && (bishops & !colour_of(bishops.lowest())).any();
     let with_knight = bishops.any() && position.by_kind(Knight).any();
     if !(has_major || both_colours || with_knight) {
@@ -137,7 +140,7 @@ fn lone_king(position: &Position, lone: Color) -> Option<Verdict> {
     let guarded = position.attacked_by(strong, position.occupied() ^ king.bitboard());
     let flights = attacks::king(king) & !guarded;
     if flights.is_empty() && position.side_to_move() == lone {
-        return (!position.in_check()).then_some(Verdict::Draw);
+        return (!position.in_check()).then_some(Recognition::Draw);
     }
     let cornering = if has_major || both_colours {
         20 * from_centre(king)
@@ -151,7 +154,7 @@ fn lone_king(position: &Position, lone: Color) -> Option<Verdict> {
         cornering + 8 * nearness(king, position.king(strong)) + 3 * (8 - flights.count());
     // Minor pieces can be trapped or forked, and a king with no move may end in stalemate.
     let certain = has_major && flights.any() && (flights & position.occupied()).is_empty();
-    Some(Verdict::won(position, strong, progress, certain))
+    Some(Recognition::won(position, strong, progress, certain))
 }
 
 /// 0 in the centre, up to 6 in a corner.

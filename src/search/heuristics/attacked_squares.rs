@@ -18,12 +18,13 @@ pub struct AttackedSquares {
 }
 
 impl AttackedSquares {
-    /// One for each answer to: is the origin attacked, and is the target?
+    /// A move's class tells whether its origin is attacked, and whether its target is.
     pub const CLASSES: usize = 4;
 
     #[inline(always)]
     fn of(position: &Position) -> Self {
-        let (them, blockers) = (!position.side_to_move(), position.blockers(position.occupied()));
+        let them = !position.side_to_move();
+        let blockers = position.blockers(position.occupied());
         let pieces = |kind| position.pieces(them, kind);
         let pawns = pieces(PieceKind::Pawn).pawn_attacks(them);
         let mut minors = pawns | pieces(PieceKind::Knight).knight_attacks();
@@ -74,7 +75,7 @@ impl AttackedAtPly {
 }
 
 impl<P: Config> Worker<P> {
-    /// Comes before a node's quiet moves are ordered or judged.
+    /// The attack map must be made before a node's quiet moves are ordered or judged.
     #[inline(always)]
     pub fn find_attacked_squares(&mut self) {
         if self.p.uses(Input::AttackedSquares) {
@@ -98,8 +99,8 @@ impl<P: Config> Worker<P> {
 
     /// Takes note of a quiet move that caused a cutoff.
     pub fn count_attack_ordering(&mut self, mv: Move) {
-        let (attacked, piece) =
-            (self.state.attacked_squares.0[self.ply], self.position().moved_piece(mv));
+        let attacked = self.state.attacked_squares.0[self.ply];
+        let piece = self.position().moved_piece(mv);
         let bonus = attacked.bonus(self.p.attack_ordering(), piece.kind(), mv);
         count!(self, "attack_ordering", "a quiet cutoff had been moved up", bonus > 0;
             "[{} escapes a cheaper attacker, which moved it up the order by {}|]", mv, bonus);

@@ -32,7 +32,8 @@ impl State for Corrections {
 /// Hashing the bitboards when asked is cheaper than keeping more keys up to date.
 #[inline(always)]
 fn slots(p: &impl Personality, position: &Position, stack: &Stack, ply: Ply) -> [usize; FEATURES] {
-    let (white, pawns) = (position.by_color(Color::White), position.by_kind(PieceKind::Pawn));
+    let white = position.by_color(Color::White);
+    let pawns = position.by_kind(PieceKind::Pawn);
     let pieces = |color| {
         let set = position.by_color(color) & !pawns;
         mix(set.0, (set & position.straight_sliders()).0)
@@ -84,7 +85,7 @@ fn mix(a: u64, b: u64) -> usize {
 }
 
 impl<P: Config> Worker<P> {
-    /// So that these loads and the table's wait for memory together.
+    /// Prefetching lets the corrections and the table's entry wait for memory together.
     #[inline(always)]
     pub fn prefetch_corrections(&self) {
         if self.p.correction_history().enabled
@@ -117,7 +118,7 @@ impl<P: Config> Worker<P> {
 
     /// Learns from a finished node, unless a capture or a bound explains the difference.
     #[inline(always)]
-    pub fn learn_correction(&mut self, node: &Node) {
+    pub fn update_correction_history(&mut self, node: &Node) {
         if !self.p.correction_history().enabled || node.excluded.is_some() {
             return;
         }
@@ -139,7 +140,7 @@ impl<P: Config> Worker<P> {
             node.best_score, error.abs(), eval);
         let position = self.board.position();
         let rate = self.p.correction_history().rate_percent;
-        // Saturating, for a mate score at a great depth.
+        // The product saturates, for a mate score at a great depth.
         let update = (2 * error * node.depth.0).saturating_mul(rate) / 100;
         let update = update.clamp(-MAX_UPDATE, MAX_UPDATE);
         let slots = slots(&self.p, position, &self.stack, self.ply);

@@ -59,7 +59,8 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     fn is_repetition(&self) -> bool {
         let now = self.frame();
-        let (mut plies, mut seen) = (4, false);
+        let mut plies = 4;
+        let mut seen = false;
         while plies <= self.reversible_plies() {
             if self.stack.before(self.ply, plies).key == now.key {
                 if seen || plies < self.ply.0 {

@@ -18,7 +18,7 @@ const THREAT_MARGINS: i32 = 3;
 const SLOTS: usize = 1 << 16;
 
 pub struct Credits {
-    /// That of the side to move, and the opponent's.
+    /// The credit of the side to move, and the opponent's.
     held: PerPly<[i32; 2]>,
     /// What a move earned on an earlier visit, after 16 more bits of its key. Deep Blue kept this in
     /// its transposition table, but our entries have no room.
@@ -117,7 +117,8 @@ impl<P: Config> Worker<P> {
     #[inline(never)]
     fn credit_for(&mut self, node: &Node, mv: Move, score: Score) -> Step<i32> {
         debug_assert!(self.ply > Ply::ROOT);
-        let (dual, position) = (self.p.dual_credit(), self.position());
+        let dual = self.p.dual_credit();
+        let position = self.position();
         let steps_left = P::Rules::VARIANT.relative_rank(!position.side_to_move(), mv.to().rank());
         let is_pawn_push =
             position.moved_piece(mv).kind() == PieceKind::Pawn && matches!(steps_left, 1 | 2);
@@ -136,7 +137,7 @@ impl<P: Config> Worker<P> {
             dual.evasion
         } else if is_tested
             && !mv.is_noisy()
-            && self.passing_falls_below(bound(THREAT_MARGINS), half)?
+            && self.null_move_falls_below(bound(THREAT_MARGINS), half)?
         {
             dual.threat
         } else if is_pawn_push {
@@ -151,7 +152,7 @@ impl<P: Config> Worker<P> {
         self.unless_aborted(score < bound)
     }
 
-    fn passing_falls_below(&mut self, bound: Score, depth: Depth) -> Step<bool> {
+    fn null_move_falls_below(&mut self, bound: Score, depth: Depth) -> Step<bool> {
         let window = Window::at_least(bound).flipped();
         self.with_null_move(|worker| -worker.search(window, depth - 1, true) < bound)
     }

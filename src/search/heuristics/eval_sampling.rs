@@ -29,7 +29,8 @@ impl State for EvalSamples {
 impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn sample_eval(&mut self, score: Score) {
-        let (sampling, samples) = (self.p.eval_sampling(), &mut self.state.eval_sampling);
+        let sampling = self.p.eval_sampling();
+        let samples = &mut self.state.eval_sampling;
         if sampling.enabled && !self.board.position().in_check() {
             samples.evaluations = samples.evaluations.wrapping_add(1);
             if samples.evaluations.is_multiple_of(sampling.interval as u32)
@@ -41,7 +42,7 @@ impl<P: Config> Worker<P> {
         }
     }
 
-    /// Those of the last search, each with its score for the side to move.
+    /// The samples of the last search, each with its score for the side to move.
     pub fn eval_samples(&self) -> &[(Position, Score)] {
         self.state.eval_sampling.kept.as_ref().map_or(&[], |kept| kept)
     }

@@ -11,7 +11,8 @@ use crate::search::worker::Worker;
 impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn flag_futile(&mut self, node: &mut Node) {
-        let (futility, extended) = (self.p.futility(), self.p.extended_futility());
+        let futility = self.p.futility();
+        let extended = self.p.extended_futility();
         if node.in_check || node.recognized || node.window.alpha.is_decisive() {
             return;
         }
@@ -33,7 +34,7 @@ impl<P: Config> Worker<P> {
         };
         if let Some(hope) = hope {
             node.futile = Some(hope);
-            node.settle_for(hope);
+            node.stand_pat(hope);
         }
     }
 
@@ -78,7 +79,7 @@ impl<P: Config> Worker<P> {
             } else {
                 remark!(self, "extended_futility"; "{} can gain only up to {}: skipped", mv, hope);
             }
-            node.settle_for(hope);
+            node.stand_pat(hope);
         }
         skipped
     }

@@ -1,4 +1,4 @@
-//! What a cutoff teaches the killers and the history tables.
+//! Updating the killers and the history tables after a cutoff.
 
 use super::history_tables::{CONTINUATION_PLIES, HISTORY_LIMIT, gravitate};
 use crate::chess::{Depth, Move, Piece, Ply};
@@ -47,7 +47,7 @@ const SQUARED_BONUS_CAP: i32 = 2048;
 
 impl<P: Config> Worker<P> {
     #[inline(always)]
-    pub fn learn_from_cutoff(&mut self, node: &Node, mv: Move, tried: &Tried) {
+    pub fn update_cutoff_history(&mut self, node: &Node, mv: Move, tried: &Tried) {
         if !mv.is_noisy() {
             self.add_killer(mv);
             if self.is_easy_cutoff(node) {
@@ -55,7 +55,7 @@ impl<P: Config> Worker<P> {
             }
         }
         let depth = node.depth + self.plies_for_surprise(node);
-        self.learn_best_move(mv, self.history_bonus(depth), tried);
+        self.update_best_move_history(mv, self.history_bonus(depth), tried);
     }
 
     #[inline(always)]
@@ -78,7 +78,7 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
-    pub fn learn_best_move(&mut self, mv: Move, bonus: i32, tried: &Tried) {
+    pub fn update_best_move_history(&mut self, mv: Move, bonus: i32, tried: &Tried) {
         if mv.is_noisy() {
             self.update_capture_history(mv, bonus);
         } else {
@@ -107,7 +107,7 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
-    pub fn learn_from_fail_low(&mut self, node: &Node) {
+    pub fn update_fail_low_history(&mut self, node: &Node) {
         let reward = self.p.fail_low_bonus();
         if reward.enabled
             && (node.is_pv || node.cut_node)

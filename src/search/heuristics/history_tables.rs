@@ -134,7 +134,8 @@ impl<H: QuietHistory> Histories<H> {
         attacked: &AttackedAtPly,
         ply: Ply,
     ) -> impl Fn(Piece, Move) -> i32 {
-        let (main, continuation) = (p.history().enabled, p.continuation_history());
+        let main = p.history().enabled;
+        let continuation = p.continuation_history();
         let count = if continuation.enabled { continuation.moves as usize } else { 0 };
         let mut tables = [&NO_CONTINUATION; CONTINUATION_PLIES.len()];
         for (table, &plies) in tables.iter_mut().zip(&CONTINUATION_PLIES[..count]) {

@@ -21,7 +21,7 @@ impl Default for Killers {
 }
 
 impl Killers {
-    /// Each is different from the others, or a placeholder; none is known to be legal.
+    /// The killers are distinct moves or placeholders, and none is known to be legal.
     #[inline(always)]
     pub fn moves(&self, settings: personality::Killers) -> &[Move] {
         &self.0[..if settings.enabled { settings.slots as usize } else { 0 }]

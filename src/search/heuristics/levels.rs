@@ -7,7 +7,7 @@ use crate::chess::{Depth, Move, Rng, Score};
 use crate::search::root_moves::{RootMove, RootMoves};
 use crate::search::stats::remark;
 use crate::search::worker::Worker;
-use crate::search::{Config, Limits};
+use crate::search::{Config, SearchLimits};
 use std::ops::RangeInclusive;
 
 /// The moves that are weighed against each other.
@@ -42,10 +42,11 @@ const LADDER: [(i32, Skill); 9] = [
 pub const ELO_RANGE: RangeInclusive<i32> = LADDER[0].0..=LADDER[LADDER.len() - 1].0;
 
 impl Skill {
-    /// Between two rungs of the ladder. It uses only arithmetic that all machines round alike.
+    /// The skill between two rungs of the ladder, by arithmetic that all machines round alike.
     fn at(elo: i32) -> Self {
         let above = LADDER.partition_point(|rung| rung.0 < elo).clamp(1, LADDER.len() - 1);
-        let ((from, low), (to, high)) = (LADDER[above - 1], LADDER[above]);
+        let (from, low) = LADDER[above - 1];
+        let (to, high) = LADDER[above];
         let share = (f64::from(elo - from) / f64::from(to - from)).clamp(0.0, 1.0);
         let between = |low: f64, high: f64| low + (high - low) * share;
         // Strength follows the logarithm of the nodes, and a fourth root is close to that.
@@ -59,8 +60,9 @@ impl Skill {
 }
 
 impl<P: Config> Worker<P> {
-    pub fn play_at_level(&mut self, elo: i32, limits: &Limits) -> Option<RootMove> {
-        let (skill, mut rng) = (Skill::at(elo), Rng::stream(limits.seed, self.position().key()));
+    pub fn play_at_level(&mut self, elo: i32, limits: &SearchLimits) -> Option<RootMove> {
+        let skill = Skill::at(elo);
+        let mut rng = Rng::stream(limits.seed, self.position().key());
         let is_opening = self.position().game_ply() < OPENING_PLIES;
         let doubt = if is_opening { skill.doubt.max(OPENING_DOUBT) } else { skill.doubt };
         if rng.unit() < skill.haste {
@@ -79,12 +81,15 @@ impl<P: Config> Worker<P> {
     }
 
     /// Lines beyond the candidates are only shown, so they get nodes of their own.
-    fn think(&mut self, nodes: u64, limits: &Limits) {
+    fn think(&mut self, nodes: u64, limits: &SearchLimits) {
         let multi_pv = limits.multi_pv.min(self.count_moves() as usize).max(CANDIDATES);
         let nodes = nodes * multi_pv as u64 / CANDIDATES as u64;
         let soft_nodes = Some(nodes.min(limits.soft_nodes.unwrap_or(nodes)));
         self.timer.spend_freely();
-        self.iterative_deepening(&Limits { soft_nodes, multi_pv, ..limits.clone() }, |_, _| ());
+        self.iterative_deepening(
+            &SearchLimits { soft_nodes, multi_pv, ..limits.clone() },
+            |_, _| (),
+        );
     }
 
     /// Ranks the moves as one does who does not ask what the opponent threatens.

@@ -5,7 +5,7 @@ use crate::chess::{Move, Ply, Score};
 use crate::search::root_moves::RootMove;
 use crate::search::stats::count;
 use crate::search::worker::{Step, Worker};
-use crate::search::{Bound, Config, Limits};
+use crate::search::{Bound, Config, SearchLimits};
 use std::ops::ControlFlow::Continue;
 
 /// How far `go mate` raises `mate_solver.moves`. One move more would take minutes.
@@ -13,7 +13,11 @@ const LONGEST_ON_REQUEST: u32 = 4;
 
 impl<P: Config> Worker<P> {
     /// Looks for a mate exactly as deep as the iteration, so the first one found is the quickest.
-    pub fn solve_mate(&mut self, moves: &[RootMove], limits: &Limits) -> Step<Option<RootMove>> {
+    pub fn solve_mate(
+        &mut self,
+        moves: &[RootMove],
+        limits: &SearchLimits,
+    ) -> Step<Option<RootMove>> {
         let solver = self.p.mate_solver();
         let longest = solver.moves.max(limits.mate.unwrap_or(0).min(LONGEST_ON_REQUEST) as i32);
         let plies = self.iteration.0;
@@ -67,7 +71,7 @@ impl<P: Config> Worker<P> {
         Continue(true)
     }
 
-    /// Its length in plies, if that is at most `plies`.
+    /// The quickest mate's length in plies, if that is at most `plies`.
     fn quickest_mate(&mut self, plies: i32) -> Step<Option<i32>> {
         self.unless_aborted(())?;
         if self.end_by_draw_rules().is_break() {

@@ -8,7 +8,7 @@ mod eval_sampling;
 mod extensions;
 mod futility;
 pub mod history;
-mod history_lessons;
+mod history_bonuses;
 pub mod history_tables;
 mod internal_search;
 pub mod killers;
@@ -48,5 +48,5 @@ super::state::states! {
     reductions: reductions::Reductions,
     singular: singular::DoubleExtensions,
     static_eval: static_eval::Evals,
-    timing: timing::Progress,
+    timing: timing::RootProgress,
 }

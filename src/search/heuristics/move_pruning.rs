@@ -34,7 +34,7 @@ impl<P: Config> Worker<P> {
         hopeless && !self.spares_check(node, mv)
     }
 
-    /// A late or futile move takes the quiet moves after it along.
+    /// Pruning a late or futile move also prunes the quiet moves after it.
     #[inline(always)]
     fn is_hopeless_quiet(&mut self, node: &Node, mv: Move, picker: &mut Picker<P>) -> bool {
         if self.is_spared_as_safe_check(node, mv) {

@@ -16,7 +16,8 @@ impl<P: Config> Worker<P> {
         if !self.p.mate_distance().enabled {
             return Continue(());
         }
-        let (worst, best) = (Score::mated_in(self.ply), Score::mate_in(self.ply.next()));
+        let worst = Score::mated_in(self.ply);
+        let best = Score::mate_in(self.ply.next());
         if count!(self, "mate_distance", "the node was cut",
             worst >= node.window.beta || best <= node.window.alpha;
             "[no mate from here can be quicker than one that is already known: cut|]")
@@ -119,8 +120,9 @@ impl<P: Config> Worker<P> {
             "[{} reached {}, well above beta {}, at depth {}: cut|no capture reached {}]",
             found.map(|(mv, _)| mv), probcut_beta, node.window.beta, depth.max(Depth::HORIZON), probcut_beta);
         let Some((mv, score)) = found else { return Continue(()) };
-        (node.best_move, node.best_score, node.depth) =
-            (Some(mv), score, depth.max(Depth::HORIZON) + 1);
+        node.best_move = Some(mv);
+        node.best_score = score;
+        node.depth = depth.max(Depth::HORIZON) + 1;
         self.store_tt(node);
         Break(score)
     }
@@ -138,7 +140,8 @@ impl<P: Config> Worker<P> {
         let window = Window::at_least(probcut_beta).flipped();
         let mut list = self.lists.open();
         let mut picker = Picker::new(&mut list, tt_move);
-        (picker.quiets, picker.defers_losers) = (Quiets::None, false);
+        picker.quiets = Quiets::None;
+        picker.defers_losers = false;
         let mut found = None;
         while let Some(mv) = picker.next(self) {
             if !self.position().see_at_least(mv, gain) {

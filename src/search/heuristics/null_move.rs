@@ -25,7 +25,7 @@ impl State for FirstNullPly {
 impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn null_move_pruning(&mut self, node: &mut Node) -> Step {
-        if !self.may_pass(node) {
+        if !self.can_null_move(node) {
             return Continue(());
         }
         let depth = node.depth - 1 - self.null_reduction(node);
@@ -40,7 +40,7 @@ impl<P: Config> Worker<P> {
         if self.p.null_move().prune && self.verify_null_cutoff(node, depth)? {
             remark!(self, "null_move"; "passing scored {} at depth {}, at least beta {}: cut",
                 score, depth.max(Depth::HORIZON), node.window.beta);
-            // A mate found after an illegal pass is not proven.
+            // A mate found after a null move is not proven.
             node.best_score = if score.is_win() { node.window.beta } else { score };
             let dynamic = self.p.dynamic_null_move();
             if !dynamic.enabled || dynamic.store_cutoffs {
@@ -52,8 +52,9 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
-    fn may_pass(&mut self, node: &Node) -> bool {
-        let (null_move, us) = (self.p.null_move(), self.position().side_to_move());
+    fn can_null_move(&mut self, node: &Node) -> bool {
+        let null_move = self.p.null_move();
+        let us = self.position().side_to_move();
         let has_pieces =
             |color| self.position().non_pawn_pieces(color).count() >= null_move.min_pieces;
         null_move.enabled
@@ -67,18 +68,21 @@ impl<P: Config> Worker<P> {
             && has_pieces(us)
             && (has_pieces(!us) || !null_move.both_sides)
             && (!self.p.dynamic_null_move().enabled
-                || self.prunable_eval(node).is_some_and(|eval| self.earns_pass(node, eval)))
+                || self
+                    .prunable_eval(node)
+                    .is_some_and(|eval| self.eval_allows_null_move(node, eval)))
     }
 
     #[inline(always)]
-    fn earns_pass(&mut self, node: &Node, eval: Score) -> bool {
+    fn eval_allows_null_move(&mut self, node: &Node, eval: Score) -> bool {
         count!(self, "dynamic_null_move", "a pass was allowed", eval >= node.window.beta;
             "[|the static score {} is below beta {}, so there is no pass]", eval, node.window.beta)
     }
 
     #[inline(always)]
     fn null_reduction(&mut self, node: &Node) -> i32 {
-        let (null_move, dynamic) = (self.p.null_move(), self.p.dynamic_null_move());
+        let null_move = self.p.null_move();
+        let dynamic = self.p.dynamic_null_move();
         let mut reduction = null_move.reduction;
         if null_move.adaptive {
             let is_bare = |color| self.position().non_pawn_pieces(color).count() < ENDGAME_PIECES;
@@ -99,7 +103,7 @@ impl<P: Config> Worker<P> {
         reduction
     }
 
-    /// Passes and searches. Out of line, so that its absence from a binary can be seen.
+    /// The search after a null move. It is out of line, so that its absence from a binary shows.
     #[inline(never)]
     pub fn null_search(&mut self, window: Window, depth: Depth) -> Step<Score> {
         let barred_until =

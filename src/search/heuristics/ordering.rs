@@ -98,7 +98,8 @@ impl<P: Config> Worker<P> {
                 } else {
                     self.move_sets.generate::<P::Rules, QuietMoves>(position)
                 };
-                let (attacked, ordering) = (&self.state.attacked_squares, self.p.attack_ordering());
+                let attacked = &self.state.attacked_squares;
+                let ordering = self.p.attack_ordering();
                 let history = self.state.history.of_quiets(
                     &self.p,
                     position,
@@ -109,7 +110,7 @@ impl<P: Config> Worker<P> {
                 let attacked = ordering.enabled.then(|| attacked.at(&self.p, self.ply));
                 let checks = CheckBonus::at(&self.p, position);
                 for mv in moves {
-                    // If none is pruned, a node that gets this far usually searches them all.
+                    // Without pruning, a node that gets this far usually searches every move.
                     if !self.p.late_move_pruning().enabled {
                         prefetch(&self.p, &self.tt, position.likely_key_after(mv), child_depth);
                     }
@@ -117,7 +118,7 @@ impl<P: Config> Worker<P> {
                     let bonus = attacked
                         .map_or(0, |attacked| attacked.bonus(ordering, piece.kind(), mv))
                         + checks.as_ref().map_or(0, |checks| checks.of(position, mv));
-                    // Saturating, so that any number of tables fits the 16 bits of a priority.
+                    // The priority saturates, so that any number of tables fits its 16 bits.
                     let priority =
                         ((history(piece, mv) + bonus) >> 2).clamp(i16::MIN.into(), i16::MAX.into());
                     self.lists.push(list, Ranked::new(mv, priority));

@@ -1,6 +1,6 @@
 //! Interior-node recognizers in the search: a known ending is treated like a table hit.
 
-use crate::eval::recognizers::{Verdict, might_apply, recognize};
+use crate::eval::recognizers::{Recognition, might_apply, recognize};
 use crate::search::Config;
 use crate::search::node::Node;
 use crate::search::stats::{count, remark};
@@ -19,10 +19,10 @@ impl<P: Config> Worker<P> {
         let verdict = recognize(recognizers, self.position());
         count!(self, "recognizers", "the ending was known", verdict.is_some();
             "[the ending is known, and is worth {}|]",
-            verdict.map_or(self.draw_score(), Verdict::score));
+            verdict.map_or(self.draw_score(), Recognition::score));
         let Some(verdict) = verdict else { return Continue(()) };
         let (least, most) = verdict.bounds();
-        if verdict == Verdict::Draw {
+        if verdict == Recognition::Draw {
             remark!(self, "recognizers"; "the ending is a known draw: cut");
             return Break(self.draw_score());
         } else if least >= node.window.beta {
@@ -32,7 +32,8 @@ impl<P: Config> Worker<P> {
             remark!(self, "recognizers"; "the known loss is worth at most {}: cut", most);
             return Break(most);
         }
-        (node.raw_eval, node.recognized) = (Some(verdict.score()), true);
+        node.raw_eval = Some(verdict.score());
+        node.recognized = true;
         Continue(())
     }
 }

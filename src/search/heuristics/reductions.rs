@@ -16,7 +16,8 @@ const LN_UNIT: i32 = 256;
 /// evaluation has no `ln`, and this way every CPU gets the same table.
 static LN: [i16; MAX_MOVES] = {
     let mut table = [0; MAX_MOVES];
-    let (mut n, mut ln) = (1, 0.0);
+    let mut n = 1;
+    let mut ln = 0.0;
     while n + 1 < MAX_MOVES {
         let x = 1.0 / (2 * n + 1) as f64;
         ln += 2.0 * x * (1.0 + x * x * (1.0 / 3.0 + x * x * (1.0 / 5.0 + x * x / 7.0)));
@@ -146,7 +147,7 @@ impl<P: Config> Worker<P> {
         }
     }
 
-    /// The first look at the move on the board, from the opponent's side.
+    /// The reduced search of the move on the board, scored for the opponent.
     #[inline(always)]
     pub fn search_reduced(&mut self, window: Window, move_depth: MoveDepth) -> Score {
         self.note_reduction(move_depth.reduction);
@@ -165,8 +166,8 @@ impl<P: Config> Worker<P> {
     /// A move is reduced before it is evaluated; the static scores on either side of it say more.
     #[inline(always)]
     pub fn hindsight(&mut self, node: &mut Node) {
-        let (hindsight, reduction) =
-            (self.p.hindsight(), i32::from(self.state.reductions.pending[self.ply]));
+        let hindsight = self.p.hindsight();
+        let reduction = i32::from(self.state.reductions.pending[self.ply]);
         if !hindsight.enabled || reduction == 0 {
             return;
         }

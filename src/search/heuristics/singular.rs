@@ -33,7 +33,8 @@ impl<P: Config> Worker<P> {
         if !applies {
             return Continue(0);
         }
-        let (tt_score, beta) = (node.tt_entry.score(self.ply), node.window.beta);
+        let tt_score = node.tt_entry.score(self.ply);
+        let beta = node.window.beta;
         let singular_beta =
             (tt_score - singular.margin - singular.margin_per_depth * node.depth.0).clamp_to_eval();
         remark!(self, "singular_extension";

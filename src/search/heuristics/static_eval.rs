@@ -21,7 +21,7 @@ pub struct NodeEval {
 pub struct Evals {
     /// The corrected static score at each ply; none in check.
     scores: PerPly<Option<Score>>,
-    /// For the side to move at the root.
+    /// The score's trend, for the side to move at the root.
     trend: i32,
 }
 
@@ -69,7 +69,7 @@ impl<P: Config> Worker<P> {
         node.eval.score
     }
 
-    /// The same, at the nodes where today's engines dare to cut on it.
+    /// The static score, at the nodes where it is safe to prune on it.
     #[inline(always)]
     pub fn prunable_eval(&self, node: &Node) -> Option<Score> {
         self.static_eval(node).filter(|_| !node.is_pv && node.excluded.is_none())
@@ -82,7 +82,7 @@ impl<P: Config> Worker<P> {
         *self.state.static_eval.scores.before(self.ply, plies)
     }
 
-    /// `None` if `improving` is off.
+    /// Whether the static score is rising; `None` if `improving` is off.
     #[inline(always)]
     pub fn improving(&self, node: &Node) -> Option<bool> {
         assert_declared(&self.p, Input::Improving);

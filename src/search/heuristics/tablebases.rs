@@ -5,7 +5,7 @@ use crate::chess::{Depth, Game, Move, Score};
 use crate::search::node::Node;
 use crate::search::root_moves::RootMove;
 use crate::search::stats::count;
-use crate::search::tt::Entry;
+use crate::search::tt::TtEntry;
 use crate::search::worker::{Step, Worker};
 use crate::search::{Bound, Config};
 use std::ops::ControlFlow::{Break, Continue};
@@ -37,7 +37,7 @@ impl Default for TablebaseOptions {
 #[derive(Clone, Default)]
 pub struct Probing {
     options: TablebaseOptions,
-    /// Nodes with more are not probed; 0 turns probing off.
+    /// Nodes with more pieces are not probed; 0 turns probing off.
     most_pieces: i32,
     root: RankedMoves,
 }
@@ -95,12 +95,12 @@ impl<P: Config> Worker<P> {
         {
             if self.writes_tt(node) {
                 let depth = (node.depth + EXTRA_DEPTH).min(Depth::MAX);
-                self.write_tt(node, Entry::new(None, score, bound, depth, self.ply));
+                self.write_tt(node, TtEntry::new(None, score, bound, depth, self.ply));
             }
             return Break(score);
         }
         if node.is_pv && bound == Bound::Lower {
-            node.settle_for(score);
+            node.stand_pat(score);
         } else if node.is_pv {
             node.tablebase_loss = Some(score);
         }
@@ -122,7 +122,7 @@ impl<P: Config> Worker<P> {
         let tables =
             options.tables.as_ref().filter(|_| !is_largest || depth >= options.probe_depth)?;
         let wdl = tables.wdl(self.position());
-        self.team.tablebase_hits.fetch_add(wdl.is_some().into(), Relaxed);
+        self.shared.tablebase_hits.fetch_add(wdl.is_some().into(), Relaxed);
         // A slow disk can make a probe cost as much as thousands of nodes.
         self.poll_soon();
         wdl
@@ -137,7 +137,8 @@ impl<P: Config> Worker<P> {
         let Some(best) = moves.first().and_then(|first| self.root_rank(first)) else {
             return moves;
         };
-        let best = moves.iter().map(|it| self.root_rank(it)).fold(Some(best), Ord::max);
+        let best =
+            moves.iter().map(|root_move| self.root_rank(root_move)).fold(Some(best), Ord::max);
         let mut count = 0;
         for index in 0..moves.len() {
             if self.root_rank(&moves[index]) == best {

@@ -8,7 +8,7 @@ use crate::search::stats::count;
 use crate::search::worker::{Step, Worker};
 use std::ops::ControlFlow::Continue;
 
-/// Whatever scores below this after a pass is being mated.
+/// Whatever scores below this after a null move is being mated.
 const SHIFTED_WINDOW: Score = Score(-Score::MATE.0 / 2);
 
 impl<P: Config> Worker<P> {
@@ -83,7 +83,7 @@ impl<P: Config> Worker<P> {
         }
         let threatened = null_score.is_loss()
             || detection == Detection::ShiftedWindow
-                && self.passing_scores_below(SHIFTED_WINDOW, depth)?;
+                && self.null_move_scores_below(SHIFTED_WINDOW, depth)?;
         Continue(count!(self, "mate_threat", "the node was extended", threatened;
             "[passing gets mated, so every move is extended|]"))
     }
@@ -101,14 +101,14 @@ impl<P: Config> Worker<P> {
             return Continue(false);
         }
         let floor = (self.raw_eval(node).min(node.window.alpha) - threat.margin).clamp_to_eval();
-        let threatened = null_score <= floor || self.passing_scores_below(floor + 1, depth)?;
+        let threatened = null_score <= floor || self.null_move_scores_below(floor + 1, depth)?;
         Continue(count!(self, "threat_extension", "the node was extended", threatened;
             "passing scores [at most {}, so every move is extended|above {}, which shows no threat]",
             floor, floor))
     }
 
     #[inline(always)]
-    fn passing_scores_below(&mut self, score: Score, depth: Depth) -> Step<bool> {
+    fn null_move_scores_below(&mut self, score: Score, depth: Depth) -> Step<bool> {
         Continue(self.null_search(Window::at_least(score), depth)? < score)
     }
 

@@ -7,11 +7,11 @@ use crate::search::root_moves::RootMove;
 use crate::search::state::State;
 use crate::search::worker::Worker;
 
-/// The first iterations change their mind too freely to mean anything.
+/// The best move of the first iterations changes too freely to steer the clock.
 const FIRST_TELLING_ITERATION: i32 = 5;
 
 #[derive(Default)]
-pub struct Progress {
+pub struct RootProgress {
     best: Option<Move>,
     /// Iterations since the best move last changed.
     held: i32,
@@ -19,7 +19,7 @@ pub struct Progress {
     previous_score: Option<Score>,
 }
 
-impl State for Progress {
+impl State for RootProgress {
     fn new(_: &impl Personality) -> Self {
         Self::default()
     }
@@ -39,7 +39,7 @@ impl<P: Config> Worker<P> {
         self.state.timing.previous_score = Some(score);
     }
 
-    /// Takes in a finished iteration.
+    /// Scales the soft limit by a finished iteration, and says whether another may start.
     pub fn has_time_to_deepen(&mut self, best: &RootMove) -> bool {
         let progress = &mut self.state.timing;
         let changed = progress.best.replace(best.mv()) != Some(best.mv());
@@ -70,7 +70,8 @@ impl<P: Config> Worker<P> {
         let falling = self.p.falling_score();
         let previous = self.state.timing.previous_score.filter(|_| falling.enabled);
         let percent = |previous: Score| 100 + (previous.0 - score.0) * falling.percent_per_ten / 10;
-        previous.map_or(100, |it| percent(it).clamp(falling.least_percent, falling.most_percent))
+        previous
+            .map_or(100, |score| percent(score).clamp(falling.least_percent, falling.most_percent))
     }
 
     /// Each iteration that the move holds halves the distance to the settled scale.

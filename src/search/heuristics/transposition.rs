@@ -4,7 +4,7 @@ use crate::chess::{Depth, Move, Score, zobrist};
 use crate::personality::Personality;
 use crate::search::node::Node;
 use crate::search::stats::count;
-use crate::search::tt::{Entry, TranspositionTable};
+use crate::search::tt::{TranspositionTable, TtEntry};
 use crate::search::worker::{Step, Worker};
 use crate::search::{Bound, Config};
 use std::ops::ControlFlow::{Break, Continue};
@@ -61,7 +61,7 @@ impl<P: Config> Worker<P> {
             "[the stored score, {} from depth {}, is outside the window: cut|]",
             (score, entry.bound()), entry.depth())
         {
-            self.learn_from_tt_cutoff(node, score);
+            self.update_tt_history(node, score);
             Break(score)
         } else {
             Continue(())
@@ -70,8 +70,11 @@ impl<P: Config> Worker<P> {
 
     #[inline(always)]
     pub fn tt_probcut(&mut self, node: &Node) -> Step {
-        let (probcut, entry, beta) = (self.p.tt_probcut(), node.tt_entry, node.window.beta);
-        let (bound, score) = (beta + probcut.margin, entry.score(self.ply));
+        let probcut = self.p.tt_probcut();
+        let entry = node.tt_entry;
+        let beta = node.window.beta;
+        let bound = beta + probcut.margin;
+        let score = entry.score(self.ply);
         if probcut.enabled
             && !node.is_pv
             && entry.is_lower_bound()
@@ -86,11 +89,11 @@ impl<P: Config> Worker<P> {
         Continue(())
     }
 
-    /// For a static score that has just been computed.
+    /// Caches a static score that has just been computed.
     #[inline(always)]
     pub fn store_eval(&mut self, node: &Node, eval: Score) {
         if self.p.tt().store_eval && self.writes_tt(node) && !node.tt_entry.is_hit() {
-            self.write_tt(node, Entry::of_eval(eval));
+            self.write_tt(node, TtEntry::of_eval(eval));
         }
     }
 
@@ -100,7 +103,7 @@ impl<P: Config> Worker<P> {
         if self.writes_tt(node) {
             let bound = Bound::of(node.best_score, node.original_alpha, node.window.beta);
             let draft = self.draft(node.depth);
-            let entry = Entry::new(node.best_move, node.best_score, bound, draft, self.ply);
+            let entry = TtEntry::new(node.best_move, node.best_score, bound, draft, self.ply);
             self.write_tt(node, entry.with_eval(node.raw_eval));
         }
     }
@@ -111,7 +114,7 @@ impl<P: Config> Worker<P> {
     }
 
     #[inline(always)]
-    pub fn write_tt(&self, node: &Node, entry: Entry) {
+    pub fn write_tt(&self, node: &Node, entry: TtEntry) {
         let entry = entry.with_pv(self.p.former_pv().enabled && node.tt_pv());
         self.tt.store(self.p.tt(), self.position().key(), entry);
     }

@@ -81,7 +81,7 @@ impl<P: Config> Worker<P> {
         if count!(self, "upcoming_repetition", "a repetition was at hand", at_hand;
             "[one move repeats a position, so the score is at least {}|]", draw)
         {
-            node.settle_for(draw);
+            node.stand_pat(draw);
             if self.p.upcoming_repetition().as_bound {
                 node.original_alpha = draw;
             }

@@ -19,21 +19,23 @@ impl<P: Config> Worker<P> {
     /// the best, `moves[0]`. A shuffled order makes that a fair draw among all that do.
     pub fn vary_choice(&mut self, moves: &[RootMove], seed: u64) -> Step<RootMove> {
         self.unless_aborted(())?;
-        let (best, random) = (&moves[0], self.p.random_choice());
+        let best = &moves[0];
+        let random = self.p.random_choice();
         let margin = if random.enabled && !best.score.is_decisive() { random.margin } else { 0 };
         let floor = best.score - margin;
         let mut tastes: ArrayVec<(i32, u64, usize), MAX_MOVES> = ArrayVec::new();
         for (index, root_move) in moves.iter().enumerate() {
-            let (position, mv) = (self.position(), root_move.mv());
+            let position = self.position();
+            let mv = root_move.mv();
             let play = self
                 .p
                 .position_play()
                 .enabled
                 .then(|| pioneers::position_play::<P::Rules>(position, mv));
-            let luck = random
+            let lot = random
                 .enabled
                 .then(|| Rng::stream(seed ^ position.key(), mv.bits().into()).next_u64());
-            tastes.push((-play.unwrap_or(0), luck.unwrap_or(0), index));
+            tastes.push((-play.unwrap_or(0), lot.unwrap_or(0), index));
         }
         tastes.sort_unstable();
 
@@ -50,7 +52,7 @@ impl<P: Config> Worker<P> {
                 self,
                 node.window,
                 node.depth,
-                self.resolve_root_move(&node, &mut candidate)
+                self.full_window_root_search(&node, &mut candidate)
             )?;
             if count!(self, "move choice", "another move was good enough to play", score >= floor;
                 "{} scored {}, [at least {}, so it is played|below {}, so it is not played]",

@@ -15,12 +15,12 @@ pub fn plausible_moves<R: Rules>(
     width: usize,
 ) -> MoveList {
     candidates.retain(|mv| mv.promotion().is_none_or(|kind| kind == Queen));
-    let mut table = TranspositionTable { position, candidates, entered: MoveList::new(), width };
+    let mut table = PlausibleMoveTable { position, candidates, entered: MoveList::new(), width };
     table.fill::<R>();
     table.entered
 }
 
-struct TranspositionTable<'a> {
+struct PlausibleMoveTable<'a> {
     position: &'a Position,
     /// The moves that no routine has entered yet.
     candidates: MoveList,
@@ -28,7 +28,7 @@ struct TranspositionTable<'a> {
     width: usize,
 }
 
-impl TranspositionTable<'_> {
+impl PlausibleMoveTable<'_> {
     /// Asks the routines; `None` says that one of them has closed the table.
     fn fill<R: Rules>(&mut self) -> Option<()> {
         let position = self.position;
@@ -73,7 +73,7 @@ impl TranspositionTable<'_> {
         (accepted.len() < room).then(|| self.candidates.retain(|mv| !accepted.contains(mv)))
     }
 
-    /// The same for moves that lose nothing by static exchange.
+    /// As `enter`, for moves that lose nothing by static exchange.
     fn enter_safe(&mut self, rank: impl Fn(Move) -> Option<i32>) -> Option<()> {
         let position = self.position;
         self.enter(|mv| rank(mv).filter(|_| position.see_at_least(mv, 0)))

@@ -17,10 +17,10 @@ use arrayvec::ArrayVec;
 
 /// The moves of a node that are worth a search.
 pub struct Selection {
-    /// In the order in which to search them.
+    /// The moves, in the order in which to search them.
     pub moves: MoveList,
     /// Whether the side to move may take the static score instead.
-    pub may_stand: bool,
+    pub may_stand_pat: bool,
 }
 
 /// Whether `select` chooses the moves above the horizon.
@@ -35,7 +35,7 @@ pub fn select<P: Personality, R: Rules>(p: &P, position: &Position, ply: Ply) ->
     let mut selection = if p.shannon_selection().enabled {
         shannon::select::<R>(p.shannon_selection(), position, ply)
     } else {
-        Selection { moves: generate::<R, AllMoves>(position), may_stand: false }
+        Selection { moves: generate::<R, AllMoves>(position), may_stand_pat: false }
     };
     if p.plausible_moves().enabled {
         let width = p.plausible_moves().width as usize;

@@ -36,7 +36,7 @@ pub fn select<R: Rules>(settings: ShannonSelection, position: &Position, ply: Pl
     } else {
         ranked(&legal, |mv| forcing(position, mv))
     };
-    Selection { may_stand: moves.len() < legal.len(), moves }
+    Selection { may_stand_pat: moves.len() < legal.len(), moves }
 }
 
 /// Past the least depth, a line goes on only while g is 1.
@@ -44,7 +44,7 @@ pub fn until_stable<R: Rules>(position: &Position, depth: Depth) -> Selection {
     if position.in_check() {
         let replies = generate::<R, AllMoves>(position);
         let moves = ranked(&replies, |mv| Some(mvv_lva(position, mv)));
-        return Selection { moves, may_stand: false };
+        return Selection { moves, may_stand_pat: false };
     }
     let candidates = if is_stable(position) {
         MoveList::new()
@@ -53,7 +53,7 @@ pub fn until_stable<R: Rules>(position: &Position, depth: Depth) -> Selection {
     } else {
         generate::<R, NoisyMoves>(position)
     };
-    Selection { moves: ranked(&candidates, |mv| forcing(position, mv)), may_stand: true }
+    Selection { moves: ranked(&candidates, |mv| forcing(position, mv)), may_stand_pat: true }
 }
 
 /// Whether g is 0, given that there is no check.
@@ -113,7 +113,8 @@ fn develops<R: Rules>(position: &Position, mv: Move) -> bool {
 
 /// Whether the piece that moves then attacks a rook or queen, or is a pawn that attacks any piece.
 fn attacks_piece(position: &Position, mv: Move) -> bool {
-    let (piece, them) = (position.moved_piece(mv), !position.side_to_move());
+    let piece = position.moved_piece(mv);
+    let them = !position.side_to_move();
     let targets = match piece.kind() {
         Pawn => position.non_pawn_pieces(them),
         _ => position.pieces(them, Rook) | position.pieces(them, Queen),

@@ -22,7 +22,7 @@ fn plausible(fen: &str) -> String {
 }
 
 fn describe(selection: &Selection) -> (String, bool) {
-    (names(&selection.moves), selection.may_stand)
+    (names(&selection.moves), selection.may_stand_pat)
 }
 
 #[test]
@@ -58,8 +58,8 @@ fn shannon_demands_more_as_the_ply_rises() {
     let open = *game(START, "e2e4 d7d5").position();
     let at = |ply| describe(&select::<_, Standard>(&selector(None, true), &open, Ply(ply)));
     assert_eq!((at(1).0.split(' ').count(), at(1).1), (open.legal_moves().len(), false));
-    let (medium, may_stand) = at(3);
-    assert!(may_stand && medium.starts_with("e4d5 f1b5"), "{medium}");
+    let (medium, may_stand_pat) = at(3);
+    assert!(may_stand_pat && medium.starts_with("e4d5 f1b5"), "{medium}");
     for (mv, listed) in [("g1f3", true), ("f2f3", true), ("e4e5", true), ("a2a3", false)] {
         assert_eq!(medium.contains(mv), listed, "{mv}");
     }
@@ -121,7 +121,8 @@ fn position_play_values_match_the_glennie_game() {
 #[test]
 fn position_play_rewards_castling_checks_and_mate_threats() {
     let bonus = |fen, text| {
-        let (before, mv) = (position(fen), position(fen).parse_uci(text).unwrap());
+        let before = position(fen);
+        let mv = position(fen).parse_uci(text).unwrap();
         position_play::<Standard>(&before, mv)
             - turochamp::standing_value::<Standard>(&before.after(mv).passed())
     };
@@ -136,13 +137,13 @@ fn assert_selections_are_sound<R: Rules>(position: &Position) {
         let moves = &selection.moves;
         assert!(moves.len() <= most && moves.iter().all(|mv| legal.contains(mv)), "{position:?}");
         assert!((1..moves.len()).all(|i| !moves[..i].contains(&moves[i])), "{position:?}");
-        assert!(selection.may_stand || !moves.is_empty() || legal.is_empty(), "{position:?}");
+        assert!(selection.may_stand_pat || !moves.is_empty() || legal.is_empty(), "{position:?}");
     };
     for (width, shannon) in [(Some(1), false), (Some(7), false), (None, true), (Some(3), true)] {
         let p = selector(width, shannon);
         for ply in [0, 2, 4] {
             let selection = select::<_, R>(&p, position, Ply(ply));
-            assert!(!selection.may_stand || ply > 0 && shannon && !position.in_check());
+            assert!(!selection.may_stand_pat || ply > 0 && shannon && !position.in_check());
             check(selection, width.map_or(MAX_MOVES, |width| width as usize));
         }
     }

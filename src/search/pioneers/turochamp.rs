@@ -26,7 +26,7 @@ pub fn considerable_moves<R: Rules>(
         }
         is_considerable_capture(position, mv, last_capture).then(|| mvv_lva(position, mv))
     });
-    Selection { may_stand: moves.len() < legal.len(), moves }
+    Selection { may_stand_pat: moves.len() < legal.len(), moves }
 }
 
 /// A recapture, or the capture of a piece that is undefended or worth more than its taker.

@@ -43,7 +43,11 @@ fn every_heuristic_acts_with_nothing_but_what_it_needs() {
         crate::uci::bench_positions(Variant::Chess).into_iter().map(Game::new).collect();
     let outcomes = |settings: &Settings| {
         let mut engine = engine::<Usual>(settings);
-        let limits = Limits { nodes: Some(400_000), soft_nodes: Some(15_000), ..Limits::default() };
+        let limits = SearchLimits {
+            nodes: Some(400_000),
+            soft_nodes: Some(15_000),
+            ..SearchLimits::default()
+        };
         games.iter().map(move |game| run_on(&mut engine, game, &limits).outcome)
     };
     let mut idle = Vec::new();

@@ -36,8 +36,8 @@ fn extensions_find_a_mate_in_an_earlier_iteration() {
             "7q/4Bk2/2n4P/3p4/3bp3/6pP/r7/3K4 b - - 11 73",
         ),
     ] {
-        let (mut engine, limits) =
-            (engine::<Usual>(&plain(changes)), Limits { mate: Some(4), ..to_depth(7) });
+        let mut engine = engine::<Usual>(&plain(changes));
+        let limits = SearchLimits { mate: Some(4), ..to_depth(7) };
         let extended = run_on(&mut engine, &game(fen, ""), &limits).outcome;
         assert!(extended.score.is_win(), "{changes}");
         assert!(!run(&plain(""), fen, extended.depth.0).outcome.score.is_win(), "{changes}");
@@ -106,8 +106,9 @@ fn recognizers_know_a_drawn_pawn_ending_and_win_the_won_ones() {
     for fen in
         ["8/8/8/4k3/8/8/8/KBN5 w - -", "8/8/8/4k3/8/8/8/KR6 w - -", "4k3/8/8/8/8/8/4P3/4K3 w - -"]
     {
-        let (mut engine, mut game) = (engine::<Usual>(&shipped("darkthought")), game(fen, ""));
-        let limits = Limits { nodes: Some(40_000), ..Limits::default() };
+        let mut engine = engine::<Usual>(&shipped("darkthought"));
+        let mut game = game(fen, "");
+        let limits = SearchLimits { nodes: Some(40_000), ..SearchLimits::default() };
         while game.ending().is_none() {
             game.push(run_on(&mut engine, &game, &limits).outcome.best.unwrap());
         }
@@ -128,14 +129,21 @@ fn contempt_makes_a_draw_a_loss_for_the_side_that_searches() {
 fn a_random_choice_follows_its_seed_and_keeps_within_its_margin() {
     let game = game(Variant::Chess.start_fen(), "");
     let settings = toml("[mvv_lva]\n[random_choice]\nmargin = 25");
-    let all =
-        run_on(&mut engine::<Usual>(&toml("")), &game, &Limits { multi_pv: 20, ..to_depth(2) });
+    let all = run_on(
+        &mut engine::<Usual>(&toml("")),
+        &game,
+        &SearchLimits { multi_pv: 20, ..to_depth(2) },
+    );
     let scores = &all.lines[20..];
     let close =
         scores.iter().filter(|line| line.1 >= scores[0].1 - 25).map(|line| line.3[0].bits());
     let mut engine = engine::<Usual>(&settings);
     let mut choose = |seed| {
-        run_on(&mut engine, &game, &Limits { seed, ..to_depth(2) }).outcome.best.unwrap().bits()
+        run_on(&mut engine, &game, &SearchLimits { seed, ..to_depth(2) })
+            .outcome
+            .best
+            .unwrap()
+            .bits()
     };
     let chosen: BTreeSet<u16> = (0..200).map(&mut choose).collect();
     assert!((2..20).contains(&chosen.len()));
@@ -175,12 +183,13 @@ fn stored_static_scores_change_the_tree_only_by_crowding_the_table() {
     let nodes = |hash_mb| {
         ["tt.store_eval=false", "tt.store_eval=true"].map(|change| {
             let live = Live::<Usual>::new(changed(shipped("classical"), change));
-            run_on(&mut Engine::with_hash(live, hash_mb).unwrap(), &game, &to_depth(9))
+            run_on(&mut SearchEngine::with_hash(live, hash_mb).unwrap(), &game, &to_depth(9))
                 .outcome
                 .nodes
         })
     };
-    let (roomy, crowded) = (nodes(16), nodes(0));
+    let roomy = nodes(16);
+    let crowded = nodes(0);
     assert!(roomy[0] == roomy[1] && crowded[0] != crowded[1], "{roomy:?}, {crowded:?}");
 }
 
@@ -188,8 +197,10 @@ fn stored_static_scores_change_the_tree_only_by_crowding_the_table() {
 fn bernsteins_material_factor_changes_his_scores() {
     let scores = [2, 20].map(|factor| {
         let settings = toml(&format!("[eval]\nkind = 'bernstein'\nmaterial_factor = {factor}"));
-        let (p, position) = (Live::<()>::new(settings), position("4k3/8/8/8/8/8/8/R3K3 w - -"));
-        let (mut evaluator, limit) = (Bernstein::new(&p), Score::INFINITE);
+        let p = Live::<()>::new(settings);
+        let position = position("4k3/8/8/8/8/8/8/R3K3 w - -");
+        let mut evaluator = Bernstein::new(&p);
+        let limit = Score::INFINITE;
         evaluator.set_root(&p, &position);
         evaluator.evaluate::<Standard>(&p, &position, -limit, limit).score
     });
@@ -215,8 +226,11 @@ fn every_switch_changes_the_bench_count_unless_it_is_only_for_speed() {
     let counts = |settings: &Settings| {
         let mut engine = engine::<Usual>(settings);
         games.iter().map(move |game| {
-            let limits =
-                Limits { nodes: Some(400_000), soft_nodes: Some(8000), ..Limits::default() };
+            let limits = SearchLimits {
+                nodes: Some(400_000),
+                soft_nodes: Some(8000),
+                ..SearchLimits::default()
+            };
             run_on(&mut engine, game, &limits).outcome.nodes
         })
     };

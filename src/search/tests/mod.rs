@@ -26,7 +26,7 @@ const MIDDLEGAMES: [&str; 4] = [
 
 /// A search's outcome, and every line that it reported.
 struct Run {
-    outcome: Outcome,
+    outcome: SearchResult,
     lines: Vec<(Depth, Score, Bound, Vec<Move>)>,
     /// The move of the last line that was reported as the best.
     announced: Option<Move>,
@@ -54,17 +54,22 @@ fn changed(mut settings: Settings, changes: &str) -> Settings {
     settings
 }
 
-fn to_depth(depth: i32) -> Limits {
-    Limits { depth: Some(Depth(depth)), ..Limits::default() }
+fn to_depth(depth: i32) -> SearchLimits {
+    SearchLimits { depth: Some(Depth(depth)), ..SearchLimits::default() }
 }
 
-fn engine<S: Structure>(settings: &Settings) -> Engine<Live<S>> {
-    Engine::with_hash(Live::new(settings.clone()), 1).unwrap()
+fn engine<S: Structure>(settings: &Settings) -> SearchEngine<Live<S>> {
+    SearchEngine::with_hash(Live::new(settings.clone()), 1).unwrap()
 }
 
-fn run_on<S: Structure>(engine: &mut Engine<Live<S>>, game: &Game, limits: &Limits) -> Run {
-    let (mut lines, mut announced) = (Vec::new(), None);
-    let record = |line: &Line| {
+fn run_on<S: Structure>(
+    engine: &mut SearchEngine<Live<S>>,
+    game: &Game,
+    limits: &SearchLimits,
+) -> Run {
+    let mut lines = Vec::new();
+    let mut announced = None;
+    let record = |line: &InfoLine| {
         lines.push((line.depth, line.score, line.bound, line.pv.to_vec()));
         announced = if line.multi_pv == 1 { line.pv.first().copied() } else { announced };
     };

@@ -31,7 +31,11 @@ fn the_four_algorithms_agree_on_the_root_score() {
 
 #[test]
 fn the_four_storage_layouts_search_the_same_nodes() {
-    fn outcome<B: Board, M: MoveLists>(settings: &Settings, game: &Game, depth: i32) -> Outcome {
+    fn outcome<B: Board, M: MoveLists>(
+        settings: &Settings,
+        game: &Game,
+        depth: i32,
+    ) -> SearchResult {
         let mut engine = engine::<StructureOf<Standard, B, M, PieceTo, Classical>>(settings);
         run_on(&mut engine, game, &to_depth(depth)).outcome
     }
@@ -94,9 +98,10 @@ fn random_combinations_end_within_their_limits_with_legal_lines() {
     );
     for game in games {
         let settings = random_settings(&mut rng);
-        let (depth, nodes) = (1 + rng.below(40) as i32, 1 + rng.below(12_000) as u64);
+        let depth = 1 + rng.below(40) as i32;
+        let nodes = 1 + rng.below(12_000) as u64;
         let multi_pv = rng.pick(&[1, 1, 1, 3]).unwrap();
-        let limits = Limits { nodes: Some(nodes), multi_pv, ..to_depth(depth) };
+        let limits = SearchLimits { nodes: Some(nodes), multi_pv, ..to_depth(depth) };
         let context = format!("{:?} {limits:?}\n{}", game.position(), settings.to_toml());
         let runs = if rng.below(3) == 0 {
             let mut engine = engine::<
@@ -119,8 +124,8 @@ fn random_combinations_end_within_their_limits_with_legal_lines() {
 fn a_new_game_makes_a_search_repeat_exactly() {
     for name in ["darkthought", "flagship"] {
         let mut engine = engine::<Usual>(&shipped(name));
-        let (game, limits) =
-            (game(KIWIPETE, ""), Limits { nodes: Some(30_000), ..Limits::default() });
+        let game = game(KIWIPETE, "");
+        let limits = SearchLimits { nodes: Some(30_000), ..SearchLimits::default() };
         let first = run_on(&mut engine, &game, &limits);
         assert_ne!(run_on(&mut engine, &game, &limits).lines, first.lines);
         engine.new_game();
@@ -130,8 +135,9 @@ fn a_new_game_makes_a_search_repeat_exactly() {
 
 #[test]
 fn a_twin_that_is_given_new_switches_searches_like_a_new_one() {
-    let (mut rng, mut reused) = (Rng::new(5), engine::<Usual>(&shipped("flagship")));
-    let limits = Limits { nodes: Some(5000), ..Limits::default() };
+    let mut rng = Rng::new(5);
+    let mut reused = engine::<Usual>(&shipped("flagship"));
+    let limits = SearchLimits { nodes: Some(5000), ..SearchLimits::default() };
     for game in sample_games(5, 40) {
         let settings = random_settings(&mut rng);
         reused.set_personality(Live::new(settings.clone()));
@@ -155,7 +161,7 @@ fn threads_give_sound_lines_with_either_board() {
         for game in sample_games(4, 6) {
             assert_sound(&run_on(&mut engine, &game, &to_depth(7)), &game, "three threads");
         }
-        let limits = Limits { nodes: Some(50_000), ..Limits::default() };
+        let limits = SearchLimits { nodes: Some(50_000), ..SearchLimits::default() };
         let nodes = run_on(&mut engine, &game(KIWIPETE, ""), &limits).outcome.nodes;
         assert!((50_000..52_000).contains(&nodes), "{nodes}");
     }

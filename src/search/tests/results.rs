@@ -23,7 +23,8 @@ fn mate_on_the_hundredth_half_move_wins() {
 #[test]
 fn a_mating_line_is_whole_on_a_warm_table() {
     for settings in both() {
-        let (mut engine, game) = (engine::<Usual>(&settings), game(MATE_IN_TWO, ""));
+        let mut engine = engine::<Usual>(&settings);
+        let game = game(MATE_IN_TWO, "");
         for _ in 0..2 {
             let run = run_on(&mut engine, &game, &to_depth(8));
             assert_eq!(run.outcome.score, Score::mate_in(Ply(3)));
@@ -35,10 +36,10 @@ fn a_mating_line_is_whole_on_a_warm_table() {
 #[test]
 fn the_smallest_limits_still_give_a_legal_move() {
     let limits = [
-        Limits { nodes: Some(0), ..Limits::default() },
-        Limits { nodes: Some(1), ..Limits::default() },
-        Limits { movetime: Some(Duration::ZERO), ..Limits::default() },
-        Limits { clock: Some(Clock::default()), ..Limits::default() },
+        SearchLimits { nodes: Some(0), ..SearchLimits::default() },
+        SearchLimits { nodes: Some(1), ..SearchLimits::default() },
+        SearchLimits { movetime: Some(Duration::ZERO), ..SearchLimits::default() },
+        SearchLimits { clock: Some(PlayerClock::default()), ..SearchLimits::default() },
         to_depth(0),
     ];
     for (settings, limits) in both().iter().flat_map(|s| limits.iter().map(move |l| (s, l))) {
@@ -67,7 +68,7 @@ fn multi_pv_ranks_distinct_moves_and_searchmoves_limits_them() {
     let game = game(Variant::Chess.start_fen(), "");
     let root_moves =
         ["a2a3", "e2e4", "g1h3"].map(|text| game.position().parse_uci(text).unwrap()).to_vec();
-    let limits = Limits { multi_pv: 5, root_moves: root_moves.clone(), ..to_depth(4) };
+    let limits = SearchLimits { multi_pv: 5, root_moves: root_moves.clone(), ..to_depth(4) };
     let run = run_on(&mut engine::<Usual>(&shipped("darkthought")), &game, &limits);
     assert_eq!(run.lines.len(), 4 * 3);
     let last = &run.lines[9..];
@@ -79,7 +80,7 @@ fn multi_pv_ranks_distinct_moves_and_searchmoves_limits_them() {
 #[test]
 fn a_search_for_mate_ends_whether_or_not_there_is_one() {
     let mut engine = engine::<Usual>(&shipped("flagship"));
-    let limits = Limits { mate: Some(2), ..Limits::default() };
+    let limits = SearchLimits { mate: Some(2), ..SearchLimits::default() };
     assert_eq!(
         run_on(&mut engine, &game(MATE_IN_TWO, ""), &limits).outcome.score.mate_moves(),
         Some(2)
@@ -104,7 +105,7 @@ fn the_solver_finds_the_mates_that_pruning_hides() {
 #[test]
 fn a_search_for_mate_lengthens_the_solver_and_gets_the_longest_defence() {
     let game = game("r1b1kb1Q/qp2pp2/p3n1p1/2nN2Pp/2B4P/7N/PPP5/2KRR3 w q -", "");
-    let limits = Limits { mate: Some(4), ..Limits::default() };
+    let limits = SearchLimits { mate: Some(4), ..SearchLimits::default() };
     // With its checks spared, the search would find this mate before the solver does.
     let settings =
         changed(shipped("flagship"), "winning_checks.enabled=false safe_checks.enabled=false");
@@ -120,7 +121,7 @@ fn an_unfinished_iteration_does_not_claim_that_the_game_is_lost() {
     let settings = toml("[quiescence]\n[mvv_lva]\n[check_extension]");
     let losses: Vec<Bound> = (1..300)
         .flat_map(|nodes| {
-            let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+            let limits = SearchLimits { nodes: Some(nodes), ..SearchLimits::default() };
             run_on(&mut engine::<Usual>(&settings), &game, &limits).lines
         })
         .filter_map(|(_, score, bound, _)| score.is_loss().then_some(bound))
@@ -132,19 +133,19 @@ fn an_unfinished_iteration_does_not_claim_that_the_game_is_lost() {
 fn the_default_depth_yields_to_an_explicit_one() {
     let mut engine = engine::<Usual>(&toml("search.default_depth = 2"));
     let game = game(KIWIPETE, "");
-    assert_eq!(run_on(&mut engine, &game, &Limits::default()).outcome.depth, Depth(2));
+    assert_eq!(run_on(&mut engine, &game, &SearchLimits::default()).outcome.depth, Depth(2));
     assert_eq!(run_on(&mut engine, &game, &to_depth(3)).outcome.depth, Depth(3));
 }
 
 #[test]
 fn a_proven_mate_is_reported_at_every_depth_that_was_asked_for() {
     let game = game("6k1/5ppp/8/8/8/8/8/R3K3 w - -", "");
-    let depths = |limits: Limits| {
+    let depths = |limits: SearchLimits| {
         let run = run_on(&mut engine::<Usual>(&shipped("flagship")), &game, &limits);
         assert_sound(&run, &game, "a mate in one");
         run.lines.iter().map(|line| line.0.0).collect::<Vec<_>>()
     };
     assert_eq!(depths(to_depth(4)), [1, 2, 3, 4]);
-    assert_eq!(depths(Limits::default()).last(), Some(&Depth::MAX.0));
-    assert_eq!(depths(Limits { nodes: Some(1000), ..Limits::default() }), [1]);
+    assert_eq!(depths(SearchLimits::default()).last(), Some(&Depth::MAX.0));
+    assert_eq!(depths(SearchLimits { nodes: Some(1000), ..SearchLimits::default() }), [1]);
 }

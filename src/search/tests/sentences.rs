@@ -29,14 +29,15 @@ fn source(path: &Path) -> String {
 fn every_heuristic_has_a_sentence_or_a_row_of_the_evaluation() {
     let search = source(Path::new("src/search"));
     let terms = ["classical/breakdown.rs", "network/mod.rs"]
-        .map(|it| source(&Path::new("src/eval").join(it)))
+        .map(|file| source(&Path::new("src/eval").join(file)))
         .concat();
     let is_explained = |name: &str| {
         ["count", "remark"].iter().any(|call| search.contains(&format!("{call}!(self, \"{name}\"")))
             || terms.contains(&format!("\"{name}\""))
     };
-    let heuristics =
-        TABLE.iter().filter(|group| group.switch().is_some_and(|it| !it.has(Modifier::ClockOnly)));
+    let heuristics = TABLE
+        .iter()
+        .filter(|group| group.switch().is_some_and(|switch| !switch.has(Modifier::ClockOnly)));
     let silent: Vec<&str> = heuristics
         .map(|group| group.name)
         .filter(|name| !UNSEEN.contains(name) && !is_explained(name))
@@ -56,7 +57,7 @@ fn the_terms_add_up_to_the_score_but_for_rounding() {
             );
             let rounding = terms.families.iter().find(|family| family.name == "rounding");
             assert!(
-                rounding.is_none_or(|it| it.total.abs() < terms.families.len() as i32),
+                rounding.is_none_or(|row| row.total.abs() < terms.families.len() as i32),
                 "{terms}"
             );
         }

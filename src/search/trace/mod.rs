@@ -11,7 +11,7 @@ pub use steps::Sampling;
 pub use tree::{Decision, Entrance, Item, Visit};
 
 use super::node::Window;
-use super::sentence::{Event, Figure};
+use super::sentence::{DecisionPoint, SentenceValue};
 use super::stack::PrevMove;
 use super::{Bound, Signals};
 use crate::chess::{Depth, Move, Score};
@@ -28,16 +28,16 @@ const ON_LINE: u64 = 1 << 58;
 const NEVER_FOLDED: u64 = 1 << 62;
 
 /// Moves from the root; `None` is a null move.
-pub type Path = Vec<Option<Move>>;
+pub type MovePath = Vec<Option<Move>>;
 
 /// What the reader wants of a search.
 pub struct Focus {
     /// About how many bytes of text the record may come to.
     pub budget: usize,
     /// The visits on this line are kept, and those below it are favoured.
-    pub line: Option<Path>,
+    pub line: Option<MovePath>,
     /// The visits on these lines are kept.
-    pub other_lines: Vec<Path>,
+    pub other_lines: Vec<MovePath>,
     /// The iterations in which the lines matter.
     pub iterations: RangeInclusive<i32>,
     /// The step before which to leave a mark.
@@ -56,14 +56,14 @@ struct Open {
 pub struct Recorder {
     focus: Focus,
     steps: Steps,
-    path: Path,
+    path: MovePath,
     /// Whether no visit has followed the last move of `path` yet.
     is_unvisited: bool,
     /// Once set, the scores that heuristics see mean nothing.
     is_aborted: bool,
-    /// The first stands for the whole search.
+    /// The open visits, of which the first stands for the whole search.
     open: Vec<Open>,
-    /// Those of all open visits, end to end.
+    /// The items of all open visits, end to end.
     items: Vec<Item>,
     /// The bytes that `items` come to, and those at which they are next folded.
     bytes: usize,
@@ -75,7 +75,7 @@ pub struct Recorder {
 }
 
 pub struct Recording {
-    /// Its children are the passes over the root's moves.
+    /// The whole search, whose children are the passes over the root's moves.
     pub search: Visit,
     /// The nodes below each root move, itself included.
     pub root_nodes: Vec<(Move, u64)>,
@@ -88,7 +88,7 @@ impl Recorder {
         let search = Visit::new(Entrance::InPlace("search"), Depth(0), Window::FULL, Depth(0));
         Self {
             steps: Steps::new(focus.sampling, signals),
-            path: Path::new(),
+            path: MovePath::new(),
             is_unvisited: false,
             is_aborted: false,
             open: vec![Open { visit: search, ply: 0, first_item: 0 }],
@@ -115,7 +115,8 @@ impl Recorder {
             *nodes += 1;
         }
         self.path.push(mv);
-        (self.nodes, self.is_unvisited) = (self.nodes + 1, true);
+        self.nodes = self.nodes + 1;
+        self.is_unvisited = true;
     }
 
     pub(super) fn unmake(&mut self) {
@@ -144,7 +145,12 @@ impl Recorder {
         self.open.push(Open { visit, ply, first_item: self.items.len() });
     }
 
-    pub(super) fn decide(&mut self, event: &'static Event, succeeded: bool, figures: &[Figure]) {
+    pub(super) fn decide(
+        &mut self,
+        event: &'static DecisionPoint,
+        succeeded: bool,
+        figures: &[SentenceValue],
+    ) {
         let played = match self.path[self.open[self.open.len() - 1].ply..] {
             _ if self.is_aborted => return,
             [] => None,
@@ -201,7 +207,8 @@ impl Recorder {
     /// The weight of a visit to the position at the end of `path`.
     fn weight(&self, visit: &Visit) -> u64 {
         let Focus { line, other_lines, iterations, .. } = &self.focus;
-        let (ply, path) = (self.path.len() as u64, self.path.as_slice());
+        let ply = self.path.len() as u64;
+        let path = self.path.as_slice();
         let usual = match visit.bound() {
             _ if ply == 0 => PV_FACTOR * self.nodes,
             Some(Bound::Exact) => PV_FACTOR * visit.nodes,

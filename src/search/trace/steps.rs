@@ -24,7 +24,8 @@ pub struct Steps {
 
 impl Steps {
     pub fn new(sampling: Sampling, signals: &Signals) -> Self {
-        let (next_sample, signals) = (sampling.skipped + sampling.stride, signals.clone());
+        let next_sample = sampling.skipped + sampling.stride;
+        let signals = signals.clone();
         Self { count: 0, hash: 0, sampling, next_sample, samples: Vec::new(), signals }
     }
 

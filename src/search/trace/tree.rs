@@ -3,7 +3,7 @@
 use crate::chess::{Depth, Move, Score};
 use crate::search::Bound;
 use crate::search::node::Window;
-use crate::search::sentence::{Event, Figure};
+use crate::search::sentence::{DecisionPoint, SentenceValue};
 use arrayvec::ArrayVec;
 
 const MAX_FIGURES: usize = 8;
@@ -22,11 +22,11 @@ pub enum Entrance {
 }
 
 pub struct Decision {
-    pub event: &'static Event,
+    pub event: &'static DecisionPoint,
     pub succeeded: bool,
     /// The move that was on the board.
     pub played: Option<Move>,
-    pub figures: ArrayVec<Figure, MAX_FIGURES>,
+    pub figures: ArrayVec<SentenceValue, MAX_FIGURES>,
 }
 
 /// Something that happened during a visit.
@@ -55,13 +55,13 @@ pub struct Visit {
     pub depth: Depth,
     /// `None` if the search was aborted.
     pub score: Option<Score>,
-    /// Its own node if it is a first visit, those of its children, and those left out.
+    /// The visit's own node if it is a first visit, its children's nodes, and those left out.
     pub nodes: u64,
     pub left_out: u64,
     /// Whether any of its items were dropped.
     pub is_folded: bool,
     pub items: Vec<Item>,
-    /// No less than that of any of its children.
+    /// A visit's weight is no less than that of any of its children.
     pub(super) weight: u64,
 }
 
@@ -93,7 +93,8 @@ impl Visit {
                 self.weight = self.weight.max(child.weight);
             }
         }
-        (self.score, self.items) = (score, items);
+        self.score = score;
+        self.items = items;
     }
 
     pub(super) fn bound(&self) -> Option<Bound> {
@@ -103,7 +104,8 @@ impl Visit {
     /// The place of the first move whose last visit gave this visit its score.
     fn best_child(&self) -> Option<usize> {
         let reply = -self.score.filter(|&score| score > self.alpha)?;
-        let (mut best, mut is_superseded) = (None, false);
+        let mut best = None;
+        let mut is_superseded = false;
         for (place, item) in self.items.iter().enumerate().rev() {
             let Item::Visit(child) = item else { continue };
             let is_move =
@@ -126,7 +128,8 @@ impl Visit {
             .rposition(|item| matches!(item, Item::Decision(it) if it.event.cuts && it.succeeded));
         let is_leaf = self.nodes <= 1 && matches!(self.items.last(), Some(Item::Decision(_)));
         let cause = cut.or(is_leaf.then(|| self.items.len() - 1));
-        let (mut places, mut saved) = (0.., 0);
+        let mut places = 0..;
+        let mut saved = 0;
         self.items.retain(|item| {
             let is_kept = [best, cause].contains(&places.next());
             if !is_kept {

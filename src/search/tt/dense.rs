@@ -3,7 +3,7 @@
 //! One probe in 700,000 finds another position's entry, and threads can mix up a bucket. The search
 //! bears that: a stored move is always checked, and one wrong score seldom reaches the root.
 
-use super::{CacheLine, Entry};
+use super::{CacheLine, TtEntry};
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -36,25 +36,30 @@ fn tag_of(tags: u64, slot: usize) -> u64 {
 }
 
 #[inline(always)]
-pub fn probe(lines: &[CacheLine], key: u64) -> Entry {
+pub fn probe(lines: &[CacheLine], key: u64) -> TtEntry {
     let (tag, tags, entries) = bucket(lines, key);
-    let (tags, mut found) = (tags.load(Relaxed), Entry::NOTHING);
+    let tags = tags.load(Relaxed);
+    let mut found = TtEntry::NOTHING;
     for (slot, entry) in entries.iter().enumerate() {
-        found = select_unpredictable(tag_of(tags, slot) == tag, Entry(entry.load(Relaxed)), found);
+        found =
+            select_unpredictable(tag_of(tags, slot) == tag, TtEntry(entry.load(Relaxed)), found);
     }
     found
 }
 
 /// Takes the key's own slot, or else the one that is worth least.
 #[inline(always)]
-pub fn store(lines: &[CacheLine], key: u64, age: u8, mut new: Entry) {
+pub fn store(lines: &[CacheLine], key: u64, age: u8, mut new: TtEntry) {
     let (tag, tags, entries) = bucket(lines, key);
-    let (old_tags, mut target, mut least) = (tags.load(Relaxed), 0, i32::MAX);
+    let old_tags = tags.load(Relaxed);
+    let mut target = 0;
+    let mut least = i32::MAX;
     for (slot, entry) in entries.iter().enumerate() {
-        let old = Entry(entry.load(Relaxed));
+        let old = TtEntry(entry.load(Relaxed));
         if tag_of(old_tags, slot) == tag {
             let Some(merged) = new.replacing::<AGES>(old, age) else { return };
-            (target, new) = (slot, merged);
+            target = slot;
+            new = merged;
             break;
         }
         let candidate = (slot, old.worth::<AGES>(age));
@@ -65,6 +70,6 @@ pub fn store(lines: &[CacheLine], key: u64, age: u8, mut new: Entry) {
     entries[target].store(new.stamped::<AGES>(age), Relaxed);
 }
 
-pub fn entries(line: &CacheLine) -> [Entry; 6] {
-    [1, 2, 3, 5, 6, 7].map(|word| Entry(line.0[word].load(Relaxed)))
+pub fn entries(line: &CacheLine) -> [TtEntry; 6] {
+    [1, 2, 3, 5, 6, 7].map(|word| TtEntry(line.0[word].load(Relaxed)))
 }

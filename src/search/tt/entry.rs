@@ -29,19 +29,19 @@ impl Bound {
 /// each, depth in 8, bound in 2, age in 6. The dense layout takes the top bit of the age for the
 /// former-PV flag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry(pub(super) u64);
+pub struct TtEntry(pub(super) u64);
 
 const NO_EVAL: i16 = i16::MIN;
 const IS_LOWER: u64 = 1 << 56;
 const IS_UPPER: u64 = 1 << 57;
 const AGE_SHIFT: u32 = 58;
 const WAS_PV: u64 = 1 << 63;
-/// Below the depth of any search that is stored, in practice.
+/// The depth of an entry with only a static score: in practice below that of any search.
 const EVAL_ONLY_DEPTH: i8 = -8;
 /// In the contest for a slot, each search of age costs an entry this many plies.
 const PLIES_PER_AGE: i32 = 8;
 
-impl Entry {
+impl TtEntry {
     /// Stands for a miss: no move, no static score, and no bound either way.
     pub const NOTHING: Self = Self((NO_EVAL as u16 as u64) << 32);
 
@@ -54,7 +54,9 @@ impl Entry {
             Bound::Lower => IS_LOWER,
             Bound::Upper => IS_UPPER,
         };
-        let (mv, score, depth) = (mv.map_or(0, Move::bits), score.0 as u16, depth.0 as u8);
+        let mv = mv.map_or(0, Move::bits);
+        let score = score.0 as u16;
+        let depth = depth.0 as u8;
         Self(
             Self::NOTHING.0
                 | u64::from(mv)
@@ -77,14 +79,14 @@ impl Entry {
         Self(u64::from(EVAL_ONLY_DEPTH as u8) << 48).with_eval(Some(eval))
     }
 
-    /// Only for the dense layout.
+    /// The former-PV flag exists only in the dense layout.
     #[inline(always)]
     #[must_use]
     pub fn with_pv(self, was_pv: bool) -> Self {
         Self(self.0 | if was_pv { WAS_PV } else { 0 })
     }
 
-    /// Only for the dense layout.
+    /// The former-PV flag exists only in the dense layout.
     #[inline(always)]
     pub fn was_pv(self) -> bool {
         self.0 & WAS_PV != 0

@@ -5,7 +5,7 @@ mod entry;
 mod memory;
 mod wide;
 
-pub use entry::{Bound, Entry};
+pub use entry::{Bound, TtEntry};
 
 use crate::chess::cpu;
 use crate::personality::{Tt, TtLayout};
@@ -46,18 +46,18 @@ impl TranspositionTable {
         }
     }
 
-    /// For a table that has been cleared.
+    /// Restarts the age of a table that has been cleared.
     pub fn reset_age(&mut self) {
         self.age = 0;
     }
 
     /// Marks what is stored from now on as newer than all that was.
-    pub fn grow_older(&mut self) {
+    pub fn new_search(&mut self) {
         self.age = self.age.wrapping_add(1);
     }
 
     #[inline(always)]
-    pub fn probe(&self, tt: Tt, key: u64) -> Entry {
+    pub fn probe(&self, tt: Tt, key: u64) -> TtEntry {
         match tt.layout {
             TtLayout::Wide => wide::probe(&self.lines, key, tt.probes as usize),
             TtLayout::Dense => dense::probe(&self.lines, key),
@@ -65,7 +65,7 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    pub fn store(&self, tt: Tt, key: u64, entry: Entry) {
+    pub fn store(&self, tt: Tt, key: u64, entry: TtEntry) {
         match tt.layout {
             TtLayout::Wide => wide::store(&self.lines, key, tt.probes as usize, self.age, entry),
             TtLayout::Dense => dense::store(&self.lines, key, self.age, entry),
@@ -81,7 +81,7 @@ impl TranspositionTable {
     }
 
     /// Thousandths of a sample of the table that the current search has written.
-    pub fn fullness(&self, tt: Tt) -> u32 {
+    pub fn hashfull(&self, tt: Tt) -> u32 {
         match tt.layout {
             TtLayout::Wide => self.count_fresh::<{ wide::AGES }, _>(wide::entries),
             TtLayout::Dense => self.count_fresh::<{ dense::AGES }, _>(dense::entries),
@@ -90,9 +90,10 @@ impl TranspositionTable {
 
     fn count_fresh<const AGES: u8, const N: usize>(
         &self,
-        entries: impl Fn(&CacheLine) -> [Entry; N],
+        entries: impl Fn(&CacheLine) -> [TtEntry; N],
     ) -> u32 {
-        let is_fresh = |entry: Entry| entry.is_hit() & (entry.searches_ago::<AGES>(self.age) == 0);
+        let is_fresh =
+            |entry: TtEntry| entry.is_hit() & (entry.searches_ago::<AGES>(self.age) == 0);
         let in_line =
             |line| entries(line).map(|entry| u32::from(is_fresh(entry))).iter().sum::<u32>();
         self.lines.iter().take(SAMPLE / N).map(in_line).sum()
@@ -104,14 +105,14 @@ mod tests {
     use super::*;
     use crate::chess::{Depth, Move, Ply, Score};
 
-    fn entry(depth: i32) -> Entry {
-        Entry::new(None, Score(7), Bound::Lower, Depth(depth), Ply::ROOT)
+    fn entry(depth: i32) -> TtEntry {
+        TtEntry::new(None, Score(7), Bound::Lower, Depth(depth), Ply::ROOT)
     }
 
     #[test]
     fn an_entry_keeps_its_fields_and_moves_mates_with_the_ply() {
         let mv = Move::from_bits(0x1234);
-        let mate = Entry::new(mv, Score::mate_in(Ply(9)), Bound::Upper, Depth(-1), Ply(4));
+        let mate = TtEntry::new(mv, Score::mate_in(Ply(9)), Bound::Upper, Depth(-1), Ply(4));
         assert_eq!((mate.mv(), mate.depth(), mate.eval()), (mv, Depth(-1), None));
         assert_eq!((mate.is_lower_bound(), mate.is_upper_bound()), (false, true));
         assert_eq!(mate.score(Ply(6)), Score::mate_in(Ply(11)));
@@ -124,14 +125,14 @@ mod tests {
             let tt = Tt { probes: 3, layout, ..Tt::default() };
             let mut table = TranspositionTable::new(0).unwrap();
             table.store(tt, 1, entry(6));
-            table.grow_older();
+            table.new_search();
             for (key, depth) in [(2, 3), (3, 1), (4, 2), (5, 2)] {
                 table.store(tt, key, entry(depth));
             }
             let kept: Vec<u64> = (1..=5).filter(|&key| table.probe(tt, key).is_hit()).collect();
-            assert_eq!((kept, table.fullness(tt)), (vec![2, 4, 5], 3));
+            assert_eq!((kept, table.hashfull(tt)), (vec![2, 4, 5], 3));
             (0..3).for_each(|part| table.clear_part(part, 3));
-            assert_eq!((table.probe(tt, 2), table.fullness(tt)), (Entry::NOTHING, 0));
+            assert_eq!((table.probe(tt, 2), table.hashfull(tt)), (TtEntry::NOTHING, 0));
         }
     }
 
@@ -140,9 +141,9 @@ mod tests {
         let tt = Tt { layout: TtLayout::Dense, ..Tt::default() };
         let mut table = TranspositionTable::new(0).unwrap();
         for was_pv in [true, false, false].into_iter().cycle().take(300) {
-            table.grow_older();
+            table.new_search();
             table.store(tt, 1, entry(2).with_pv(was_pv));
-            assert_eq!((table.probe(tt, 1).was_pv(), table.fullness(tt)), (was_pv, 1));
+            assert_eq!((table.probe(tt, 1).was_pv(), table.hashfull(tt)), (was_pv, 1));
         }
     }
 

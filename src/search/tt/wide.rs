@@ -1,6 +1,6 @@
 //! DarkThought's layout: each key has a bucket of `probes` adjacent slots of 16 bytes.
 
-use super::{CacheLine, Entry};
+use super::{CacheLine, TtEntry};
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -30,24 +30,26 @@ fn bucket(lines: &[CacheLine], key: u64, probes: usize) -> impl Iterator<Item = 
 }
 
 #[inline(always)]
-pub fn probe(lines: &[CacheLine], key: u64, probes: usize) -> Entry {
-    let mut found = Entry::NOTHING;
+pub fn probe(lines: &[CacheLine], key: u64, probes: usize) -> TtEntry {
+    let mut found = TtEntry::NOTHING;
     for [check, entry] in bucket(lines, key, probes) {
         let entry = entry.load(Relaxed);
-        found = select_unpredictable(check.load(Relaxed) ^ entry == key, Entry(entry), found);
+        found = select_unpredictable(check.load(Relaxed) ^ entry == key, TtEntry(entry), found);
     }
     found
 }
 
 /// Takes the key's own slot, or else the one that is worth least.
 #[inline(always)]
-pub fn store(lines: &[CacheLine], key: u64, probes: usize, age: u8, mut new: Entry) {
-    let (mut target, mut least) = (None, i32::MAX);
+pub fn store(lines: &[CacheLine], key: u64, probes: usize, age: u8, mut new: TtEntry) {
+    let mut target = None;
+    let mut least = i32::MAX;
     for slot in bucket(lines, key, probes) {
-        let old = Entry(slot[1].load(Relaxed));
+        let old = TtEntry(slot[1].load(Relaxed));
         if slot[0].load(Relaxed) ^ old.0 == key {
             let Some(merged) = new.replacing::<AGES>(old, age) else { return };
-            (target, new) = (Some(slot), merged);
+            target = Some(slot);
+            new = merged;
             break;
         }
         let candidate = (Some(slot), old.worth::<AGES>(age));
@@ -60,6 +62,6 @@ pub fn store(lines: &[CacheLine], key: u64, probes: usize, age: u8, mut new: Ent
     }
 }
 
-pub fn entries(line: &CacheLine) -> [Entry; 4] {
-    [1, 3, 5, 7].map(|word| Entry(line.0[word].load(Relaxed)))
+pub fn entries(line: &CacheLine) -> [TtEntry; 4] {
+    [1, 3, 5, 7].map(|word| TtEntry(line.0[word].load(Relaxed)))
 }

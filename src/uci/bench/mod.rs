@@ -9,9 +9,9 @@ use super::backend::Backend;
 use super::output::{Output, per_second};
 use crate::chess::{Depth, Game, Position, Variant};
 use crate::personality::Values;
-use crate::search::{Limits, Signals};
+use crate::search::{SearchLimits, Signals};
 
-/// Deeper for more selective searches, so that a bench takes a second or two.
+/// The depth is greater for more selective searches, so that a bench takes a second or two.
 pub fn default_depth(values: &Values) -> i32 {
     match values.search.default_depth {
         own @ 1.. => own,
@@ -36,10 +36,13 @@ pub fn run(
     signals: &Signals,
     output: &Output,
 ) {
-    let limits =
-        Limits { depth: Some(Depth(depth.unwrap_or(engine.bench_depth()))), ..Limits::default() };
+    let limits = SearchLimits {
+        depth: Some(Depth(depth.unwrap_or(engine.bench_depth()))),
+        ..SearchLimits::default()
+    };
     let positions = positions(variant);
-    let (mut nodes, mut time) = (0, Duration::ZERO);
+    let mut nodes = 0;
+    let mut time = Duration::ZERO;
     engine.new_game();
     for (number, position) in (1..).zip(&positions) {
         let start = Instant::now();
@@ -50,7 +53,8 @@ pub fn run(
         }
         nodes += outcome.nodes;
         let best = outcome.best.map(|mv| mv.uci(false).to_string()).unwrap_or_default();
-        let (count, score) = (positions.len(), outcome.score.to_string());
+        let count = positions.len();
+        let score = outcome.score.to_string();
         output.send(format_args!(
             "{number:2}/{count} {:10} {best:5} {score:8} {}",
             outcome.nodes,

@@ -1,6 +1,6 @@
 //! The built-in opening lines.
 
-/// The name and the moves of each.
+/// The name and the moves of each opening.
 #[rustfmt::skip]
 pub const LINES: &[(&str, &str)] = &[
     ("Ruy Lopez, Chigorin",

@@ -9,7 +9,7 @@ use darkswitch::chess::{Color, Game};
 
 use super::{Entrant, Options};
 use crate::lab::games::process::{Engine, EngineError, interrupt};
-use crate::lab::games::referee::{Conclusion, Fault, Limits, Referee, Scoresheet};
+use crate::lab::games::referee::{Conclusion, Fault, GameRecord, Limits, Referee};
 
 /// In a larger field, idle engines and their hash tables would take too much memory.
 const MAX_KEPT_RUNNING: usize = 8;
@@ -135,8 +135,8 @@ impl<'a> Worker<'a> {
         sides: [Side; 2],
         opening: Game,
         luck: u64,
-    ) -> Result<(Scoresheet, Conclusion), String> {
-        let (players, mut sheet) = (sides.map(|side| side.entrant), Scoresheet::new(opening));
+    ) -> Result<(GameRecord, Conclusion), String> {
+        let (players, mut sheet) = (sides.map(|side| side.entrant), GameRecord::new(opening));
         if self.engines.len() > MAX_KEPT_RUNNING {
             let idle = (0..self.engines.len()).filter(|index| !players.contains(index));
             idle.for_each(|index| self.discard(index));
@@ -168,7 +168,7 @@ impl<'a> Worker<'a> {
     fn review(
         &mut self,
         players: [usize; 2],
-        sheet: &mut Scoresheet,
+        sheet: &mut GameRecord,
         conclusion: &Conclusion,
     ) -> Result<(), String> {
         for (color, kind, predicate) in sheet.lapses.drain(..) {
@@ -176,7 +176,7 @@ impl<'a> Worker<'a> {
             let (subject, text) = (format!("{name} {kind:?}"), format!("{name} {predicate}"));
             self.warnings.push(Warning { subject, text });
         }
-        let Some(loser) = conclusion.casualty().map(|side| players[side.index()]) else {
+        let Some(loser) = conclusion.broken_side().map(|side| players[side.index()]) else {
             return Ok(());
         };
         self.discard(loser);

@@ -6,7 +6,7 @@ use std::time::Duration;
 /// How often a blocked call returns, so that its caller can look at the deadline.
 const TICK: Duration = Duration::from_millis(100);
 
-pub use platform::{Input, Output, spawn};
+pub use platform::{ChildInput, ChildOutput, spawn};
 
 #[cfg(unix)]
 mod platform {
@@ -48,10 +48,10 @@ mod platform {
         }
     }
 
-    pub struct Input(io::PipeWriter);
-    pub struct Output(io::PipeReader);
+    pub struct ChildInput(io::PipeWriter);
+    pub struct ChildOutput(io::PipeReader);
 
-    impl Write for Input {
+    impl Write for ChildInput {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
             wait(&self.0, POLLOUT)?;
             self.0.write(&bytes[..bytes.len().min(PIPE_BUF)])
@@ -62,16 +62,17 @@ mod platform {
         }
     }
 
-    impl Read for Output {
+    impl Read for ChildOutput {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
             wait(&self.0, POLLIN)?;
             self.0.read(buffer)
         }
     }
 
-    pub fn spawn(mut command: Command) -> io::Result<(Child, Input, Output)> {
-        let ((stdin, input), (output, stdout)) = (io::pipe()?, io::pipe()?);
-        Ok((command.stdin(stdin).stdout(stdout).spawn()?, Input(input), Output(output)))
+    pub fn spawn(mut command: Command) -> io::Result<(Child, ChildInput, ChildOutput)> {
+        let (stdin, input) = io::pipe()?;
+        let (output, stdout) = io::pipe()?;
+        Ok((command.stdin(stdin).stdout(stdout).spawn()?, ChildInput(input), ChildOutput(output)))
     }
 }
 
@@ -82,14 +83,14 @@ mod platform {
     use std::process::{Child, Command};
     use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
-    pub type Input = io::PipeWriter;
+    pub type ChildInput = io::PipeWriter;
 
-    pub struct Output {
+    pub struct ChildOutput {
         chunks: Receiver<Vec<u8>>,
         pending: VecDeque<u8>,
     }
 
-    impl Read for Output {
+    impl Read for ChildOutput {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
             if self.pending.is_empty() {
                 self.pending = match self.chunks.recv_timeout(super::TICK) {
@@ -101,8 +102,9 @@ mod platform {
         }
     }
 
-    pub fn spawn(mut command: Command) -> io::Result<(Child, Input, Output)> {
-        let ((stdin, input), (mut output, stdout)) = (io::pipe()?, io::pipe()?);
+    pub fn spawn(mut command: Command) -> io::Result<(Child, ChildInput, ChildOutput)> {
+        let (stdin, input) = io::pipe()?;
+        let (mut output, stdout) = io::pipe()?;
         let (sender, chunks) = mpsc::sync_channel(16);
         std::thread::Builder::new().spawn(move || {
             let mut chunk = [0; 4096];
@@ -111,6 +113,6 @@ mod platform {
             {}
         })?;
         let child = command.stdin(stdin).stdout(stdout).spawn()?;
-        Ok((child, input, Output { chunks, pending: VecDeque::new() }))
+        Ok((child, input, ChildOutput { chunks, pending: VecDeque::new() }))
     }
 }

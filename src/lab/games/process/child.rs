@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 const MAX_LINE_BYTES: usize = 64 << 10;
 const MAX_ANSWER_BYTES: usize = 16 << 20;
 /// How much of the end of its standard error is kept, to explain a crash.
-const LAST_WORDS_BYTES: usize = 240;
+const STDERR_TAIL_BYTES: usize = 240;
 /// How many complaints on its standard error may wait to be heard.
 const MAX_COMPLAINTS: usize = 8;
 /// How long a process that is on its way out may take.
@@ -20,14 +20,14 @@ const EXIT_GRACE: Duration = Duration::from_millis(200);
 
 pub struct Child {
     process: process::Child,
-    input: channel::Input,
-    output: channel::Output,
+    input: channel::ChildInput,
+    output: channel::ChildOutput,
     /// Output that is read but not yet used lies in `buffer[start..end]`.
     buffer: Box<[u8]>,
     start: usize,
     end: usize,
     answer: String,
-    last_words: Receiver<String>,
+    stderr_tail: Receiver<String>,
     pub complaints: Receiver<String>,
     _group: ProcessGroup,
 }
@@ -38,13 +38,15 @@ fn is_retry(error: &io::Error) -> bool {
 
 /// Drains a stream, passing on the lines that complain, and returns how it ended as one line.
 fn tail(stream: impl Read, complaints: &SyncSender<String>) -> String {
-    let (mut stream, mut kept, mut line) = (BufReader::new(stream), Vec::new(), Vec::new());
+    let mut stream = BufReader::new(stream);
+    let mut kept = Vec::new();
+    let mut line = Vec::new();
     while let Ok(1..) = stream.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line) {
         if let Some(text) = Some(String::from_utf8_lossy(&line)).filter(|text| is_complaint(text)) {
             let _ = complaints.try_send(quotable(&text));
         }
         kept.append(&mut line);
-        kept.drain(..kept.len().saturating_sub(LAST_WORDS_BYTES));
+        kept.drain(..kept.len().saturating_sub(STDERR_TAIL_BYTES));
     }
     quotable(&String::from_utf8_lossy(&kept))
 }
@@ -67,15 +69,16 @@ impl Child {
 
     fn try_spawn(mut command: Command) -> io::Result<Self> {
         let (errors, stderr) = io::pipe()?;
-        let ((ending, last_words), (complain, complaints)) =
-            (mpsc::channel(), mpsc::sync_channel(MAX_COMPLAINTS));
+        let (ending, stderr_tail) = mpsc::channel();
+        let (complain, complaints) = mpsc::sync_channel(MAX_COMPLAINTS);
         let listen = move || ending.send(tail(errors, &complain));
         thread::Builder::new().stack_size(64 << 10).spawn(listen)?;
         command.stderr(stderr);
         let _group = ProcessGroup::new(&mut command)?;
         let (process, input, output) = channel::spawn(command)?;
         let (buffer, answer) = (vec![0; MAX_LINE_BYTES].into(), String::new());
-        let (start, end) = (0, 0);
+        let start = 0;
+        let end = 0;
         Ok(Self {
             process,
             input,
@@ -84,7 +87,7 @@ impl Child {
             start,
             end,
             answer,
-            last_words,
+            stderr_tail,
             complaints,
             _group,
         })
@@ -95,7 +98,8 @@ impl Child {
     }
 
     pub fn send(&mut self, text: &str, timeout: Duration) -> Result<(), EngineError> {
-        let (mut rest, started) = (text.as_bytes(), Instant::now());
+        let mut rest = text.as_bytes();
+        let started = Instant::now();
         while !rest.is_empty() {
             match self.input.write(rest) {
                 Ok(length @ 1..) => rest = &rest[length..],
@@ -103,7 +107,7 @@ impl Child {
                 Err(error) if is_retry(&error) => {
                     return Err(EngineError::Timeout { awaited: "sign of life", after: timeout });
                 }
-                _ => return Err(self.obituary()),
+                _ => return Err(self.exit_reason()),
             }
         }
         Ok(())
@@ -119,7 +123,9 @@ impl Child {
         mut on_line: impl FnMut(&str, &str) -> Result<(), EngineError>,
     ) -> Result<&str, EngineError> {
         self.send(text, timeout)?;
-        let (started, mut received, mut late) = (Instant::now(), 0, false);
+        let started = Instant::now();
+        let mut received = 0;
+        let mut late = false;
         loop {
             while let Some(length) =
                 self.buffer[self.start..self.end].iter().position(|&byte| byte == b'\n')
@@ -162,13 +168,13 @@ impl Child {
             }
             // Something that the engine started may hold its output open after it has gone.
             Err(error) if is_retry(&error) && matches!(self.process.try_wait(), Ok(None)) => Ok(0),
-            _ => Err(self.obituary()),
+            _ => Err(self.exit_reason()),
         }
     }
 
-    fn obituary(&mut self) -> EngineError {
+    fn exit_reason(&mut self) -> EngineError {
         let status = self.await_exit().map_or("closed its output".into(), describe);
-        EngineError::Died(match self.last_words.recv_timeout(EXIT_GRACE) {
+        EngineError::Died(match self.stderr_tail.recv_timeout(EXIT_GRACE) {
             Ok(words) if !words.is_empty() => format!("{status}; it said: {words}"),
             _ => status,
         })
@@ -192,7 +198,7 @@ impl Drop for Child {
         if self.input.write_all(b"quit\n").is_ok() {
             self.await_exit();
         }
-        // Either fails only if the process has already gone.
+        // Killing and waiting fail only if the process has already gone.
         let _ = self.process.kill();
         let _ = self.process.wait();
     }

@@ -36,7 +36,7 @@ const MAX_REMARKS: usize = 8;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EngineError {
     Start(String),
-    /// With its exit status and last words.
+    /// The process ended, with this exit status and standard error.
     Died(String),
     Timeout {
         awaited: &'static str,
@@ -45,7 +45,7 @@ pub enum EngineError {
     Flood(&'static str),
     IllegalMove(String),
     Option(String),
-    /// With the evidence.
+    /// The engine searched far past its limit, by this evidence.
     IgnoresLimit(String),
     /// The user asked this program to stop.
     Interrupted,
@@ -156,7 +156,8 @@ impl Engine {
         ready_timeout: Duration,
     ) -> Result<Self, EngineError> {
         let mut child = Child::spawn(command)?;
-        let (mut name, mut advertised) = (String::new(), Advertised::default());
+        let mut name = String::new();
+        let mut advertised = Advertised::default();
         let mut remarks = Remarks::default();
         child.ask("uci\n", "uciok", ready_timeout, |word, rest| {
             match (word, protocol::first_word(rest)) {
@@ -281,7 +282,8 @@ impl Engine {
         self.command.clear();
         writeln!(self.command, "{}\n{go}", self.position.update(game, self.chess960))
             .expect("a string takes any text");
-        let (mut reports, started) = (Reports::default(), Instant::now());
+        let mut reports = Reports::default();
+        let started = Instant::now();
         let answer = self.child.ask(&self.command, "bestmove", timeout, |word, rest| {
             if word != "info" || rest.starts_with("string") {
                 self.remarks.hear(word, rest, is_complaint);

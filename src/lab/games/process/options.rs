@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 #[derive(Debug, PartialEq)]
-enum Kind {
+enum OptionKind {
     Check,
     Spin(RangeInclusive<i64>),
     Combo(Vec<String>),
@@ -14,7 +14,7 @@ enum Kind {
 #[derive(Debug, PartialEq)]
 struct UciOption {
     name: String,
-    kind: Kind,
+    kind: OptionKind,
     value: String,
 }
 
@@ -23,7 +23,8 @@ impl UciOption {
     fn parse(text: &str) -> Option<Self> {
         let words: Vec<&str> = text.split_whitespace().collect();
         let split = words.iter().position(|&word| word == "type")?;
-        let (name, rest) = (words[..split].strip_prefix(&["name"])?, &words[split + 1..]);
+        let name = words[..split].strip_prefix(&["name"])?;
+        let rest = &words[split + 1..];
         let is_key = |word: &&str| ["default", "min", "max", "var"].contains(word);
         let fields = |key: &'static str| {
             let fields = rest.chunk_by(|_, next| !is_key(next));
@@ -31,13 +32,13 @@ impl UciOption {
         };
         let number = |key| fields(key).next()?.parse().ok();
         let kind = match *rest.first()? {
-            "check" => Kind::Check,
-            "spin" => {
-                Kind::Spin(number("min").unwrap_or(i64::MIN)..=number("max").unwrap_or(i64::MAX))
-            }
-            "combo" => Kind::Combo(fields("var").collect()),
-            "button" => Kind::Button,
-            _ => Kind::Text,
+            "check" => OptionKind::Check,
+            "spin" => OptionKind::Spin(
+                number("min").unwrap_or(i64::MIN)..=number("max").unwrap_or(i64::MAX),
+            ),
+            "combo" => OptionKind::Combo(fields("var").collect()),
+            "button" => OptionKind::Button,
+            _ => OptionKind::Text,
         };
         Some(Self {
             name: name.join(" "),
@@ -50,19 +51,19 @@ impl UciOption {
     fn accept(&self, value: &str) -> Result<String, String> {
         match &self.kind {
             _ if value.contains(char::is_control) => Err("one line of text".into()),
-            Kind::Check => Some(value.to_ascii_lowercase())
+            OptionKind::Check => Some(value.to_ascii_lowercase())
                 .filter(|value| value == "true" || value == "false")
                 .ok_or_else(|| "true or false".into()),
-            Kind::Spin(range) => match value.parse() {
+            OptionKind::Spin(range) => match value.parse() {
                 Ok(number) if range.contains(&number) => Ok(number.to_string()),
                 _ => Err(format!("an integer from {} to {}", range.start(), range.end())),
             },
-            Kind::Combo(choices) => {
+            OptionKind::Combo(choices) => {
                 let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
                 choice.cloned().ok_or_else(|| format!("one of {}", choices.join(", ")))
             }
-            Kind::Button if !value.is_empty() => Err("no value".into()),
-            Kind::Button | Kind::Text => Ok(value.into()),
+            OptionKind::Button if !value.is_empty() => Err("no value".into()),
+            OptionKind::Button | OptionKind::Text => Ok(value.into()),
         }
     }
 }
@@ -95,7 +96,7 @@ impl Advertised {
             .accept(value)
             .map_err(|wanted| format!("takes {wanted} for {}, not {value:?}", option.name))?;
         Ok(match option.kind {
-            Kind::Button => format!("setoption name {}\n", option.name),
+            OptionKind::Button => format!("setoption name {}\n", option.name),
             _ => format!("setoption name {} value {}\n", option.name, option.value),
         })
     }

@@ -53,7 +53,7 @@ pub struct Go {
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
     pub movetime: Option<Duration>,
-    /// White's and Black's.
+    /// White's clock and Black's.
     pub clocks: [Option<Clock>; 2],
     pub moves_to_go: Option<u32>,
 }
@@ -64,7 +64,7 @@ impl Go {
     pub fn overshot(&self, reply: &Reply, factor: u64, margin: u64) -> Option<String> {
         let allowed = |limit: u64| limit.saturating_mul(factor).saturating_add(margin);
         let (limit, nodes) =
-            self.nodes.zip(reply.nodes).filter(|&(it, nodes)| nodes > allowed(it))?;
+            self.nodes.zip(reply.nodes).filter(|&(limit, nodes)| nodes > allowed(limit))?;
         Some(format!("it searched {nodes} nodes after `go nodes {limit}`"))
     }
 }

@@ -60,7 +60,8 @@ impl Reports {
         let nodes = pending.nodes.or(self.reply.nodes);
         let report = Info { depth: self.last_depth, nodes, pv: &self.pv, ..pending };
         if report.multi_pv == 1 && report.score.is_some() && (report.exact || !self.is_exact) {
-            (self.reply.score, self.reply.depth) = (report.score, report.depth);
+            self.reply.score = report.score;
+            self.reply.depth = report.depth;
             self.is_exact = report.exact;
         } else if self.reply.score.is_none() {
             self.reply.depth = report.depth;
@@ -76,10 +77,11 @@ mod tests {
 
     /// Each report that has moves, and then the reply, as `depth score nodes`.
     fn heard(lines: &str) -> String {
-        let (mut reports, mut heard) = (Reports::default(), String::new());
-        let mut note = |it: &Info| {
-            if let (Some(depth), Some(score), Some(nodes)) = (it.depth, it.score, it.nodes) {
-                heard += &format!("{depth} {} {nodes} {}; ", score.0, it.pv);
+        let mut reports = Reports::default();
+        let mut heard = String::new();
+        let mut note = |info: &Info| {
+            if let (Some(depth), Some(score), Some(nodes)) = (info.depth, info.score, info.nodes) {
+                heard += &format!("{depth} {} {nodes} {}; ", score.0, info.pv);
             }
         };
         lines.split('|').for_each(|line| reports.add(&Info::parse(line), &mut note));

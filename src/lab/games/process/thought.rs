@@ -7,7 +7,7 @@ use std::time::Duration;
 /// How far past its time an engine may go before it is given up.
 const GRACE: Duration = Duration::from_secs(30);
 /// The wait for a search that has only a depth or node limit.
-const PATIENCE: Duration = Duration::from_secs(24 * 60 * 60);
+const UNTIMED_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// A move, and what the engine said of it.
 #[derive(Clone, Debug)]
@@ -15,7 +15,7 @@ pub struct Thought {
     pub best: Move,
     /// The line that it expects. It is legal, and starts with `best`.
     pub line: Vec<Move>,
-    /// For the side that plays `best`.
+    /// The score for the side that plays `best`.
     pub score: Option<Score>,
     pub depth: Option<u32>,
     pub elapsed: Duration,
@@ -24,7 +24,8 @@ pub struct Thought {
 impl Engine {
     /// Searches a position that has a legal move.
     pub fn think(&mut self, game: &Game, go: &Go) -> Result<Thought, EngineError> {
-        let (timeout, mut pv) = (go.movetime.map_or(PATIENCE, |time| time + GRACE), String::new());
+        let timeout = go.movetime.map_or(UNTIMED_TIMEOUT, |time| time + GRACE);
+        let mut pv = String::new();
         let reply = self.search(game, go, timeout, |info| {
             if info.multi_pv == 1 && !info.pv.is_empty() {
                 info.pv.clone_into(&mut pv);

@@ -108,7 +108,7 @@ pub fn known_outcome(tables: &Tablebases, position: &Position) -> Option<Outcome
 #[derive(Default)]
 pub struct Streaks {
     level_plies: u32,
-    /// Each side's own moves in a row.
+    /// Each side's moves in a row with a losing score, and with a winning one.
     losing: [u32; 2],
     winning: [u32; 2],
 }
@@ -126,7 +126,8 @@ impl Streaks {
         position: &Position,
         score: Option<Score>,
     ) -> Option<Outcome> {
-        let (mover, margin) = ((!position.side_to_move()).index(), rule.score.cast_signed());
+        let mover = (!position.side_to_move()).index();
+        let margin = rule.score.cast_signed();
         extend(&mut self.losing[mover], score.is_some_and(|score| score.0 <= -margin));
         extend(&mut self.winning[mover], score.is_some_and(|score| score.0 >= margin));
         let has_won = |side: &Color| {
@@ -136,7 +137,7 @@ impl Streaks {
         Color::ALL.into_iter().find(has_won).map(Outcome::Win)
     }
 
-    /// As `resignation`.
+    /// Takes the score given with the move that led to `position`.
     pub fn draw(
         &mut self,
         rule: DrawRule,
@@ -159,13 +160,15 @@ mod tests {
 
     /// The position after ply `ply` of a game, counted from 1.
     fn after(ply: usize, halfmove_clock: usize) -> Position {
-        let (side, number) = (["w", "b"][ply % 2], ply / 2 + 1);
+        let side = ["w", "b"][ply % 2];
+        let number = ply / 2 + 1;
         Position::from_fen(&format!("r3k3/8/8/8/8/8/8/R3K3 {side} - - {halfmove_clock} {number}"))
             .unwrap()
     }
 
     fn resigns(rule: &str, scores: &[i32]) -> Option<(usize, Outcome)> {
-        let (rule, mut streaks) = (rule.parse().unwrap(), Streaks::default());
+        let rule = rule.parse().unwrap();
+        let mut streaks = Streaks::default();
         (1..).zip(scores).find_map(|(ply, &score)| {
             Some((ply, streaks.resignation(rule, &after(ply, 1), Some(Score(score)))?))
         })
@@ -183,7 +186,8 @@ mod tests {
     #[test]
     fn a_draw_needs_level_scores_no_progress_and_a_late_move() {
         let drawn_at = |rule: &str, odd_ply: usize, score: Option<i32>, clock: usize| {
-            let (rule, mut streaks) = (rule.parse().unwrap(), Streaks::default());
+            let rule = rule.parse().unwrap();
+            let mut streaks = Streaks::default();
             (1..30).find(|&ply| {
                 let (score, clock) = if ply == odd_ply { (score, clock) } else { (Some(-10), 1) };
                 streaks.draw(rule, &after(ply, clock), score.map(Score)).is_some()

@@ -39,7 +39,8 @@ impl TimeControl {
             "inf" => None,
             count => Some(count.parse().ok().filter(|&count| count > 0)?),
         };
-        let (base, increment) = (seconds(minutes)? * 60 + seconds(text)?, seconds(increment)?);
+        let base = seconds(minutes)? * 60 + seconds(text)?;
+        let increment = seconds(increment)?;
         (base + increment > Duration::ZERO).then_some(Self { moves, base, increment })
     }
 }
@@ -83,7 +84,7 @@ impl Limits {
     }
 
     /// How long a search with no time limit may last before the engine is taken to have hung.
-    pub(super) fn patience(&self) -> Duration {
+    pub(super) fn hang_timeout(&self) -> Duration {
         let by_nodes = self.nodes.map(|nodes| 20 + nodes / 10_000);
         let by_depth = self.depth.map(|depth| 60 << (depth.clamp(8, 14) - 8));
         Duration::from_secs(by_nodes.or(by_depth).unwrap_or(60))

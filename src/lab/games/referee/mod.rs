@@ -1,12 +1,12 @@
 //! One game between two running engines.
 
 mod adjudication;
+mod game_record;
 mod limits;
-mod scoresheet;
 
 pub use adjudication::{DrawRule, ResignRule};
+pub use game_record::{Conclusion, Fault, GameRecord};
 pub use limits::{Limits, Timer};
-pub use scoresheet::{Conclusion, Fault, Scoresheet};
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -38,12 +38,12 @@ pub struct Referee {
 }
 
 impl Referee {
-    /// With the usual draw and resign rules.
+    /// A referee with the usual draw and resign rules.
     pub fn adjudicating() -> Self {
         Self { draw: Some(DrawRule::USUAL), resign: Some(ResignRule::USUAL), ..Self::default() }
     }
 
-    /// For games that label positions, where a wrong result costs more than a long game.
+    /// A referee for games that label positions, where a wrong result costs more than a long game.
     pub fn for_self_play() -> Self {
         Self { draw: Some(DrawRule::USUAL), resign: Some(ResignRule::HOPELESS), ..Self::default() }
     }
@@ -66,27 +66,27 @@ impl Referee {
         &self,
         engines: &mut [&mut Engine],
         limits: [Limits; 2],
-        sheet: &mut Scoresheet,
+        record: &mut GameRecord,
         called_off: &AtomicBool,
     ) -> Option<Conclusion> {
-        if let Some(outcome) = self.known_outcome(&sheet.game) {
+        if let Some(outcome) = self.known_outcome(&record.game) {
             return Some(Conclusion::Adjudicated(outcome));
         }
         let mut timers = limits.map(Timer::new);
         let mut streaks = Streaks::default();
         let mut plies = 0;
         while !called_off.load(Ordering::Relaxed) {
-            let side = sheet.game.position().side_to_move();
+            let side = record.game.position().side_to_move();
             let engine = &mut *engines[side.index() % engines.len()];
             let go = timers[side.index()].go(&timers);
-            let reply = match self.ask(engine, &go, &mut timers[side.index()], sheet) {
+            let reply = match self.ask(engine, &go, &mut timers[side.index()], record) {
                 Ok(reply) => reply,
                 Err(Fault::Broken(EngineError::Interrupted)) => break,
                 Err(fault) => return Some(Conclusion::Forfeit(side, fault)),
             };
-            sheet.push(reply.best.expect("a game that goes on has a legal move"), &reply);
+            record.push(reply.best.expect("a game that goes on has a legal move"), &reply);
             plies += 1;
-            let conclusion = self.judge(&sheet.game, plies, reply.score, &mut streaks);
+            let conclusion = self.judge(&record.game, plies, reply.score, &mut streaks);
             if conclusion.is_some() {
                 return conclusion;
             }
@@ -99,17 +99,17 @@ impl Referee {
         engine: &mut Engine,
         go: &Go,
         timer: &mut Timer,
-        sheet: &mut Scoresheet,
+        record: &mut GameRecord,
     ) -> Result<Reply, Fault> {
         let margin =
             self.time_margin.or(go.movetime.and(Some(MOVETIME_MARGIN))).unwrap_or_default();
         let allowance = timer.allowance();
         let timeout = match allowance {
             Some(allowance) => allowance + margin + LATE_ANSWER,
-            None => self.timeout.unwrap_or_else(|| timer.limits.patience()),
+            None => self.timeout.unwrap_or_else(|| timer.limits.hang_timeout()),
         };
         let mut line = String::new();
-        let reply = engine.search(&sheet.game, go, timeout, |info| {
+        let reply = engine.search(&record.game, go, timeout, |info| {
             if info.multi_pv == 1 && !info.pv.is_empty() {
                 info.pv.clone_into(&mut line);
             }
@@ -123,7 +123,7 @@ impl Referee {
             return Err(Fault::Overrun(overrun));
         }
         timer.spend(reply.elapsed);
-        sheet.check_search(go, &reply, &line);
+        record.check_search(go, &reply, &line);
         Ok(reply)
     }
 

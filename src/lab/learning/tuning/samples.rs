@@ -3,7 +3,9 @@
 use crate::lab::learning::training::Model;
 use darkswitch::chess::viriformat::ScoredGame;
 use darkswitch::chess::{Color, Position, Score};
-use darkswitch::eval::classical::{DANGER_DIVISOR, EVEN_CHANCES, MAX_DANGER, Taper, Trace, Tracer};
+use darkswitch::eval::classical::{
+    DANGER_DIVISOR, EVEN_CHANCES, EvalTrace, EvalTracer, MAX_DANGER, Taper,
+};
 use darkswitch::eval::recognizers::recognize;
 use darkswitch::personality::weights::{Term, Unit, Weights};
 use darkswitch::personality::{Live, Personality, Settings};
@@ -46,7 +48,7 @@ pub struct Prediction {
 }
 
 impl Sample {
-    fn new(trace: &Trace, network_score: f32, result: f32, search_score: f32) -> Self {
+    fn new(trace: &EvalTrace, network_score: f32, result: f32, search_score: f32) -> Self {
         let mut counts = Vec::with_capacity(256);
         let mut gather = |unit: Unit, [white, black]: [i32; 2]| {
             for term in Term::ALL.iter().filter(|term| term.unit() == unit) {
@@ -136,13 +138,13 @@ pub fn to_halves(weights: &Weights) -> Vec<Halves> {
 /// Turns games into samples of one personality's evaluation.
 pub struct Sampler {
     personality: Live,
-    tracer: Tracer,
+    tracer: EvalTracer,
     network: Option<Model>,
 }
 
 impl Sampler {
     pub fn new(settings: &Settings) -> Self {
-        let tracer = Tracer::new(&Weights::from_checked(settings.weights()));
+        let tracer = EvalTracer::new(&Weights::from_checked(settings.weights()));
         Self { personality: Live::new(settings.clone()), tracer, network: Model::of(settings) }
     }
 
@@ -188,7 +190,7 @@ pub mod tests {
 
     fn samples_of(families: &str, weights: &Weights, games: usize) -> Vec<Sample> {
         let personality: Live = Live::new(Settings::from_text(families).unwrap());
-        let (tracer, mut rng, mut samples) = (Tracer::new(weights), Rng::new(1), Vec::new());
+        let (tracer, mut rng, mut samples) = (EvalTracer::new(weights), Rng::new(1), Vec::new());
         for _ in 0..games {
             let mut position = Position::start(Variant::Chess);
             for _ in 0..80 {

@@ -1,7 +1,7 @@
 //! A self-play game as one line: White's half points, then each move with the mover's score.
 
 use crate::lab::games::pgn::Outcome;
-use crate::lab::games::referee::{Conclusion, Scoresheet};
+use crate::lab::games::referee::{Conclusion, GameRecord};
 use darkswitch::chess::viriformat::ScoredGame;
 use darkswitch::chess::{Color, Move, Position, Score, Variant};
 use darkswitch::personality::Fingerprint;
@@ -17,7 +17,7 @@ pub struct SelfPlayGame {
 
 impl SelfPlayGame {
     /// The result of a forfeit says nothing of the positions, so they get no scores.
-    pub fn new(sheet: &Scoresheet, conclusion: &Conclusion) -> Self {
+    pub fn new(sheet: &GameRecord, conclusion: &Conclusion) -> Self {
         let white_half_points = match conclusion.outcome() {
             Outcome::Win(winner) => 2 * u8::from(winner == Color::White),
             _ => 1,

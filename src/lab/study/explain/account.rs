@@ -11,7 +11,7 @@ pub struct Iteration {
     pub depth: i32,
     pub score: Score,
     pub bound: Bound,
-    /// Since the search began.
+    /// The nodes since the search began.
     pub nodes: u64,
     pub pv: Line,
 }
@@ -30,7 +30,8 @@ pub struct Account {
 
 impl Account {
     pub fn read(answer: &str, root: &Position) -> Option<Self> {
-        let (mut account, mut open) = (Self::default(), Vec::<Visit>::new());
+        let mut account = Self::default();
+        let mut open = Vec::<Visit>::new();
         for record in answer.lines() {
             let fields: Vec<&str> = record.split('\t').collect();
             let position = open.last().map_or(root, |visit| &visit.position);
@@ -74,7 +75,7 @@ impl Account {
                 score: Score(score.parse().ok()?),
                 bound: [Bound::Exact, Bound::Lower, Bound::Upper]
                     .into_iter()
-                    .find(|it| format!("{it:?}") == bound)?,
+                    .find(|known| format!("{known:?}") == bound)?,
                 nodes: nodes.parse().ok()?,
                 pv: line::parse(root, pv).ok()?,
             }),

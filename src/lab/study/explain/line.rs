@@ -22,7 +22,8 @@ pub fn name(position: &Position, mv: Option<Move>) -> String {
 
 /// Reads moves in any notation, with or without their numbers.
 pub fn parse(start: &Position, text: &str) -> Result<Line, String> {
-    let (mut position, mut line) = (*start, Line::new());
+    let mut position = *start;
+    let mut line = Line::new();
     for word in text.split(|c: char| c.is_whitespace() || c == ',') {
         let is_numbered =
             word.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['.', '…']);
@@ -30,7 +31,7 @@ pub fn parse(start: &Position, text: &str) -> Result<Line, String> {
         let mv = match word.trim_start_matches(['.', '…']) {
             "" => continue,
             word if !PASSES.contains(&word) => {
-                parse_move(&position, word).map(Some).map_err(|it| it.to_string())
+                parse_move(&position, word).map(Some).map_err(|error| error.to_string())
             }
             _ if position.in_check() => Err("a side that is in check cannot pass".to_owned()),
             _ => Ok(None),

@@ -22,7 +22,7 @@ use account::Account;
 use darkswitch::chess::{Game, Move, Position};
 use line::Line;
 use parting::Parting;
-use tracer::Wishes;
+use tracer::TraceOptions;
 use tree::Visit;
 
 /// The bytes of text that the players' trees may come to between them; a page stays under 5 MB.
@@ -74,27 +74,30 @@ impl Explanation {
     /// Searches with one player or two.
     pub fn new(tracers: &[Tracer], question: Question, command: String) -> Result<Self, String> {
         let line = question.whole_line();
-        let mut wishes = vec![Wishes::default(); tracers.len()];
+        let mut trace_options = vec![TraceOptions::default(); tracers.len()];
         let parting = match tracers {
             [first, second] => parting::find([first, second], &question)?,
             _ => None,
         };
         if tracers.len() > 1 || line.is_some() {
             // The lines and the iteration that matter are known only once a search has ended.
-            let previews = tracer::run_all(tracers, &question, &wishes)?;
-            for (wishes, preview) in wishes.iter_mut().zip(&previews) {
-                wishes.other_lines = previews.iter().map(Account::pv).collect();
+            let previews = tracer::run_all(tracers, &question, &trace_options)?;
+            for (trace_options, preview) in trace_options.iter_mut().zip(&previews) {
+                trace_options.other_lines = previews.iter().map(Account::pv).collect();
                 let last = preview.result().depth;
-                wishes.iterations =
-                    Some(question.iteration.map_or([last - 1, last + 1], |it| [it; 2]));
+                trace_options.iterations = Some(
+                    question.iteration.map_or([last - 1, last + 1], |iteration| [iteration; 2]),
+                );
             }
         }
-        for wishes in &mut wishes {
-            (wishes.budget, wishes.line) = (BUDGET / tracers.len(), line.clone());
-            wishes.mark = parting.as_ref().map(|parting| parting.step);
+        for trace_options in &mut trace_options {
+            trace_options.budget = BUDGET / tracers.len();
+            trace_options.line = line.clone();
+            trace_options.mark = parting.as_ref().map(|parting| parting.step);
         }
         let side = |(tracer, mut account): (&Tracer, Account)| {
-            let (name, hash) = (tracer.name.clone(), tracer.hash.clone());
+            let name = tracer.name.clone();
+            let hash = tracer.hash.clone();
             let tree = account.tree.take().ok_or_else(|| format!("{name} recorded no tree"))?;
             let last = tree.children().map(|pass| pass.iteration).max().unwrap_or(0);
             match question.iteration.filter(|&wanted| wanted > last) {
@@ -104,7 +107,7 @@ impl Explanation {
                 None => Ok(Side { name, hash, account, tree }),
             }
         };
-        let accounts = tracer::run_all(tracers, &question, &wishes)?;
+        let accounts = tracer::run_all(tracers, &question, &trace_options)?;
         let sides = tracers.iter().zip(accounts).map(side).collect::<Result<_, _>>()?;
         Ok(Self { question, command, sides, parting })
     }

@@ -1,6 +1,6 @@
 //! The first step in which two searches differ, and the switches that are to blame.
 
-use super::tracer::{Tracer, Wishes, run_all, spelt};
+use super::tracer::{TraceOptions, Tracer, run_all, spelt};
 use super::tree::{Item, Visit, decisions, line_of};
 use super::verdict::quoting;
 use super::{Explanation, Question, Side, line};
@@ -23,11 +23,14 @@ pub struct Parting {
 /// Compares the first steps one by one, then the rest in strides, and then the steps of the first
 /// stride that differs.
 pub fn find(tracers: [&Tracer; 2], question: &Question) -> Result<Option<Parting>, String> {
-    let (mut skipped, mut stride) = (0, 1);
+    let mut skipped = 0;
+    let mut stride = 1;
     loop {
-        let wishes = Wishes { samples: Some([SAMPLES, skipped, stride]), ..Wishes::default() };
-        let accounts = run_all(tracers, question, &[wishes.clone(), wishes])?;
-        let (first, second) = (&accounts[0].samples, &accounts[1].samples);
+        let trace_options =
+            TraceOptions { samples: Some([SAMPLES, skipped, stride]), ..TraceOptions::default() };
+        let accounts = run_all(tracers, question, &[trace_options.clone(), trace_options])?;
+        let first = &accounts[0].samples;
+        let second = &accounts[1].samples;
         let alike = first.iter().zip(second).take_while(|(one, other)| one == other).count() as u64;
         skipped += alike * stride;
         if first == second && alike < SAMPLES {
@@ -44,7 +47,7 @@ pub fn find(tracers: [&Tracer; 2], question: &Question) -> Result<Option<Parting
 
 /// Gives each player one table of the other's at a time, and sees whether that changes the step.
 fn blame(tracers: [&Tracer; 2], question: &Question, step: u64) -> Result<Vec<String>, String> {
-    let [Some(first), Some(second)] = tracers.map(|it| it.settings.as_ref()) else {
+    let [Some(first), Some(second)] = tracers.map(|tracer| tracer.settings.as_ref()) else {
         return Ok(Vec::new());
     };
     let differs = |key: &&Key| first.value(key) != second.value(key);
@@ -57,14 +60,19 @@ fn blame(tracers: [&Tracer; 2], question: &Question, step: u64) -> Result<Vec<St
         return Ok(vec![name(&[built_in, options].concat())]);
     }
 
-    let wishes = [(); 2].map(|()| Wishes { samples: Some([1, step, 1]), ..Wishes::default() });
+    let trace_options =
+        [(); 2].map(|()| TraceOptions { samples: Some([1, step, 1]), ..TraceOptions::default() });
     let hashes = |tracers: [&Tracer; 2]| -> Result<Vec<Vec<u64>>, String> {
-        Ok(run_all(tracers, question, &wishes)?.into_iter().map(|it| it.samples).collect())
+        Ok(run_all(tracers, question, &trace_options)?
+            .into_iter()
+            .map(|account| account.samples)
+            .collect())
     };
-    let (usual, mut blamed) = (hashes(tracers)?, Vec::new());
+    let usual = hashes(tracers)?;
+    let mut blamed = Vec::new();
     for table in tables {
         let keys: Vec<&Key> =
-            options.iter().copied().filter(|it| it.group().name == table).collect();
+            options.iter().copied().filter(|key| key.group().name == table).collect();
         let mixed = [mixed(tracers[0], second, &keys), mixed(tracers[1], first, &keys)];
         if hashes(mixed.each_ref())? != usual {
             blamed.push(name(&keys));
@@ -126,7 +134,8 @@ impl Explanation {
             (Some(Item::Visit(next)), _) => {
                 let name = if next.mv() == Some(None) { "a pass".to_owned() } else { next.title() };
                 let verb = if next.mv().is_some() { "searches" } else { "starts" };
-                let (depth, window) = (next.depth.max(0), next.window_in_words());
+                let depth = next.depth.max(0);
+                let window = next.window_in_words();
                 format!("{verb} {name} with depth {depth} and the window {window}")
             }
             (_, Some(score)) => format!("returns {}", score_in_words(score, Bound::Exact)),

@@ -45,11 +45,11 @@ pub fn spelt(value: &Value) -> String {
 
 /// What a search should record. By default it records nothing, and runs at full speed.
 #[derive(Clone, Default)]
-pub struct Wishes {
+pub struct TraceOptions {
     pub budget: usize,
     pub line: Option<Line>,
     pub other_lines: Vec<Line>,
-    /// The first and the last in which the lines matter.
+    /// The first and the last iteration in which the lines matter.
     pub iterations: Option<[i32; 2]>,
     pub mark: Option<u64>,
     /// How many hashes of its steps to give, after skipping how many steps, and how far apart.
@@ -68,13 +68,24 @@ pub struct Tracer {
 impl Tracer {
     /// `program` is the binary of the player's [`twin`].
     pub fn new(player: &Player, program: PathBuf) -> Self {
-        let hash = player.description().map(|it| it.hash.to_string()).unwrap_or_default();
+        let hash = player
+            .description()
+            .map(|description| description.hash.to_string())
+            .unwrap_or_default();
         Self { name: player.name().to_owned(), hash, program, settings: player.settings().cloned() }
     }
 
-    pub(super) fn run(&self, question: &Question, wishes: &Wishes) -> Result<Account, String> {
-        let commands =
-            format!("{}{}\n{}\n", self.options(), position(question), trace(question, wishes));
+    pub(super) fn run(
+        &self,
+        question: &Question,
+        trace_options: &TraceOptions,
+    ) -> Result<Account, String> {
+        let commands = format!(
+            "{}{}\n{}\n",
+            self.options(),
+            position(question),
+            trace(question, trace_options)
+        );
         let converse = || {
             let mut command = Command::new(&self.program);
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -86,7 +97,7 @@ impl Tracer {
         let name = &self.name;
         let output = converse().map_err(|error| format!("cannot run {name}: {error}"))?;
         let [answer, errors] =
-            [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+            [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         match answer.lines().find_map(|line| line.strip_prefix("info string error: ")) {
             Some(error) if error.starts_with("unknown command") => {
                 Err(format!("{name} is from a version of the engine that cannot explain itself"))
@@ -112,13 +123,17 @@ impl Tracer {
 pub fn run_all<'a>(
     tracers: impl IntoIterator<Item = &'a Tracer>,
     question: &Question,
-    wishes: &[Wishes],
+    trace_options: &[TraceOptions],
 ) -> Result<Vec<Account>, String> {
     thread::scope(|scope| {
-        let start =
-            |(tracer, wishes): (&'a Tracer, _)| scope.spawn(move || tracer.run(question, wishes));
-        let running: Vec<_> = tracers.into_iter().zip(wishes).map(start).collect();
-        running.into_iter().map(|it| it.join().expect("reading a trace never panics")).collect()
+        let start = |(tracer, trace_options): (&'a Tracer, _)| {
+            scope.spawn(move || tracer.run(question, trace_options))
+        };
+        let running: Vec<_> = tracers.into_iter().zip(trace_options).map(start).collect();
+        running
+            .into_iter()
+            .map(|thread| thread.join().expect("reading a trace never panics"))
+            .collect()
     })
 }
 
@@ -128,24 +143,24 @@ fn position(question: &Question) -> String {
     format!("position fen {} moves{moves}", question.game.start().fen())
 }
 
-fn trace(question: &Question, wishes: &Wishes) -> String {
+fn trace(question: &Question, trace_options: &TraceOptions) -> String {
     let moves = |line: &Line| {
         let name =
             |mv: &Option<Move>| mv.map_or("0000,".to_owned(), |mv| format!("{},", mv.uci(true)));
         format!(",{}", line.iter().map(name).collect::<String>())
     };
-    let mut words = vec![format!("trace keep {}", wishes.budget)];
-    words.extend(wishes.line.iter().map(|line| format!("line {}", moves(line))));
-    words.extend(wishes.other_lines.iter().map(|line| format!("also {}", moves(line))));
+    let mut words = vec![format!("trace keep {}", trace_options.budget)];
+    words.extend(trace_options.line.iter().map(|line| format!("line {}", moves(line))));
+    words.extend(trace_options.other_lines.iter().map(|line| format!("also {}", moves(line))));
     words.extend(
-        wishes
+        trace_options
             .iterations
             .map(|[from, to]| format!("from {} to {}", from.max(0), to.min(Depth::MAX.0))),
     );
-    words.extend(wishes.mark.map(|step| format!("mark {step}")));
+    words.extend(trace_options.mark.map(|step| format!("mark {step}")));
     let samples =
         |[count, skip, stride]: [u64; 3]| format!("samples {count} skip {skip} stride {stride}");
-    words.extend(wishes.samples.map(samples));
+    words.extend(trace_options.samples.map(samples));
     words.push("until".to_owned());
     words.extend(question.depth.map(|depth| format!("depth {depth}")));
     words.extend(question.nodes.map(|nodes| format!("nodes {nodes}")));

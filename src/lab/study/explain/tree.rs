@@ -69,7 +69,7 @@ pub struct Visit {
     /// `None` if the node limit ended the search.
     pub score: Option<Score>,
     pub nodes: u64,
-    /// Those of its nodes that lie under no child.
+    /// The visit's nodes that lie under no child.
     pub left_out: u64,
     pub is_folded: bool,
     pub items: Vec<Item>,
@@ -159,11 +159,12 @@ impl Visit {
     /// that finished at all.
     pub fn pass(&self, mv: Option<Option<Move>>, iteration: Option<i32>) -> Option<&Visit> {
         let is_wanted =
-            |it: &&Visit| it.name == PASS && iteration.is_none_or(|n| n == it.iteration);
+            |pass: &&Visit| pass.name == PASS && iteration.is_none_or(|n| n == pass.iteration);
         let passes = || self.children().rev().filter(is_wanted);
         let finished = passes().find(|pass| pass.score.is_some());
         let searched = passes().find(|pass| mv.is_some_and(|mv| pass.after(mv).is_some()));
-        let is_recent = |pass: &&Visit| finished.is_none_or(|it| pass.iteration >= it.iteration);
+        let is_recent =
+            |pass: &&Visit| finished.is_none_or(|last| pass.iteration >= last.iteration);
         searched.filter(is_recent).or(finished).or(passes().next())
     }
 

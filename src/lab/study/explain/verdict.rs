@@ -28,7 +28,8 @@ impl<'a> Walk<'a> {
 
     /// What became of the line's move at `ply`, which the path must reach.
     fn verdict(&self, ply: usize) -> Vec<String> {
-        let (visit, mv) = (self.path[ply], self.line[ply]);
+        let visit = self.path[ply];
+        let mv = self.line[ply];
         let name = line::numbered(&self.path[0].position, &self.line[..=ply]);
         let name = match ply {
             0 => format!("In iteration {}, {name}", visit.iteration),
@@ -38,7 +39,9 @@ impl<'a> Walk<'a> {
                 line::name(&visit.position, mv)
             ),
         };
-        let about = visit.decisions().filter(|it| it.subject.is_some() && it.subject == mv);
+        let about = visit
+            .decisions()
+            .filter(|decision| decision.subject.is_some() && decision.subject == mv);
         let mut about: Vec<&Decision> = about.collect();
         let Some(child) = self.path.get(ply + 1) else {
             if about.iter().all(|decision| !decision.sentence.ends_with("skipped")) {
@@ -66,7 +69,8 @@ impl<'a> Walk<'a> {
         if ply == 0 {
             about.extend(self.root_choice(mv));
         }
-        let (score, size) = (child.score_in_words(), nodes(child.nodes));
+        let score = child.score_in_words();
+        let size = nodes(child.nodes);
         let mut sentences = quoting(format!("{name} scored {score} in {size}, {rival}."), about);
         sentences.extend(self.source_of_score(ply + 1));
         sentences
@@ -82,16 +86,19 @@ impl<'a> Walk<'a> {
 
     /// What a choice among equally good moves last made of `mv`.
     fn root_choice(&self, mv: Option<Move>) -> Option<&'a Decision> {
-        self.search.decisions().rfind(|it| it.switch == "move choice" && it.subject == mv)
+        self.search
+            .decisions()
+            .rfind(|decision| decision.switch == "move choice" && decision.subject == mv)
     }
 
     /// Follows the best replies from `path[ply]` to the node that settled their score.
     fn source_of_score(&self, ply: usize) -> Vec<String> {
         let replies: Vec<&Visit> =
-            std::iter::successors(Some(self.path[ply]), |it| it.best()).collect();
+            std::iter::successors(Some(self.path[ply]), |visit| visit.best()).collect();
         let line = [&self.line[..ply], &line_of(&replies[1..])].concat();
         let end = replies[replies.len() - 1];
-        let (line, side) = (self.numbered(&line), end.position.side_to_move().name());
+        let line = self.numbered(&line);
+        let side = end.position.side_to_move().name();
         match end.cause() {
             Some(cause) => {
                 quoting(format!("That score comes from {line}, with {side} to move."), [cause])

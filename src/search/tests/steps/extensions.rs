@@ -26,9 +26,10 @@ fn the_singular_test_extends_an_only_move_and_cuts_or_reduces_when_there_are_riv
             fen,
             "h7h6",
             |worker| {
-                let (mut node, mv) = (node(worker, beta, 7), mv(worker, name));
+                let mut node = node(worker, beta, 7);
+                let mv = mv(worker, name);
                 node.tt_entry =
-                    Entry::new(Some(mv), Score(score), Bound::Lower, Depth(6), worker.ply);
+                    TtEntry::new(Some(mv), Score(score), Bound::Lower, Depth(6), worker.ply);
                 worker.singular_extension(&node, mv).continue_value()
             },
         )

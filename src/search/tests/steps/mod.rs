@@ -9,11 +9,11 @@ mod root;
 use super::*;
 use crate::chess::{Ply, Variant};
 use crate::personality::Personality;
-use crate::search::clock::Timer;
+use crate::search::clock::TimeManager;
 use crate::search::heuristics::history::Tried;
 use crate::search::node::{Node, Window};
 use crate::search::picker::{Picker, Quiets};
-use crate::search::tt::{Entry, TranspositionTable};
+use crate::search::tt::{TranspositionTable, TtEntry};
 use crate::search::worker::Worker;
 use std::time::Duration;
 
@@ -30,9 +30,12 @@ const POISONED_PAWN: &str = "4k3/7p/2p5/3p4/8/8/8/3QK3 b - -";
 fn at_node<T>(text: &str, fen: &str, line: &str, test: impl FnOnce(&mut Searcher) -> T) -> T {
     let table = TranspositionTable::new(1).unwrap();
     let mut worker = Worker::new(Live::new(toml(text)), table.clone(), Default::default());
-    let orders =
-        crate::search::worker::Orders { table, probing: Default::default(), node_limit: None };
-    worker.begin(&game(fen, ""), orders, Timer::untimed(&Signals::default()));
+    let params = crate::search::worker::SearchParams {
+        table,
+        probing: Default::default(),
+        node_limit: None,
+    };
+    worker.begin(&game(fen, ""), params, TimeManager::untimed(&Signals::default()));
     worker.iteration = Depth(8);
     after(&mut worker, line, test)
 }
@@ -57,9 +60,10 @@ fn pretend_eval(worker: &mut Searcher, eval: Score) {
 
 /// Teaches the histories that `best` cut at `depth`, after `failed` had not.
 fn cut_after(worker: &mut Searcher, failed: &str, best: &str, depth: i32) {
-    let (node, mut tried) = (node(worker, 0, depth), Tried::default());
+    let node = node(worker, 0, depth);
+    let mut tried = Tried::default();
     tried.push(&worker.p, mv(worker, failed));
-    worker.learn_from_cutoff(&node, mv(worker, best), &tried);
+    worker.update_cutoff_history(&node, mv(worker, best), &tried);
 }
 
 /// A null-window node, with its static score taken.

@@ -40,8 +40,9 @@ fn a_cutoff_brings_its_move_forward_and_a_penalty_sends_failures_back() {
 fn gravity_bounds_the_history_and_keeps_it_between_searches() {
     let learnt = |text| {
         at_node(text, QUEEN_UP, "h7h6", |worker| {
-            let (node, mv) = (node(worker, 0, 20), mv(worker, "b1c3"));
-            (0..500).for_each(|_| worker.learn_from_cutoff(&node, mv, &Default::default()));
+            let node = node(worker, 0, 20);
+            let mv = mv(worker, "b1c3");
+            (0..500).for_each(|_| worker.update_cutoff_history(&node, mv, &Default::default()));
             let root = *worker.position();
             worker.state.clear(&worker.p, &root);
             worker.history_of(mv)
@@ -65,7 +66,8 @@ fn the_history_layouts_tell_different_movers_apart() {
         };
         row("8/K2R4") == row(other)
     }
-    let (other_origin, other_piece) = ("3R4/K7", "8/K2Q4");
+    let other_origin = "3R4/K7";
+    let other_piece = "8/K2Q4";
     assert_eq!([other_origin, other_piece].map(shares_a_row::<PieceTo>), [true, false]);
     assert_eq!([other_origin, other_piece].map(shares_a_row::<FromTo>), [false, true]);
     assert_eq!([other_origin, other_piece].map(shares_a_row::<PieceFromTo>), [false, false]);
@@ -88,10 +90,11 @@ fn attack_history_tells_a_flight_from_the_same_move_made_at_leisure() {
     at_node("[attack_history]", "4k3/8/8/2p5/8/1N6/8/4K3 b - -", "", |worker| {
         let mut history_after = |name, learns| {
             let step = worker.with_move(mv(worker, name), |worker| {
-                let (node, flight) = (node(worker, 0, 5), mv(worker, "b3d2"));
+                let node = node(worker, 0, 5);
+                let flight = mv(worker, "b3d2");
                 worker.find_attacked_squares();
                 if learns {
-                    worker.learn_from_cutoff(&node, flight, &Default::default());
+                    worker.update_cutoff_history(&node, flight, &Default::default());
                 }
                 worker.history_of(flight)
             });
@@ -107,7 +110,7 @@ fn an_unexpected_fail_low_rewards_the_move_before() {
         let rewards = [false, true].map(|cut_node| {
             after(worker, "h7h6", |worker| {
                 let node = Node { cut_node, ..node(worker, 0, 5) };
-                worker.learn_from_fail_low(&node);
+                worker.update_fail_low_history(&node);
             });
             worker.history_of(mv(worker, "h7h6"))
         });
@@ -163,8 +166,9 @@ fn a_check_comes_first_unless_it_loses_material() {
 fn a_first_move_that_cuts_near_the_horizon_gains_no_history() {
     let bonus = |(move_count, depth)| {
         at_node("[history]\n[easy_cutoffs]", QUEEN_UP, "h7h6", |worker| {
-            let (node, mv) = (Node { move_count, ..node(worker, 0, depth) }, mv(worker, "b1c3"));
-            worker.learn_from_cutoff(&node, mv, &Default::default());
+            let node = Node { move_count, ..node(worker, 0, depth) };
+            let mv = mv(worker, "b1c3");
+            worker.update_cutoff_history(&node, mv, &Default::default());
             worker.history_of(mv)
         })
     };

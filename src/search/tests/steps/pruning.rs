@@ -121,8 +121,10 @@ fn a_repetition_one_move_away_is_worth_a_draw() {
 fn skips(text: &str, beta: i32, move_count: i32, name: &str) -> (bool, bool) {
     at_node(text, POISONED_PAWN, "h7h6", |worker| {
         let mut list = worker.lists.open();
-        let (mut node, mut picker) = (node(worker, beta, 1), Picker::new(&mut list, None));
-        (node.best_score, node.move_count) = (Score::DRAW, move_count);
+        let mut node = node(worker, beta, 1);
+        let mut picker = Picker::new(&mut list, None);
+        node.best_score = Score::DRAW;
+        node.move_count = move_count;
         cut_after(worker, "d1d2", "d1c1", 50);
         (worker.prunes_move(&node, mv(worker, name), &mut picker), picker.quiets == Quiets::All)
     })
@@ -149,7 +151,7 @@ fn a_capture_is_futile_unless_its_gain_or_a_check_gives_hope() {
         let node = Node { best_score: Score::DRAW, move_count: 2, ..node(worker, beta, 1) };
         let mut picker = Picker::new(&mut list, None);
         let skipped =
-            ["d1d5", "d1a4"].map(|it| worker.prunes_move(&node, mv(worker, it), &mut picker));
+            ["d1d5", "d1a4"].map(|text| worker.prunes_move(&node, mv(worker, text), &mut picker));
         assert_eq!(skipped, [true, false]);
     });
     let check = "[search]\ncheck_depth = 127\n[capture_futility]";
@@ -158,7 +160,7 @@ fn a_capture_is_futile_unless_its_gain_or_a_check_gives_hope() {
         let node = Node { best_score: Score::DRAW, move_count: 2, ..node(worker, 3000, 1) };
         let mut picker = Picker::new(&mut list, None);
         let skipped =
-            ["d1h5", "d1d5"].map(|it| worker.prunes_move(&node, mv(worker, it), &mut picker));
+            ["d1h5", "d1d5"].map(|text| worker.prunes_move(&node, mv(worker, text), &mut picker));
         assert_eq!(skipped, [true, false]);
     });
 }
@@ -173,7 +175,7 @@ fn a_least_margin_or_a_large_correction_keeps_reverse_futility_from_cutting() {
             |worker| {
                 let raw = worker.evaluate();
                 let taught = Node { best_score: raw + 100, ..node(worker, 0, 8) };
-                (0..4).for_each(|_| worker.learn_correction(&taught));
+                (0..4).for_each(|_| worker.update_correction_history(&taught));
                 let node = node(worker, worker.corrected(raw).0 - 80, 1);
                 worker.reverse_futility_pruning(&node).is_break()
             },
@@ -185,7 +187,9 @@ fn a_least_margin_or_a_large_correction_keeps_reverse_futility_from_cutting() {
 
 #[test]
 fn each_move_pruning_skips_its_own_kind_of_move() {
-    let (kept, skipped, rest_skipped) = ((false, true), (true, true), (true, false));
+    let kept = (false, true);
+    let skipped = (true, true);
+    let rest_skipped = (true, false);
     assert_eq!([5, 6].map(|n| skips("[late_move_pruning]", 1, n, "d1d3")), [kept, rest_skipped]);
     assert_eq!(
         [1, 2000].map(|beta| skips("[eval_futility]", beta, 2, "d1d3")),
@@ -227,6 +231,7 @@ fn a_late_check_is_spared_unless_it_loses_material() {
             },
         )
     };
-    let (safe, guarded) = ("4k3/p7/8/8/6N1/8/8/K7 b - -", "4k3/p5p1/8/8/6N1/8/8/K7 b - -");
+    let safe = "4k3/p7/8/8/6N1/8/8/K7 b - -";
+    let guarded = "4k3/p5p1/8/8/6N1/8/8/K7 b - -";
     assert_eq!([skipped(safe, 2), skipped(safe, 1), skipped(guarded, 2)], [false, true, true]);
 }

@@ -5,9 +5,10 @@ use super::*;
 #[test]
 fn corrections_move_the_static_score_towards_what_searches_found() {
     at_node("[correction_history]", QUEEN_UP, "h7h6", |worker| {
-        let (raw, mut node) = (worker.evaluate(), node(worker, 0, 8));
+        let raw = worker.evaluate();
+        let mut node = node(worker, 0, 8);
         node.best_score = raw + 100;
-        (0..4).for_each(|_| worker.learn_correction(&node));
+        (0..4).for_each(|_| worker.update_correction_history(&node));
         assert!((raw + 20..raw + 150).contains(&worker.corrected(raw)));
     });
 }
@@ -19,7 +20,7 @@ fn a_stored_bound_improves_the_static_score_and_improving_looks_two_plies_back()
             pretend_eval(worker, Score(earlier));
             after(worker, "a2a3 h6h5", |worker| {
                 let mut node = node(worker, 0, 8);
-                node.tt_entry = Entry::new(None, Score(2000), bound, Depth(1), worker.ply);
+                node.tt_entry = TtEntry::new(None, Score(2000), bound, Depth(1), worker.ply);
                 worker.find_static_eval(&mut node);
                 assert_eq!(worker.static_eval(&node) == Some(Score(2000)), improved);
                 assert_eq!(worker.improving(&node), Some(improved));
@@ -88,7 +89,8 @@ fn with_no_table_move_a_node_is_reduced_or_searched_for_one() {
 fn a_quiet_move_is_reduced_by_how_far_the_static_score_is_below_alpha() {
     let text = "[late_move_reductions]\n[eval_reduction]\npercent = 200";
     at_node(text, QUEEN_UP, "h7h6", |worker| {
-        let (eval, quiet) = (worker.evaluate(), mv(worker, "a2a3"));
+        let eval = worker.evaluate();
+        let quiet = mv(worker, "a2a3");
         let plies = [-900, -50, 0, 50, 900].map(|deficit| {
             let node = Node { move_count: 20, ..node(worker, eval.0 + deficit + 1, 10) };
             worker.reduction(&node, quiet, 0)

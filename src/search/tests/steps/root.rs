@@ -7,8 +7,9 @@ fn root_moves_follow_what_the_history_has_learnt() {
     at_node("[history]\n[root_ordering]", Variant::Chess.start_fen(), "", |worker| {
         let mut moves = crate::search::root_moves::RootMoves::new();
         worker.list_root_moves(&[], &mut moves);
-        let (node, last) = (node(worker, 0, 5), moves[19].mv());
-        worker.learn_from_cutoff(&node, last, &Default::default());
+        let node = node(worker, 0, 5);
+        let last = moves[19].mv();
+        worker.update_cutoff_history(&node, last, &Default::default());
         worker.reorder_root_moves(&mut moves);
         assert_eq!(moves[0].mv(), last);
     });
@@ -21,11 +22,13 @@ fn a_settled_best_move_shortens_the_soft_limit() {
         at_node(&format!("[soft_time]\n{text}"), Variant::Chess.start_fen(), "", |worker| {
             let mut best = worker.iterative_deepening(&to_depth(3), |_, _| ()).unwrap();
             best.nodes = (share * worker.nodes()).div_ceil(100);
-            let clock = Clock { remaining: Duration::from_secs(2200), ..Clock::default() };
-            let limits = Limits { clock: Some(clock), ..Limits::default() };
-            let (p, root) = (&worker.p, *worker.position());
+            let clock =
+                PlayerClock { remaining: Duration::from_secs(2200), ..PlayerClock::default() };
+            let limits = SearchLimits { clock: Some(clock), ..SearchLimits::default() };
+            let p = &worker.p;
+            let root = *worker.position();
             worker.timer =
-                Timer::new(&limits, &Signals::default(), p.soft_time(), p.time_extension());
+                TimeManager::new(&limits, &Signals::default(), p.soft_time(), p.time_extension());
             worker.state.clear(p, &root);
             worker.iteration = Depth(8);
             [(); 4].map(|()| {

@@ -38,7 +38,7 @@ impl Conclusion {
     }
 
     /// The side whose engine is of no further use.
-    pub fn casualty(&self) -> Option<Color> {
+    pub fn broken_side(&self) -> Option<Color> {
         match self {
             Self::Forfeit(side, Fault::FlagFell | Fault::Broken(_)) => Some(*side),
             _ => None,
@@ -62,7 +62,7 @@ impl Conclusion {
         }
     }
 
-    /// In the words that scripts look for, with the particulars of a forfeit in brackets.
+    /// Why the game ended, in the words that scripts look for; a forfeit's details follow.
     pub fn reason(&self) -> String {
         match self {
             Self::Rules(ending) => pgn::reason(*ending),
@@ -98,18 +98,18 @@ pub enum Lapse {
     TooManyNodes,
 }
 
-pub struct Scoresheet {
+pub struct GameRecord {
     pub game: Game,
     comments: Vec<String>,
     /// For each move, the mover's score. The opening's moves have none.
     pub scores: Vec<Option<Score>>,
-    /// Of each search that reported one.
+    /// The depth of each search that reported one.
     pub depths: Vec<u32>,
-    /// The first of each kind by each side, with words that follow the engine's name.
+    /// Each side's first lapse of each kind, with words that follow the engine's name.
     pub lapses: Vec<(Color, Lapse, String)>,
 }
 
-impl Scoresheet {
+impl GameRecord {
     pub fn new(opening: Game) -> Self {
         let comments = vec!["book".into(); opening.moves().len()];
         Self {
@@ -122,7 +122,8 @@ impl Scoresheet {
     }
 
     pub fn push(&mut self, mv: Move, reply: &Reply) {
-        let (mut comment, seconds) = (String::with_capacity(48), reply.elapsed.as_secs_f64());
+        let mut comment = String::with_capacity(48);
+        let seconds = reply.elapsed.as_secs_f64();
         if let Some(score) = reply.score {
             let _ = write!(comment, "{}/{} ", pgn::score(score), reply.depth.unwrap_or(0));
         }
@@ -141,7 +142,8 @@ impl Scoresheet {
     pub fn check_search(&mut self, go: &Go, reply: &Reply, line: &str) {
         let start = *self.game.position();
         let is_move = |word: &&str| word.as_bytes().get(1).is_some_and(u8::is_ascii_digit);
-        let (mut position, moves) = (start, line.split_ascii_whitespace().take_while(is_move));
+        let mut position = start;
+        let moves = line.split_ascii_whitespace().take_while(is_move);
         for (ply, text) in moves.clone().enumerate() {
             let Some(mv) = position.parse_uci(text) else {
                 let line = moves.take(ply + 1).collect::<Vec<_>>().join(" ");

@@ -1,16 +1,16 @@
 //! One pass over the pieces: what each side attacks, and the mobility that falls out of it.
 
 use super::geometry::{ahead, ranks};
-use super::pair::Pair;
+use super::packed_score::PackedScore;
 use super::relative::Bearings;
-use super::tally::{Scales, Tally};
+use super::tally::{TermTally, WeightSource};
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position, Rules, Square, attacks};
 use crate::personality::Personality;
 use crate::personality::weights::Term;
 
 /// The squares that one side attacks.
-pub struct Reach {
+pub struct AttackInfo {
     by_kind: [Bitboard; 6],
     pub any: Bitboard,
     pub twice: Bitboard,
@@ -21,8 +21,8 @@ pub struct Reach {
     /// Attacks on the zone, counted for each piece and square.
     pub zone_attacks: i32,
     /// What the pieces add to the `mobility` and `king_relative` families, if those are on.
-    pub mobility: Pair,
-    pub from_kings: Pair,
+    pub mobility: PackedScore,
+    pub from_kings: PackedScore,
 }
 
 #[inline(always)]
@@ -38,17 +38,18 @@ pub fn blocked_pawns(position: &Position, us: Color) -> Bitboard {
     position.pieces(us, Pawn) & position.occupied().forward(!us)
 }
 
-impl Reach {
+impl AttackInfo {
     #[inline(always)]
     pub fn of<R: Rules>(
         p: &impl Personality,
-        scales: &impl Scales,
+        weights: &impl WeightSource,
         position: &Position,
         us: Color,
     ) -> Self {
-        let (mut mobility, mut from_kings) = (Tally::new(scales, us), Tally::new(scales, us));
+        let mut mobility = TermTally::new(weights, us);
+        let mut from_kings = TermTally::new(weights, us);
         let bearings = Bearings::new(us, position.king(us), position.king(!us));
-        let mut reach = Self::of_pawns_and_king::<R>(position, us);
+        let mut attack_info = Self::of_pawns_and_king::<R>(position, us);
         let open = !(position.pieces(!us, Pawn).pawn_attacks(!us)
             | blocked_pawns(position, us)
             | position.pieces(us, Pawn) & ranks::<R>(us, 1, 1)
@@ -62,7 +63,7 @@ impl Reach {
             ($kind:ident, $term:ident, $own:ident, $enemy:ident, |$from:ident| $attacks:expr) => {
                 for $from in position.pieces(us, $kind) {
                     let attacked = $attacks & R::BOARD;
-                    reach.add($kind, attacked);
+                    attack_info.add($kind, attacked);
                     if p.mobility().enabled {
                         mobility.once(Term::$term, (attacked & open).count() as usize);
                     }
@@ -84,13 +85,14 @@ impl Reach {
         survey!(Queen, QueenMobility, QueenFromOwnKing, QueenFromEnemyKing, |from| attacks::queen(
             from, for_queens
         ));
-        Self { mobility: mobility.sum, from_kings: from_kings.sum, ..reach }
+        Self { mobility: mobility.sum, from_kings: from_kings.sum, ..attack_info }
     }
 
     #[inline(always)]
     fn of_pawns_and_king<R: Rules>(position: &Position, us: Color) -> Self {
         let stepped = position.pieces(us, Pawn).forward(us);
-        let (east, west) = (stepped.east() & R::BOARD, stepped.west());
+        let east = stepped.east() & R::BOARD;
+        let west = stepped.west();
         let king = attacks::king(position.king(us)) & R::BOARD;
         let mut by_kind = [Bitboard::EMPTY; 6];
         by_kind[Pawn.index()] = east | west;
@@ -102,8 +104,8 @@ impl Reach {
             zone: zone::<R>(position.king(!us)),
             zone_attackers: [0; 6],
             zone_attacks: 0,
-            mobility: Pair::ZERO,
-            from_kings: Pair::ZERO,
+            mobility: PackedScore::ZERO,
+            from_kings: PackedScore::ZERO,
         }
     }
 
@@ -133,17 +135,17 @@ impl Reach {
     }
 }
 
-/// Both sides' reach, from the point of view of one.
+/// Both sides' attacks, from the point of view of one.
 #[derive(Clone, Copy)]
 pub struct Contest<'a> {
-    pub ours: &'a Reach,
-    pub theirs: &'a Reach,
+    pub ours: &'a AttackInfo,
+    pub theirs: &'a AttackInfo,
 }
 
 impl<'a> Contest<'a> {
     #[inline(always)]
-    pub fn new(reach: &'a [Reach; 2], us: Color) -> Self {
-        Self { ours: &reach[us.index()], theirs: &reach[(!us).index()] }
+    pub fn new(attack_info: &'a [AttackInfo; 2], us: Color) -> Self {
+        Self { ours: &attack_info[us.index()], theirs: &attack_info[(!us).index()] }
     }
 }
 
@@ -152,11 +154,12 @@ impl<'a> Contest<'a> {
 pub fn room<R: Rules>(
     position: &Position,
     Contest { ours, theirs }: Contest,
-    tally: &mut Tally<impl Scales>,
+    tally: &mut TermTally<impl WeightSource>,
 ) {
     const CENTRAL_FILES: Bitboard = Bitboard(0x3c3c_3c3c_3c3c_3c3c);
     let us = tally.us;
-    let (pawns, bishops) = (position.pieces(us, Pawn), position.pieces(us, Bishop));
+    let pawns = position.pieces(us, Pawn);
+    let bishops = position.pieces(us, Bishop);
     let colour =
         |squares: Bitboard| if (bishops & squares).any() { squares } else { Bitboard::EMPTY };
     let hampering = pawns & (colour(Bitboard::LIGHT_SQUARES) | colour(!Bitboard::LIGHT_SQUARES));

@@ -5,9 +5,9 @@ use std::ops;
 
 /// The halves have 32 bits each, which no weights file or style can overflow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Pair(i64);
+pub struct PackedScore(i64);
 
-impl Pair {
+impl PackedScore {
     pub const ZERO: Self = Self(0);
 
     #[inline(always)]
@@ -49,7 +49,7 @@ impl Pair {
     }
 }
 
-impl ops::Add for Pair {
+impl ops::Add for PackedScore {
     type Output = Self;
 
     #[inline(always)]
@@ -58,7 +58,7 @@ impl ops::Add for Pair {
     }
 }
 
-impl ops::Sub for Pair {
+impl ops::Sub for PackedScore {
     type Output = Self;
 
     #[inline(always)]
@@ -67,7 +67,7 @@ impl ops::Sub for Pair {
     }
 }
 
-impl ops::Mul<i32> for Pair {
+impl ops::Mul<i32> for PackedScore {
     type Output = Self;
 
     #[inline(always)]
@@ -76,7 +76,7 @@ impl ops::Mul<i32> for Pair {
     }
 }
 
-impl ops::AddAssign for Pair {
+impl ops::AddAssign for PackedScore {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         *self = (*self + other).settled();

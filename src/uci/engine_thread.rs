@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 use super::backend::Backend;
 use crate::search::{STACK_BYTES, Signals};
 
-type Job = Box<dyn FnOnce(&mut dyn Backend) + Send>;
+type EngineJob = Box<dyn FnOnce(&mut dyn Backend) + Send>;
 
 /// How a long job ends, which decides what other commands do to it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,15 +56,17 @@ impl Task {
     }
 }
 
-pub struct Worker {
-    jobs: Sender<Job>,
+pub struct EngineThread {
+    jobs: Sender<EngineJob>,
     thread: JoinHandle<()>,
     tasks: Vec<Task>,
 }
 
-impl Worker {
-    pub fn start(build: Box<dyn FnOnce() -> Box<dyn Backend> + Send>) -> Result<Worker, String> {
-        let (jobs, queue) = mpsc::channel::<Job>();
+impl EngineThread {
+    pub fn start(
+        build: Box<dyn FnOnce() -> Box<dyn Backend> + Send>,
+    ) -> Result<EngineThread, String> {
+        let (jobs, queue) = mpsc::channel::<EngineJob>();
         let work = move || {
             let mut engine = build();
             queue.into_iter().for_each(|job| job(engine.as_mut()));
@@ -72,7 +74,7 @@ impl Worker {
         let thread =
             thread::Builder::new().name("search".to_string()).stack_size(STACK_BYTES).spawn(work);
         let thread = thread.map_err(|error| format!("cannot start the search thread: {error}"))?;
-        Ok(Worker { jobs, thread, tasks: Vec::new() })
+        Ok(EngineThread { jobs, thread, tasks: Vec::new() })
     }
 
     pub fn queue(&self, job: impl FnOnce(&mut dyn Backend) + Send + 'static) {
