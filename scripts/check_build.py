@@ -110,7 +110,7 @@ def check_selection(box: Sandbox) -> None:
     files = box.checkout / "personalities"
     for path in files.glob("*.toml"):
         path.unlink()
-    for name in ("maniac.toml", "mine.toml"):
+    for name in ("flagship.toml", "maniac.toml", "mine.toml"):
         (files / name).write_text(TINY)
     for name in ("README.md", ".hidden.toml", "mine.toml~", "#mine.toml#"):
         (files / name).write_text("not TOML")
@@ -128,7 +128,8 @@ def check_selection(box: Sandbox) -> None:
     box.run(*CUSTOM)
     require(set(box.emitted()) == {"mine"}, "the binary of a deleted file goes")
     box.run(*CHECK, "--release")
-    require(set(box.emitted("release")) == {"mine"}, "the release profile emits every file")
+    emitted = set(box.emitted("release"))
+    require(emitted == {"flagship", "mine"}, "the release profile emits every file")
 
 
 def check_freshness(box: Sandbox) -> None:
