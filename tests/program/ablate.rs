@@ -1,9 +1,8 @@
-//! Shards and warnings of `darkswitch ablate`, with two of the engines that variants.rs compiles.
+//! Shards and warnings of `darkswitch ablate`.
 
 use crate::support::Desk;
 
-const SWEEP: &str = "ablate darkthought+null_move.enabled=false --vary quiescence.enabled=true,false \
-                     --depth 2 --nodes 200";
+const SWEEP: &str = "ablate player.toml --vary quiescence.enabled=true,false --depth 2 --nodes 200";
 
 fn ablate(desk: &Desk, flags: &str) -> String {
     desk.succeeds(&format!("{SWEEP} {flags}")).stdout

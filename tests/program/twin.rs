@@ -1,9 +1,11 @@
 //! Personalities as live twins inside the test, so that none needs compiling.
 
-use darkswitch::chess::{Game, LosAlamos, Rules, Standard, Variant};
+use darkswitch::chess::{Game, LosAlamos, Position, Rules, Score, Standard, Variant};
 use darkswitch::eval::pioneers::{Bernstein, Maniac, Shannon, Turochamp};
-use darkswitch::eval::{Classical, Evaluator};
-use darkswitch::personality::{EvalKind, HistoryVariant, Live, RulesKind, Settings, is_toml_path};
+use darkswitch::eval::{Breakdown, Classical, Evaluator, LazyEval};
+use darkswitch::personality::{
+    EvalKind, HistoryVariant, Live, Personality, RulesKind, Settings, is_toml_path,
+};
 use darkswitch::search::{
     FromTo, InfoLine, PieceTo, QuietHistory, STACK_BYTES, SearchEngine, SearchLimits, SearchResult,
     Signals, StackedBoard, StackedLists, StructureOf,
@@ -17,6 +19,55 @@ pub fn settings(player: &str) -> Settings {
     let base = if is_toml_path(name) { Settings::load(name) } else { Settings::shipped(name) };
     let overrides: Vec<_> = parts.map(|part| part.split_once('=').unwrap()).collect();
     base.unwrap().with_overrides(&overrides).unwrap()
+}
+
+/// The pioneers' evaluators as one type, since each type costs a compilation of the search.
+enum AnyPioneer {
+    Bernstein(Bernstein),
+    Maniac(Maniac),
+    Shannon(Shannon),
+    Turochamp(Turochamp),
+}
+
+macro_rules! delegate {
+    ($any:expr, $pioneer:ident => $call:expr) => {
+        match $any {
+            AnyPioneer::Bernstein($pioneer) => $call,
+            AnyPioneer::Maniac($pioneer) => $call,
+            AnyPioneer::Shannon($pioneer) => $call,
+            AnyPioneer::Turochamp($pioneer) => $call,
+        }
+    };
+}
+
+impl Evaluator for AnyPioneer {
+    fn new(p: &impl Personality) -> Self {
+        match p.eval().kind {
+            EvalKind::Bernstein => Self::Bernstein(Bernstein::new(p)),
+            EvalKind::Maniac => Self::Maniac(Maniac::new(p)),
+            EvalKind::Shannon => Self::Shannon(Shannon::new(p)),
+            EvalKind::Turochamp => Self::Turochamp(Turochamp::new(p)),
+            other => panic!("{other:?} is no pioneer's"),
+        }
+    }
+
+    fn set_root(&mut self, p: &impl Personality, root: &Position) {
+        delegate!(self, pioneer => pioneer.set_root(p, root))
+    }
+
+    fn evaluate<R: Rules>(
+        &mut self,
+        p: &impl Personality,
+        position: &Position,
+        alpha: Score,
+        beta: Score,
+    ) -> LazyEval {
+        delegate!(self, pioneer => pioneer.evaluate::<R>(p, position, alpha, beta))
+    }
+
+    fn breakdown<R: Rules>(&self, p: &impl Personality, position: &Position) -> Breakdown {
+        delegate!(self, pioneer => pioneer.breakdown::<R>(p, position))
+    }
 }
 
 pub type Search<'a> =
@@ -42,10 +93,11 @@ pub fn with_twin<T: Send>(
     let values = settings.values();
     let twin = match (values.search.rules, values.history.variant, values.eval.kind) {
         (RulesKind::LosAlamos, _, _) => twin::<LosAlamos, PieceTo, Maniac>,
-        (_, _, EvalKind::Shannon) => twin::<Standard, PieceTo, Shannon>,
-        (_, _, EvalKind::Turochamp) => twin::<Standard, PieceTo, Turochamp>,
-        (_, _, EvalKind::Maniac) => twin::<Standard, PieceTo, Maniac>,
-        (_, _, EvalKind::Bernstein) => twin::<Standard, PieceTo, Bernstein>,
+        (
+            _,
+            _,
+            EvalKind::Shannon | EvalKind::Turochamp | EvalKind::Maniac | EvalKind::Bernstein,
+        ) => twin::<Standard, PieceTo, AnyPioneer>,
         (_, HistoryVariant::FromTo, _) => twin::<Standard, FromTo, Classical>,
         _ => twin::<Standard, PieceTo, Classical>,
     };

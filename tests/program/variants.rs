@@ -73,7 +73,7 @@ fn an_ablation_measures_plays_and_resumes() {
     let desk = Desk::new();
     let ablate = |flags: &str| {
         let sweep = "--vary quiescence.enabled=true,false --out run";
-        let ended = desk.succeeds(&format!("ablate {PLAIN} {sweep} {flags}"));
+        let ended = desk.succeeds(&format!("ablate player.toml {sweep} {flags}"));
         [ended.stdout, ended.stderr]
     };
     let [table, log] = ablate("--depth 3 --games 4 --nodes 2000 --html page.html");

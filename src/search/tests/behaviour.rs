@@ -223,17 +223,17 @@ fn other_values(key: &Key, current: &Value) -> Vec<String> {
 fn every_switch_changes_the_bench_count_unless_it_is_only_for_speed() {
     let games: Vec<Game> =
         crate::uci::bench_positions(Variant::Chess).into_iter().map(Game::new).collect();
-    let counts = |settings: &Settings| {
-        let mut engine = engine::<Usual>(settings);
-        games.iter().map(move |game| {
-            let limits = SearchLimits {
-                nodes: Some(400_000),
-                soft_nodes: Some(8000),
-                ..SearchLimits::default()
-            };
-            run_on(&mut engine, game, &limits).outcome.nodes
-        })
+    const MAX_NODES: u64 = 400_000;
+    let count = |engine: &mut SearchEngine<Live<Usual>>, game: &Game, max_nodes: u64| {
+        let limits = SearchLimits {
+            nodes: Some(max_nodes),
+            soft_nodes: Some(8000),
+            ..SearchLimits::default()
+        };
+        run_on(engine, game, &limits).outcome.nodes
     };
+    // Many keys share a base, whose engine and counts so far are kept by its hash.
+    let mut bases = std::collections::HashMap::new();
     // Structural keys need other types; the rest act on clocks, threads, full tables or UCI options.
     let elsewhere = [
         "tt.store_eval",
@@ -260,11 +260,18 @@ fn every_switch_changes_the_bench_count_unless_it_is_only_for_speed() {
             let mut variant = base.clone();
             variant.set(key.name, &text).ok().map(|()| variant)
         });
-        let mut runs: Vec<_> = variants.map(|variant| counts(&variant)).collect();
+        let mut variants: Vec<_> = variants.map(|variant| engine::<Usual>(&variant)).collect();
+        let (base, counts) =
+            bases.entry(base.hash().0).or_insert_with(|| (engine::<Usual>(&base), Vec::new()));
         let enough = if key.has(Modifier::SpeedOnly) { 6 } else { games.len() };
-        let differs = counts(&base)
-            .take(enough)
-            .any(|count| runs.iter_mut().any(|run| run.next() != Some(count)));
+        let differs = games.iter().take(enough).enumerate().any(|(index, game)| {
+            if index == counts.len() {
+                counts.push(count(base, game, MAX_NODES));
+            }
+            // One node more than the base's is a difference already.
+            let max_nodes = MAX_NODES.min(counts[index] + 1);
+            variants.iter_mut().any(|variant| count(variant, game, max_nodes) != counts[index])
+        });
         if differs == key.has(Modifier::SpeedOnly) {
             idle.push(key.name);
         }
