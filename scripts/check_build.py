@@ -2,10 +2,15 @@
 """Drive cargo over a copy of the checkout, to check what no unit test can.
 
 Usage: check_build.py [emission] [install] [checkout]    (default: all three)
+       check_build.py --if-changed
+
+When all three pass, .ci/build-checked gets a hash of the files that they check; commit it.
+With --if-changed, they run only if those files now have another hash.
 """
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import re
@@ -29,6 +34,25 @@ TINY = "eval.kind = 'material'\n"
 CHECK = ("cargo", "check", "--lib")
 CUSTOM = (*CHECK, "--features", "custom")
 FIRST_RELEASE = "35ab715"
+STAMP = ROOT / ".ci" / "build-checked"
+# The files that decide how engines are built, as git's pathspecs. The rows of the switch table and
+# the rest of the engine only pass through the forge, as they do in `cargo test`.
+CHECKED = (
+    "Cargo.lock",
+    "Cargo.toml",
+    "build.rs",
+    "scripts/check_build.py",
+    "scripts/openbench",
+    "src/cli/build.rs",
+    "src/cli/source.rs",
+    "src/forge",
+    "src/lib.rs",
+    "src/main.rs",
+    "src/personality",
+    ":!src/personality/table",
+    ":!*/tests.rs",
+    ":!*/tests/*",
+)
 
 
 def require(condition: object, claim: str) -> None:
@@ -37,17 +61,30 @@ def require(condition: object, claim: str) -> None:
     print(f"ok: {claim}", flush=True)
 
 
+def checkout_files(*pathspecs: str) -> list[str]:
+    """The names of the files that git does not ignore, committed or not."""
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *pathspecs]
+    names = subprocess.check_output(listing, cwd=ROOT, text=True).split("\0")
+    return sorted(name for name in names if (ROOT / name).is_file())
+
+
+def checked_hash() -> str:
+    digest = hashlib.sha256()
+    for name in checkout_files(*CHECKED):
+        contents = (ROOT / name).read_bytes()
+        digest.update(f"{name}\0{len(contents)}\0".encode() + contents)
+    return digest.hexdigest()
+
+
 class Sandbox:
     """A copy of the checkout, with a cache of its own."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.checkout = folder / "check out"
-        listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-        for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
-            if (ROOT / name).is_file():
-                (self.checkout / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(ROOT / name, self.checkout / name)
+        for name in checkout_files():
+            (self.checkout / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, self.checkout / name)
         self.compiled = folder / "compiled"
         wrapper = folder / "wrapper"
         wrapper.write_text(WRAPPER)
@@ -311,10 +348,9 @@ def check_other_tables(box: Sandbox, author: Author) -> None:
     box.append("src/search/node.rs", "// edited again\n")
     require("Compiling" not in author.run("show", player), "the program is compiled only once")
 
-    has_release = ["git", "cat-file", "-e", FIRST_RELEASE]
-    if subprocess.run(has_release, cwd=ROOT, capture_output=True, check=False).returncode:
-        print(f"skipped: this clone's history does not reach {FIRST_RELEASE}")
-        return
+    lookup = ["git", "cat-file", "-e", FIRST_RELEASE]
+    found = subprocess.run(lookup, cwd=ROOT, capture_output=True, check=False)
+    require(found.returncode == 0, f"this clone's history reaches {FIRST_RELEASE}")
     objects = box.run("git", "rev-parse", "--git-path", "objects", cwd=ROOT).strip()
     (box.checkout / ".git/objects/info/alternates").write_text(str(ROOT / objects))
     old = author.build(f"personalities/maniac.toml@{FIRST_RELEASE}+search.default_depth=2")
@@ -339,12 +375,20 @@ def run_suite(suite: Callable[[Sandbox], None]) -> None:
 
 def main() -> None:
     suites = {suite.__name__: suite for suite in (checkout, emission, install)}
-    chosen = sys.argv[1:] or list(suites)
+    only_if_changed = sys.argv[1:] == ["--if-changed"]
+    chosen = list(suites) if only_if_changed else sys.argv[1:] or list(suites)
     if not set(chosen) <= set(suites):
         raise SystemExit(__doc__)
+    stamp = checked_hash()
+    if only_if_changed and STAMP.exists() and STAMP.read_text().strip() == stamp:
+        print(f"These very files passed before: {STAMP.relative_to(ROOT)} has their hash.")
+        return
     # Each suite mostly waits for one compiler at a time.
     with ThreadPoolExecutor() as pool:
         list(pool.map(run_suite, [suites[name] for name in chosen]))
+    if set(chosen) == set(suites):
+        STAMP.write_text(stamp + "\n")
+        print(f"Commit {STAMP.relative_to(ROOT)}, so that CI need not repeat this.")
 
 
 if __name__ == "__main__":

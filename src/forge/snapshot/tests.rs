@@ -12,9 +12,8 @@ fn git(scratch: &Scratch, arguments: &str) {
     assert!(output.status.success(), "{output:?}");
 }
 
-/// A repository with one commit. `cargo test` needs only Rust, so there is none without git.
-fn repository(test: &str) -> Option<Scratch> {
-    Command::new("git").arg("--version").output().ok()?;
+/// A repository with one commit.
+fn repository(test: &str) -> Scratch {
     let scratch = Scratch::new(test);
     for path in ["src/personality/mod.rs", "src/forge/codegen.rs", "src/search/node.rs"] {
         scratch.write(path, "old\n");
@@ -25,12 +24,13 @@ fn repository(test: &str) -> Option<Scratch> {
     ["init", "add .", "commit -m First", "tag -a -m One v1"]
         .iter()
         .for_each(|line| git(&scratch, line));
-    Some(scratch)
+    scratch
 }
 
 #[test]
+#[ignore = "needs git"]
 fn the_diff_leads_from_the_commit_to_the_working_tree() {
-    let Some(scratch) = repository("diff") else { return };
+    let scratch = repository("diff");
     assert_eq!(tree::enclosing_checkout(&scratch.0.join("src/lab")), Some(&*scratch.0));
     let read = || Snapshot::working_tree(&scratch.0).unwrap();
     let index = fs::read(scratch.0.join(".git/index")).unwrap();
@@ -57,8 +57,9 @@ fn the_diff_leads_from_the_commit_to_the_working_tree() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_revision_is_text_and_never_an_option() {
-    let Some(scratch) = repository("revisions") else { return };
+    let scratch = repository("revisions");
     let head = git::resolve(&scratch.0, "HEAD").unwrap();
     for name in ["@", "v1", ":/First", "HEAD@{0}", &head[..8]] {
         assert_eq!(git::resolve(&scratch.0, name).as_ref(), Ok(&head), "{name}");

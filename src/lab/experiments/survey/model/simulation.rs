@@ -167,11 +167,8 @@ fn rows_that_cannot_be_measured_get_a_reason_and_no_figure() {
 
 /// Prints the figures of docs/surveys.md.
 #[test]
-#[ignore = "takes a minute; set SURVEY_FIGURES and use --release"]
-fn figures_for_the_manual() {
-    if std::env::var_os("SURVEY_FIGURES").is_none() {
-        return;
-    }
+#[ignore = "takes a minute with --release"]
+fn at_full_size() {
     for (surveys, pairs) in [(60, 500), (60, 2000), (20, 10_000)] {
         simulate(surveys, pairs);
     }
