@@ -24,7 +24,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from figure import ROOT
+from common import ROOT
 
 # Every compilation passes through this wrapper, which notes the package and the crate.
 WRAPPER = '#!/bin/sh\necho "$CARGO_PKG_NAME $CARGO_CRATE_NAME" >> "$COMPILED"\nexec "$@"\n'

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import chess.engine
 import chess.pgn
-from figure import darkswitch
+from common import darkswitch
 
 RANDOM_PLIES = 4
 OPPONENTS = [f"/usr/games/{name}" for name in ("stockfish", "glaurung", "ethereal-chess")]

@@ -11,7 +11,7 @@ import tomllib
 import zipfile
 from pathlib import Path
 
-from figure import ROOT
+from common import ROOT
 
 import chess
 

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from figure import darkswitch
+from common import darkswitch
 
 PLAYERS = [f"darkthought+storage.board={layout}" for layout in ("global", "stacked")]
 

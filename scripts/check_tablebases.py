@@ -11,7 +11,7 @@ import random
 from pathlib import Path
 
 import chess.engine
-from figure import darkswitch
+from common import darkswitch
 
 import chess
 import chess.syzygy

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time the author's loop in a clone of the last commit, and write the figures into the docs."""
+"""Time the author's loop in a clone of the last commit, and fail if a step is too slow."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from figure import ROOT, darkswitch, hardware, replace_figure
+from common import ROOT, darkswitch, hardware
 
 REPEATS = 3
 # The most CPU-seconds that each step may take before the script fails.
@@ -70,7 +70,6 @@ def main() -> None:
     rows = [f"| {step} | {seconds:.1f} |" for step, seconds, _ in steps]
     table = "\n".join(["| Build | CPU-seconds |", "|---|---:|", *rows, "", f"On {hardware()}."])
     print(table)
-    replace_figure(ROOT / "docs" / "loop.md", "build-times", table)
     for step, seconds, limit in steps:
         if limit and seconds >= limit:
             raise SystemExit(f"{step} took {seconds:.2f} CPU-seconds, and the limit is {limit}")

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Play the ladder of matches that rates the levels, and write its fit into docs/levels.md."""
+"""Play the ladder of matches that rates the levels, and print the ratings."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from figure import ROOT, darkswitch, replace_figure
+from common import darkswitch
 
 # Each level, and its games against the next. Those of the strong levels are dear.
 LEVELS = {
@@ -94,7 +94,7 @@ def main() -> None:
     parser.add_argument("--stockfish", default="/usr/games/stockfish")
     args = parser.parse_args()
     folders = [play(*pairing, args.folder) for pairing in pairings(args.stockfish)]
-    replace_figure(ROOT / "docs" / "levels.md", "ladder", table(folders))
+    print(table(folders))
 
 
 if __name__ == "__main__":

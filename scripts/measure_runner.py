@@ -12,9 +12,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from figure import ROOT, hardware, replace_figure
+from common import PROGRAM, hardware
 
-PROGRAM = os.environ.get("DARKSWITCH", str(ROOT / "target" / "release" / "darkswitch"))
 MAX_MICROSECONDS = 75
 MAX_GROWTH_KIB = 1024
 
@@ -54,7 +53,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=200, help="for CPU time (default: 200)")
     parser.add_argument("--long", type=int, default=20_000, help="for memory (default: 20000)")
-    parser.add_argument("--write", action="store_true", help="update docs/matches.md")
     args = parser.parse_args()
     whole = measure(args.games, "--nodes", "1000", "--for", "2:nodes=900")
     microseconds = 1e6 * whole.seconds / whole.moves
@@ -70,8 +68,6 @@ def main() -> None:
 With two jobs, on {hardware()}.
 """
     print(figure)
-    if args.write:
-        replace_figure(ROOT / "docs" / "matches.md", "runner", figure)
     if microseconds >= MAX_MICROSECONDS or long.peak_kib - short.peak_kib > MAX_GROWTH_KIB:
         raise SystemExit(f"the limits are {MAX_MICROSECONDS} µs and {MAX_GROWTH_KIB} KiB of growth")
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Count instructions with callgrind, and write the figures into docs/overhead.md.
+"""Count instructions with callgrind, to show what the switches cost.
 
 Fails if the engine needs over 2% more than the search written without switches.
 """
@@ -15,7 +15,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from figure import ROOT, darkswitch, replace_figure
+from common import ROOT, darkswitch
 
 # Valgrind knows no AVX-512.
 CPU = "x86-64-v3" if platform.machine() == "x86_64" else "generic"
@@ -75,11 +75,10 @@ def compare(name: str, depth: int, *programs: Path) -> tuple[str, float]:
     return f"| {name} | {depth} | {costs[0]:.1f} | {costs[1]:.1f} | {excess:+.1%} |", excess
 
 
-def publish(figure: str, yardstick: str, rows: list[str]) -> None:
-    heading = f"| Personality | Depth | Fixed build | {yardstick} | Difference |"
+def print_table(reference: str, rows: list[str]) -> None:
+    heading = f"| Personality | Depth | Fixed build | {reference} | Difference |"
     table = "\n".join([heading, "| --- |" + " --: |" * 4, *rows])
     print(f"{table}\n", flush=True)
-    replace_figure(ROOT / "docs" / "overhead.md", figure, table)
 
 
 def main() -> None:
@@ -93,13 +92,13 @@ def main() -> None:
         row, excess = compare("minimal", MINIMAL_DEPTH, engine, build_by_hand())
         if excess > TOLERANCE:
             raise SystemExit(f"{row}\nFAILED: over {TOLERANCE:.0%} of overhead")
-        publish("by-hand", "By hand", [row])
+        print_table("By hand", [row])
     if only != "by-hand":
         rows = [
             compare(name, depth, build(name), build(name, "--live"))[0]
             for name, depth in LIVE_DEPTHS.items()
         ]
-        publish("live-twin", "Live twin", rows)
+        print_table("Live twin", rows)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-//! Instructions that plain Rust cannot ask for. docs/speed.md gives their gains.
+//! Instructions that plain Rust cannot ask for.
 //!
 //! `darkswitch` itself must start on any x86-64, so it holds two versions of its hot code, and chooses
 //! as it runs. An engine that is compiled for a processor with AVX2 has only one.

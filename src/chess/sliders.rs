@@ -72,7 +72,7 @@ const fn magic_index(line: Axis, from: usize, blockers: u64) -> usize {
 #[cfg(all(target_feature = "bmi2", target_arch = "x86_64", not(feature = "magic-sliders")))]
 #[inline(always)]
 fn index(line: Axis, from: usize, occupied: u64) -> usize {
-    // One instruction in place of an AND, a multiplication and a shift (docs/speed.md).
+    // One instruction in place of an AND, a multiplication and a shift.
     // SAFETY: this function is compiled only for targets that have BMI2. No mask has more than six
     // bits, or filling the table would have failed to compile.
     unsafe {

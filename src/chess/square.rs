@@ -21,7 +21,7 @@ impl Square {
     /// The square with this number, modulo 64; a1 is 0 and h1 is 7.
     #[inline(always)]
     pub const fn from_index(index: usize) -> Self {
-        // The safe form, a look-up table, costs a load for every bit scanned (docs/speed.md).
+        // The safe form, a look-up table, costs a load for every bit scanned.
         // SAFETY: the enum is `repr(u8)` and has a variant for each of 0..64.
         unsafe { std::mem::transmute::<u8, Self>((index & 63) as u8) }
     }

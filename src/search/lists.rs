@@ -42,8 +42,7 @@ impl Ranked {
         Some(best)
     }
 
-    /// The best of up to 48 entries, with no loop, whose end the processor would often mispredict
-    /// (docs/speed.md).
+    /// The best of up to 48 entries, with no loop, whose end the processor would often mispredict.
     #[cfg(all(target_arch = "x86_64", any(test, target_feature = "avx512f")))]
     #[target_feature(enable = "avx512f")]
     #[inline]

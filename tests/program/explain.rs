@@ -55,7 +55,7 @@ fn every_trace_has_the_ordinary_nodes_and_adds_up() {
 #[test]
 fn every_lesson_shows_what_the_course_says() {
     let lessons: Vec<&str> =
-        include_str!("../../docs/course.md").split("$ darkswitch explain ").collect();
+        include_str!("../../docs/explain.md").split("$ darkswitch explain ").collect();
     assert!(lessons.len() > 1);
     for lesson in &lessons[1..] {
         let (command, noticed) = lesson.split("```").next().unwrap().split_once('\n').unwrap();

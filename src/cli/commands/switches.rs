@@ -118,14 +118,14 @@ mod tests {
 # Switches
 
 This page says of each heuristic what it does, why it works, what engine authors usually call it, and which keys it has
-in a [personality file](personalities.md). The [glossary](glossary.md) explains the terms, and [the search](search.md)
+in a [personality file](personalities.md). The [glossary](glossary.md) explains the terms, and [the search](internals.md#the-search)
 shows when each heuristic acts. `darkswitch switches [WORD]` prints the keys in a terminal.
 
 The page is generated from `src/personality/table/` by `UPDATE_DOCS=1 cargo test --bin darkswitch reference_page`.
 
 - Every table but those that only choose is a heuristic. It is off until it is named, and has one more key, `enabled`.
 - Scores and margins are centipawns. A depth is the plies that remain, and 0 is the horizon.
-- A structural key chooses a type, so a [live twin](building.md#live-twins) cannot change it.
+- A structural key chooses a type, so a [live twin](personalities.md#live-twins) cannot change it.
 ";
 
     fn section(group: &Group) -> String {

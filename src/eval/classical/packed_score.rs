@@ -32,7 +32,7 @@ impl PackedScore {
     }
 
     /// The same value, computed here and now. Left alone, the compiler regroups a long sum so that
-    /// all its terms wait on the stack until the end (docs/speed.md).
+    /// all its terms wait on the stack until the end.
     #[inline(always)]
     pub fn settled(#[allow(unused_mut)] mut self) -> Self {
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]

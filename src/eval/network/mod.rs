@@ -1,7 +1,7 @@
 //! The neural evaluation (NNUE): 768 features, one hidden layer for each side, and one output.
 //!
 //! The hidden layer before its activation is the accumulator: the sum of one row of weights for
-//! each piece. docs/networks.md gives the formulas.
+//! each piece. docs/formats.md gives the formulas.
 
 mod accumulators;
 #[cfg(test)]

@@ -22,7 +22,7 @@ fn random_network(shape: Shape, test: &str) -> (Live, Vec<i32>) {
     (Live::new(Settings::load(scratch.write("player.toml", text)).unwrap()), weights)
 }
 
-/// The formula of docs/networks.md, with nothing shared and nothing kept.
+/// The formula of docs/formats.md, with nothing shared and nothing kept.
 fn by_the_book(shape: Shape, weights: &[i32], position: &Position) -> i32 {
     let n = shape.hidden;
     let mover = position.side_to_move();

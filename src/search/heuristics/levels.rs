@@ -26,7 +26,7 @@ struct Skill {
     haste: f64,
 }
 
-/// docs/levels.md says how these ratings were measured.
+/// docs/results.md says how these ratings were measured.
 const LADDER: [(i32, Skill); 9] = [
     (900, Skill { nodes: 10.0, doubt: 650.0, haste: 1.0 }),
     (1200, Skill { nodes: 20.0, doubt: 215.0, haste: 0.66 }),

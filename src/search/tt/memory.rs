@@ -1,7 +1,7 @@
 //! The table's memory, which lies wholly on huge pages where the system has them.
 //!
 //! Random probes miss the TLB on small pages, and faulting those in slows the start. A `Vec` cannot
-//! begin at a huge page, so both of its ends would be left on small ones (docs/speed.md).
+//! begin at a huge page, so both of its ends would be left on small ones.
 
 use super::CacheLine;
 use std::alloc::{Layout, alloc, dealloc};

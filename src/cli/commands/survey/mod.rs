@@ -35,7 +35,7 @@ pub static COMMAND: Command = Command {
     details: "In each pair of games, both sides differ from the player in many switches at once, and a\n\
               regression gives the Elo of each change alone. Each switch is charged for its speed, which is\n\
               measured first on compiled variants. The same command resumes, and a larger --games or a\n\
-              smaller --error goes on. docs/surveys.md explains the method.",
+              smaller --error goes on. docs/measuring.md explains the method.",
     flags: &[&CHANGES, &ONLY, &VARY.help("A row for each of these values"), &plan::PAIR, &plan::NODES, &GAMES.help("Stop after this many games in all (default: 100 a row)"), &plan::ERROR, &plan::IGNORE_SPEED, &BOOK, &SEED, &plan::CONFIRM, &plan::DIRECT, &plan::DIRECT_GAMES, &TC.help("For --direct, the clock on which its switches are tried; a survey's own games go by nodes").default("2+0.02").needs(&["direct"]), &plan::IMPROVE, &SPRT.help("The bounds of that test").default("0,20").needs(&["improve"]), &SPRT_TERMS, &JOBS, &SHARD.excludes(&["error", "confirm", "direct", "improve", "prepare"]), &plan::PREPARE, &plan::FROM, &CPU, &OUT, &HTML, &SVG, &FORMS],
     examples: &[
         "darkswitch survey darkthought --changes off --nodes 2000 --games 2000 --ignore-speed",

@@ -70,7 +70,7 @@ impl Simulation {
     }
 }
 
-/// Prints a row of the table in docs/reports.md, and requires the rate to be within three standard
+/// Prints a row of the table in docs/results.md, and requires the rate to be within three standard
 /// errors of its target, or one point: the formulas are exact only for endless matches.
 fn check_rate(what: &str, target: f64, trials: usize, mut event: impl FnMut() -> bool) {
     let rate = (0..trials).filter(|_| event()).count() as f64 / trials as f64;
@@ -123,7 +123,7 @@ fn intervals_cover_the_truth_95_times_in_100() {
 }
 
 #[test]
-#[ignore = "slow: it prints the table in docs/reports.md"]
+#[ignore = "slow: it prints the table in docs/results.md"]
 fn at_full_size() {
     let mut rng = Rng::new(4);
     check_error_rates(&Sprt::new([0.0, 10.0], 0.05, 0.05, Normalized).unwrap(), 2000, &mut rng);

@@ -165,7 +165,7 @@ fn rows_that_cannot_be_measured_get_a_reason_and_no_figure() {
     assert!(hopeless.elo < -600.0 && hopeless.error > 100.0, "{hopeless:?}");
 }
 
-/// Prints the figures of docs/surveys.md.
+/// Prints the figures of docs/results.md.
 #[test]
 #[ignore = "takes a minute with --release"]
 fn at_full_size() {
