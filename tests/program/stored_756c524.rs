@@ -2,9 +2,12 @@
 //! tests/fixtures/756c524/README.md says how they were made.
 #![cfg(unix)]
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
+
+use darkswitch::personality::toml::{self, Value};
 
 use crate::support::{Desk, Ended, assert_holds};
 
@@ -244,17 +247,22 @@ fn a_suite_resumes() {
     assert_eq!(desk.read(&format!("{SUITE}/searches.txt")).lines().count(), 6);
 }
 
+/// An ablation files its work under a hash of the binaries' bytes, so another compiler or forge
+/// measures again, beside what is stored.
 #[test]
 fn an_ablation_resumes() {
     let desk = stored_desk();
     let variant = format!("{ABLATION}/player+delta_pruning.margin=50-1c36922e996b8c1d");
     let whole = desk.games(&variant);
     mark_stopped(&desk, ABLATION);
-    let pgn = format!("{variant}/games.pgn");
-    desk.write(&pgn, &desk.bytes(&pgn)[..5000]);
+    let timings = desk.read(&format!("{ABLATION}/timings.txt"));
     let json = resume(&desk, ABLATION);
     assert_figures(&json, &[("nodes", 15065.0), ("value", 0.889_213), ("played", 2.0)]);
-    assert_same_games(&desk.games(&variant), &whole);
+    assert!(desk.read(&format!("{ABLATION}/timings.txt")).starts_with(&timings));
+    assert_eq!(desk.games(&variant), whole);
+    for name in desk.list(ABLATION).iter().filter(|name| name.starts_with("player+")) {
+        assert_same_games(&desk.games(&format!("{ABLATION}/{name}")), &whole);
+    }
 }
 
 #[test]
@@ -386,19 +394,42 @@ fn a_new_run_has_the_folder_name_and_the_identity_of_a_stored_one() {
         assert_eq!(&folder[..folder.len() - hash_digits], name);
 
         for file in [identity, "origin.toml"] {
-            let new = desk.read(&format!("{folder}/{file}"));
-            let old = stored.read(&format!("{run}/{file}"));
-            for line in old.lines().filter(|line| !line.starts_with('#')) {
-                let key = line.split_inclusive(" = ").next().unwrap_or_default();
-                let varies = ["data", "date", "directory", "machine", "command"]
-                    .contains(&key.trim_end_matches(" = "))
-                    || line.contains(SOURCE)
-                    || run == MATCH_WITH_BOOK && ["id = ", "settings = "].contains(&key);
-                // A source without git has no commit.
-                if !["commit = ", "dirty = "].contains(&key) {
-                    assert_holds(&new, &[if varies { key } else { line }]);
+            let new = flattened(&desk.read(&format!("{folder}/{file}")));
+            for (path, old) in flattened(&stored.read(&format!("{run}/{file}"))) {
+                let has_key = |keys: &[&str]| path.split('.').any(|key| keys.contains(&key));
+                // A source outside git has no commit.
+                if has_key(&["commit", "dirty"]) {
+                    continue;
                 }
+                let may_differ = old.contains(SOURCE)
+                    || has_key(&["command", "data", "date", "directory", "machine"])
+                    || run == MATCH_WITH_BOOK && has_key(&["id", "settings"]);
+                let found = new.get(&path);
+                let is_kept = found.is_some_and(|found| may_differ || *found == old);
+                assert!(is_kept, "{run}/{file}: {path} was {old}, and is {found:?}");
             }
         }
     }
+}
+
+/// Each value of a TOML document by its dotted path, whatever the layout.
+fn flattened(text: &str) -> BTreeMap<String, String> {
+    fn add(path: &str, value: &Value, values: &mut BTreeMap<String, String>) {
+        match value {
+            Value::Table(table) => {
+                for (key, entry) in table.entries() {
+                    add(&format!("{path}.{key}"), &entry.value, values);
+                }
+            }
+            Value::Array(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    add(&format!("{path}.{index}"), item, values);
+                }
+            }
+            scalar => drop(values.insert(path.to_owned(), format!("{scalar:?}"))),
+        }
+    }
+    let mut values = BTreeMap::new();
+    add("", &Value::Table(toml::parse(text).unwrap()), &mut values);
+    values
 }
