@@ -31,7 +31,8 @@ pub struct Search {
 
 impl Search {
     pub fn new(position: Position) -> Box<Self> {
-        let (keys, lines) = ([position.key(); 256], [const { ArrayVec::new_const() }; _]);
+        let keys = [position.key(); 256];
+        let lines = [const { ArrayVec::new_const() }; _];
         let ply = Ply::ROOT;
         let move_sets = MoveSets::default();
         Box::new(Self {
@@ -107,12 +108,19 @@ impl Search {
     }
 
     #[inline(always)]
-    fn try_move(&mut self, mv: Move, alpha: Score, beta: Score, depth: i32, scout: bool) -> Score {
+    fn try_move(
+        &mut self,
+        mv: Move,
+        alpha: Score,
+        beta: Score,
+        depth: i32,
+        null_window: bool,
+    ) -> Score {
         self.with_move(
             mv,
             #[inline(always)]
             |this| {
-                if scout {
+                if null_window {
                     let score = -this.search(-alpha - 1, -alpha, depth - 1);
                     if score <= alpha || score >= beta {
                         return score;

@@ -50,7 +50,8 @@ static SQUARE_ATTACKS: [SquareAttacks; 64] = {
 
 /// For each pair of squares in line: the whole line, and the squares between them.
 static PAIRS: [[[u64; 64]; 64]; 2] = {
-    let (mut lines, mut betweens) = ([[0; 64]; 64], [[0; 64]; 64]);
+    let mut lines = [[0; 64]; 64];
+    let mut betweens = [[0; 64]; 64];
     let mut pair = 0;
     while pair < 64 * 4 {
         let from = pair / 4;

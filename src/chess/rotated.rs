@@ -27,7 +27,9 @@ const fn line_number(line: Axis, square: usize) -> usize {
 
 /// The squares in the order of their bits.
 const fn layout(line: Axis) -> [usize; 64] {
-    let (mut squares, mut placed, mut step) = ([0; 64], 0, 0);
+    let mut squares = [0; 64];
+    let mut placed = 0;
+    let mut step = 0;
     while placed < 64 {
         if line_number(line, step % 64) == step / 64 {
             squares[placed] = step % 64;
@@ -55,7 +57,8 @@ static TABLES: [Lines; 64] = {
             let shift = (first + 1) % 64;
             (tables[from].bits[kind], tables[from].shifts[kind]) = (1 << bit, shift as u32);
             // The six bits of a short diagonal run on into the next, where they block nothing.
-            let (mut occupancies, mut slot) = ([0; 64], 0_usize);
+            let mut occupancies = [0; 64];
+            let mut slot = 0_usize;
             while slot < 64 {
                 if slot > 0 {
                     let lowest = squares[(shift + slot.trailing_zeros() as usize) % 64];

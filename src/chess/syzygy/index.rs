@@ -180,7 +180,9 @@ fn triple_digit(a: Square, b: Square, c: Square) -> u64 {
 pub(super) fn kings_digit(a: Square, b: Square) -> Option<u64> {
     /// Pairs that are both on the diagonal are numbered in a second pass.
     static DIGITS: [[Option<u16>; 64]; 10] = {
-        let (mut digits, mut next, mut step) = ([[None; 64]; 10], 0, 0);
+        let mut digits = [[None; 64]; 10];
+        let mut next = 0;
+        let mut step = 0;
         while step < 2 * 640 {
             let pass = step / 640;
             let place = step / 64 % 10;

@@ -78,7 +78,8 @@ impl CompressedValues {
 
     /// The block that holds a value, and the value's place in it.
     fn locate(&self, file: &File, index: u64) -> Result<(u64, u32), TableError> {
-        let (mut entry, offset) = ([0; 6], SPARSE_ENTRY_BYTES * (index >> self.sparse_bits));
+        let mut entry = [0; 6];
+        let offset = SPARSE_ENTRY_BYTES * (index >> self.sparse_bits);
         check(offset < self.section_bytes[0], BAD_OFFSET)?;
         read_at(file, self.section_starts[0] + offset, &mut entry)?;
         let [block @ .., low, high] = entry;
@@ -87,7 +88,8 @@ impl CompressedValues {
         // The entry tells of the value in the middle of its span.
         let mut place = i64::from(u16::from_le_bytes([low, high])) + index as i64 % span - span / 2;
 
-        let (mut lengths, mut first_read) = ([[0; 2]; LENGTHS_PER_READ as usize], None);
+        let mut lengths = [[0; 2]; LENGTHS_PER_READ as usize];
+        let mut first_read = None;
         let mut values_in = |block: u64| -> Result<i64, TableError> {
             let first = block - block % LENGTHS_PER_READ;
             let all = self.section_bytes[1] / 2;

@@ -48,7 +48,8 @@ fn walk<const MIRRORED: bool, const BUCKETS: usize>(test: &str) {
     let shape = Shape { hidden: HIDDEN, mirrored: MIRRORED, output_buckets: BUCKETS };
     let (p, weights) = random_network(shape, test);
     let mut network = WithNetwork::<Nothing, HIDDEN, MIRRORED, BUCKETS>::new(&p);
-    let (mut rng, mut seen) = (Rng::new(2), [0; 4]);
+    let mut rng = Rng::new(2);
+    let mut seen = [0; 4];
     for game in 0..60 {
         let start = Position::chess960(if game % 2 == 0 { 518 } else { 16 * game });
         network.set_root(&p, &start);

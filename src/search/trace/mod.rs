@@ -115,7 +115,7 @@ impl Recorder {
             *nodes += 1;
         }
         self.path.push(mv);
-        self.nodes = self.nodes + 1;
+        self.nodes += 1;
         self.is_unvisited = true;
     }
 

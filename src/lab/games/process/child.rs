@@ -76,7 +76,8 @@ impl Child {
         command.stderr(stderr);
         let _group = ProcessGroup::new(&mut command)?;
         let (process, input, output) = channel::spawn(command)?;
-        let (buffer, answer) = (vec![0; MAX_LINE_BYTES].into(), String::new());
+        let buffer = vec![0; MAX_LINE_BYTES].into();
+        let answer = String::new();
         let start = 0;
         let end = 0;
         Ok(Self {
