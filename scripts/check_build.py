@@ -43,8 +43,8 @@ CHECKED = (
     "build.rs",
     "scripts/check_build.py",
     "scripts/openbench",
-    "src/cli/build.rs",
-    "src/cli/source.rs",
+    "src/cli/commands/build.rs",
+    "src/cli/driver/source.rs",
     "src/forge",
     "src/lib.rs",
     "src/main.rs",
@@ -69,6 +69,9 @@ def checkout_files(*pathspecs: str) -> list[str]:
 
 
 def checked_hash() -> str:
+    moved = [path for path in CHECKED if not path.startswith(":") and not (ROOT / path).exists()]
+    if moved:
+        raise SystemExit(f"FAILED: CHECKED names files that are gone: {moved}")
     digest = hashlib.sha256()
     for name in checkout_files(*CHECKED):
         contents = (ROOT / name).read_bytes()
@@ -174,7 +177,7 @@ def check_freshness(box: Sandbox) -> None:
     native = binary.read_bytes()
     require("Compiling" not in box.run(*CUSTOM), "a second build does nothing")
     box.append("src/lab/games/player/mod.rs", "// edited\n")
-    box.append("src/cli/list.rs", "// edited\n")
+    box.append("src/cli/mod.rs", "// edited\n")
     box.run(*CUSTOM)
     require(box.engines_compiled() == 0, "editing the laboratory compiles no engine")
     binary.unlink()
@@ -344,9 +347,10 @@ def check_other_tables(box: Sandbox, author: Author) -> None:
             path.write_text(row.sub(r"\1\n/// New.\nnovelty: bool = false;", text, count=1))
     player = "donninger+null_move.novelty=true"
     require("novelty = true" in author.build(player)["settings"], "a new key builds at once")
-    require("novelty = true" in author.run("show", player), "and `show` knows it")
+    show = ("show", player, "--source", ".")
+    require("novelty = true" in author.run(*show), "and `show` knows it")
     box.append("src/search/node.rs", "// edited again\n")
-    require("Compiling" not in author.run("show", player), "the program is compiled only once")
+    require("Compiling" not in author.run(*show), "the program is compiled only once")
 
     lookup = ["git", "cat-file", "-e", FIRST_RELEASE]
     found = subprocess.run(lookup, cwd=ROOT, capture_output=True, check=False)
@@ -385,7 +389,10 @@ def main() -> None:
         return
     # Each suite mostly waits for one compiler at a time.
     with ThreadPoolExecutor() as pool:
-        list(pool.map(run_suite, [suites[name] for name in chosen]))
+        runs = {name: pool.submit(run_suite, suites[name]) for name in chosen}
+    failures = [f"{name}: {error}" for name, run in runs.items() if (error := run.exception())]
+    if failures:
+        raise SystemExit("\n".join(failures))
     if set(chosen) == set(suites):
         STAMP.write_text(stamp + "\n")
         print(f"Commit {STAMP.relative_to(ROOT)}, so that CI need not repeat this.")
