@@ -144,6 +144,10 @@ impl Experiment for TrainingPlan {
         Ok(())
     }
 
+    fn lengthen(&mut self, stored: &Identity) {
+        self.lengthen(stored);
+    }
+
     fn work(self, session: &Session) -> Result<Output> {
         let trained = Training::open(&self, &session.folder, session.jobs.count())?.train()?;
         let personality =

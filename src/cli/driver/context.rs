@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use darkswitch::forge::Snapshot;
+use darkswitch::forge::source::TABLE_PATHS;
 
 use super::{Args, Flag, Result, source};
 use crate::lab::games::pgn;
@@ -118,7 +119,13 @@ impl Context {
             progress.get_or_insert_with(start).update(done as u64, "");
         };
         let checkout = self.snapshot.checkout();
-        Ok(interrupt::uncaught(|| player::build_all(players, options, checkout, &mut update))?)
+        let built =
+            interrupt::uncaught(|| player::build_all(players, options, checkout, &mut update));
+        let has_other_table =
+            self.resumed.is_some() && !self.snapshot.matches_program(&TABLE_PATHS);
+        let advice =
+            "\nThe run began with another switch table, and may need the darkswitch that began it.";
+        Ok(built.map_err(|error| error + if has_other_table { advice } else { "" })?)
     }
 
     pub fn build_one(&self, player: &Player, options: &BuildOptions) -> Result<PathBuf> {
@@ -135,16 +142,21 @@ impl Context {
         Ok(binaries)
     }
 
-    /// The origin of the run in `folder`, whose command is now `words`. A run that is not resumed
-    /// from its copies gets new ones.
-    pub(super) fn origin(&self, folder: &Folder, words: Vec<String>) -> Result<Origin> {
-        let earlier = Origin::read(folder.path()).ok().flatten();
-        if let Some(earlier) = earlier.clone().filter(|_| self.resumed.is_some()) {
-            return Ok(Origin { words, is_finished: false, ..earlier });
-        }
-        let date = earlier.map_or_else(|| pgn::timestamp(SystemTime::now()), |origin| origin.date);
-        let mut origin =
-            Origin { words, ..Origin::begin(folder, date, self.snapshot, &self.inputs)? };
+    /// Saves the origin of the run in `folder`, whose command is now `words`. A run that is not
+    /// resumed from its copies gets new ones.
+    pub(super) fn record(&self, folder: &Folder, words: Vec<String>) -> Result<Origin> {
+        let origin = match Origin::read(folder.path()).ok().flatten() {
+            Some(earlier) if self.resumed.is_some() => earlier,
+            Some(earlier) => self.keep_copies(folder, earlier.date)?,
+            None => self.keep_copies(folder, pgn::timestamp(SystemTime::now()))?,
+        };
+        let origin = Origin { words, is_finished: false, ..origin };
+        origin.save(folder)?;
+        Ok(origin)
+    }
+
+    fn keep_copies(&self, folder: &Folder, date: String) -> Result<Origin> {
+        let mut origin = Origin::begin(folder, date, self.snapshot, &self.inputs)?;
         for (word, player, binary) in &self.players {
             let number = origin.players.len() + 1;
             origin.players.extend(kept::keep(folder, number, word, player, binary.as_deref())?);

@@ -49,6 +49,10 @@ pub trait Experiment: Sized {
         Ok(())
     }
 
+    /// For a plan whose results depend on its length: lets a shorter stored run grow to this one.
+    /// Only `resume` asks for that, and then the command that it has recorded.
+    fn lengthen(&mut self, _stored: &Identity) {}
+
     /// Does what the folder lacks. Once [`interrupt::requested`], it returns what it has, or fails.
     fn work(self, session: &Session) -> Result<Output>;
 }
@@ -57,10 +61,10 @@ pub trait Experiment: Sized {
 pub struct Session {
     pub folder: Folder,
     pub context: Context,
-    /// The command as a shell would read it, for the files that the run writes.
+    /// Its [`command_line`].
     pub command: String,
     pub jobs: Jobs,
-    origin: Origin,
+    origin: Option<Origin>,
 }
 
 /// How many things to work on at once, if the user has said.
@@ -92,22 +96,39 @@ impl Session {
         context: Context,
     ) -> Result<Self> {
         let jobs = Jobs::read(args, &context)?;
+        let planned = args.words(&[Role::Plan]);
         if let Some(stored) = Identity::stored(path, E::KIND)? {
+            let origin = Origin::read(path).ok().flatten();
+            let recorded =
+                origin.and_then(|origin| Args::parse(args.command, &origin.words[1..]).ok());
+            if context.resumed.is_some()
+                || recorded.is_some_and(|recorded| recorded.words(&[Role::Plan]) == planned)
+            {
+                plan.lengthen(&stored);
+            }
             plan.adopt(&stored, path)?;
         }
         let folder = match plan.identity()? {
             Some(identity) => Folder::open(path, &identity)?,
             None => Folder::lock(path, E::KIND)?,
         };
-        let origin = context.origin(&folder, args.words(&[Role::Plan, Role::Local]))?;
-        origin.save(&folder)?;
-        Ok(Self { folder, context, command: shell_line(&args.words(&[Role::Plan])), jobs, origin })
+        // The results matter more than the means to resume them without their command.
+        let origin = context.record(&folder, args.words(&[Role::Plan, Role::Local]));
+        let origin = origin.inspect_err(|failure| note!("warning: {}", failure.message())).ok();
+        Ok(Self { folder, context, command: command_line(args), jobs, origin })
     }
 
     /// Notes that the run has done all that it was asked.
     pub fn finish(&self) -> Result {
-        Ok(Origin { is_finished: true, ..self.origin.clone() }.save(&self.folder)?)
+        let finished = self.origin.clone().map(|origin| Origin { is_finished: true, ..origin });
+        Ok(finished.map_or(Ok(()), |origin| origin.save(&self.folder))?)
     }
+}
+
+/// The command as a shell would read it, for the files that it writes.
+pub fn command_line(args: &Args) -> String {
+    let shown = args.keeping(|flag| flag.role == Role::Plan || flag.name == "out");
+    shell_line(&shown.words(&[Role::Plan, Role::Display]))
 }
 
 pub fn plan<E: Experiment>(args: &Args, context: &mut Context) -> Result<E> {
@@ -137,8 +158,11 @@ pub fn run_with<E: Experiment>(mut plan: E, args: &Args, context: &Context) -> R
     let result = plan.work(&session);
     if interrupt::requested() {
         let resume = shell_line(&[Path::new("resume"), &path]);
-        let failure = format!("interrupted; the same command resumes, and so does `{resume}`");
-        return Ok(result.unwrap_or_default().failing(failure));
+        let output = result.unwrap_or_default();
+        let after = output.games.map(|games| format!(" after {games} games")).unwrap_or_default();
+        return Ok(output.failing(format!(
+            "interrupted{after}; the same command resumes, and so does `{resume}`"
+        )));
     }
     let output = result?;
     if output.is_whole() {

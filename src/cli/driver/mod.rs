@@ -13,7 +13,9 @@ pub mod source;
 pub use args::{Args, wants_help};
 pub use command::{Command, Failure, MANY, Result};
 pub use context::Context;
-pub use experiment::{Experiment, JOBS, Jobs, OUT, RUNS, Session, plan, run, run_with};
+pub use experiment::{
+    Experiment, JOBS, Jobs, OUT, RUNS, Session, command_line, plan, run, run_with,
+};
 pub use flag::{Flag, Group, Role, choice, number};
 pub use output::{CSV, FORMS, HTML, JSON, Output, SVG, execute};
 pub use source::SourceUse;

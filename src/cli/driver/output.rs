@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::flag::{Group, Role};
 use super::{Args, Context, Failure, Flag, OUT, Result};
 use crate::lab::output::{Document, Form, Json, note, out};
-use crate::lab::store::{FileKind, OutputFile};
+use crate::lab::store::{self, FileKind, OutputFile};
 
 pub const JSON: Flag<()> =
     Flag::switch("json", "Print one JSON document instead").role(Role::Display);
@@ -30,6 +30,8 @@ pub struct Output {
     pub page: Option<String>,
     /// For `--svg`.
     pub plot: Option<String>,
+    /// The games so far, for the message of an interrupted run.
+    pub(super) games: Option<u64>,
     /// Whether the run has more to do, though nothing went wrong.
     pub is_partial: bool,
     /// Why the command fails once the results are shown.
@@ -47,6 +49,10 @@ impl Output {
 
     pub fn with_plot(self, plot: String) -> Self {
         Self { plot: Some(plot), ..self }
+    }
+
+    pub fn after_games(self, games: u64) -> Self {
+        Self { games: Some(games), ..self }
     }
 
     pub fn partial(self) -> Self {
@@ -103,12 +109,16 @@ pub fn execute(args: &Args, context: &mut Context) -> Result {
     let mut files: Vec<OutputFile> = Vec::new();
     for (flag, text) in args.given() {
         let Role::File(kind) = flag.role else { continue };
-        let refuse = |why| Failure::usage(format!("--{}: {why}", flag.name));
-        let file =
-            OutputFile::claim(Path::new(text), kind, run_folder.as_deref()).map_err(refuse)?;
-        if files.iter().any(|other| file.is_same_as(other.path())) {
-            return Err(refuse(format!("{text} is named for two outputs")));
+        let path = Path::new(text);
+        let is_same = |other: &Path| store::is_same_file(path, other);
+        if args.operands.iter().map(Path::new).any(is_same) {
+            return Err(format!("--{} would replace the input {text}", flag.name).into());
+        } else if files.iter().map(OutputFile::path).any(is_same) {
+            return Err(Failure::usage(format!("{text} is named for two outputs")));
         }
+        kind.check_name(path, run_folder.as_deref())
+            .map_err(|why| Failure::usage(format!("--{} {text}: {why}", flag.name)))?;
+        let file = OutputFile::claim(path, kind, run_folder.as_deref())?;
         files.push(file);
     }
     (args.command.run)(args, context)?.show(args, &files)

@@ -44,7 +44,7 @@ struct Summary {
     verdict: String,
     /// A few words for each warning about the games.
     warnings: String,
-    /// Going by the results alone.
+    /// Going by the results alone, for a run that has no origin to say so.
     is_complete: bool,
 }
 
@@ -111,8 +111,7 @@ impl Entry {
             _ if store::is_in_use(folder) => "running",
             Err(_) => "damaged",
             Ok(summary)
-                if summary.is_complete
-                    || origin.as_ref().is_some_and(|origin| origin.is_finished) =>
+                if origin.as_ref().map_or(summary.is_complete, |origin| origin.is_finished) =>
             {
                 "finished"
             }

@@ -43,6 +43,8 @@ impl Folder {
             } else if let Some(file) = written.find(is_taken) {
                 let why = format!("it has {file}, but no {}", kind.file);
                 return Err(format!("{name} holds an unknown run: {why}\n{OTHER_FOLDER}"));
+            } else if kind == Kind::TUNING && holds_files(path) {
+                return Err(format!("{name} is not empty, and holds no tuning run"));
             }
         }
         Self::lock_for(path, kind.command)
@@ -141,4 +143,13 @@ impl Folder {
     ) -> Result<Log, String> {
         self.log(name, read_lines(&self.path.join(name), on_line)?)
     }
+}
+
+/// Whether a folder has anything but hidden and empty files.
+fn holds_files(folder: &Path) -> bool {
+    let counts = |entry: fs::DirEntry| {
+        let is_empty = entry.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
+        !is_empty && !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    fs::read_dir(folder).is_ok_and(|entries| entries.flatten().any(counts))
 }

@@ -18,7 +18,7 @@ pub use folder::{Folder, is_in_use};
 pub use identity::{ENGINE_SOURCE, Identity};
 pub use kind::Kind;
 pub use log::{Line, Log, open_at, read_lines};
-pub use output_file::{FileKind, OutputFile};
+pub use output_file::{FileKind, OutputFile, is_same_file};
 pub use record::{Fields, Record};
 
 use std::fs::{self, File};

@@ -29,6 +29,19 @@ impl FileKind {
         [Some("html"), Some("svg"), None, Some("pgn")][self as usize]
     }
 
+    /// Refuses the name of an input, and in a run's folder any that might be one of the run's files.
+    pub fn check_name(self, path: &Path, run_folder: Option<&Path>) -> Result<(), String> {
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let folder = path.with_file_name(".");
+        let is_in_run =
+            Kind::of(&folder).is_some() || run_folder.is_some_and(|run| is_same_file(run, &folder));
+        let is_input = self != Self::Games && INPUT_ENDINGS.iter().any(|input| ending == *input);
+        match self.ending().filter(|&usual| ending != usual && (is_in_run || is_input)) {
+            Some(usual) => Err(format!("name the {} to write, such as out.{usual}", self.name())),
+            None => Ok(()),
+        }
+    }
+
     /// Whether darkswitch, in any release, wrote these bytes as a file of this kind.
     fn recognises(self, bytes: &[u8]) -> bool {
         let has = |mark: &str| bytes.windows(mark.len()).any(|window| window == mark.as_bytes());
@@ -58,21 +71,8 @@ impl OutputFile {
     /// lost. `coming` is a folder that the command will make.
     pub fn claim(path: &Path, kind: FileKind, coming: Option<&Path>) -> Result<Self, String> {
         let file = Self { path: path.to_owned(), kind };
-        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
         let folder = path.with_file_name(".");
         let is_coming = |coming: &Path| resolved(coming).starts_with(resolved(&folder));
-        let is_in_run = Kind::of(&folder).is_some()
-            || coming.is_some_and(|coming| resolved(coming) == resolved(&folder));
-        if let Some(usual) = kind.ending().filter(|&usual| ending != usual)
-            && (is_in_run
-                || kind != FileKind::Games && INPUT_ENDINGS.iter().any(|input| ending == *input))
-        {
-            return Err(format!(
-                "{}: name the {} to write, such as out.{usual}",
-                path.display(),
-                kind.name()
-            ));
-        }
         if file.check()? && (folder.exists() || !coming.is_some_and(is_coming)) {
             let draft = draft_of(&resolved(path));
             File::create(&draft)
@@ -88,11 +88,6 @@ impl OutputFile {
 
     pub fn kind(&self) -> FileKind {
         self.kind
-    }
-
-    /// Whether both are one file, however they are spelt.
-    pub fn is_same_as(&self, other: &Path) -> bool {
-        resolved(&self.path) == resolved(other)
     }
 
     /// Refuses a file that would be lost. False for a device or a pipe, which loses nothing.
@@ -130,6 +125,11 @@ impl OutputFile {
         self.check()?;
         File::create(&self.path).map_err(cannot("write", &self.path))
     }
+}
+
+/// Whether both paths lead to one file, which need not exist.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    resolved(one) == resolved(other)
 }
 
 /// The absolute path without links, as far as it exists.

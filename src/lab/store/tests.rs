@@ -130,7 +130,6 @@ fn an_output_replaces_only_a_file_of_its_own_kind() {
         ("ours", FileKind::Plot, "is no plot"),
         ("ours", FileKind::Engine, "is no engine"),
         ("ours", FileKind::Games, "exists already"),
-        ("new.PGN", FileKind::Page, "name the page to write"),
         ("absent/new.html", FileKind::Page, "cannot write"),
         ("", FileKind::Page, "it is a folder"),
     ] {
@@ -142,5 +141,11 @@ fn an_output_replaces_only_a_file_of_its_own_kind() {
 
     let run = scratch.0.join("run");
     assert!(OutputFile::claim(&run.join("page.html"), FileKind::Page, Some(&run)).is_ok());
-    assert!(OutputFile::claim(&run.join("pairs.txt"), FileKind::Page, Some(&run)).is_err());
+    for (name, is_allowed) in [("run/page.html", true), ("run/pairs.txt", false), ("a.PGN", false)]
+    {
+        assert_eq!(
+            FileKind::Page.check_name(&scratch.0.join(name), Some(&run)).is_ok(),
+            is_allowed
+        );
+    }
 }

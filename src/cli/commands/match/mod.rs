@@ -230,7 +230,8 @@ impl Experiment for Match {
             document.only(&[Form::Text], |text| _ = text.sentence("Finished match"));
         }
         let folder = session.folder.path().display().to_string();
-        Ok(Output::new(document, report::json(&tally).with("folder", folder)))
+        Ok(Output::new(document, report::json(&tally).with("folder", folder))
+            .after_games(tally.games()))
     }
 }
 

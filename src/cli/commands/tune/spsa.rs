@@ -94,6 +94,10 @@ impl Experiment for Tuning {
         Ok(())
     }
 
+    fn lengthen(&mut self, stored: &Identity) {
+        self.plan.lengthen(stored);
+    }
+
     fn work(self, session: &Session) -> Result<Output> {
         let mut run = SpsaRun::open(&self.plan, &session.folder)?;
         if !run.is_over() {

@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use super::{DATA, folder_name};
-use crate::cli::driver::{Args, Context, Failure, OUT, Output, RUNS, Result, Role};
+use crate::cli::driver::{Args, Context, Failure, OUT, Output, RUNS, Result, command_line};
 use crate::cli::flags::SEED;
 use crate::lab::learning::selfplay::DataFile;
 use crate::lab::learning::tuning::win_rate::{Band, Games};
-use crate::lab::output::text::shell_line;
 use crate::lab::output::{Document, Json, Table};
 use crate::lab::store::{Folder, Kind};
 
@@ -35,7 +34,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Output> {
     ] {
         tuned.set(key, &value.to_string())?;
     }
-    let command = shell_line(&args.words(&[Role::Plan]));
+    let command = command_line(args);
     let path = base.publish(&Folder::lock_for(&folder, "tune")?, "tuned", &tuned, &command)?;
 
     let [before, after] =

@@ -79,7 +79,8 @@ impl Experiment for Tuning {
                 jobs,
             )?;
         }
-        let Fitted { games, positions, loss_before, loss_after, settings } = run.fit(jobs)?;
+        let Fitted { games, positions, loss_before, loss_after, settings } =
+            run.fit(jobs, &session.command)?;
         let personality =
             plan.base.publish(&session.folder, "tuned", &settings, &session.command)?;
         let [weights, personality] = [personality.with_file_name(WEIGHTS_FILE), personality]

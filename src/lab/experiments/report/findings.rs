@@ -16,7 +16,7 @@ pub enum Lead {
 
 impl Lead {
     pub fn words(self) -> &'static str {
-        ["stronger", "weaker", "no difference shown", "too few games"][self as usize]
+        ["stronger", "weaker", "no difference shown", "undecided"][self as usize]
     }
 }
 

@@ -4,6 +4,7 @@ use super::{Outcome, braced};
 use crate::lab::store;
 use darkswitch::chess::notation::san;
 use darkswitch::chess::{Color, Ending, Game, Position, Score, Variant};
+use darkswitch::personality::one_line;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -93,10 +94,6 @@ fn wrap(pieces: impl Iterator<Item = String>) -> String {
         text += &piece;
     }
     text
-}
-
-fn one_line(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ")
 }
 
 /// Opens a file to append games after its first `whole_bytes`, which end with a whole game.

@@ -89,12 +89,17 @@ impl BasePlayer {
             return Ok(usual);
         }
         let Standalone { toml, files } = found.clone().named(name).standalone();
-        let text = format!("# Made by: {}\n{toml}", one_line(command));
+        let text = made_by(command) + &toml;
         let path = folder.publish(&[files, vec![(&file, text.into_bytes())]].concat())?.join(&file);
         // Keys that were changed one by one may not go together, such as the ends of a band of depths.
         load(&path)?;
         Ok(path)
     }
+}
+
+/// The comment that heads each file of results.
+pub fn made_by(command: &str) -> String {
+    format!("# Made by: {}\n", one_line(command))
 }
 
 fn of_another_version(name: &str) -> String {

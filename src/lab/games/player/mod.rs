@@ -18,7 +18,7 @@ use darkswitch::forge::source::TABLE_PATHS;
 use darkswitch::forge::{self, BuildKind, BuildRequest, Forge, Snapshot, tree};
 use darkswitch::personality::{Fingerprint, Settings, is_toml_path, one_line};
 
-pub use base::BasePlayer;
+pub use base::{BasePlayer, made_by};
 use spelling::{explain, explain_overrides, split_overrides, split_revision};
 
 /// A personality of some version of the engine, or any UCI executable.

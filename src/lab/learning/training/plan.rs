@@ -86,13 +86,10 @@ pub struct StoredRun {
 
 impl TrainingPlan {
     /// A stored run reads as much of each data file as it began with, so `selfplay` may add to them.
-    /// With more epochs it goes on from its last, at the rates of the longer run.
     pub fn adopt(&mut self, identity: &Identity, folder: &Path) {
         let text = fs::read_to_string(folder.join(SIZES_FILE)).unwrap_or_default();
         let sizes = Vec::from_iter(text.split_whitespace().map_while(|word| word.parse().ok()));
         let (lengths, shard_sizes) = sizes.split_at(self.data.len().min(sizes.len()));
-        let is_shorter = |&first: &u64| self.method.epochs.is_some_and(|epochs| first < epochs);
-        self.stored.first_epochs = identity.fields().integer("epochs").filter(is_shorter);
         self.stored.layout = Layout::of(identity);
         self.stored.shard_sizes = shard_sizes.to_vec();
         for (index, file) in self.data.iter_mut().enumerate() {
@@ -103,6 +100,12 @@ impl TrainingPlan {
             self.stored.data_has_shrunk |= file.bytes < length;
             file.bytes = file.bytes.min(length);
         }
+    }
+
+    /// With more epochs a stored run goes on from its last, at the rates of the longer run.
+    pub fn lengthen(&mut self, identity: &Identity) {
+        let is_shorter = |&first: &u64| self.method.epochs.is_some_and(|epochs| first < epochs);
+        self.stored.first_epochs = identity.fields().integer("epochs").filter(is_shorter);
     }
 
     pub fn schedule(&self, layout: Layout) -> Schedule {

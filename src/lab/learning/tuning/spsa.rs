@@ -63,9 +63,11 @@ impl SpsaPlan {
         Identity::new(Kind::TUNING, record)
     }
 
-    /// A stored run that is shorter is made longer.
     pub fn adopt(&mut self, stored: &Identity) {
         self.source = self.source.filter(|_| journal::has_source(stored));
+    }
+
+    pub fn lengthen(&mut self, stored: &Identity) {
         let first = stored.fields().integer("games").map(|games: u64| games / (2 * self.pairs));
         self.first_iterations = first.unwrap_or(u64::MAX).clamp(1, self.iterations);
     }

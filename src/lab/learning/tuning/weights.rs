@@ -6,7 +6,7 @@ use super::journal;
 use super::samples::{Sample, Sampler, to_halves};
 use super::selfplay::SelfPlayGame;
 use crate::lab::games::openings::Openings;
-use crate::lab::games::player::BasePlayer;
+use crate::lab::games::player::{BasePlayer, made_by};
 use crate::lab::games::pool::{Entrant, Pool, Side, Worker};
 use crate::lab::games::process::interrupt;
 use crate::lab::games::referee::{Limits, Referee};
@@ -15,7 +15,9 @@ use crate::lab::output::{Progress, note};
 use crate::lab::store::{self, Folder, Identity, Kind, Log};
 use darkswitch::chess::Rng;
 use darkswitch::personality::weights::Weights;
-use darkswitch::personality::{self, EvalKind, Fingerprint, Key, RulesKind, Settings};
+use darkswitch::personality::{
+    self, EvalKind, Fingerprint, Key, RulesKind, Settings, WEIGHTS_FILE,
+};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -163,7 +165,8 @@ impl<'a> WeightsRun<'a> {
         interrupt::check()
     }
 
-    pub fn fit(&self, jobs: usize) -> Result<Fitted, String> {
+    /// `command` heads the file of weights.
+    pub fn fit(&self, jobs: usize, command: &str) -> Result<Fitted, String> {
         let Self { plan: WeightsPlan { base, method, .. }, folder, .. } = *self;
         let mut progress = Progress::new("epochs", u64::from(method.epochs));
         let own = (folder.path(), self.games_played());
@@ -227,8 +230,17 @@ impl<'a> WeightsRun<'a> {
             positions: positions + held_out,
             loss_before: loss_before / held_out as f64,
             loss_after: loss_after / held_out as f64,
-            settings: settings.with_weights(&in_centipawns(weights, scale).to_string())?,
+            settings: settings
+                .with_weights(&self.headed(&in_centipawns(weights, scale).to_string(), command))?,
         })
+    }
+
+    /// The heading counts towards the personality's hash, so weights that have not changed keep theirs.
+    fn headed(&self, weights: &str, command: &str) -> String {
+        let present = std::fs::read_to_string(self.folder.path().join(WEIGHTS_FILE)).ok();
+        let is_same =
+            |text: &String| text.split_once('\n').is_some_and(|(_, rest)| rest == weights);
+        present.filter(is_same).unwrap_or_else(|| made_by(command) + weights)
     }
 
     fn notes(&self, corpus: &Corpus) -> Vec<String> {
