@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use darkswitch::forge::Snapshot;
-use darkswitch::forge::source::TABLE_PATHS;
 
 use super::{Args, Flag, Result, source};
 use crate::lab::games::pgn;
@@ -119,13 +118,7 @@ impl Context {
             progress.get_or_insert_with(start).update(done as u64, "");
         };
         let checkout = self.snapshot.checkout();
-        let built =
-            interrupt::uncaught(|| player::build_all(players, options, checkout, &mut update));
-        let has_other_table =
-            self.resumed.is_some() && !self.snapshot.matches_program(&TABLE_PATHS);
-        let advice =
-            "\nThe run began with another switch table, and may need the darkswitch that began it.";
-        Ok(built.map_err(|error| error + if has_other_table { advice } else { "" })?)
+        Ok(interrupt::uncaught(|| player::build_all(players, options, checkout, &mut update))?)
     }
 
     pub fn build_one(&self, player: &Player, options: &BuildOptions) -> Result<PathBuf> {

@@ -13,7 +13,7 @@ use super::files::{self, cannot};
 use super::source::{self, TABLE_PATHS};
 use super::toolchain::{self, Toolchain, ToolchainChoice};
 use super::{BuildKind, BuildRequest, Cache, Files, Result, Snapshot, binary_name, tree};
-use crate::personality::Fingerprint;
+use crate::personality::{Fingerprint, Key, Settings};
 
 const ANSWER: &str = "src/forge/resolver/answer.rs";
 const MANIFEST: &str = "[workspace]\n[package]\nname = 'resolver'\nedition = '2024'\n\
@@ -78,6 +78,23 @@ impl Resolved {
             notes: text("notes")?.lines().map(str::to_owned).collect(),
             records,
         })
+    }
+
+    /// Settings that this program holds, for a version that may lack some of its keys. Only those
+    /// that differ from their defaults are passed on, and they must mean the same there.
+    pub fn of_settings(snapshot: &'static Snapshot, settings: &Settings) -> Result<Self> {
+        let changed = Key::all().filter(|key| settings.value(key) != key.default);
+        let line = |key: &Key| format!("{} = {}\n", key.name, settings.value(key).to_toml());
+        let text: String = changed.map(line).collect();
+        let folder = Cache::of_user()?.tool(Fingerprint::EMPTY.with(&text))?;
+        let file = folder.join(format!("{:.100}.toml", files::safe_name(settings.name())));
+        let _lock = files::lock(&folder)?;
+        files::write(&file, text)?;
+        let resolved = Self::new(snapshot, &file.to_string_lossy(), &[])?;
+        if resolved.hash != settings.hash() {
+            return Err(format!("{} means something else in {snapshot}", settings.name()));
+        }
+        Ok(Self { name: settings.name().to_owned(), ..resolved })
     }
 
     pub fn request(&self, build: BuildKind) -> BuildRequest {

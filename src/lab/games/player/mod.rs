@@ -163,14 +163,19 @@ impl Player {
         })
     }
 
-    fn request(&self, build: BuildKind) -> Option<BuildRequest> {
-        match &self.0 {
+    /// `None` for a player that needs no compiling.
+    fn request(&self, build: BuildKind) -> Option<Result<BuildRequest, String>> {
+        Some(match &self.0 {
             Engine::Personality(BasePlayer { settings, snapshot }) => {
-                Some(BuildRequest::new(snapshot.source, settings, build))
+                if snapshot.matches_program(&TABLE_PATHS) {
+                    Ok(BuildRequest::new(snapshot.source, settings, build))
+                } else {
+                    Resolved::of_settings(snapshot, settings).map(|theirs| theirs.request(build))
+                }
             }
-            Engine::Resolved { personality, .. } => Some(personality.request(build)),
-            Engine::Kept { .. } | Engine::Executable { .. } => None,
-        }
+            Engine::Resolved { personality, .. } => Ok(personality.request(build)),
+            Engine::Kept { .. } | Engine::Executable { .. } => return None,
+        })
     }
 
     /// The node count of `bench`, given the player's binary; `None` for an executable. The first
@@ -240,8 +245,8 @@ pub fn build_all(
     checkout: Option<PathBuf>,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<Vec<PathBuf>, String> {
-    let requests: Vec<_> =
-        players.iter().filter_map(|player| player.request(options.build())).collect();
+    let requests = players.iter().filter_map(|player| player.request(options.build()));
+    let requests = requests.collect::<Result<Vec<_>, _>>()?;
     let mut forged = Vec::new().into_iter();
     // Executables alone need no compiler.
     if !requests.is_empty() {
