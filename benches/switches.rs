@@ -5,7 +5,7 @@
 
 // The program uses this module in full.
 #[expect(dead_code)]
-#[path = "../src/lab/experiments/ablation/variants.rs"]
+#[path = "../src/lab/experiments/variants.rs"]
 mod variants;
 
 use std::env;

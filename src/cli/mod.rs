@@ -3,6 +3,7 @@
 mod commands;
 mod driver;
 mod flags;
+mod variant_flags;
 
 use std::process::ExitCode;
 

@@ -57,6 +57,103 @@ fn shards_need_no_compiler_and_merge() {
 }
 
 #[test]
+fn parts_with_other_speeds_or_no_games_are_named() {
+    let desk = Desk::with_fixture("runs/survey", "a");
+    for file in ["survey.toml", "pairs.txt", "speeds.txt"] {
+        desk.write(&format!("b/{file}"), desk.read(&format!("a/{file}")));
+    }
+    let doubts = || {
+        let report = desk.succeeds("report a b").stdout;
+        ["b has other speeds than a", "b has no games"].map(|doubt| report.contains(doubt))
+    };
+    assert_eq!(doubts(), [false, false]);
+    desk.write("b/speeds.txt", desk.read("a/speeds.txt") + "0.5 0.01 quiescence off\n");
+    assert_eq!(doubts(), [true, false]);
+    desk.remove("b/pairs.txt");
+    assert_eq!(doubts(), [false, true]);
+}
+
+#[test]
+fn few_games_at_each_limit_show_nothing_and_each_limit_has_its_interaction() {
+    let desk = Desk::new();
+    let line = "survey player.toml --changes off --nodes 100,200 --ignore-speed --games 160 \
+                --pair mvv_lva,quiescence --out run";
+    let text = desk.succeeds(line).stdout;
+    assert_holds(&text, &["only 40 pairs at 100 nodes and 40 pairs at 200 nodes"]);
+    assert_holds(&text, &["None is shown to weaken player.", "of 20 Elo would take about"]);
+    assert!(!text.contains("* -") && !text.contains("* +"), "{text}");
+    let json = desk.succeeds("report run --json").stdout;
+    assert!(!json.contains("\"significant\": true"), "{json}");
+    let (_, interactions) = json.split_once("\"interactions\"").unwrap();
+    assert_holds(interactions, &["\"nodes\": 100", "\"nodes\": 200"]);
+    assert_eq!(interactions.matches("\"elo_error\"").count(), 3, "{interactions}");
+    let csv = desk.succeeds("report run --csv").stdout;
+    assert!(csv.starts_with("Change,Elo at 100 nodes,Elo at 100 nodes error,"), "{csv}");
+    assert!(!csv.contains("+/-"), "{csv}");
+
+    for (old, new, complaint) in [
+        ("mvv_lva,quiescence", "mvv_lva,delta_pruning", "--pair was `"),
+        ("--pair mvv_lva,quiescence", "--seed 2", "`, and is now not given"),
+        ("100,200", "100", "--nodes was 100,200, and is now 100"),
+        (
+            "--changes off",
+            "--changes off --only mvv_lva,quiescence",
+            "left out now: delta_pruning off",
+        ),
+        (" --ignore-speed", "", "--ignore-speed was given, and is now not given\nNothing"),
+    ] {
+        desk.fails(&line.replace(old, new), 1, complaint);
+    }
+}
+
+#[test]
+fn an_elo_that_the_text_withholds_is_null() {
+    let desk = Desk::with_fixture("runs/survey", "run");
+    let pairs = desk.read("run/pairs.txt");
+    desk.write("run/pairs.txt", String::from_iter(pairs.split_inclusive('\n').take(4)));
+    assert_holds(&desk.succeeds("report run").stdout, &["No row has a figure"]);
+    let json = desk.succeeds("report run --json").stdout;
+    let elos =
+        Vec::from_iter(json.lines().filter(|line| line.contains("\"elo") || line.contains("_elo")));
+    let is_withheld = |line: &&str| line.contains("null");
+    assert!(elos.len() > 10 && elos.iter().all(is_withheld), "{json}");
+}
+
+#[test]
+fn resume_goes_on_to_an_error() {
+    let desk = Desk::new();
+    desk.succeeds(&format!("{SURVEY} --games 40 --out run"));
+    let resumed = desk.succeeds("resume run --error 70");
+    assert_holds(&resumed.stderr, &["Resuming after 40 games", "games to play, which will take"]);
+    let pairs = desk.read("run/pairs.txt");
+    assert!(pairs.lines().count() > 64, "{}", resumed.stdout);
+    assert_eq!(desk.succeeds("resume run").stdout, resumed.stdout);
+    assert_eq!(desk.read("run/pairs.txt"), pairs);
+}
+
+#[test]
+fn an_improvement_keeps_an_edited_file_and_resumes_from_the_kept_base() {
+    let desk = Desk::new();
+    desk.write("bad.toml", "[mvv_lva]\n");
+    let line = "survey bad.toml --vary quiescence.enabled=true --nodes 100 --ignore-speed \
+                --games 120 --improve --sprt 0,200 --out run";
+    let first = desk.succeeds(line).stdout;
+    assert_holds(&first, &["Wrote run/improved.toml"]);
+    let tests = desk.list("run/direct");
+    let written = desk.read("run/improved.toml");
+    let edited = format!("{written}\n[killers]\n");
+    desk.write("run/improved.toml", &edited);
+    desk.expect(line, 0, &["result-2/improved.toml"]);
+    desk.write("bad.toml", "[mvv_lva]\n[history]\n");
+    desk.succeeds("resume run");
+    desk.remove("bad.toml");
+    desk.succeeds("resume run");
+    assert_eq!(desk.read("run/improved.toml"), edited);
+    assert_eq!(desk.read("run/result-2/improved.toml"), written);
+    assert_eq!(desk.list("run/direct"), tests);
+}
+
+#[test]
 fn a_survey_that_could_show_nothing_is_refused_before_any_game() {
     let desk = Desk::new();
     for (flags, complaint) in [

@@ -7,10 +7,11 @@ use crate::cli::driver::{
     Args, Command, Context, FORMS, Flag, MANY, Output, Result, SourceUse, number, source,
 };
 use crate::cli::flags::{self, CPU, DEPTH, MOVETIME, NODES, OPTION};
-use crate::lab::experiments::bench::{Contender, Race, Timing};
 use crate::lab::games::player::{BuildOptions, Player};
 use crate::lab::games::process::Go;
-use crate::lab::output::{Document, Json, Progress, Table};
+use crate::lab::games::speedtest::Speedtest;
+use crate::lab::output::text::count;
+use crate::lab::output::{Cell, Document, Json, Progress, Table};
 
 /// Outside engines may ignore a node limit, but none ignores the time.
 const DEFAULT_MOVETIME: Duration = Duration::from_millis(100);
@@ -42,12 +43,14 @@ pub static COMMAND: Command = Command {
     run,
 };
 
-struct Row {
-    player: Player,
-    name: String,
-    is_live: bool,
-    bench: Option<u64>,
-    timing: Timing,
+/// The players, their bench counts and their timings, all in one order.
+struct Comparison {
+    players: Vec<Player>,
+    /// The players from this index on are live twins.
+    first_twin: usize,
+    benches: Vec<Option<u64>>,
+    test: Speedtest,
+    rounds: usize,
 }
 
 /// The engine's own `bench` is the count for a commit message, so it must be of the source in use.
@@ -70,40 +73,30 @@ fn run(args: &Args, context: &mut Context) -> Result<Output> {
 
     let mut players = context.players(&args.operands)?;
     let mut binaries = context.build(&players, &build_options)?;
-    let fixed_count = players.len();
+    let first_twin = players.len();
     if args.has(LIVE) {
         let twins: Vec<_> =
-            players.iter().filter(|it| it.description().is_some()).cloned().collect();
+            players.iter().filter(|player| player.description().is_some()).cloned().collect();
         if twins.is_empty() {
             return Err("--live needs a personality; an executable has no live twin".into());
         }
         binaries.extend(context.build(&twins, &BuildOptions { live: true, ..build_options })?);
         players.extend(twins);
     }
-    let (mut contenders, mut benches) = (Vec::new(), Vec::new());
-    for (at, (player, binary)) in players.iter().zip(binaries).enumerate() {
-        benches.push(player.bench_nodes(&binary)?);
-        let name = format!("{}{}", player.name(), if at < fixed_count { "" } else { " (live)" });
-        contenders.push(Contender { name, binary });
-    }
-
-    let mut race = Race::new(&contenders, options)?;
-    race.go = if go == Go::default() { default_limit(&benches, race.positions.len()) } else { go };
-    race.rounds = rounds;
-    let mut progress = Progress::new("legs", race.steps() as u64);
-    let timings = race.run(&contenders, |done| progress.update(done as u64, ""))?;
-    drop(progress);
-
-    let entries = players.into_iter().zip(contenders).zip(benches).zip(timings).enumerate();
-    let rows = entries.map(|(at, (((player, Contender { name, .. }), bench), timing))| Row {
-        player,
-        name,
-        is_live: at >= fixed_count,
-        bench,
-        timing,
+    let benches = players.iter().zip(&binaries).map(|(player, binary)| player.bench_nodes(binary));
+    let benches = benches.collect::<std::result::Result<Vec<_>, _>>()?;
+    let names = players.iter().enumerate().map(|(index, player)| {
+        format!("{}{}", player.name(), if index < first_twin { "" } else { " (live)" })
     });
-    let rows: Vec<_> = rows.collect();
-    Ok(Output::new(document(&race, &rows), json(&race, &rows)))
+    let mut test = Speedtest::new(names.zip(binaries), options)?;
+    test.go = if go == Go::default() { default_limit(&benches, test.positions.len()) } else { go };
+    let mut progress = Progress::new("chunks", (rounds * test.chunks()) as u64);
+    for _ in 0..rounds * test.chunks() {
+        test.run_chunk()?;
+        progress.advance(1, "");
+    }
+    let comparison = Comparison { players, first_twin, benches, test, rounds };
+    Ok(Output::new(comparison.document(), comparison.json()))
 }
 
 fn default_limit(benches: &[Option<u64>], positions: usize) -> Go {
@@ -115,68 +108,72 @@ fn default_limit(benches: &[Option<u64>], positions: usize) -> Go {
     }
 }
 
-/// `None` if nothing tells: searches by time or with several threads do not repeat.
-fn has_same_tree(race: &Race, row: &Row, first: &Row) -> Option<bool> {
-    let by_bench = row.bench.zip(first.bench).map(|(own, other)| own == other);
-    let by_searches = race.repeats().then(|| row.timing.signature == first.timing.signature);
-    by_bench.into_iter().chain(by_searches).reduce(|one, other| one && other)
-}
-
-fn document(race: &Race, rows: &[Row]) -> Document {
-    let columns = ["Player", "Bench", "Nodes/s", "Speed", "Tree"];
-    let columns = &columns[..if rows.len() == 1 { 3 } else { 5 }];
-    let mut table = Table::new(columns).text_columns([0, 4]);
-    for (at, row) in rows.iter().enumerate() {
-        let bench = row.bench.map(|nodes| nodes.to_string()).unwrap_or_default();
-        let mut cells =
-            vec![row.name.clone(), bench, format!("{:.0}", row.timing.nodes_per_second())];
-        if at > 0 {
-            let tree = has_same_tree(race, row, &rows[0]);
-            cells.push(row.timing.speed_over(&rows[0].timing).to_string());
-            cells.extend(tree.map(|is_same| if is_same { "same" } else { "differs" }.to_owned()));
-        }
-        table.push(cells);
+impl Comparison {
+    /// Whether a player searches the first one's tree, if anything tells: searches by time or with
+    /// several threads do not repeat.
+    fn has_same_tree(&self, player: usize) -> Option<bool> {
+        let Self { benches, test, .. } = self;
+        let by_bench = benches[player].zip(benches[0]).map(|(own, first)| own == first);
+        let by_searches =
+            test.repeats().then(|| test.engines[player].replies == test.engines[0].replies);
+        by_bench.into_iter().chain(by_searches).reduce(|one, other| one && other)
     }
-    let method = format!(
-        "{} positions at {}, {} round{}, by {}.",
-        race.positions.len(),
-        race.go.to_string().trim_start_matches("go "),
-        race.rounds,
-        if race.rounds == 1 { "" } else { "s" },
-        if race.by_cpu_time { "processor time" } else { "the wall clock" },
-    );
-    let legend = "Speed and tree are against the first player. The interval is 95%, and ~ marks one \
-                  that includes no change.";
-    let sentences = [&method[..]].into_iter().chain((rows.len() > 1).then_some(legend));
-    let mut document = Document::from(table);
-    document.sentences(sentences);
-    document
-}
 
-fn json(race: &Race, rows: &[Row]) -> Json {
-    let player = |(at, row): (usize, &Row)| {
-        let first = (at > 0).then_some(&rows[0]);
-        let speed = first.map(|first| {
-            let [ratio, low, high] = row.timing.speed_over(&first.timing).values();
-            Json::object().with("ratio", ratio).with("low", low).with("high", high)
-        });
-        build::identity(&row.player)
-            .with("live", row.is_live)
-            .with("bench", row.bench)
-            .with("nodes", row.timing.nodes())
-            .with("seconds", row.timing.seconds())
-            .with("nps", row.timing.nodes_per_second())
-            .with("speed", speed)
-            .with("same_tree", first.and_then(|first| has_same_tree(race, row, first)))
-    };
-    let limits = Json::object()
-        .with("depth", race.go.depth)
-        .with("nodes", race.go.nodes)
-        .with("movetime", race.go.movetime.map(|time| time.as_millis() as u64));
-    Json::document(1)
-        .with("positions", race.positions.len())
-        .with("limits", limits)
-        .with("rounds", race.rounds)
-        .with("clock", if race.by_cpu_time { "cpu" } else { "wall" })
-        .with("players", Json::array(rows.iter().enumerate().map(player)))
+    fn document(&self) -> Document {
+        let Self { players, benches, test, rounds, .. } = self;
+        let columns = ["Player", "Bench", "Nodes/s", "Speed", "Tree"];
+        let columns = &columns[..if players.len() == 1 { 3 } else { 5 }];
+        let mut table = Table::new(columns).text_columns([0, 4]);
+        for (index, engine) in test.engines.iter().enumerate() {
+            let bench = benches[index].map(Cell::from).unwrap_or_default();
+            let speed = format!("{:.0}", engine.timing.nodes_per_second());
+            let mut cells = vec![Cell::from(&engine.name), bench, speed.into()];
+            if index > 0 {
+                let tree = self.has_same_tree(index);
+                cells.push(test.speed(index).cell());
+                cells.extend(tree.map(|is_same| if is_same { "same" } else { "differs" }.into()));
+            }
+            table.push(cells);
+        }
+        let mut document = Document::from(table);
+        document.sentence(format!(
+            "{} positions at {}, {}, by {}.",
+            test.positions.len(),
+            test.go.to_string().trim_start_matches("go "),
+            count(*rounds as u64, "round"),
+            if test.by_cpu_time { "processor time" } else { "the wall clock" },
+        ));
+        if players.len() > 1 {
+            let legend = "Speed, with its 95% interval, and tree are against the first player.";
+            document.sentence(legend).explain_mark();
+        }
+        document
+    }
+
+    fn json(&self) -> Json {
+        let Self { players, first_twin, benches, test, rounds } = self;
+        let player = |(index, player): (usize, &Player)| {
+            let timing = &test.engines[index].timing;
+            let [ratio, low, high] = test.speed(index).values();
+            let speed = Json::object().with("ratio", ratio).with("low", low).with("high", high);
+            build::identity(player)
+                .with("live", index >= *first_twin)
+                .with("bench", benches[index])
+                .with("nodes", timing.total_nodes())
+                .with("seconds", timing.total_seconds())
+                .with("nps", timing.nodes_per_second())
+                .with("speed", (index > 0).then_some(speed))
+                .with("same_tree", self.has_same_tree(index).filter(|_| index > 0))
+        };
+        let limits = Json::object()
+            .with("depth", test.go.depth)
+            .with("nodes", test.go.nodes)
+            .with("movetime", test.go.movetime.map(|time| time.as_millis() as u64));
+        Json::document(1)
+            .with("positions", test.positions.len())
+            .with("limits", limits)
+            .with("rounds", *rounds)
+            .with("clock", if test.by_cpu_time { "cpu" } else { "wall" })
+            .with("players", Json::array(players.iter().enumerate().map(player)))
+    }
 }

@@ -7,7 +7,7 @@ use crate::cli::driver::{
 };
 use crate::cli::flags::{self, SPRT, SPRT_TERMS};
 use crate::lab::experiments::report::{self, Choices};
-use crate::lab::experiments::survey::{self, Findings};
+use crate::lab::experiments::survey::SurveyReport;
 use crate::lab::output::Json;
 
 const FIRST: Flag<String> = Flag::text("first", "NAME", "See the results from this player's side");
@@ -51,17 +51,17 @@ fn run(args: &Args, _: &mut Context) -> Result<Output> {
 
 pub fn output(paths: &[&Path], choices: &Choices) -> Result<Output> {
     let report = report::read(paths, choices)?;
-    let surveys = Findings::read_each(&report.surveys)?;
+    let surveys = SurveyReport::read_each(&report.surveys)?;
     let mut document = report.document();
-    surveys.iter().for_each(|findings| document.append(survey::document(findings)));
+    surveys.iter().for_each(|survey| document.append(survey.document()));
     Ok(match &surveys[..] {
         // The parts of one survey give the same JSON and plot as the whole would.
         [only] if report.results.is_empty() => {
-            Output::new(document, survey::json(only)).with_plot(survey::plot(only))
+            Output::new(document, only.json()).with_plot(only.plot())
         }
         _ => Output::new(
             document,
-            report.json().with("surveys", Json::array(surveys.iter().map(survey::json))),
+            report.json().with("surveys", Json::array(surveys.iter().map(SurveyReport::json))),
         ),
     })
 }

@@ -7,7 +7,7 @@ use darkswitch::personality::Fingerprint;
 use darkswitch::personality::toml;
 
 use crate::lab::experiments::report::{self, Choices, Tally};
-use crate::lab::experiments::survey::Findings;
+use crate::lab::experiments::survey::SurveyReport;
 use crate::lab::experiments::tournament::Manifest;
 use crate::lab::games::stats::Verdict;
 use crate::lab::games::{pgn, workers};
@@ -207,7 +207,7 @@ impl Summary {
             .unwrap_or_default();
         Ok(match kind {
             Kind::MATCH => Self::of_match(&Manifest::read(folder)?, &tallies()?[0]),
-            Kind::SURVEY => Self::of_survey(&Findings::read(&[folder])?),
+            Kind::SURVEY => Self::of_survey(&SurveyReport::read(folder)?),
             Kind::ABLATION | Kind::QUEUE => {
                 let games = Some(tallies()?.iter().map(Tally::games).sum()).filter(|&it| it > 0);
                 Self { subject: asked, games, ..Self::default() }
@@ -255,7 +255,7 @@ impl Summary {
         }
     }
 
-    fn of_survey(findings: &Findings) -> Self {
+    fn of_survey(findings: &SurveyReport) -> Self {
         let (plan, error) = (&findings.plan, findings.median_error(findings.main()));
         let nodes: Vec<String> = plan.nodes.iter().map(u64::to_string).collect();
         let kinds: Vec<&str> = findings.warnings.iter().map(|warning| warning.kind).collect();

@@ -1,9 +1,10 @@
 //! Questions that are answered by measuring: matches, reports, suites, speed, ablations and surveys.
 
 pub mod ablation;
-pub mod bench;
+pub mod against_base;
 pub mod listing;
 pub mod report;
 pub mod suite;
 pub mod survey;
 pub mod tournament;
+pub mod variants;

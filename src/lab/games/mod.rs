@@ -7,6 +7,7 @@ pub mod pool;
 pub mod process;
 pub mod referee;
 mod shard;
+pub mod speedtest;
 pub mod stats;
 pub mod workers;
 

@@ -128,6 +128,13 @@ impl Document {
         self
     }
 
+    /// Says how this form marks a figure that is not significant.
+    pub fn explain_mark(&mut self) -> &mut Self {
+        let sentence = |mark| format!("A figure with {mark} is not significant.");
+        self.only(&[Form::Text], |text| _ = text.sentence(sentence("~")))
+            .only(&[Form::Markdown, Form::Html], |rest| _ = rest.sentence(sentence("n.s.")))
+    }
+
     /// The one sentence that a reader should take away.
     pub fn conclusion(&mut self, text: impl Into<String>) -> &mut Self {
         self.push(Block::Sentence(Tone::Conclusion, text.into()))

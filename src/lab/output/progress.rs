@@ -20,6 +20,7 @@ const WRAP_ON: &str = "\x1b[?7h";
 pub struct Progress {
     unit: String,
     total: Option<u64>,
+    done: u64,
     done_earlier: u64,
     started: Instant,
     next_showing: Duration,
@@ -32,17 +33,42 @@ impl Progress {
         let terminal = terminal::obeys_escapes(&io::stderr());
         let next_showing = if terminal { Duration::ZERO } else { FIRST_LOG_INTERVAL };
         let (unit, total) = (unit.to_string(), total.into());
-        Progress { unit, total, done_earlier: 0, started: Instant::now(), next_showing, terminal }
+        Progress {
+            unit,
+            total,
+            done: 0,
+            done_earlier: 0,
+            started: Instant::now(),
+            next_showing,
+            terminal,
+        }
     }
 
     /// Leaves the work of an earlier run out of the speed estimate.
     pub fn resumed_at(mut self, done: u64) -> Progress {
-        self.done_earlier = done;
+        self.skip(done);
         self
+    }
+
+    /// Counts units that an earlier run has done.
+    pub fn skip(&mut self, units: u64) {
+        self.done += units;
+        self.done_earlier += units;
+    }
+
+    /// For work whose size shows only as it goes.
+    pub fn set_total(&mut self, total: Option<u64>) {
+        self.total = total;
+    }
+
+    /// As [`Self::update`], for so many more units.
+    pub fn advance(&mut self, units: u64, status: &str) {
+        self.update(self.done + units, status);
     }
 
     /// Shows that `done` units are finished, with a short `status` after the count. Cheap to call often.
     pub fn update(&mut self, done: u64, status: &str) {
+        self.done = done;
         let elapsed = self.started.elapsed();
         if elapsed < self.next_showing {
             return;

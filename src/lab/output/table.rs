@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::html::{self, Html};
-use super::text::{markdown_inline, printable};
+use super::text::{markdown_inline, printable, typeset};
 
 /// What a table shows in one place. Anything that can be displayed converts to one.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,6 +32,21 @@ impl Cell {
     /// A figure and half its 95% interval.
     pub fn estimate(text: impl Display, value: f64, error: f64) -> Self {
         Self::figure(text, format!("{value:.2}")).with("error", format!("{error:.2}"))
+    }
+
+    /// A few words in place of a figure, which CSV keeps out of the figures' column.
+    pub fn no_figure(why: &str) -> Self {
+        Self::figure(why, "").with("missing", why)
+    }
+
+    /// Gives CSV a column for what the text says with a mark.
+    pub fn marked(self, is_significant: bool) -> Self {
+        self.with("significant", is_significant)
+    }
+
+    /// The text for Markdown and pages. Only a figure changes, since the rest may be a user's text.
+    fn typeset(&self) -> String {
+        if self.parts.is_empty() { self.text.clone() } else { typeset(&self.text) }
     }
 
     /// Adds a value, whose CSV column has `name` after the title of this one.
@@ -87,13 +102,13 @@ impl Table {
         self.text_columns.contains(&column)
     }
 
-    fn texts(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
-        self.rows.iter().map(|row| row.iter().map(|cell| escape(&cell.text)).collect()).collect()
+    fn texts(&self, show: fn(&Cell) -> String) -> Vec<Vec<String>> {
+        self.rows.iter().map(|row| row.iter().map(show).collect()).collect()
     }
 
     /// The aligned lines, with no line end after the last.
     pub fn text(&self) -> String {
-        let rows = self.texts(printable);
+        let rows = self.texts(|cell| printable(&cell.text));
         let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
         let widths: Vec<usize> = (0..rows[0].len()).filter_map(width).collect();
         let pad = |(column, cell): (usize, &String)| {
@@ -105,7 +120,7 @@ impl Table {
     }
 
     pub fn markdown(&self) -> String {
-        let mut rows = self.texts(markdown_inline);
+        let mut rows = self.texts(|cell| markdown_inline(&cell.typeset()));
         let rule = |column| if self.is_text(column) { "---" } else { "--:" }.to_owned();
         rows.insert(1, (0..rows[0].len()).map(rule).collect());
         Vec::from_iter(rows.iter().map(|row| format!("| {} |", row.join(" | ")))).join("\n")
@@ -116,7 +131,7 @@ impl Table {
             let cell = |(column, cell): (usize, &Cell)| match &cell.link {
                 Some(link) => html::link_cell(&cell.text, link),
                 None if self.is_text(column) => html::text_cell(index == 0, &cell.text),
-                None => html::figure_cell(index == 0, &cell.text, cell.shade),
+                None => html::figure_cell(index == 0, &cell.typeset(), cell.shade),
             };
             cells.iter().enumerate().map(cell).collect()
         };

@@ -12,6 +12,33 @@ pub fn tidy(value: f64, decimals: i32) -> f64 {
     (value * 10f64.powi(decimals)).round() / 10f64.powi(decimals) + 0.0
 }
 
+/// `+12.3% +/- 4.5`, or `+114% (+37 to +235)` if the interval is too lopsided for that. A `~` goes
+/// first unless the figure `is_significant`.
+pub fn with_interval(
+    [value, low, high]: [f64; 3],
+    decimals: usize,
+    unit: &str,
+    is_significant: bool,
+) -> String {
+    let mark = if is_significant { "" } else { "~" };
+    let error = (high - low) / 2.0;
+    let is_lopsided = ((high + low) / 2.0 - value).abs() > 0.15 * error;
+    let hides_zero = (low..=high).contains(&0.0) && error < value.abs();
+    let [value, low, high] = [value, low, high].map(|figure| tidy(figure, decimals as i32));
+    if is_lopsided || hides_zero {
+        let places = if error < 5.0 { decimals } else { 0 };
+        format!("{mark}{value:+.decimals$}{unit} ({low:+.places$} to {high:+.places$})")
+    } else {
+        format!("{mark}{value:+.decimals$}{unit} +/- {error:.decimals$}")
+    }
+}
+
+/// A figure for wherever the font is not a terminal's. There a `~` would read as a second minus sign.
+pub fn typeset(figure: &str) -> String {
+    let figure = figure.replace("+/-", "±");
+    figure.strip_prefix('~').map(|rest| format!("{rest}\u{a0}n.s.")).unwrap_or(figure)
+}
+
 /// A length of time for people: `42s`, `3m05s`, `2h10m`.
 pub fn duration(time: Duration) -> String {
     match time.as_secs() {

@@ -7,25 +7,22 @@ use std::path::{Path, PathBuf};
 
 use darkswitch::forge;
 
-use super::ablate::{CHANGES, ONLY, VARY};
 use crate::cli::driver::{
     self, Args, Command, Context, Experiment, FORMS, HTML, JOBS, OUT, Output, Result, SVG, Session,
     SourceUse,
 };
 use crate::cli::flags::{BOOK, CPU, GAMES, SEED, SHARD, SPRT, SPRT_TERMS, TC};
-use crate::lab::experiments::survey::speeds::{self, SPEEDS_FILE};
-use crate::lab::experiments::survey::{self, Findings, Plan, Survey};
-use crate::lab::games::player::{BuildOptions, Player};
-use crate::lab::games::pool::Entrant;
-use crate::lab::games::process::{CHESS960, interrupt};
-use crate::lab::games::referee::Limits;
-use crate::lab::output::text::{duration, shell_word};
-use crate::lab::output::{Document, Json, Progress, note};
+use crate::cli::variant_flags::{CHANGES, ONLY, VARY};
+use crate::lab::experiments::survey::{
+    SPEEDS_FILE, Speeds, Survey, SurveyPlan, SurveyReport, TWIN_FILE,
+};
+use crate::lab::games::Shard;
+use crate::lab::games::player::BuildOptions;
+use crate::lab::games::process::interrupt;
+use crate::lab::output::text::shell_word;
+use crate::lab::output::{Document, Json, note};
 use crate::lab::store::{Identity, Kind, cannot, file_name};
-use plan::Request;
-
-/// What `--prepare` calls the live twin in its folder.
-const TWIN_FILE: &str = if cfg!(windows) { "twin.exe" } else { "twin" };
+use plan::SurveyCommand;
 
 pub static COMMAND: Command = Command {
     name: "survey",
@@ -44,10 +41,10 @@ pub static COMMAND: Command = Command {
         "darkswitch survey mine.toml --changes step --games 20000 --improve",
     ],
     source: SourceUse::Table,
-    run: driver::run::<Request>,
+    run: driver::run::<SurveyCommand>,
 };
 
-impl Experiment for Request {
+impl Experiment for SurveyCommand {
     const KIND: Kind = Kind::SURVEY;
 
     fn plan(args: &Args, context: &mut Context) -> Result<Self> {
@@ -55,26 +52,45 @@ impl Experiment for Request {
     }
 
     fn identity(&self) -> Result<Option<Identity>> {
-        Ok(Some(self.plan.identity()?))
+        Ok(Some(self.survey.plan.identity()?))
     }
 
     fn folder_name(&self) -> Result<String> {
-        Ok(format!(
-            "survey-{}-{}",
-            file_name(&self.plan.player),
-            self.plan.identity()?.short_hash()
-        ))
+        let plan = &self.survey.plan;
+        Ok(format!("survey-{}-{}", file_name(&plan.player), plan.identity()?.short_hash()))
+    }
+
+    /// Names the differences by their flags, since the keys of survey.toml would tell a user nothing.
+    fn adopt(&mut self, stored: &Identity, folder: &Path) -> Result {
+        let then = SurveyPlan::read(folder)?;
+        let now = &self.survey.plan;
+        let shard =
+            |shard: Option<Shard>| shard.map_or("not given".into(), |shard| shard.to_string());
+        let mut differences = Vec::new();
+        if then.shard != now.shard {
+            differences.push(format!(
+                "--shard was {}, and is now {}",
+                shard(then.shard),
+                shard(now.shard)
+            ));
+        }
+        if then.seed != now.seed {
+            differences.push(format!("--seed was {}, and is now {}", then.seed, now.seed));
+        }
+        differences.extend(then.differences(now));
+        if differences.is_empty() {
+            Ok(())
+        } else {
+            Err(stored.refusal(folder, differences).into())
+        }
     }
 
     fn work(self, session: &Session) -> Result<Output> {
-        let survey = Survey {
-            plan: &self.plan,
-            folder: &session.folder,
-            openings: &self.openings,
-            options: self.options(),
-        };
         let folder = session.folder.path();
-        let twin = equip(&self, &survey, session)?;
+        let twin = match &self.prepared {
+            Some(prepared) => self.take_prepared(prepared, session)?,
+            None => self.prepare(session)?,
+        };
         if self.only_prepares {
             forge::install(&twin, &folder.join(TWIN_FILE))?;
             let advice = format!(
@@ -85,86 +101,64 @@ impl Experiment for Request {
             let json = Json::document(1).with("folder", folder.display().to_string());
             return Ok(Output::new(Document::of_text(advice), json).partial());
         }
-        play(&self, &survey, twin, session.jobs.count())?;
-        let mut findings = Findings::read(&[folder])?;
-        if !interrupt::requested() && follow_up::play_direct(&self, &findings, session)? {
-            findings = Findings::read(&[folder])?;
+        self.survey.play(&session.folder, twin, session.jobs.count())?;
+        let mut report = SurveyReport::read(folder)?;
+        if self.play_direct(&report, session)? {
+            report = SurveyReport::read(folder)?;
         }
-        let improves = self.improves && !interrupt::requested();
-        let improvement =
-            improves.then(|| follow_up::improve(&self, &findings, session)).transpose()?;
-        let mut document = survey::document(&findings);
-        improvement.iter().for_each(|improvement| document.append(improvement.document()));
-        let json = survey::json(&findings).with("folder", folder.display().to_string());
-        let json = json.with("improvement", improvement.map(|improvement| improvement.json()));
-        Ok(Output::new(document, json).with_plot(survey::plot(&findings)))
+        let mut document = report.document();
+        let mut improvement = Json::Null;
+        if self.improves.is_some() && !interrupt::requested() {
+            let (changes, json) = self.improve(&report, session)?;
+            document.append(changes);
+            improvement = json;
+        }
+        let json = report.json().with("folder", folder.display().to_string());
+        Ok(Output::new(document, json.with("improvement", improvement)).with_plot(report.plot()))
     }
 }
 
-/// Sees that the folder has every speed, and returns the live twin.
-fn equip(request: &Request, survey: &Survey, session: &Session) -> Result<PathBuf> {
-    if let Some(prepared) = &request.prepared {
-        return take_prepared(prepared, survey);
+impl SurveyCommand {
+    /// Sees that the folder has every speed, and returns the live twin.
+    fn prepare(&self, session: &Session) -> Result<PathBuf> {
+        let Survey { base, plan, variants, .. } = &self.survey;
+        let live = BuildOptions { live: true, ..self.build.clone() };
+        let twin = session.context.build_one(&base.player(), &live)?;
+        let known = Speeds::read(session.folder.path())?;
+        let untimed =
+            plan.rows.iter().zip(variants).filter(|(row, _)| plan.log_speed(row, &known).is_none());
+        let (names, mut players): (Vec<_>, Vec<_>) = untimed
+            .filter_map(|(row, variant)| {
+                Some((row.name.clone(), base.variant(variant.clone()?.settings)))
+            })
+            .unzip();
+        if !names.is_empty() {
+            note!("Timing {} compiled variants; --ignore-speed would skip this", names.len());
+            players.push(base.player());
+            let mut binaries = session.context.build(&players, &self.build)?;
+            let base = binaries.remove(names.len());
+            let variants = names.into_iter().zip(binaries).collect();
+            Speeds::measure(&session.folder, &base, variants, self.survey.nodes_expected())?;
+        }
+        Ok(twin)
     }
-    let base = request.base.player();
-    let live = BuildOptions { live: true, ..request.build.clone() };
-    let twin = session.context.build_one(&base, &live)?;
-    let known = speeds::read(survey.folder.path())?.0;
-    let contender = |row: usize| {
-        let settings = request.variants[row].clone()?.settings;
-        Some((survey.plan.rows[row].name.clone(), request.base.variant(settings)))
-    };
-    let (names, variants): (Vec<String>, Vec<Player>) =
-        survey.plan.untimed(&known).filter_map(contender).unzip();
-    if !variants.is_empty() {
-        note!("Timing {} compiled variants; --ignore-speed would skip this", variants.len());
-        let mut binaries =
-            session.context.build(&[vec![base], variants].concat(), &request.build)?;
-        let base = binaries.remove(0);
-        let mut bar = Progress::new("variants", names.len() as u64);
-        let variants: Vec<_> = names.into_iter().zip(binaries).collect();
-        let (nodes, progress) =
-            (survey.nodes_expected(request.goal), |done| bar.update(done as u64, ""));
-        speeds::measure(survey.folder, &base, &variants, nodes, progress)?;
-    }
-    Ok(twin)
-}
 
-fn take_prepared(prepared: &Path, survey: &Survey) -> Result<PathBuf> {
-    let (name, twin) = (prepared.display(), prepared.join(TWIN_FILE));
-    if let Some(what) = survey.plan.mismatch(&Plan::read(prepared)?) {
-        return Err(format!("{name} was prepared for another survey: they differ in {what}").into());
-    } else if !twin.is_file() {
-        return Err(format!("{name} has no live twin; make it with --prepare").into());
+    /// As [`Self::prepare`], from a folder that `--prepare` has made.
+    fn take_prepared(&self, prepared: &Path, session: &Session) -> Result<PathBuf> {
+        let name = prepared.display();
+        let twin = prepared.join(TWIN_FILE);
+        let differences = SurveyPlan::read(prepared)?.differences(&self.survey.plan).join("; ");
+        if !differences.is_empty() {
+            return Err(format!("{name} was prepared for another survey: {differences}").into());
+        } else if !twin.is_file() {
+            return Err(format!("{name} has no live twin; make it with --prepare").into());
+        }
+        if self.survey.plan.charges_speed {
+            let path = prepared.join(SPEEDS_FILE);
+            session
+                .folder
+                .save(SPEEDS_FILE, &std::fs::read(&path).map_err(cannot("read", &path))?)?;
+        }
+        Ok(std::path::absolute(&twin).map_err(cannot("find", &twin))?)
     }
-    if survey.plan.charges_speed {
-        let path = prepared.join(SPEEDS_FILE);
-        survey.folder.save(SPEEDS_FILE, &std::fs::read(&path).map_err(cannot("read", &path))?)?;
-    }
-    Ok(std::path::absolute(&twin).map_err(cannot("find", &twin))?)
-}
-
-fn play(request: &Request, survey: &Survey, twin: PathBuf, jobs: usize) -> Result {
-    let goal = request.goal;
-    let (done, expected) = (survey.games_played()?, survey.games_expected(goal));
-    if done > 0 {
-        note!("Resuming after {done} games");
-    }
-    if done < expected {
-        let time = survey.time_per_game(&twin)?.mul_f64((expected - done) as f64 / jobs as f64);
-        let (rows, left) = (survey.plan.played().len(), expected - done);
-        let roughly = if goal.error.is_some() { "roughly " } else { "" };
-        let time = duration(time);
-        note!("{rows} rows; {roughly}{left} games to play, which will take about {time}");
-    }
-    let base = request.base.player();
-    let mut twin = Entrant::new(&base, twin, Limits::default())?;
-    if survey.openings.is_chess960() {
-        twin.set_option(CHESS960, "true");
-    }
-    let mut bar = Progress::new("games", goal.error.is_none().then_some(expected)).resumed_at(done);
-    Ok(survey.play(twin, goal, jobs, |games, status, warnings| {
-        bar.warn(warnings);
-        bar.update(games, status);
-    })?)
 }

@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use crate::cli::commands::ablate::{self, CHANGES, ONLY, VARY};
 use crate::cli::driver::{Args, Context, Failure, Flag, Result, number};
 use crate::cli::flags::{self, BOOK, SEED, SHARD};
-use crate::lab::experiments::ablation::variants::Variant;
-use crate::lab::experiments::survey::direct::Terms;
-use crate::lab::experiments::survey::{Goal, Plan, Role, rows};
+use crate::cli::variant_flags::{self, CHANGES, ONLY, VARY};
+use crate::lab::experiments::against_base::AgainstBase;
+use crate::lab::experiments::survey::{Goal, RowRole, Survey, SurveyPlan, rows};
+use crate::lab::experiments::variants::PlayerVariant;
 use crate::lab::games::openings::Openings;
 use crate::lab::games::player::{BasePlayer, BuildOptions};
-use crate::lab::games::pool::Options;
 use crate::lab::games::referee::Limits;
 use crate::lab::games::stats::Sprt;
 use crate::lab::output::note;
@@ -18,7 +17,7 @@ use crate::lab::output::note;
 const MAX_LIMITS: usize = 8;
 const MAX_GAMES: u64 = 1_000_000_000;
 const DEFAULT_GAMES_PER_ROW: u64 = 100;
-/// With fewer, the fit would have nearly as many unknowns as pairs.
+/// With fewer games, the fit would have nearly as many unknowns as pairs.
 const LEAST_GAMES_PER_ROW: u64 = 4;
 
 pub const PAIR: Flag<String> =
@@ -61,25 +60,22 @@ pub enum Confirm {
     Named(Vec<usize>),
 }
 
-pub struct Request {
-    pub base: BasePlayer,
-    pub plan: Plan,
-    pub openings: Openings,
-    /// For each row of the plan.
-    pub variants: Vec<Option<Variant>>,
-    pub goal: Goal,
+/// A survey, with how it is built and what follows it.
+pub struct SurveyCommand {
+    pub survey: Survey,
     pub build: BuildOptions,
     pub confirm: Confirm,
-    /// Whether to play the rows that the twin cannot vary, and on which clock.
+    /// The clock of the direct matches, if the rows that the twin cannot vary are to be played.
     pub direct: Option<Limits>,
-    pub terms: Terms,
-    pub sprt: Sprt,
-    pub improves: bool,
+    /// The direct matches, at the survey's greatest limit and from other openings than its own.
+    pub matches: AgainstBase,
+    /// The test of the improved personality, if one is to be written.
+    pub improves: Option<Sprt>,
     pub only_prepares: bool,
     pub prepared: Option<PathBuf>,
 }
 
-impl Request {
+impl SurveyCommand {
     pub fn read(args: &Args, context: &mut Context) -> Result<Self> {
         let base = context.base(&args.operands[0])?;
         let seed = args.value(SEED)?;
@@ -88,33 +84,23 @@ impl Request {
         openings.warning().iter().for_each(|warning| note!("warning: {warning}"));
         let (plan, variants) = plan(args, &base, &openings, seed)?;
         let clock = Limits { tc: args.read_with("tc", str::parse)?, ..Limits::default() };
+        let goal = goal(args, &plan)?;
         Ok(Self {
-            goal: goal(args, &plan)?,
             build: flags::build_options(args)?,
             confirm: confirm(args, &plan)?,
             direct: args.has(DIRECT).then_some(clock),
-            terms: Terms {
+            matches: AgainstBase {
                 games: args.value(DIRECT_GAMES)?.next_multiple_of(2),
-                sprt: None,
+                limits: Limits { nodes: plan.nodes.last().copied(), ..Limits::default() },
                 book,
-                seed,
+                seed: !seed,
+                ..AgainstBase::default()
             },
-            sprt: flags::sprt(args)?.expect("the bounds have a default"),
-            improves: args.has(IMPROVE),
+            improves: flags::sprt(args)?.filter(|_| args.has(IMPROVE)),
             only_prepares: args.has(PREPARE),
             prepared: args.get(FROM)?,
-            base,
-            plan,
-            openings,
-            variants,
+            survey: Survey { base, plan, variants, openings, goal },
         })
-    }
-
-    /// For each row in the games, the options that give the twin that row.
-    pub fn options(&self) -> Vec<Options> {
-        let played = self.variants[..self.plan.played().len()].iter();
-        let options = |variant: &Variant| rows::options(&self.base.settings, variant);
-        played.map(|variant| variant.as_ref().map(options).unwrap_or_default()).collect()
     }
 }
 
@@ -123,18 +109,19 @@ fn plan(
     player: &BasePlayer,
     openings: &Openings,
     seed: u64,
-) -> Result<(Plan, Vec<Option<Variant>>)> {
+) -> Result<(SurveyPlan, Vec<Option<PlayerVariant>>)> {
     let base = &player.settings;
     let mut variants = Vec::new();
     if !args.has(VARY) || args.has(ONLY) || args.has(CHANGES) {
-        variants = ablate::filtered(args, base, rows::each_change(base))?;
+        variants = variant_flags::filtered(args, base, rows::each_change(base))?;
     }
     for axis in args.all(VARY)? {
         variants.extend(rows::along(base, &axis).map_err(Failure::usage)?);
     }
     let charges_speed = !args.has(IGNORE_SPEED);
     let (rows, variants) = rows::build(base, variants, charges_speed).map_err(Failure::usage)?;
-    if !args.has(DIRECT) && rows.iter().all(|row| ![Role::Played, Role::Speed].contains(&row.role))
+    if !args.has(DIRECT)
+        && rows.iter().all(|row| ![RowRole::Played, RowRole::Speed].contains(&row.role))
     {
         let reasons = rows.iter().filter_map(|row| Some((&row.name, row.role.why_unmeasured()?)));
         let reasons: String = reasons.map(|(name, why)| format!("\n  {name}: {why}")).collect();
@@ -154,7 +141,7 @@ fn plan(
     let mut interactions = args.read_each("pair", interaction)?;
     interactions.sort_unstable();
     interactions.dedup();
-    let plan = Plan {
+    let plan = SurveyPlan {
         player: base.name().to_owned(),
         hash: base.hash().to_string(),
         source: player.source().to_string(),
@@ -182,8 +169,9 @@ fn limits(text: &str) -> std::result::Result<Vec<u64>, String> {
     (limits.len() <= MAX_LIMITS).then_some(limits).ok_or(format!("at most {MAX_LIMITS} limits"))
 }
 
-fn goal(args: &Args, plan: &Plan) -> Result<Goal> {
-    let (rows, limits) = (plan.played().len() as u64, plan.nodes.len() as u64);
+fn goal(args: &Args, plan: &SurveyPlan) -> Result<Goal> {
+    let rows = plan.played().len() as u64;
+    let limits = plan.nodes.len() as u64;
     let error = args.get(ERROR)?;
     let usual = error.is_none().then_some(DEFAULT_GAMES_PER_ROW * rows.max(20) * limits);
     let games = args.read_with("games", |text| number(text, 1..=MAX_GAMES))?.or(usual);
@@ -197,7 +185,7 @@ fn goal(args: &Args, plan: &Plan) -> Result<Goal> {
     }
 }
 
-fn confirm(args: &Args, plan: &Plan) -> Result<Confirm> {
+fn confirm(args: &Args, plan: &SurveyPlan) -> Result<Confirm> {
     let read = |text: &str| match text.trim().parse() {
         Ok(count) => Ok(Confirm::MostSurprising(count)),
         Err(_) => {

@@ -2,19 +2,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use darkswitch::chess::Rng;
+use darkswitch::forge::Snapshot;
 use darkswitch::personality::{Fingerprint, Key, Modifier, Settings, ShippedFiles, TABLE};
 
-use super::findings::{Findings, Games, Played, Row};
-use super::games::Terms;
-use super::ratio::Totals;
-use super::samples::{Sample, Samples};
-use super::timing::Ratios;
-use super::variants::{self, Axis, Variant};
+use super::report::{AblationReport, Games, MatchResult, VariantResult};
+use super::samples::{Sample, Samples, confirmed};
 use super::workload::{Pass, Workload};
-use super::{json, page, plot};
+use super::{Ablation, why_equal};
+use crate::lab::experiments::against_base::AgainstBase;
 use crate::lab::experiments::report::{Evidence, Setup, Tally};
+use crate::lab::experiments::variants::{self, PlayerVariant, SweptKey};
+use crate::lab::games::player::{BasePlayer, BuildOptions};
 use crate::lab::games::referee::Limits;
+use crate::lab::games::speedtest::{Ratios, Timing};
 use crate::lab::games::stats::Counts;
 use crate::lab::output::Form;
 use crate::lab::store::{Folder, Kind};
@@ -23,13 +23,13 @@ fn darkthought() -> Settings {
     Settings::shipped("darkthought").unwrap()
 }
 
-fn variant(label: &str) -> Variant {
+fn variant(label: &str) -> PlayerVariant {
     let all = variants::each_switch(&darkthought());
     all.into_iter().find(|it| it.label() == label).unwrap_or_else(|| panic!("no {label}"))
 }
 
-fn grid(axes: &[&str]) -> Result<Vec<Variant>, String> {
-    let axes = axes.iter().map(|text| Axis::parse(text)).collect::<Result<Vec<_>, _>>()?;
+fn grid(axes: &[&str]) -> Result<Vec<PlayerVariant>, String> {
+    let axes = axes.iter().map(|text| SweptKey::parse(text)).collect::<Result<Vec<_>, _>>()?;
     variants::grid(&darkthought(), &axes)
 }
 
@@ -37,17 +37,27 @@ fn grid(axes: &[&str]) -> Result<Vec<Variant>, String> {
 fn sample(nodes: [u64; 4], capped: bool) -> Sample {
     let seconds = |nodes: [u64; 4]| nodes.map(|count| count as f64 / 1e6).to_vec();
     let signature = Fingerprint::EMPTY.with(format!("{nodes:?}"));
-    let pass =
-        Pass { nodes: nodes.to_vec(), seconds: seconds(nodes), signature, solved: 0, capped };
+    let pass = Pass {
+        timing: Timing { nodes: nodes.to_vec(), seconds: seconds(nodes) },
+        signature,
+        solved: 0,
+        capped,
+    };
     Sample { pass, base_seconds: seconds(BASE_NODES) }
 }
 
 const BASE_NODES: [u64; 4] = [1000, 2000, 3000, 4000];
 
-fn findings(base: Settings) -> Findings {
+fn report(base: Settings) -> AblationReport {
     let base_pass = sample(BASE_NODES, false).pass;
     let row = |(label, nodes, capped)| {
-        Row::new(variant(label), 900, &vec![sample(nodes, capped); 2], &base_pass)
+        VariantResult::new(
+            variant(label),
+            900,
+            &vec![sample(nodes, capped); 2],
+            &base_pass,
+            Games::NotAsked,
+        )
     };
     let rows = [
         ("tt.probes=3", BASE_NODES, false),
@@ -55,20 +65,22 @@ fn findings(base: Settings) -> Findings {
         ("null_move off", [3000, 6100, 9000, 11900], false),
         ("search.algorithm=minimax", [60_000, 0, 0, 0], true),
     ];
-    let (rows, workload) = (rows.map(row).into(), Workload::bench(&base));
-    let (base_bytes, games, axes) = (1000, None, Vec::new());
-    Findings {
+    let results = rows.map(row).into();
+    let base = BasePlayer { settings: base, snapshot: Box::leak(Box::new(Snapshot::embedded())) };
+    let plan = Ablation {
+        workload: Workload::bench(base.rules()),
         base,
-        base_pass,
-        base_bytes,
-        workload,
+        variants: Vec::new(),
+        sweep: Vec::new(),
+        depth: None,
         rounds: 1,
         cap: 6,
-        games,
+        matches: None,
+        build: BuildOptions::default(),
         shard: None,
-        axes,
-        rows,
-    }
+        others: Vec::new(),
+    };
+    AblationReport { plan, base_pass, base_bytes: 1000, conditions: None, results }
 }
 
 fn folder(test: &str) -> PathBuf {
@@ -109,7 +121,7 @@ fn choices_and_steps_come_from_the_table() {
     assert_eq!(values("history.variant"), ["from-to", "piece-from-to"]);
     assert_eq!(values("check_extension.min_pieces"), ["2"], "a step down leaves the range");
     assert!(values("razoring.margin").is_empty(), "razoring is off");
-    assert_eq!(variant("null_move off").casualties(&darkthought()), ["deep_search"]);
+    assert_eq!(variant("null_move off").dependents(&darkthought()), ["deep_search"]);
 }
 
 #[test]
@@ -141,21 +153,8 @@ fn a_senseless_sweep_is_refused() {
 }
 
 #[test]
-fn intervals_cover_the_true_ratio_about_nineteen_times_in_twenty() {
-    let mut rng = Rng::new(1);
-    let mut covers = || {
-        let under: Vec<f64> = (0..17).map(|_| (3.0 * rng.unit()).exp()).collect();
-        let over: Vec<f64> = under.iter().map(|leg| leg * (1.0 + rng.unit())).collect();
-        let [_, low, high] = Totals::new(&over, &under).ratio().values();
-        (low..=high).contains(&1.5)
-    };
-    let covered = (0..2000).filter(|_| covers()).count();
-    assert!((1840..=1950).contains(&covered), "{covered}");
-}
-
-#[test]
 fn the_table_is_sorted_and_marks_noise_caps_and_idle_switches() {
-    let table = page::document(&findings(darkthought())).render(Form::Text);
+    let table = report(darkthought()).document().render(Form::Text);
     let rows: Vec<_> = table.lines().skip(4).take(4).collect();
     let has = |row: usize, words: &[&str]| words.iter().all(|word| rows[row].contains(word));
     assert!(has(0, &["minimax", "over 6x", "capped"]), "{table}");
@@ -169,76 +168,98 @@ fn a_timing_is_significant_only_if_it_repeats() {
     let base = sample(BASE_NODES, false);
     let slowed = |factors: [f64; 4]| {
         let mut slow = base.clone();
-        slow.pass.seconds.iter_mut().zip(factors).for_each(|(time, factor)| *time *= factor);
+        slow.pass.timing.seconds.iter_mut().zip(factors).for_each(|(time, factor)| *time *= factor);
         slow
     };
     let (slow, usual) = (slowed([1.13, 1.12, 1.14, 1.13]), slowed([1.01, 0.99, 1.01, 0.99]));
     let is_noise = |samples: &[Sample]| {
-        let Ratios { time, speed, .. } = Ratios::of(samples, &base.pass).unwrap();
+        let Ratios { time, speed, .. } = confirmed(samples, &base.pass);
         [time, speed].map(|ratio| ratio.is_noise() && ratio.to_string().starts_with('~'))
     };
     assert_eq!(is_noise(std::slice::from_ref(&slow)), [true; 2]);
     assert_eq!(is_noise(&[slow.clone(), usual]), [true; 2]);
-    let once = Ratios::of(std::slice::from_ref(&slow), &base.pass).unwrap();
+    let once = confirmed(std::slice::from_ref(&slow), &base.pass);
     assert_eq!(once.speed.to_string(), "~-11.6% (-22 to +0)");
     assert_eq!(is_noise(&[slow.clone(), slow]), [false; 2]);
 }
 
 /// With these pairs in the rows' order, and a warning about the last match.
-fn with_games(results: [[u64; 5]; 4]) -> Findings {
-    let mut findings = findings(darkthought());
-    findings.games = Some("200 games each".into());
-    for (index, (row, pairs)) in findings.rows.iter_mut().zip(results.map(Counts)).enumerate() {
+fn with_games(results: [[u64; 5]; 4]) -> AblationReport {
+    let mut report = report(darkthought());
+    report.conditions = Some("200 games each".into());
+    for (index, (row, pairs)) in report.results.iter_mut().zip(results.map(Counts)).enumerate() {
         let setup = Setup { players: vec!["a".into(), "b".into()], ..Setup::default() };
         let mut warnings = Tally::new(setup).evidence().warnings;
         warnings.retain(|_| index == 3);
         let evidence = Evidence { elo: pairs.elo(), is_small: pairs.is_small(), warnings };
-        row.games = Games::Played(Played { games: 200, pairs, evidence });
+        row.games = Games::Played(MatchResult { games: 200, pairs, evidence });
     }
-    findings
+    report
 }
 
-fn elo_column(findings: &Findings) -> Vec<String> {
+fn elo_column(report: &AblationReport) -> Vec<String> {
     let elo = |row: &str| row.split(" | ").nth(1).map(|cell| cell.replace('\u{a0}', " "));
-    page::document(findings).render(Form::Markdown).lines().filter_map(elo).skip(3).collect()
+    report.document().render(Form::Markdown).lines().filter_map(elo).skip(3).collect()
 }
 
 #[test]
 fn elo_leads_once_games_are_played() {
-    let findings = with_games([
+    let report = with_games([
         [0, 10, 40, 40, 10],
         [10, 40, 40, 10, 0],
         [5, 20, 50, 20, 5],
         [100, 0, 0, 0, 0],
     ]);
-    assert_eq!(elo_column(&findings), ["lost all", "-89 ±29", "+0 ±31 n.s.", "+89 ±29"]);
-    assert!(json::document(&findings).to_string().replace(' ', "").contains("[0,10,40,40,10]"));
-    let plot = plot::sorted(&findings);
+    assert_eq!(elo_column(&report), ["lost all", "-89 ± 29", "+0 ± 31 n.s.", "+89 ± 29"]);
+    assert!(report.json().to_string().replace(' ', "").contains("[0,10,40,40,10]"));
+    let plot = report.plot();
     let blue: Vec<_> =
         plot.split("<g class=\"better\"><title>").skip(1).map(|it| &it[..8]).collect();
-    assert_eq!(blue, ["tt.probe", "stronger"], "only a gain in games is blue");
+    assert_eq!(blue, ["tt.probe"], "only a gain in games is blue");
 }
 
 #[test]
 fn no_form_gives_an_elo_without_its_doubts() {
-    let findings =
+    let report =
         with_games([[0, 0, 50, 0, 0], [0, 2, 2, 0, 0], [0, 10, 10, 0, 0], [5, 20, 50, 20, 5]]);
-    let column = elo_column(&findings);
-    assert_eq!(column[..3], ["-89 ±41 n.s.", "results all alike", "too few games"]);
-    let json = format!("{:#}", json::document(&findings));
+    let column = elo_column(&report);
+    assert_eq!(column[..3], ["-89 ± 41 n.s.", "results all alike", "too few games"]);
+    let json = format!("{:#}", report.json());
     assert_eq!(json.matches("\"elo\": null").count(), 2);
-    let [page, plot] = [page::document(&findings).render(Form::Html), plot::sorted(&findings)];
+    let [page, plot] = [report.document().render(Form::Html), report.plot()];
     assert!(plot.contains(">few games") && !plot.contains('~') && !page.contains('~'));
-    for form in [page::document(&findings).render(Form::Text), json, page] {
+    for form in [report.document().render(Form::Text), json, page] {
         assert!(form.contains("few games") && form.contains("The sample has only 0"), "{form}");
     }
 }
 
 #[test]
+fn a_rout_has_no_elo_in_json_and_csv_has_plain_numbers() {
+    let report =
+        with_games([[0, 10, 40, 40, 10], [0, 2, 2, 0, 0], [5, 20, 50, 20, 5], [100, 0, 0, 0, 0]]);
+    let json = report.json().to_string();
+    assert!(json.contains(
+        r#""elo": null, "error": null, "low": null, "high": null, "no_elo": "lost all""#
+    ));
+    let csv = report.document().render(Form::Csv);
+    let field = |variant: &str, title: &str| {
+        let column = csv.lines().next().unwrap().split(',').position(|name| name == title).unwrap();
+        csv.lines().find(|line| line.starts_with(variant)).unwrap().split(',').nth(column).unwrap()
+    };
+    let fields = |variant| {
+        ["Elo", "Elo error", "Elo significant", "Elo missing"].map(|title| field(variant, title))
+    };
+    assert_eq!(fields("tt.probes=3"), ["88.73", "29.36", "true", ""]);
+    assert_eq!(fields("search.algorithm"), ["", "", "", "lost all"]);
+    assert_eq!(field("null_move off", "Nodes to depth"), "3.0000");
+    assert_eq!(field("base", "Nodes to depth of the base"), "10000");
+}
+
+#[test]
 fn a_heuristic_that_cannot_act_says_why() {
-    let mut findings = findings(darkthought());
-    findings.rows[0].variant = variant("history_pruning on");
-    let notes = findings.notes(&findings.rows[0]);
+    let mut report = report(darkthought());
+    report.results[0].variant = variant("history_pruning on");
+    let notes = report.notes(&report.results[0]);
     assert!(
         notes[0].starts_with("history_pruning cannot act: it needs history.penalty"),
         "{notes:?}"
@@ -247,11 +268,11 @@ fn a_heuristic_that_cannot_act_says_why() {
 
 #[test]
 fn a_name_stays_text() {
-    let findings = findings(darkthought().named("<script>|&\""));
+    let report = report(darkthought().named("<script>|&\""));
     for markup in [
-        page::document(&findings).render(Form::Html),
-        plot::sorted(&findings),
-        page::document(&findings).render(Form::Markdown),
+        report.document().render(Form::Html),
+        report.plot(),
+        report.document().render(Form::Markdown),
     ] {
         assert!(!markup.contains("<script>") && markup.contains("script"));
         assert!(!markup.contains("NaN"));
@@ -261,9 +282,9 @@ fn a_name_stays_text() {
 #[test]
 fn games_are_spared_only_where_the_limits_hide_the_change() {
     let spared = |limits| {
-        let terms = Terms { games: 2, limits, options: Vec::new(), book: None, seed: 0 };
+        let matches = AgainstBase { limits, ..AgainstBase::default() };
         let labels = ["killers off", "pawn_hash off", "time_extension off"];
-        labels.map(|label| terms.why_equal(&darkthought(), &variant(label)).is_some())
+        labels.map(|label| why_equal(&matches, &darkthought(), &variant(label)).is_some())
     };
     let none = Limits::default();
     assert_eq!(spared(Limits { nodes: Some(1), ..none }), [false, true, true]);
@@ -315,7 +336,7 @@ fn the_timings_of_the_first_release_open_whole() {
         let [Sample { pass, .. }] = samples.of(Fingerprint(id)) else {
             panic!("a copy counts once")
         };
-        assert!(pass.nodes.starts_with(&nodes) && pass.nodes.len() == 17, "{pass:?}");
+        assert!(pass.timing.nodes.starts_with(&nodes) && pass.timing.nodes.len() == 17, "{pass:?}");
     }
     assert_eq!(fs::read(folder.join("timings.txt")).unwrap(), text);
     drop(samples);

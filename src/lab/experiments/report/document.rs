@@ -6,7 +6,7 @@ use super::standing::Standing;
 use super::trace::Trace;
 use super::{Report, Tally, tables};
 use crate::lab::games::stats::{Estimate, Rating, Verdict};
-use crate::lab::output::html::{self, Bar, Html, Interval, Plot, Point, Series, Tile};
+use crate::lab::output::html::{self, Bar, Forest, Html, Interval, Plot, Point, Series, Tile};
 use crate::lab::output::text::{count, tidy};
 use crate::lab::output::{Document, Form, Table};
 
@@ -108,9 +108,9 @@ fn signed(value: f64) -> String {
     format!("{:+.1}", tidy(value, 1)).replace('-', "\u{2212}")
 }
 
-fn interval(label: String, value: f64, [low, high]: [f64; 2]) -> Interval {
+fn interval(label: String, value: f64, [low, high]: [f64; 2]) -> (String, Interval) {
     let text = format!("{} ± {:.1}", signed(value), (high - low) / 2.0);
-    Interval { label, value, low, high, text }
+    (label, Interval::new(value, [low, high], text))
 }
 
 fn match_sections(page: &mut Document, tally: &Tally) {
@@ -121,7 +121,7 @@ fn match_sections(page: &mut Document, tally: &Tally) {
             "Elo",
             &format!("The lead over {}, with its 95% interval.", tally.players()[1]),
         )
-        .figure(html::intervals("Elo", &[interval(first.clone(), elo, [low, high])]));
+        .figure(Forest::of_elo([interval(first.clone(), elo, [low, high])]).html());
     }
     if let Some(trace) = tally.trace() {
         let (bounds, terms) = (fastchess::bounds(&trace.sprt), fastchess::terms(&trace.sprt));
@@ -196,7 +196,7 @@ fn tournament_sections(page: &mut Document, tally: &Tally) {
     let rated: Vec<_> = rated.collect();
     if !rated.is_empty() {
         let caption = "Maximum-likelihood Elo against the average player, with 95% intervals.";
-        page.section("Ratings", caption).figure(html::intervals("Elo", &rated));
+        page.section("Ratings", caption).figure(Forest::of_elo(rated).html());
     }
     page.section("Standings", "").table(tables::ratings(tally, &ranking));
     if let Some(table) = tables::cross(tally, &ranking) {
@@ -220,7 +220,7 @@ fn pairing_sections(page: &mut Document, tally: &Tally, ranking: &Ranking) {
     }
     if !leads.is_empty() {
         let caption = "The first player's lead, where the games of those two alone give an Elo.";
-        page.section("Head to head", caption).figure(html::intervals("Elo", &leads));
+        page.section("Head to head", caption).figure(Forest::of_elo(leads).html());
     }
     if tally.is_paired() {
         let caption = "What the first player scored in the two games of each opening.";

@@ -53,12 +53,9 @@ fn repeated_games(repeats: u64, games: u64) -> Option<Warning> {
 impl Warning {
     /// For a pool of games in which hardly any player appears twice, as in a survey.
     pub fn of_many_players(games: u64, repeats: u64, forfeits: u64) -> Vec<Self> {
-        let pairs = (games - repeats) / 2;
-        let few =
-            (pairs < MIN_OBSERVATIONS).then(|| few_games("The sample", &count(pairs, "pair")));
         let forfeited = format!("{} ended by forfeit.", count(forfeits, "game"));
         let forfeits = (forfeits > 0).then(|| warning("forfeits", forfeited));
-        [repeated_games(repeats, games), few, forfeits].into_iter().flatten().collect()
+        [repeated_games(repeats, games), forfeits].into_iter().flatten().collect()
     }
 
     /// Names the shards that are missing from these, which are of one split.

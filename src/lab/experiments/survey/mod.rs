@@ -1,22 +1,24 @@
 //! Surveys: one pool of games in which both players differ from the base in many switches at once.
 
-pub mod direct;
-mod findings;
+mod curves;
+mod document;
+mod forecast;
 pub mod improve;
 mod json;
 mod model;
-mod page;
 mod plan;
+mod report;
 mod results;
 pub mod rows;
 mod run;
-pub mod speeds;
+mod speeds;
 #[cfg(test)]
 mod tests;
-mod text;
 
-pub use findings::Findings;
-pub use json::json;
-pub use page::{document, plot};
-pub use plan::{Plan, Role};
+pub use plan::{RowRole, SurveyPlan};
+pub use report::{SurveyReport, direct_folder};
 pub use run::{Goal, Survey};
+pub use speeds::{SPEEDS_FILE, Speeds};
+
+/// What `--prepare` calls the live twin in its folder.
+pub const TWIN_FILE: &str = if cfg!(windows) { "twin.exe" } else { "twin" };

@@ -10,18 +10,20 @@ use super::speeds::Speeds;
 use crate::lab::games::Shard;
 use crate::lab::store::{ENGINE_SOURCE, Fields, Identity, Kind, Record};
 
-/// The yardstick's player has this many times the nodes.
-pub const YARDSTICK_FACTOR: f64 = 2.0;
+/// The roles of the real changes that get a figure.
+pub const CHANGES: &[RowRole] = &[RowRole::Played, RowRole::Speed];
+/// A message lists at most this many rows.
+const MAX_LISTED: usize = 8;
 
 /// How a row gets its figure, if it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum RowRole {
     Played,
-    /// Is played, and changes nothing.
+    /// A control that changes nothing.
     Placebo,
-    /// Is played, and only gets more nodes. It says what speed is worth.
-    Yardstick,
-    /// Changes only the speed, so its worth follows from the yardstick.
+    /// A control that only doubles the nodes. It says what speed is worth.
+    NodeDoubling,
+    /// A change of speed alone, whose worth follows from that of doubling the nodes.
     Speed,
     IgnoredSpeed,
     Structural,
@@ -29,30 +31,30 @@ pub enum Role {
     Powerless,
 }
 
-const ROLES: [(Role, &str); 8] = [
-    (Role::Played, "played"),
-    (Role::Placebo, "placebo"),
-    (Role::Yardstick, "yardstick"),
-    (Role::Speed, "speed"),
-    (Role::IgnoredSpeed, "ignored-speed"),
-    (Role::Structural, "structural"),
-    (Role::Clock, "clock"),
-    (Role::Powerless, "powerless"),
+const ROLES: [(RowRole, &str); 8] = [
+    (RowRole::Played, "played"),
+    (RowRole::Placebo, "placebo"),
+    (RowRole::NodeDoubling, "yardstick"),
+    (RowRole::Speed, "speed"),
+    (RowRole::IgnoredSpeed, "ignored-speed"),
+    (RowRole::Structural, "structural"),
+    (RowRole::Clock, "clock"),
+    (RowRole::Powerless, "powerless"),
 ];
 
-impl Role {
+impl RowRole {
     pub fn name(self) -> &'static str {
         ROLES[self as usize].1
     }
 
     pub fn is_in_games(self) -> bool {
-        matches!(self, Self::Played | Self::Placebo | Self::Yardstick)
+        matches!(self, Self::Played | Self::Placebo | Self::NodeDoubling)
     }
 
     /// Why the survey's own games give the row no figure.
     pub fn why_unmeasured(self) -> Option<&'static str> {
         match self {
-            Self::Played | Self::Placebo | Self::Yardstick | Self::Speed => None,
+            Self::Played | Self::Placebo | Self::NodeDoubling | Self::Speed => None,
             Self::IgnoredSpeed => Some("changes only the speed, which is ignored"),
             Self::Structural => Some("the live twin cannot vary it; --direct plays it"),
             Self::Clock => Some("acts only on a clock; --direct plays it"),
@@ -63,9 +65,9 @@ impl Role {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
-    /// As `ablate` names it: `aspiration off`, `tt.probes=3`.
+    /// The variant's label: `aspiration off`, `tt.probes=3`.
     pub name: String,
-    pub role: Role,
+    pub role: RowRole,
     pub change: String,
     pub key: String,
     pub value: String,
@@ -74,26 +76,26 @@ pub struct Row {
     pub family: String,
     pub conflicts: Vec<RowIndex>,
     /// The heuristics that go off with it.
-    pub includes: Vec<String>,
+    pub dependents: Vec<String>,
 }
 
 impl Row {
     pub fn placebo(number: usize) -> Self {
-        Self::check(format!("placebo {number}"), Role::Placebo, "")
+        Self::control(format!("placebo {number}"), RowRole::Placebo, "")
     }
 
-    pub fn yardstick() -> Self {
-        Self::check("twice the nodes".to_owned(), Role::Yardstick, "The limit")
+    pub fn node_doubling() -> Self {
+        Self::control("twice the nodes".to_owned(), RowRole::NodeDoubling, "The limit")
     }
 
-    fn check(name: String, role: Role, family: &str) -> Self {
-        let (change, family) = (role.name().to_owned(), family.to_owned());
-        let (key, value, conflicts, includes) = Default::default();
-        Self { name, role, change, key, value, numbers: None, family, conflicts, includes }
+    fn control(name: String, role: RowRole, family: &str) -> Self {
+        let [change, family] = [role.name(), family].map(str::to_owned);
+        let (key, value, conflicts, dependents) = Default::default();
+        Self { name, role, change, key, value, numbers: None, family, conflicts, dependents }
     }
 
     fn record(&self) -> Record {
-        let Self { name, role, change, key, value, numbers, family, conflicts, includes } = self;
+        let Self { name, role, change, key, value, numbers, family, conflicts, dependents } = self;
         Record::default()
             .text("name", name)
             .text("role", role.name())
@@ -103,7 +105,7 @@ impl Row {
             .numbers("numbers", numbers.as_ref().map_or(&[][..], |numbers| numbers))
             .text("family", family)
             .numbers("conflicts", conflicts)
-            .texts("includes", includes)
+            .texts("includes", dependents)
     }
 
     fn from_fields(fields: Fields) -> Option<Self> {
@@ -117,15 +119,15 @@ impl Row {
             numbers: integers(fields.0.get("numbers")?)?.try_into().ok(),
             family: fields.text("family")?,
             conflicts: integers(fields.0.get("conflicts")?)?,
-            includes: fields.texts("includes")?,
+            dependents: fields.texts("includes")?,
         })
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Plan {
+pub struct SurveyPlan {
     pub player: String,
-    /// Of the personality's settings, and of the engine's source.
+    /// The hashes of the personality's settings and of the engine's source.
     pub hash: String,
     pub source: String,
     /// The limits, from the least.
@@ -135,18 +137,22 @@ pub struct Plan {
     pub book_hash: String,
     pub charges_speed: bool,
     pub shard: Option<Shard>,
-    /// Those that are in the games come first.
+    /// The rows, of which those in the games come first.
     pub rows: Vec<Row>,
     pub interactions: Vec<[RowIndex; 2]>,
 }
 
-impl Plan {
-    /// The indices of the rows that need a speed and have none.
-    pub fn untimed(&self, speeds: &Speeds) -> impl Iterator<Item = usize> {
-        let is_timed =
-            |row: &Row| self.charges_speed && matches!(row.role, Role::Played | Role::Speed);
-        let lacks = move |row: &Row| is_timed(row) && !speeds.contains_key(&row.name);
-        (0..self.rows.len()).filter(move |&row| lacks(&self.rows[row]))
+impl SurveyPlan {
+    /// The logarithm of the factor that a row puts on its player's nodes. `None` for a row that needs
+    /// a speed and has none.
+    pub fn log_speed(&self, row: &Row, speeds: &Speeds) -> Option<f64> {
+        match row.role {
+            RowRole::NodeDoubling => Some(2f64.ln()),
+            RowRole::Played | RowRole::Speed if self.charges_speed => {
+                Some(speeds.get(&row.name)?.log)
+            }
+            _ => Some(0.0),
+        }
     }
 
     pub fn identity(&self) -> Result<Identity, String> {
@@ -210,8 +216,14 @@ impl Plan {
             && named.all(|&row| usize::from(row) < played.len())
     }
 
-    pub fn mean_nodes(&self) -> u64 {
-        self.nodes.iter().sum::<u64>() / self.nodes.len() as u64
+    pub fn rows_of(&self, roles: &[RowRole]) -> impl Iterator<Item = usize> {
+        (0..self.rows.len()).filter(|&row| roles.contains(&self.rows[row].role))
+    }
+
+    pub fn interaction_names(&self) -> impl Iterator<Item = [&str; 2]> {
+        self.interactions
+            .iter()
+            .map(|pair| pair.map(|row| self.rows[usize::from(row)].name.as_str()))
     }
 
     /// The rows that are in the games.
@@ -219,23 +231,60 @@ impl Plan {
         &self.rows[..self.rows.iter().take_while(|row| row.role.is_in_games()).count()]
     }
 
-    /// What keeps the games of the two from being fitted together.
-    pub fn mismatch(&self, other: &Self) -> Option<&'static str> {
-        let differences = [
-            (self.hash != other.hash, "the personality"),
-            (self.source != other.source, "the engine's source"),
-            (self.nodes != other.nodes, "--nodes"),
-            (self.book_hash != other.book_hash, "the openings"),
-            (self.charges_speed != other.charges_speed, "--ignore-speed"),
-            (self.rows != other.rows || self.interactions != other.interactions, "the rows"),
-        ];
-        differences.into_iter().find(|(differs, _)| *differs).map(|(_, what)| what)
+    /// What keeps the games of a `later` plan from being fitted with these, in the user's words.
+    pub fn differences(&self, later: &Self) -> Vec<String> {
+        let flags = |plan: &Self| {
+            let nodes = Vec::from_iter(plan.nodes.iter().map(u64::to_string)).join(",");
+            let pairs = plan.interaction_names().map(|pair| format!("`{}`", pair.join(",")));
+            let pairs = Some(Vec::from_iter(pairs).join(" and ")).filter(|pairs| !pairs.is_empty());
+            [
+                ("the personality's hash", plan.hash.clone()),
+                (ENGINE_SOURCE, plan.source.clone()),
+                ("--nodes", nodes),
+                ("--ignore-speed", if plan.charges_speed { "not given" } else { "given" }.into()),
+                ("--pair", pairs.unwrap_or("not given".into())),
+            ]
+        };
+        let changed = flags(self).into_iter().zip(flags(later)).filter(|(then, now)| then != now);
+        let mut all = Vec::from_iter(
+            changed.map(|((flag, then), (_, now))| format!("{flag} was {then}, and is now {now}")),
+        );
+        if self.book_hash != later.book_hash {
+            all.push(format!(
+                "--book gave other openings: {} then, and {} now",
+                self.book, later.book
+            ));
+        }
+        all.extend(
+            self.rows_beyond(later).map(|names| format!("these rows are left out now: {names}")),
+        );
+        all.extend(later.rows_beyond(self).map(|names| format!("these rows are new: {names}")));
+        if all.is_empty() && self.rows != later.rows {
+            all.push("the same rows are chosen in another order, or by other flags".into());
+        }
+        all
+    }
+
+    /// The names of the changes that `other` lacks, if there are any.
+    fn rows_beyond(&self, other: &Self) -> Option<String> {
+        let is_own = |row: &&Row| {
+            row.role != RowRole::NodeDoubling
+                && other.rows.iter().all(|known| known.name != row.name)
+        };
+        let mut names = self.rows.iter().filter(is_own).map(|row| row.name.as_str());
+        let listed = Vec::from_iter(names.by_ref().take(MAX_LISTED)).join(", ");
+        match names.count() {
+            0 => (!listed.is_empty()).then_some(listed),
+            more => Some(format!("{listed} and {more} more")),
+        }
     }
 
     pub(super) fn layout(&self) -> Layout {
         let rows = self.played();
         let traits = |row: &Row| RowTraits {
-            family: rows.iter().position(|it| it.family == row.family && it.role != Role::Placebo),
+            family: rows
+                .iter()
+                .position(|other| other.family == row.family && other.role != RowRole::Placebo),
             conflicts: row.conflicts.clone(),
         };
         Layout { rows: rows.iter().map(traits).collect(), interactions: self.interactions.clone() }

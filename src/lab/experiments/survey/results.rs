@@ -7,7 +7,7 @@ use std::path::Path;
 use darkswitch::personality::Fingerprint;
 
 use super::model::{Pairs, Players, RowIndex};
-use super::plan::{Plan, Role};
+use super::plan::{RowRole, SurveyPlan};
 use crate::lab::store::read_lines;
 
 pub const PAIRS_FILE: &str = "pairs.txt";
@@ -16,7 +16,7 @@ pub struct PairResult {
     pub nodes: u64,
     /// The key of the opening's last position.
     pub opening: u64,
-    /// The first player's.
+    /// The first player's half points.
     pub half_points: u8,
     pub forfeits: u8,
     /// The median depth of the searches.
@@ -44,7 +44,7 @@ impl PairResult {
             let row = |text: &str| text.parse().ok().filter(|&row| usize::from(row) < rows);
             list.map(row)
                 .collect::<Option<Vec<RowIndex>>>()
-                .filter(|it| it.is_sorted_by(|a, b| a < b))
+                .filter(|rows| rows.is_sorted_by(|a, b| a < b))
         };
         let [nodes, opening, half_points, forfeits, depth, first, second] =
             line.split_whitespace().collect::<Vec<_>>().try_into().ok()?;
@@ -58,10 +58,11 @@ impl PairResult {
         })
     }
 
-    /// Equal for two pairs that must consist of the same games.
-    fn fingerprint(&self, plan: &Plan) -> Fingerprint {
+    /// A hash that is equal for two pairs that must consist of the same games.
+    fn fingerprint(&self, plan: &SurveyPlan) -> Fingerprint {
         let mut engines = self.players.each_ref().map(|rows| {
-            let real = rows.iter().filter(|&&it| plan.rows[usize::from(it)].role != Role::Placebo);
+            let real =
+                rows.iter().filter(|&&row| plan.rows[usize::from(row)].role != RowRole::Placebo);
             real.flat_map(|row| row.to_le_bytes()).collect::<Vec<u8>>()
         });
         engines.sort();
@@ -72,16 +73,16 @@ impl PairResult {
 
 /// The pairs at one limit.
 #[derive(Clone, Default)]
-pub struct Level {
-    /// Without repeats.
+pub struct LimitPairs {
+    /// The pairs that are no repeats.
     pub pairs: Pairs,
     pub depth_sum: f64,
 }
 
 pub struct Results {
-    /// In the order of the plan's limits.
-    pub levels: Vec<Level>,
-    /// In pairs, repeats included.
+    /// The pairs at each of the plan's limits.
+    pub by_limit: Vec<LimitPairs>,
+    /// The number of pairs, repeats included.
     pub played: u64,
     pub repeats: u64,
     pub forfeits: u64,
@@ -89,25 +90,25 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn new(plan: &Plan) -> Self {
-        let levels = vec![Level::default(); plan.nodes.len()];
-        Self { levels, played: 0, repeats: 0, forfeits: 0, seen: HashSet::new() }
+    pub fn new(plan: &SurveyPlan) -> Self {
+        let by_limit = vec![LimitPairs::default(); plan.nodes.len()];
+        Self { by_limit, played: 0, repeats: 0, forfeits: 0, seen: HashSet::new() }
     }
 
     /// Adds a folder's pairs until there are `most`, and returns the length of its whole lines.
-    pub fn add(&mut self, plan: &Plan, folder: &Path, most: u64) -> Result<u64, String> {
+    pub fn add(&mut self, plan: &SurveyPlan, folder: &Path, most: u64) -> Result<u64, String> {
         let rows = plan.played().len();
         read_lines(&folder.join(PAIRS_FILE), |line| {
             if self.played == most {
                 return Ok(());
             }
             let pair = PairResult::parse(line.text, rows).ok_or("it is not a pair's result")?;
-            let level = plan.nodes.iter().position(|&nodes| nodes == pair.nodes);
-            let level = &mut self.levels[level.ok_or("the survey has no such limit")?];
+            let limit = plan.nodes.iter().position(|&nodes| nodes == pair.nodes);
+            let limit = &mut self.by_limit[limit.ok_or("the survey has no such limit")?];
             self.played += 1;
             if self.seen.insert(pair.fingerprint(plan)) {
-                level.pairs.push(&pair.players, pair.half_points);
-                level.depth_sum += pair.depth;
+                limit.pairs.push(&pair.players, pair.half_points);
+                limit.depth_sum += pair.depth;
                 self.forfeits += u64::from(pair.forfeits);
             } else {
                 self.repeats += 1;

@@ -4,8 +4,8 @@ use darkswitch::personality::{Key, Kind, Modifier, Settings, Value};
 use darkswitch::uci::changeable_keys;
 
 use super::model::RowIndex;
-use super::plan::{Role, Row};
-use crate::lab::experiments::ablation::variants::{self, Axis, Change, Variant};
+use super::plan::{Row, RowRole};
+use crate::lab::experiments::variants::{self, ChangeKind, PlayerVariant, SweptKey};
 use crate::lab::games::pool::Options;
 
 const PLACEBOS: usize = 3;
@@ -15,7 +15,7 @@ const MAX_ROWS: usize = 500;
 const LEAST_STEP_PERCENT: i32 = 30;
 
 /// Every single change of `base`. Margins and scales go down, up, and back to their defaults.
-pub fn each_change(base: &Settings) -> Vec<Variant> {
+pub fn each_change(base: &Settings) -> Vec<PlayerVariant> {
     let mut all = variants::each_switch(base);
     all.retain(|variant| variant.overrides[0].0.tuning_step().is_none());
     for key in Key::all().filter(|key| base.why_idle(key).is_none()) {
@@ -30,7 +30,9 @@ pub fn each_change(base: &Settings) -> Vec<Variant> {
         let mut values = vec![(now - step).max(min), (now + step).min(max)];
         values.extend(((default - now).abs() > step).then_some(default));
         let values = values.into_iter().filter(|&value| value != now);
-        all.extend(values.filter_map(|it| single(base, Change::Step, key, &it.to_string()).ok()));
+        all.extend(
+            values.filter_map(|value| single(base, ChangeKind::Step, key, &value.to_string()).ok()),
+        );
     }
     all.sort_by_key(|variant| Key::all().position(|key| key == variant.overrides[0].0));
     all
@@ -38,21 +40,25 @@ pub fn each_change(base: &Settings) -> Vec<Variant> {
 
 fn single(
     base: &Settings,
-    change: Change,
+    change: ChangeKind,
     key: &'static Key,
     value: &str,
-) -> Result<Variant, String> {
+) -> Result<PlayerVariant, String> {
     let settings = base.with_overrides(&[(key.name, value)])?;
-    Ok(Variant { change, overrides: vec![(key, value.to_owned())], settings })
+    Ok(PlayerVariant { change, overrides: vec![(key, value.to_owned())], settings })
 }
 
 /// A row for each value but the base's own.
-pub fn along(base: &Settings, Axis { key, values }: &Axis) -> Result<Vec<Variant>, String> {
-    let all = values.iter().map(|value| single(base, Change::Sweep, key, value));
+pub fn along(
+    base: &Settings,
+    SweptKey { key, values }: &SweptKey,
+) -> Result<Vec<PlayerVariant>, String> {
+    let all = values.iter().map(|value| single(base, ChangeKind::Sweep, key, value));
     let mut all = all.collect::<Result<Vec<_>, _>>()?;
     all.retain(|variant| variant.settings.hash() != base.hash());
     if all.is_empty() {
-        let (name, value) = (base.name(), base.value(key));
+        let name = base.name();
+        let value = base.value(key);
         return Err(format!("{} would never vary: it is {value} in {name} already", key.name));
     }
     Ok(all)
@@ -61,17 +67,18 @@ pub fn along(base: &Settings, Axis { key, values }: &Axis) -> Result<Vec<Variant
 /// The rows, those that are played first, and the variant behind each that has one.
 pub fn build(
     base: &Settings,
-    mut variants: Vec<Variant>,
+    mut variants: Vec<PlayerVariant>,
     charges_speed: bool,
-) -> Result<(Vec<Row>, Vec<Option<Variant>>), String> {
+) -> Result<(Vec<Row>, Vec<Option<PlayerVariant>>), String> {
     let mut seen = std::collections::HashSet::new();
     variants.retain(|variant| seen.insert(variant.settings.hash()));
     if variants.len() > MAX_ROWS {
         return Err(format!("{} rows are more than the limit of {MAX_ROWS}", variants.len()));
     }
-    let (played, others): (Vec<_>, Vec<_>) =
-        variants.into_iter().partition(|it| role(base, it, charges_speed) == Role::Played);
-    let describe = |variant: &Variant| {
+    let (played, others): (Vec<_>, Vec<_>) = variants
+        .into_iter()
+        .partition(|variant| role(base, variant, charges_speed) == RowRole::Played);
+    let describe = |variant: &PlayerVariant| {
         let (key, value) = &variant.overrides[0];
         let conflicts = (0..).zip(&played).filter(|(_, other)| clash(base, variant, other));
         let role = role(base, variant, charges_speed);
@@ -86,39 +93,39 @@ pub fn build(
             value: value.clone(),
             numbers: number(base).zip(number(&variant.settings)).map(Into::into),
             family: key.group().family.to_owned(),
-            conflicts: conflicts.filter(|_| role == Role::Played).map(|(row, _)| row).collect(),
-            includes: variant.casualties(base).into_iter().map(str::to_owned).collect(),
+            conflicts: conflicts.filter(|_| role == RowRole::Played).map(|(row, _)| row).collect(),
+            dependents: variant.dependents(base).into_iter().map(str::to_owned).collect(),
             role,
         }
     };
-    let checks = (1..=PLACEBOS).map(Row::placebo).chain(charges_speed.then(Row::yardstick));
-    let described = |variant: &Variant| (describe(variant), Some(variant.clone()));
-    let rows = played.iter().map(described).chain(checks.map(|row| (row, None)));
+    let controls = (1..=PLACEBOS).map(Row::placebo).chain(charges_speed.then(Row::node_doubling));
+    let described = |variant: &PlayerVariant| (describe(variant), Some(variant.clone()));
+    let rows = played.iter().map(described).chain(controls.map(|row| (row, None)));
     Ok(rows.chain(others.iter().map(described)).unzip())
 }
 
-fn role(base: &Settings, variant: &Variant, charges_speed: bool) -> Role {
+fn role(base: &Settings, variant: &PlayerVariant, charges_speed: bool) -> RowRole {
     let only = |modifiers| variant.differs_only_in(base, modifiers);
     let is_changeable = |key: &Key| changeable_keys().any(|other| other == key);
     let group = variant.overrides[0].0.group();
     let powerless =
         |settings: &Settings| !settings.is_on(group) || settings.why_powerless(group).is_some();
     if powerless(base) && powerless(&variant.settings) {
-        Role::Powerless
+        RowRole::Powerless
     } else if only(&[Modifier::ClockOnly]) {
-        Role::Clock
+        RowRole::Clock
     } else if only(&[Modifier::SpeedOnly]) {
-        if charges_speed { Role::Speed } else { Role::IgnoredSpeed }
-    } else if base.diff(&variant.settings).iter().all(|it| is_changeable(it.key)) {
-        Role::Played
+        if charges_speed { RowRole::Speed } else { RowRole::IgnoredSpeed }
+    } else if base.diff(&variant.settings).iter().all(|difference| is_changeable(difference.key)) {
+        RowRole::Played
     } else {
-        Role::Structural
+        RowRole::Structural
     }
 }
 
 /// Whether one change would undo the other, or leave it with no effect.
-fn clash(base: &Settings, one: &Variant, other: &Variant) -> bool {
-    let idles = |variant: &Variant, victim: &Variant| {
+fn clash(base: &Settings, one: &PlayerVariant, other: &PlayerVariant) -> bool {
+    let idles = |variant: &PlayerVariant, victim: &PlayerVariant| {
         let key = victim.overrides[0].0;
         // Naming a key of a heuristic that is off turns that on.
         let key = key.group().switch().filter(|_| !base.is_on(key.group())).unwrap_or(key);
@@ -128,9 +135,11 @@ fn clash(base: &Settings, one: &Variant, other: &Variant) -> bool {
 }
 
 /// The UCI options that turn the base's live twin into `variant`.
-pub fn options(base: &Settings, variant: &Variant) -> Options {
+pub fn options(base: &Settings, variant: &PlayerVariant) -> Options {
     let differences = base.diff(&variant.settings).into_iter();
-    differences.filter_map(|it| Some((it.key.name.to_owned(), it.right?.to_string()))).collect()
+    differences
+        .filter_map(|change| Some((change.key.name.to_owned(), change.right?.to_string())))
+        .collect()
 }
 
 /// The played row that `name` means: its label, or else the one row of a table or key.
@@ -138,8 +147,8 @@ pub fn find(rows: &[Row], name: &str) -> Result<RowIndex, String> {
     let named = |test: &dyn Fn(&Row) -> bool| -> Vec<RowIndex> {
         (0..)
             .zip(rows)
-            .filter(|(_, row)| row.role == Role::Played && test(row))
-            .map(|it| it.0)
+            .filter(|(_, row)| row.role == RowRole::Played && test(row))
+            .map(|(index, _)| index)
             .collect()
     };
     let switch = format!("{name}.enabled");

@@ -1,127 +1,135 @@
 //! Playing a survey's games, stage by stage.
 
 use std::ops::ControlFlow;
-use std::path::Path;
-use std::time::Duration;
+use std::path::PathBuf;
 
-use darkswitch::chess::{Color, Rng};
+use darkswitch::chess::Rng;
 
-use super::model::{Design, Fit, RowIndex, median, stage_of};
-use super::plan::{Plan, Role, YARDSTICK_FACTOR};
+use super::forecast::{Forecast, PAIRS_BEFORE_REHEARSAL};
+use super::model::{Design, Fit, median, stage_of};
+use super::plan::{RowRole, SurveyPlan};
 use super::results::{PAIRS_FILE, PairResult, Results};
-use super::speeds::{self, SPEEDS_FILE};
-use crate::lab::experiments::bench::{Contender, Race};
+use super::rows;
+use super::speeds::{SPEEDS_FILE, Speeds};
+use crate::lab::experiments::against_base::{PLIES_PER_GAME, charged};
+use crate::lab::experiments::variants::PlayerVariant;
 use crate::lab::games::openings::Openings;
-use crate::lab::games::pgn::Outcome;
+use crate::lab::games::player::BasePlayer;
 use crate::lab::games::pool::{Entrant, Options, Pool, Side, Worker};
-use crate::lab::games::process::interrupt;
-use crate::lab::games::referee::{Limits, Referee};
+use crate::lab::games::process::{CHESS960, interrupt};
+use crate::lab::games::referee::Limits;
+use crate::lab::output::text::duration;
+use crate::lab::output::{Progress, note};
 use crate::lab::store::Folder;
 
-/// For the forecast: an adjudicated game's length, the error that one pair gives a row, and how
-/// many times that a survey needs until its last row is resolved.
-const PLIES_PER_GAME: f64 = 125.0;
-const ERROR_OF_ONE_PAIR: f64 = 450.0;
-const STRAGGLERS: f64 = 5.0;
-const PROBE_NODES: u64 = 400_000;
+/// Before any game, a survey is taken to need this many pairs for errors of one Elo.
+const PAIRS_FOR_ONE_ELO: f64 = 1e6;
 
 /// A survey ends at whichever comes first.
 #[derive(Clone, Copy, Debug)]
 pub struct Goal {
-    /// Over all shards and limits.
+    /// The games of all shards and limits together.
     pub games: Option<u64>,
     pub error: Option<f64>,
 }
 
-pub struct Survey<'a> {
-    pub plan: &'a Plan,
-    pub folder: &'a Folder,
-    pub openings: &'a Openings,
-    /// For each row in the games, the options that give the twin that row.
-    pub options: Vec<Options>,
+pub struct Survey {
+    pub base: BasePlayer,
+    pub plan: SurveyPlan,
+    /// The variant behind each row of the plan. A control has none.
+    pub variants: Vec<Option<PlayerVariant>>,
+    pub openings: Openings,
+    pub goal: Goal,
 }
 
-impl Survey<'_> {
-    fn results(&self, most: u64) -> Result<(Results, u64), String> {
-        let mut results = Results::new(self.plan);
-        let length = results.add(self.plan, self.folder.path(), most)?;
-        Ok((results, length))
+/// What a row does to a player that has it.
+struct Handicap {
+    options: Options,
+    /// The logarithm of the factor on the player's nodes.
+    log_speed: f64,
+}
+
+impl Survey {
+    /// Roughly the nodes that this shard's games will search.
+    pub fn nodes_expected(&self) -> f64 {
+        let limits = &self.plan.nodes;
+        let for_error = self.goal.error.map_or(f64::MAX, |error| PAIRS_FOR_ONE_ELO / error.powi(2));
+        let pairs_each = for_error.min(self.pairs_allowed() as f64 / limits.len() as f64);
+        2.0 * pairs_each * PLIES_PER_GAME * limits.iter().sum::<u64>() as f64
     }
 
-    pub fn games_played(&self) -> Result<u64, String> {
-        Ok(2 * self.results(u64::MAX)?.0.played)
+    fn pairs_allowed(&self) -> u64 {
+        let shard = self.plan.shard.unwrap_or_default();
+        self.goal.games.map_or(u64::MAX, |games| shard.share(games.div_ceil(2)))
     }
 
-    /// This shard's part of the games, or an estimate of it if only the error is set.
-    pub fn games_expected(&self, goal: Goal) -> u64 {
-        let for_error = goal.error.map(|error| {
-            let crowding = (self.plan.played().len() as f64 / 80.0).max(1.0);
-            let pairs = STRAGGLERS * crowding * (ERROR_OF_ONE_PAIR / error).powi(2);
-            2 * pairs as u64 * self.plan.nodes.len() as u64
-        });
-        for_error.unwrap_or(u64::MAX).min(self.pairs_allowed(goal).saturating_mul(2))
-    }
-
-    pub fn nodes_expected(&self, goal: Goal) -> f64 {
-        self.games_expected(goal) as f64 * PLIES_PER_GAME * self.plan.mean_nodes() as f64
-    }
-
-    fn pairs_allowed(&self, goal: Goal) -> u64 {
-        goal.games
-            .map_or(u64::MAX, |games| self.plan.shard.unwrap_or_default().share(games.div_ceil(2)))
-    }
-
-    /// The processor time of a game, from a few of the twin's searches.
-    pub fn time_per_game(&self, twin: &Path) -> Result<Duration, String> {
-        let contenders = [Contender { name: self.plan.player.clone(), binary: twin.to_owned() }];
-        let nodes = self.plan.mean_nodes();
-        let mut race = Race::new(&contenders, Vec::new())?;
-        race.positions.truncate(8);
-        race.go.nodes = Some(nodes.min(PROBE_NODES / 8));
-        let speed = race.run(&contenders, drop)?[0].nodes_per_second();
-        Ok(Duration::try_from_secs_f64(PLIES_PER_GAME * nodes as f64 / speed).unwrap_or_default())
-    }
-
-    /// Plays until `goal` is met. `progress` hears the games so far, a status and any warnings.
-    pub fn play(
-        &self,
-        twin: Entrant,
-        goal: Goal,
-        jobs: usize,
-        mut progress: impl FnMut(u64, &str, Vec<String>),
-    ) -> Result<(), String> {
-        let (layout, levels) = (self.plan.layout(), self.plan.nodes.len() as u64);
-        let (log_speeds, entrants) = (self.log_speeds()?, [twin.clone(), twin]);
+    /// Plays the pairs that the folder lacks with the base's live twin, until the goal is met.
+    pub fn play(&self, folder: &Folder, twin: PathBuf, jobs: usize) -> Result<(), String> {
+        let Self { plan, goal, .. } = self;
+        let layout = plan.layout();
+        let limits = plan.nodes.len() as u64;
+        let handicaps = self.handicaps(&Speeds::read(folder.path())?)?;
+        let mut twin = Entrant::new(&self.base.player(), twin, Limits::default())?;
+        if self.openings.is_chess960() {
+            twin.set_option(CHESS960, "true");
+        }
+        let entrants = [twin.clone(), twin];
         let mut pool = Pool::new(&entrants, jobs, None);
-        let (Results { played: mut done, .. }, length) = self.results(u64::MAX)?;
-        let mut log = self.folder.log(PAIRS_FILE, length)?;
-        while done < self.pairs_allowed(goal) && !interrupt::requested() {
-            let stage = stage_of(done / levels);
-            let earlier = self.results(stage.start * levels)?.0.levels;
-            let fits: Vec<Fit> = earlier.iter().map(|it| Fit::new(&layout, &it.pairs)).collect();
-            let meets = |error| {
-                fits.iter().all(|fit| (0..layout.rows.len()).all(|row| fit.is_resolved(row, error)))
-            };
-            if goal.error.is_some_and(meets) {
+        let mut stored = Results::new(plan);
+        let mut log = folder.log(PAIRS_FILE, stored.add(plan, folder.path(), u64::MAX)?)?;
+        let mut done = stored.played;
+        if done > 0 {
+            note!("Resuming after {} games", 2 * done);
+        }
+        let rows = plan.played().len();
+        let first_pairs = PAIRS_BEFORE_REHEARSAL * rows as u64 * limits;
+        if goal.error.is_some() && (done..self.pairs_allowed()).contains(&first_pairs) {
+            note!("{rows} rows; the first {} games will show how many are needed", 2 * first_pairs);
+        }
+        let mut progress = Progress::new("games", None).resumed_at(2 * done);
+        let mut forecast = Forecast::new(done, jobs);
+        while done < self.pairs_allowed() && !interrupt::requested() {
+            let stage = stage_of(done / limits);
+            let mut earlier = Results::new(plan);
+            earlier.add(plan, folder.path(), stage.start * limits)?;
+            let pairs = || earlier.by_limit.iter().map(|limit| &limit.pairs);
+            let fits = Vec::from_iter(pairs().map(|pairs| Fit::new(&layout, pairs)));
+            if goal.error.is_some_and(|error| fits.iter().all(|fit| fit.is_finished(error))) {
                 break;
-            } else if goal.games.is_none() && self.is_exhausted(stage.start * levels)? {
+            } else if goal.games.is_none() && 10 * earlier.repeats > 9 * earlier.played {
                 return Err("nearly all new games repeat earlier ones, so the error cannot fall \
                             further; use a larger book"
                     .into());
             }
-            let designs: Vec<Design> = earlier
-                .iter()
-                .map(|level| Design::after(&layout, &level.pairs, goal.error))
-                .collect();
+            let due = (stage.end * limits).min(self.pairs_allowed());
+            let expected = match goal.error.filter(|_| self.pairs_allowed() > first_pairs) {
+                None => Some(self.pairs_allowed()),
+                Some(_) if earlier.played < first_pairs => None,
+                Some(error) => Some(
+                    forecast.pairs_for(error, &layout, &earlier, due).min(self.pairs_allowed()),
+                ),
+            };
+            progress.set_total(expected.map(|pairs| 2 * pairs));
+            let designs =
+                Vec::from_iter(pairs().map(|pairs| Design::after(&layout, pairs, goal.error)));
             let status = self.status(&fits);
             let play = |worker: &mut Worker, index: u64| {
-                self.play_pair(worker, &designs[(index % levels) as usize], &log_speeds, index)
+                self.play_pair(worker, &designs[(index % limits) as usize], &handicaps, index)
             };
-            let tasks = done..(stage.end * levels).min(self.pairs_allowed(goal));
-            pool.run(tasks, play, |(result, forfeits), warnings| {
+            pool.run(done..due, play, |(result, forfeits), warnings| {
                 log.append(result.to_string())?;
                 done += 1;
-                progress(2 * done, &status, [warnings, forfeits].concat());
+                progress.warn([warnings, forfeits].concat());
+                let news =
+                    expected.and_then(|all| forecast.news(done, all, forecast.started.elapsed()));
+                if let Some((games, time)) = news {
+                    let roughly = if goal.error.is_some() { "roughly " } else { "" };
+                    progress.note(&format!(
+                        "{rows} rows; {roughly}{games} games to play, which will take about {}",
+                        duration(time)
+                    ));
+                }
+                progress.advance(2, &status);
                 Ok(ControlFlow::Continue(()))
             })?;
         }
@@ -130,29 +138,21 @@ impl Survey<'_> {
 
     /// The median error as the report gives it: of the real changes, at the greatest limit.
     fn status(&self, fits: &[Fit]) -> String {
-        let rows = self.plan.played().iter().enumerate();
-        let changes = rows.filter(|(_, row)| row.role == Role::Played);
-        median(changes.filter_map(|(index, _)| Some(fits.last()?.effect(index).ok()?.error)))
+        let error = |row| Some(fits.last()?.effect(row).ok()?.error);
+        median(self.plan.rows_of(&[RowRole::Played]).filter_map(error))
             .map_or(String::new(), |error| format!("median error {error:.0} Elo"))
     }
 
-    /// Whether the book has too few openings for the rows to give any more new games.
-    fn is_exhausted(&self, pairs: u64) -> Result<bool, String> {
-        Ok(10 * self.results(pairs)?.0.repeats > 9 * pairs)
-    }
-
-    /// For each row in the games, the logarithm of the factor on its player's nodes.
-    fn log_speeds(&self) -> Result<Vec<f64>, String> {
-        let speeds = speeds::read(self.folder.path())?.0;
-        let of_row = |row: &super::plan::Row| match row.role {
-            Role::Yardstick => Ok(YARDSTICK_FACTOR.ln()),
-            Role::Played if self.plan.charges_speed => {
-                let missing = || format!("{SPEEDS_FILE} has no speed for {}", row.name);
-                speeds.get(&row.name).map(|speed| speed.log).ok_or_else(missing)
-            }
-            _ => Ok(0.0),
+    /// The handicap of each row in the games.
+    fn handicaps(&self, speeds: &Speeds) -> Result<Vec<Handicap>, String> {
+        let handicap = |(row, variant): (_, &Option<PlayerVariant>)| {
+            let options =
+                variant.iter().flat_map(|variant| rows::options(&self.base.settings, variant));
+            let log_speed = self.plan.log_speed(row, speeds);
+            let missing = || format!("{SPEEDS_FILE} has no speed for {}", row.name);
+            Ok(Handicap { options: options.collect(), log_speed: log_speed.ok_or_else(missing)? })
         };
-        self.plan.played().iter().map(of_row).collect()
+        self.plan.played().iter().zip(&self.variants).map(handicap).collect()
     }
 
     /// Also returns a warning for each forfeit.
@@ -160,43 +160,33 @@ impl Survey<'_> {
         &self,
         worker: &mut Worker,
         design: &Design,
-        log_speeds: &[f64],
+        handicaps: &[Handicap],
         index: u64,
     ) -> Result<(PairResult, Vec<String>), String> {
-        let Plan { nodes, seed, shard, .. } = self.plan;
+        let SurveyPlan { nodes, seed, shard, .. } = &self.plan;
         let number = shard.unwrap_or_default().task(index);
-        let (nodes, rng) = (nodes[index as usize % nodes.len()], &mut Rng::stream(!seed, number));
-        let (players, opening) = (design.draw(rng), self.openings.get(number));
-        let rows = |player: usize| players[player].iter().map(|&row: &RowIndex| usize::from(row));
+        let nodes = nodes[index as usize % nodes.len()];
+        let mut rng = Rng::stream(!seed, number);
+        let players = design.draw(&mut rng);
+        let rows = |player: usize| players[player].iter().map(|&row| &handicaps[usize::from(row)]);
         let options: [Options; 2] =
-            [0, 1].map(|player| rows(player).flat_map(|row| self.options[row].clone()).collect());
+            [0, 1].map(|player| rows(player).flat_map(|row| row.options.clone()).collect());
         let side = |entrant: usize| {
-            let nodes = speeds::charged(nodes, rows(entrant).map(|row| log_speeds[row]).sum());
             let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+            let limits = charged(limits, rows(entrant).map(|row| row.log_speed).sum());
             Side { entrant, limits, options: &options[entrant] }
         };
-        let (mut half_points, mut depths, mut forfeits) = (0, Vec::new(), Vec::new());
-        for (first, sides) in [(Color::White, [0, 1]), (Color::Black, [1, 0])] {
-            let (referee, luck) = (Referee::adjudicating(), rng.next_u64());
-            let (sheet, conclusion) =
-                worker.play(&referee, sides.map(side), opening.clone(), luck)?;
-            half_points += match conclusion.outcome() {
-                Outcome::Win(winner) => 2 * u8::from(winner == first),
-                _ => 1,
-            };
-            depths.extend(sheet.depths.iter().copied().map(f64::from));
-            let game = 2 * number + 1 + first.index() as u64;
-            forfeits.extend(conclusion.forfeit_warning([&self.plan.player; 2], game));
-        }
-        let (opening, depth) = (opening.position().key(), median(depths).unwrap_or(0.0));
+        let opening = self.openings.get(number);
+        let luck = [rng.next_u64(), rng.next_u64()];
+        let pair = worker.play_pair([0, 1].map(side), &opening, number, luck)?;
         let result = PairResult {
             nodes,
-            opening,
-            half_points,
-            forfeits: forfeits.len() as u8,
-            depth,
+            opening: opening.position().key(),
+            half_points: pair.half_points,
+            forfeits: pair.forfeits.len() as u8,
+            depth: median(pair.depths.into_iter().map(f64::from)).unwrap_or(0.0),
             players,
         };
-        Ok((result, forfeits))
+        Ok((result, pair.forfeits))
     }
 }

@@ -1,8 +1,8 @@
 use darkswitch::personality::Settings;
 
-use super::plan::{Plan, Role, Row};
+use super::plan::{Row, RowRole, SurveyPlan};
 use super::rows;
-use crate::lab::experiments::ablation::variants::Axis;
+use crate::lab::experiments::variants::SweptKey;
 
 fn rows_of(player: &str, charges_speed: bool) -> Vec<Row> {
     let base = Settings::shipped(player).unwrap();
@@ -17,16 +17,16 @@ fn index(rows: &[Row], name: &str) -> u16 {
 fn each_change_gets_the_role_that_can_measure_it() {
     let rows = rows_of("darkthought", true);
     for (name, role) in [
-        ("null_move off", Role::Played),
-        ("late_move_reductions on", Role::Played),
-        ("search.algorithm=alpha-beta", Role::Played),
-        ("futility.margin=180", Role::Played),
-        ("storage.board=stacked", Role::Speed),
-        ("history.variant=from-to", Role::Structural),
-        ("time_extension off", Role::Clock),
-        ("history_pruning on", Role::Powerless),
-        ("placebo 1", Role::Placebo),
-        ("twice the nodes", Role::Yardstick),
+        ("null_move off", RowRole::Played),
+        ("late_move_reductions on", RowRole::Played),
+        ("search.algorithm=alpha-beta", RowRole::Played),
+        ("futility.margin=180", RowRole::Played),
+        ("storage.board=stacked", RowRole::Speed),
+        ("history.variant=from-to", RowRole::Structural),
+        ("time_extension off", RowRole::Clock),
+        ("history_pruning on", RowRole::Powerless),
+        ("placebo 1", RowRole::Placebo),
+        ("twice the nodes", RowRole::NodeDoubling),
     ] {
         assert_eq!(rows[usize::from(index(&rows, name))].role, role, "{name}");
     }
@@ -43,14 +43,15 @@ fn a_player_never_has_a_change_that_another_makes_idle() {
     );
     assert!(clash("null_move.reduction=1", "null_move.reduction=3"));
     assert!(!clash("null_move off", "killers off") && !clash("razoring on", "mate_threat on"));
-    assert_eq!(rows[usize::from(index(&rows, "null_move off"))].includes, ["deep_search"]);
+    assert_eq!(rows[usize::from(index(&rows, "null_move off"))].dependents, ["deep_search"]);
 }
 
 #[test]
 fn the_twins_options_make_exactly_the_variant() {
     let base = Settings::shipped("flagship").unwrap();
     let mut variants = rows::each_change(&base);
-    variants.extend(rows::along(&base, &Axis::parse("razoring.margin=500,975").unwrap()).unwrap());
+    variants
+        .extend(rows::along(&base, &SweptKey::parse("razoring.margin=500,975").unwrap()).unwrap());
     for variant in variants {
         let mut twin = base.clone();
         rows::options(&base, &variant)
@@ -63,7 +64,7 @@ fn the_twins_options_make_exactly_the_variant() {
 #[test]
 fn a_value_that_the_base_has_already_is_no_row() {
     let (base, axis) =
-        (Settings::shipped("darkthought").unwrap(), |text| Axis::parse(text).unwrap());
+        (Settings::shipped("darkthought").unwrap(), |text| SweptKey::parse(text).unwrap());
     assert_eq!(rows::along(&base, &axis("null_move.reduction=2,3")).unwrap().len(), 1);
     assert!(rows::along(&base, &axis("null_move.reduction=2")).unwrap_err().contains("never vary"));
 }
@@ -74,7 +75,7 @@ fn a_plan_reads_back_from_its_file() {
     let (hash, source, book, book_hash) = (text(), text(), text(), text());
     let (rows, interactions, nodes) = (rows_of("flagship", true), vec![[1, 2]], vec![10, 20]);
     let (seed, charges_speed, shard) = (u64::MAX, true, "2/3".parse().ok());
-    let plan = Plan {
+    let plan = SurveyPlan {
         player,
         hash,
         source,
@@ -87,5 +88,5 @@ fn a_plan_reads_back_from_its_file() {
         rows,
         interactions,
     };
-    assert_eq!(Plan::from_fields(plan.identity().unwrap().fields()), Some(plan));
+    assert_eq!(SurveyPlan::from_fields(plan.identity().unwrap().fields()), Some(plan));
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use darkswitch::chess::{Color, Game};
 
 use super::{Entrant, Options};
+use crate::lab::games::pgn::Outcome;
 use crate::lab::games::process::{Engine, EngineError, interrupt};
 use crate::lab::games::referee::{Conclusion, Fault, GameRecord, Limits, Referee};
 
@@ -27,6 +28,17 @@ pub struct Side<'a> {
     pub limits: Limits,
     /// For this game alone, on top of the entrant's own.
     pub options: &'a [(String, String)],
+}
+
+/// Two games from one opening, with adjudication.
+#[derive(Default)]
+pub struct PlayedPair {
+    /// The first side's half points, from 0 to 4.
+    pub half_points: u8,
+    /// The depth of each search.
+    pub depths: Vec<u32>,
+    /// A warning for each forfeit.
+    pub forfeits: Vec<String>,
 }
 
 /// Of several warnings with one subject, only the first is shown.
@@ -162,6 +174,32 @@ impl<'a> Worker<'a> {
             .for_each(|text| self.warn(text));
         self.review(players, &mut sheet, &conclusion)?;
         Ok((sheet, conclusion))
+    }
+
+    /// Plays the pair of games with this `number`, counted from 0: the first side is White, and then
+    /// Black. Each game has its own luck.
+    pub fn play_pair(
+        &mut self,
+        mut sides: [Side; 2],
+        opening: &Game,
+        number: u64,
+        luck: [u64; 2],
+    ) -> Result<PlayedPair, String> {
+        let mut pair = PlayedPair::default();
+        for (first, luck) in Color::ALL.into_iter().zip(luck) {
+            let (sheet, conclusion) =
+                self.play(&Referee::adjudicating(), sides, opening.clone(), luck)?;
+            pair.half_points += match conclusion.outcome() {
+                Outcome::Win(winner) => 2 * u8::from(winner == first),
+                _ => 1,
+            };
+            pair.depths.extend(sheet.depths);
+            let names = sides.map(|side| self.entrants[side.entrant].name.as_str());
+            let game = 2 * number + 1 + first.index() as u64;
+            pair.forfeits.extend(conclusion.forfeit_warning(names, game));
+            sides.reverse();
+        }
+        Ok(pair)
     }
 
     /// Deals with whatever the engines did wrong in a game.

@@ -3,18 +3,17 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use darkswitch::chess::{Color, Rng};
+use darkswitch::chess::Rng;
 use darkswitch::personality::{Fingerprint, Settings};
 
 use super::TunableKeys;
 use super::journal;
 use super::schedule::{Parameter, Schedule};
 use crate::lab::games::openings::Openings;
-use crate::lab::games::pgn::Outcome;
 use crate::lab::games::player::BasePlayer;
 use crate::lab::games::pool::{Entrant, Options, Pool, Side, Worker};
 use crate::lab::games::process::{CHESS960, interrupt};
-use crate::lab::games::referee::{Limits, Referee};
+use crate::lab::games::referee::Limits;
 use crate::lab::output::Progress;
 use crate::lab::store::{Folder, Identity, Kind, Log};
 
@@ -82,29 +81,6 @@ impl SpsaPlan {
         let names = self.parameters.iter().map(|parameter| parameter.name.to_owned());
         names.zip(values.iter().map(i32::to_string)).collect()
     }
-
-    /// The first side's wins less its losses, and a warning for each forfeit.
-    fn play_pair(
-        &self,
-        worker: &mut Worker,
-        probes: &[Options; 2],
-        pair: u64,
-    ) -> Result<(i32, Vec<String>), String> {
-        let side =
-            |entrant: usize| Side { entrant, limits: self.limits, options: &probes[entrant] };
-        let luck = Rng::stream(self.seed, pair).next_u64();
-        let (mut lead, mut forfeits) = (0, Vec::new());
-        for (first, sides) in [(Color::White, [0, 1]), (Color::Black, [1, 0])] {
-            let (referee, opening) = (Referee::adjudicating(), self.openings.get(pair));
-            let (_, conclusion) = worker.play(&referee, sides.map(side), opening, luck)?;
-            if let Outcome::Win(winner) = conclusion.outcome() {
-                lead += if winner == first { 1 } else { -1 };
-            }
-            let number = 2 * pair + 1 + first.index() as u64;
-            forfeits.extend(conclusion.forfeit_warning([self.base.settings.name(); 2], number));
-        }
-        Ok((lead, forfeits))
-    }
 }
 
 pub struct SpsaRun<'a> {
@@ -162,11 +138,15 @@ impl<'a> SpsaRun<'a> {
             let probes = self.schedule.probes().map(|values| plan.options(&values));
             let mut games = self.games_played();
             let mut lead = 0;
-            let play = |worker: &mut Worker, pair| plan.play_pair(worker, &probes, pair);
-            pool.run(games / 2..games / 2 + plan.pairs, play, |(result, forfeits), warnings| {
-                lead += result;
+            let side = |entrant| Side { entrant, limits: plan.limits, options: &probes[entrant] };
+            let play = |worker: &mut Worker, pair| {
+                let luck = Rng::stream(plan.seed, pair).next_u64();
+                worker.play_pair([0, 1].map(side), &plan.openings.get(pair), pair, [luck; 2])
+            };
+            pool.run(games / 2..games / 2 + plan.pairs, play, |pair, warnings| {
+                lead += i32::from(pair.half_points) - 2;
                 games += 2;
-                progress.warn([warnings, forfeits].concat());
+                progress.warn([warnings, pair.forfeits].concat());
                 progress.update(games, "");
                 Ok(ControlFlow::Continue(()))
             })?;

@@ -27,6 +27,11 @@ impl Axis {
         Self { low: low - room, high: high + room, logarithmic }
     }
 
+    /// The two ends of a scale that is not logarithmic.
+    pub fn span(&self) -> [f64; 2] {
+        [self.low, self.high]
+    }
+
     /// From 0 at the low end to 100 at the high one.
     pub fn place(&self, value: f64) -> f64 {
         let value = if self.logarithmic { value.log10() } else { value };

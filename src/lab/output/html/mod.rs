@@ -3,15 +3,16 @@
 //! Every string that these functions take is plain text. Only [`Html`] is markup.
 
 mod axis;
+mod bars;
 mod curves;
-mod marks;
+mod forest;
 #[cfg(test)]
 mod tests;
 mod viewer;
 
-pub use axis::Axis;
+pub use bars::{Bar, bars};
 pub use curves::{Plot, Point, Series, curves};
-pub use marks::{Bar, Interval, bars, intervals};
+pub use forest::{Forest, Interval, Panel};
 pub use viewer::{Step, game_viewer, viewer_code};
 
 const STYLE: &str = include_str!("style.css");
@@ -19,13 +20,6 @@ const STYLE: &str = include_str!("style.css");
 /// A finished piece of markup.
 #[derive(Clone)]
 pub struct Html(String);
-
-impl Html {
-    /// A drawing made elsewhere, whose text is already escaped.
-    pub fn image(svg: String) -> Html {
-        Html(format!("<div class=\"scroll image\">{svg}</div>"))
-    }
-}
 
 /// Text as it may stand in an element or a quoted attribute, of HTML or XML.
 pub fn escape(text: &str) -> String {

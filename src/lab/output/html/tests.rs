@@ -27,8 +27,8 @@ fn text_stays_text_and_places_stay_finite() {
     page.figure(tiles(&[Tile { label: text(), value: text(), note: text() }]));
     page.section(HOSTILE, HOSTILE).table(Table::new([HOSTILE; 2]).with_rows([[HOSTILE; 2]]));
     page.figure(bars(&[Bar { label: text(), value: 0.0, text: text() }]));
-    let interval = Interval { label: text(), value: 0.0, low: 0.0, high: 0.0, text: text() };
-    page.figure(intervals(HOSTILE, &[interval]));
+    let forest = Forest::of_elo([(text(), Interval::around(0.0, 0.0, text()))]);
+    page.figure(forest.html()).figure(Html(forest.svg(HOSTILE, HOSTILE)));
     let series = |y| Series { name: text(), points: vec![Point { x: 0.0, y, range: None }] };
     page.figure(curves(&Plot {
         x_label: text(),

@@ -1,7 +1,7 @@
 //! Which rows each player has.
 //!
-//! A row is measured in the company of its player's other changes, and large effects depend on
-//! their company most. So there are two kinds of player. An ordinary one has many small changes. A
+//! A row is measured together with its player's other changes, and large effects interact with
+//! those most. So there are two kinds of player. An ordinary one has many small changes. A
 //! focused one has a single large change, or a pair under test, and few others.
 
 use super::fit::rough_effects;
@@ -21,11 +21,11 @@ const RETIRED: f64 = 0.1;
 /// The mean number of changes in an ordinary player, and their summed sizes in Elo, at most.
 const MAX_CHANGES: f64 = 24.0;
 const MAX_LOAD: f64 = 115.0;
-/// After this many pairs the load falls slowly, so that the doubt about the company keeps step
+/// After this many pairs the load falls slowly, so that the doubt about interactions keeps step
 /// with the noise.
 const FULL_LOAD_PAIRS: f64 = 2000.0;
 /// A focused player has this part of an ordinary one's small changes.
-const FOCUSED_COMPANY: f64 = 0.5;
+const FOCUSED_LOAD: f64 = 0.5;
 /// The claim of a small row on the players, where that of a large row is 1.
 const SMALL_CLAIM: f64 = 1.2;
 /// An interaction compares players with both rows, with either and with neither. The first three
@@ -95,8 +95,7 @@ impl<'a> Design<'a> {
         if players[0] == players[1] {
             players[rng.below(2)].clear();
         }
-        let company =
-            players.each_ref().map(|rows| if rows.is_empty() { 1.0 } else { FOCUSED_COMPANY });
+        let loads = players.each_ref().map(|rows| if rows.is_empty() { 1.0 } else { FOCUSED_LOAD });
         let mut order: Vec<RowIndex> = (0..self.shares.len() as RowIndex).collect();
         rng.shuffle(&mut order);
         for row in order {
@@ -104,7 +103,7 @@ impl<'a> Design<'a> {
             let side = usize::from(lot >= 0.5);
             let conflicts = &self.layout.rows[usize::from(row)].conflicts;
             let fits = |other: &RowIndex| *other != row && !conflicts.contains(other);
-            if lot % 0.5 < share * company[side] && players[side].iter().all(fits) {
+            if lot % 0.5 < share * loads[side] && players[side].iter().all(fits) {
                 players[side].push(row);
             }
         }

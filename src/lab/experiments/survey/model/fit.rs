@@ -11,11 +11,14 @@
 //! and only a pair that the user names, or that the residuals single out, gets one of its own. The
 //! drifts are shrunk towards zero, and what remains unknown of them widens the errors.
 
+use std::f64::consts::LN_10;
+use std::fmt;
+
 use super::matrix::{Cholesky, Matrix, Sparse};
 use super::pairs::{Pair, Pairs};
 use super::{Layout, RowIndex, discoveries, shrink};
-use crate::lab::games::stats::Z_95;
-use std::f64::consts::LN_10;
+use crate::lab::games::stats::{Estimate, Z_95};
+use crate::lab::output::text::tidy;
 
 /// Log-odds per Elo.
 const SLOPE: f64 = LN_10 / 400.0;
@@ -28,7 +31,7 @@ const EFFECT_PRIOR: f64 = 500.0;
 /// their product, and those of one family by `KINSHIP` times as much.
 const INTERACTION_SCALE: f64 = 52.0;
 const KINSHIP: f64 = 1.5;
-/// Company can hide much of a large effect, and then also hides how much there was to hide. So a
+/// Other changes can hide much of a large effect, and then also hides how much there was to hide. So a
 /// row of over this many Elo gets more room for its drift, up to a limit, and a smaller one less.
 const ROOMY_SIZE: f64 = 30.0;
 const MAX_ROOM: f64 = 1.3;
@@ -72,21 +75,43 @@ impl Effect {
     }
 }
 
+impl From<Estimate> for Effect {
+    fn from(Estimate { elo, error, .. }: Estimate) -> Self {
+        Self { elo, error }
+    }
+}
+
+impl fmt::Display for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:+.0} +/- {:.0}", tidy(self.elo, 0), self.error.max(1.0))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoFigure {
     TooFewPairs,
-    /// It came and went together with other rows.
+    /// The row came and went together with other rows.
     Confounded,
-    /// Every pair that it was in was drawn, as pairs between identical engines are.
+    /// Every pair that the row was in was drawn, as pairs between identical engines are.
     NeverMattered,
+}
+
+impl NoFigure {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::TooFewPairs => "too few games",
+            Self::Confounded => "cannot be told apart from other rows",
+            Self::NeverMattered => "changed no result",
+        }
+    }
 }
 
 /// How a row's effect depends on its player's other changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Company {
-    /// On how many there are.
-    Crowd,
-    Partner(RowIndex),
+pub enum Interaction {
+    /// The effect depends on how many there are.
+    Diffuse,
+    With(RowIndex),
 }
 
 /// Columns: each row's effect, each row's drift, the overlap, and each pair that has a term.
@@ -103,19 +128,23 @@ struct Model<'a> {
 pub struct Fit {
     coefficients: Vec<f64>,
     covariance: Matrix,
-    /// For each row, and then each named interaction.
+    /// Why there is no figure, for each row and then each named interaction.
     obstacles: Vec<Option<NoFigure>>,
     appearances: Vec<usize>,
-    company: Vec<Option<Company>>,
+    interactions: Vec<Option<Interaction>>,
     /// The mean number of changes in a player, and the mean Elo that they add up to.
     pub mean_changes: f64,
     pub mean_strength: f64,
 }
 
-/// Each row's mean effect in the company that it has had, which is quick to fit and more precise
+/// Each row's mean effect among the other changes that it has met, which is quick to fit and more precise
 /// than the effect at the base.
 pub(super) fn rough_effects(layout: &Layout, pairs: &Pairs) -> Vec<Effect> {
     Model::of_effects(layout).rough_effects(pairs, stride(pairs)).0
+}
+
+pub(super) fn expected_score(lead: f64) -> f64 {
+    1.0 / (1.0 + (-SLOPE * lead).exp())
 }
 
 fn stride(pairs: &Pairs) -> usize {
@@ -127,7 +156,7 @@ impl Fit {
         let (rows, stride) = (layout.rows.len(), stride(pairs));
         let mut model = Model::of_effects(layout);
         let (rough, confounded) = model.rough_effects(pairs, stride);
-        model.add_company(&rough, pairs, stride);
+        model.add_interactions(&rough, pairs, stride);
         let mut drifts = model.drift_scores(pairs, stride);
         if model.loosen(&drifts, pairs, stride) {
             drifts = model.drift_scores(pairs, stride);
@@ -136,16 +165,16 @@ impl Fit {
         let noise = model.noise(pairs, stride, &inverse);
         let covariance = inverse.sandwich(&noise.plus_diagonal(&model.precisions));
 
-        let mut company: Vec<_> = discoveries(&drifts)
+        let mut interactions: Vec<_> = discoveries(&drifts)
             .into_iter()
-            .map(|drifts| drifts.then_some(Company::Crowd))
+            .map(|drifts| drifts.then_some(Interaction::Diffuse))
             .collect();
         for (column, &[one, other]) in (2 * rows + 1..).zip(&model.partners) {
             if model.coefficients[column].powi(2)
                 > PARTNER_Z.powi(2) * covariance.row(column)[column]
             {
-                company[usize::from(one)] = Some(Company::Partner(other));
-                company[usize::from(other)] = Some(Company::Partner(one));
+                interactions[usize::from(one)] = Some(Interaction::With(other));
+                interactions[usize::from(other)] = Some(Interaction::With(one));
             }
         }
         let census = Census::of(&model, pairs);
@@ -164,7 +193,7 @@ impl Fit {
             appearances: census.appearances,
             coefficients: model.coefficients,
             covariance,
-            company,
+            interactions,
         }
     }
 
@@ -179,6 +208,20 @@ impl Fit {
             && estimate.error <= estimate.wanted_error(goal)
     }
 
+    pub fn is_finished(&self, goal: f64) -> bool {
+        (0..self.rows()).all(|row| self.is_resolved(row, goal))
+    }
+
+    /// The greatest factor by which a row's error exceeds the one that will do.
+    pub(super) fn shortfall(&self, goal: f64) -> f64 {
+        let estimates = (0..self.rows()).map(|row| self.estimate(&[(row, 1.0)]));
+        estimates.map(|effect| effect.error / effect.wanted_error(goal)).fold(1.0, f64::max)
+    }
+
+    fn rows(&self) -> usize {
+        self.interactions.len()
+    }
+
     /// A weighted sum of rows' effects, with the error that their covariance gives.
     pub fn combination(&self, weights: &Sparse) -> Result<Effect, NoFigure> {
         let obstacle = weights.iter().find_map(|&(row, _)| self.obstacles[row]);
@@ -187,7 +230,7 @@ impl Fit {
 
     /// What the two rows of a named pair are worth together, beyond the sum of their effects.
     pub fn interaction(&self, index: usize) -> Result<Effect, NoFigure> {
-        let rows = self.company.len();
+        let rows = self.rows();
         self.obstacles[rows + index].map_or(Ok(self.estimate(&[(2 * rows + 1 + index, 1.0)])), Err)
     }
 
@@ -201,12 +244,12 @@ impl Fit {
         self.appearances[row]
     }
 
-    pub fn company(&self, row: usize) -> Option<Company> {
-        self.company[row]
+    pub fn interaction_of(&self, row: usize) -> Option<Interaction> {
+        self.interactions[row]
     }
 }
 
-/// For each row, and then each named interaction.
+/// What the games hold of each row, and then of each named interaction.
 struct Census {
     appearances: Vec<usize>,
     mattered: Vec<bool>,
@@ -241,7 +284,7 @@ impl<'a> Model<'a> {
         Self { layout, sizes: Vec::new(), partners: Vec::new(), precisions, coefficients }
     }
 
-    /// The rows of a player that count as company.
+    /// The rows of a player that can interact.
     fn changes(&self, player: &[RowIndex]) -> impl Iterator<Item = usize> + Clone {
         let rows = player.iter().map(|&row| usize::from(row));
         rows.filter(|&row| self.layout.rows[row].family.is_some())
@@ -280,7 +323,7 @@ impl<'a> Model<'a> {
             self.add_player(pair.players[0], 1.0, &mut x);
             self.add_player(pair.players[1], -1.0, &mut x);
             let lead: f64 = x.iter().map(|&(column, it)| it * self.coefficients[column]).sum();
-            visit(pair, &x, 1.0 / (1.0 + (-SLOPE * lead).exp()));
+            visit(pair, &x, expected_score(lead));
         }
     }
 
@@ -361,9 +404,9 @@ impl<'a> Model<'a> {
         });
     }
 
-    /// Adds the terms for company. A row's drift is the mean of its interactions with the rows that
+    /// Adds the terms for interactions. A row's drift is the mean of its interactions with the rows that
     /// it met, so its prior follows from theirs and from how often it met each.
-    fn add_company(&mut self, rough: &[Effect], pairs: &Pairs, stride: usize) {
+    fn add_interactions(&mut self, rough: &[Effect], pairs: &Pairs, stride: usize) {
         let (rows, (least, most)) = (&self.layout.rows, SIZE_RANGE);
         let mut meetings = vec![vec![0.0; rows.len()]; rows.len()];
         self.each_couple(pairs, stride, |one, other, _| {

@@ -4,14 +4,16 @@ mod design;
 mod fit;
 mod matrix;
 mod pairs;
+mod rehearsal;
 mod selection;
 #[cfg(test)]
 mod simulation;
 
 pub use design::{Design, stage_of};
-pub use fit::{Company, Effect, Fit, NoFigure};
+pub use fit::{Effect, Fit, Interaction, NoFigure};
 pub use pairs::{Pairs, Players, RowIndex};
-pub use selection::{discoveries, median, shrink};
+pub use rehearsal::pairs_needed;
+pub use selection::{discoveries, least_discovery, median, shrink};
 
 /// What the statistics must know of the rows.
 #[derive(Clone, Debug, Default)]
@@ -23,8 +25,8 @@ pub struct Layout {
 
 #[derive(Clone, Debug, Default)]
 pub struct RowTraits {
-    /// Rows of one family are the likeliest to interact. A row with none, such as a placebo, is
-    /// not counted as company.
+    /// Rows of one family are the likeliest to interact. A row with none, such as a placebo,
+    /// interacts with nothing.
     pub family: Option<usize>,
     /// The rows that one player cannot have together with this one.
     pub conflicts: Vec<RowIndex>,

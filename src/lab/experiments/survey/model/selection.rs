@@ -24,6 +24,12 @@ pub fn discoveries(scores: &[f64]) -> Vec<bool> {
     scores.iter().map(|z| z.abs() >= least).collect()
 }
 
+/// The least multiple of its error at which one effect among so many is a discovery by itself.
+pub fn least_discovery(effects: usize) -> f64 {
+    let passes = |z: &f64| 2.0 * normal_cdf(-z) <= FALSE_DISCOVERY_RATE / effects as f64;
+    (196..600).map(|z| f64::from(z) / 100.0).find(passes).unwrap_or(6.0) / Z_95
+}
+
 pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let mut values: Vec<f64> = values.into_iter().collect();
     values.sort_by(f64::total_cmp);

@@ -130,6 +130,31 @@ fn intervals_cover_the_truth_and_few_discoveries_are_false() {
 }
 
 #[test]
+fn a_rehearsal_foresees_the_pairs_that_an_error_takes() {
+    const GOAL: f64 = 35.0;
+    let forecast_over_truth = |seed| {
+        let rng = &mut Rng::new(seed);
+        let world = World::new(rng);
+        let mut pairs = Pairs::default();
+        let mut forecast = None;
+        while !Fit::new(&world.layout, &pairs).is_finished(GOAL) {
+            if pairs.len() >= 10 * world.effects.len() {
+                forecast.get_or_insert_with(|| pairs_needed(&world.layout, &pairs, GOAL));
+            }
+            let design = Design::after(&world.layout, &pairs, Some(GOAL));
+            for _ in stage_of(pairs.len() as u64) {
+                let players = design.draw(rng);
+                pairs.push(&players, world.play(&players, rng));
+            }
+        }
+        forecast.unwrap() as f64 / pairs.len() as f64
+    };
+    let ratios = [0, 1, 2, 3, 4].map(forecast_over_truth);
+    let misses = ratios.map(|ratio| (ratio - 1.0).abs());
+    assert!(median(misses).unwrap() <= 0.25, "{ratios:?}");
+}
+
+#[test]
 fn a_named_interaction_is_measured_and_flagged() {
     let rng = &mut Rng::new(1);
     let mut world = World::new(rng);
@@ -140,7 +165,10 @@ fn a_named_interaction_is_measured_and_flagged() {
         let Effect { elo, error } = fit.interaction(index).unwrap();
         assert!((elo - truth).abs() < 1.5 * error && error < 40.0, "{elo} +/- {error}");
     }
-    assert_eq!([fit.company(26), fit.company(40)], [Some(Company::Partner(27)), None]);
+    assert_eq!(
+        [fit.interaction_of(26), fit.interaction_of(40)],
+        [Some(Interaction::With(27)), None]
+    );
 }
 
 #[test]

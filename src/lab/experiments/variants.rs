@@ -6,11 +6,11 @@ use std::collections::HashMap;
 
 use darkswitch::personality::{Group, Key, Kind, Modifier, Settings, TABLE, Value};
 
-const MAX_AXES: usize = 4;
+const MAX_SWEPT_KEYS: usize = 4;
 const MAX_GRID: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum ChangeKind {
     Off,
     On,
     Choice,
@@ -20,7 +20,7 @@ pub enum Change {
     Sweep,
 }
 
-impl Change {
+impl ChangeKind {
     pub const DERIVED: [Self; 5] = [Self::Off, Self::On, Self::Choice, Self::Boolean, Self::Step];
 
     pub fn name(self) -> &'static str {
@@ -36,13 +36,13 @@ impl Change {
 }
 
 #[derive(Clone, Debug)]
-pub struct Variant {
-    pub change: Change,
+pub struct PlayerVariant {
+    pub change: ChangeKind,
     pub overrides: Vec<(&'static Key, String)>,
     pub settings: Settings,
 }
 
-impl Variant {
+impl PlayerVariant {
     /// `null_move off`, `tt.probes=3`.
     pub fn label(&self) -> String {
         label(&self.overrides)
@@ -60,7 +60,7 @@ impl Variant {
     }
 
     /// The heuristics that go off with the change because they depend on it.
-    pub fn casualties(&self, base: &Settings) -> Vec<&'static str> {
+    pub fn dependents(&self, base: &Settings) -> Vec<&'static str> {
         let is_named =
             |group: &Group| self.overrides.iter().any(|(key, _)| Some(*key) == group.switch());
         let lost = TABLE.iter().filter(|group| base.is_on(group) && !self.settings.is_on(group));
@@ -78,47 +78,48 @@ pub fn label(overrides: &[(&Key, String)]) -> String {
 }
 
 /// Every single change that the switch table deems informative, in the table's order.
-pub fn each_switch(base: &Settings) -> Vec<Variant> {
+pub fn each_switch(base: &Settings) -> Vec<PlayerVariant> {
     let keys = Key::all().filter(|key| !key.has(Modifier::NotAblated));
     let variants = keys.filter(|key| base.why_idle(key).is_none()).flat_map(|key| {
         let (change, values) = alternatives(key, &base.value(key));
         // A step may leave the key's range, or cross the other end of its band.
         values.into_iter().filter_map(move |value| {
             let settings = base.with_overrides(&[(key.name, &value)]).ok()?;
-            Some(Variant { change, overrides: vec![(key, value)], settings })
+            Some(PlayerVariant { change, overrides: vec![(key, value)], settings })
         })
     });
     variants.filter(|variant| variant.settings.hash() != base.hash()).collect()
 }
 
-fn alternatives(key: &Key, current: &Value) -> (Change, Vec<String>) {
+fn alternatives(key: &Key, current: &Value) -> (ChangeKind, Vec<String>) {
     match (key.kind, current) {
-        (_, Value::Bool(true)) if key.is_switch() => (Change::Off, vec![false.to_string()]),
-        (_, Value::Bool(false)) if key.is_switch() => (Change::On, vec![true.to_string()]),
-        (_, Value::Bool(value)) => (Change::Boolean, vec![(!value).to_string()]),
+        (_, Value::Bool(true)) if key.is_switch() => (ChangeKind::Off, vec![false.to_string()]),
+        (_, Value::Bool(false)) if key.is_switch() => (ChangeKind::On, vec![true.to_string()]),
+        (_, Value::Bool(value)) => (ChangeKind::Boolean, vec![(!value).to_string()]),
         (Kind::Choice(names), _) => {
-            (Change::Choice, names.iter().map(|&name| name.into()).collect())
+            (ChangeKind::Choice, names.iter().map(|&name| name.into()).collect())
         }
         (_, Value::Int(value)) => {
             let steps = key.step().into_iter().flat_map(|step| [value - step, value + step]);
-            (Change::Step, steps.map(|value| value.to_string()).collect())
+            (ChangeKind::Step, steps.map(|value| value.to_string()).collect())
         }
-        _ => (Change::Choice, Vec::new()),
+        _ => (ChangeKind::Choice, Vec::new()),
     }
 }
 
 /// One key of a sweep, and the values that it takes.
 #[derive(Clone, Debug)]
-pub struct Axis {
+pub struct SweptKey {
     pub key: &'static Key,
     pub values: Vec<String>,
 }
 
-impl Axis {
+impl SweptKey {
     /// Reads `table.key=A,B,C`.
     pub fn parse(text: &str) -> Result<Self, String> {
         let (name, list) = text.split_once('=').ok_or("expected KEY=A,B,C")?;
-        let (name, mut values) = (name.trim(), Vec::new());
+        let name = name.trim();
+        let mut values = Vec::new();
         for value in list.split(',').map(|value| value.trim().to_owned()) {
             Settings::default().set(name, &value).map_err(|error| error.to_string())?;
             if values.contains(&value) {
@@ -136,33 +137,34 @@ impl Axis {
     }
 }
 
-/// Every combination of the axes' values; the last axis varies fastest.
-pub fn grid(base: &Settings, axes: &[Axis]) -> Result<Vec<Variant>, String> {
-    if axes.len() > MAX_AXES {
-        return Err(format!("at most {MAX_AXES} keys can vary at once"));
-    } else if axes.iter().map(|axis| axis.values.len()).product::<usize>() > MAX_GRID {
+/// Every combination of the keys' values; the last key varies fastest.
+pub fn grid(base: &Settings, sweep: &[SweptKey]) -> Result<Vec<PlayerVariant>, String> {
+    if sweep.len() > MAX_SWEPT_KEYS {
+        return Err(format!("at most {MAX_SWEPT_KEYS} keys can vary at once"));
+    } else if sweep.iter().map(|swept| swept.values.len()).product::<usize>() > MAX_GRID {
         return Err(format!("the grid has more than {MAX_GRID} points"));
     }
-    for (index, Axis { key, .. }) in axes.iter().enumerate() {
-        if axes[..index].iter().any(|earlier| earlier.key == *key) {
+    for (index, SweptKey { key, .. }) in sweep.iter().enumerate() {
+        if sweep[..index].iter().any(|earlier| earlier.key == *key) {
             return Err(format!("{} is varied twice", key.name));
         }
     }
     let mut points = vec![Vec::new()];
-    for Axis { key, values } in axes {
+    for SweptKey { key, values } in sweep {
         let extend = |point: Vec<_>| {
             values.iter().map(move |value| [point.clone(), vec![(*key, value.clone())]].concat())
         };
         points = points.into_iter().flat_map(extend).collect();
     }
-    let (mut variants, mut named) = (Vec::new(), HashMap::from([(base.hash().0, base.clone())]));
+    let mut variants = Vec::new();
+    let mut named = HashMap::from([(base.hash().0, base.clone())]);
     for overrides in points {
         let settings = at_point(base, &overrides)?;
         // Equal engines take one name, and so share a binary.
         let settings = named.entry(settings.hash().0).or_insert(settings).clone();
-        variants.push(Variant { change: Change::Sweep, overrides, settings });
+        variants.push(PlayerVariant { change: ChangeKind::Sweep, overrides, settings });
     }
-    for Axis { key, .. } in axes {
+    for SweptKey { key, .. } in sweep {
         let reasons = variants.iter().map(|variant| variant.settings.why_idle(key));
         if let Some([reason, ..]) = reasons.collect::<Option<Vec<_>>>().as_deref() {
             return Err(format!("varying {} has no effect: {reason}", key.name));
@@ -171,7 +173,7 @@ pub fn grid(base: &Settings, axes: &[Axis]) -> Result<Vec<Variant>, String> {
     Ok(variants)
 }
 
-/// One axis may leave another idle, as a heuristic that is off does its margin. That is no
+/// One key may leave another idle, as a heuristic that is off does its margin. That is no
 /// mistake in a grid, so the idle overrides are left out.
 fn at_point(base: &Settings, overrides: &[(&'static Key, String)]) -> Result<Settings, String> {
     let without = |left_out: usize| {

@@ -3,23 +3,15 @@
 use darkswitch::personality::{Key, Settings, TABLE};
 
 use crate::cli::driver::{Args, Failure, Flag, Result, help};
-use crate::lab::experiments::ablation::variants::{self, Axis, Change, Variant};
+use crate::lab::experiments::variants::{ChangeKind, PlayerVariant, SweptKey};
 
 pub const ONLY: Flag<String> =
     Flag::text("only", "NAME,...", "Only these tables or keys").repeatable();
 pub const CHANGES: Flag<String> =
     Flag::text("changes", "KIND,...", "Only these of: off, on, choice, boolean, step");
-pub const VARY: Flag<Axis> =
-    Flag::new("vary", "KEY=A,B,C", "Sweep this key instead; several make a grid", Axis::parse)
+pub const VARY: Flag<SweptKey> =
+    Flag::new("vary", "KEY=A,B,C", "Sweep this key instead; several make a grid", SweptKey::parse)
         .repeatable();
-
-/// At least one variant, for a command that declares [`ONLY`], [`CHANGES`] and [`VARY`].
-pub fn chosen_variants(args: &Args, base: &Settings) -> Result<Vec<Variant>> {
-    match &args.all(VARY)?[..] {
-        [] => filtered(args, base, variants::each_switch(base)),
-        axes => variants::grid(base, axes).map_err(Failure::usage),
-    }
-}
 
 /// The words of a flag's comma-separated values, each of which must be `known`.
 fn listed<'a>(args: &Args, flag: &str, kind: &str, known: &[&'a str]) -> Result<Vec<&'a str>> {
@@ -38,18 +30,26 @@ fn listed<'a>(args: &Args, flag: &str, kind: &str, known: &[&'a str]) -> Result<
 }
 
 /// Those of `variants` that `--only` and `--changes` ask for.
-pub fn filtered(args: &Args, base: &Settings, mut variants: Vec<Variant>) -> Result<Vec<Variant>> {
+pub fn filtered(
+    args: &Args,
+    base: &Settings,
+    mut variants: Vec<PlayerVariant>,
+) -> Result<Vec<PlayerVariant>> {
     let all_names = TABLE.iter().map(|group| group.name).chain(Key::all().map(|key| key.name));
     let names = listed(args, "only", "table or key", &all_names.collect::<Vec<_>>())?;
-    let kinds = listed(args, "changes", "kind of change", &Change::DERIVED.map(Change::name))?;
-    if let Some(name) = names.iter().find(|name| !variants.iter().any(|it| it.touches(name))) {
+    let kinds =
+        listed(args, "changes", "kind of change", &ChangeKind::DERIVED.map(ChangeKind::name))?;
+    if let Some(name) =
+        names.iter().find(|name| !variants.iter().any(|variant| variant.touches(name)))
+    {
         let key = Key::all().find(|key| key.name == *name || key.group().name == *name);
         let why = key.and_then(|key| base.why_idle(key));
-        let why = why.unwrap_or("it has no set step; --vary KEY=A,B,C tries any values".into());
+        let why =
+            why.unwrap_or("variant has no set step; --vary KEY=A,B,C tries any values".into());
         return Err(Failure::usage(format!("there is nothing to change in {name}: {why}")));
     }
-    variants.retain(|it| names.is_empty() || names.iter().any(|name| it.touches(name)));
-    variants.retain(|it| kinds.is_empty() || kinds.contains(&it.change.name()));
+    variants.retain(|variant| names.is_empty() || names.iter().any(|name| variant.touches(name)));
+    variants.retain(|variant| kinds.is_empty() || kinds.contains(&variant.change.name()));
     if variants.is_empty() {
         return Err(Failure::usage(format!("no variant is of the kind {}", kinds.join(" or "))));
     }

@@ -1,11 +1,5 @@
 //! `darkswitch ablate`.
 
-mod choice;
-mod folders;
-mod measure;
-
-pub(super) use choice::{CHANGES, ONLY, VARY, filtered};
-
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -15,17 +9,16 @@ use darkswitch::chess::Depth;
 use super::suite::SKIP_BAD_LINES;
 use super::{show, suite};
 use crate::cli::driver::{
-    self, Args, Command, Context, Experiment, FORMS, Flag, HTML, JOBS, Jobs, MANY, OUT, Output,
-    Result, SVG, Session, SourceUse, number,
+    self, Args, Command, Context, Experiment, FORMS, Failure, Flag, HTML, JOBS, Jobs, MANY, OUT,
+    Output, Result, SVG, Session, SourceUse, number,
 };
 use crate::cli::flags::{self, BOOK, CPU, MOVETIME, NODES, OPTION, SEED, SHARD, TC};
-use crate::lab::experiments::ablation::games::Terms;
-use crate::lab::experiments::ablation::variants::{Axis, Variant};
-use crate::lab::experiments::ablation::workload::Workload;
-use crate::lab::experiments::ablation::{json, page, plot};
+use crate::cli::variant_flags::{self, CHANGES, ONLY, VARY};
+use crate::lab::experiments::ablation::{self, Ablation, Workload};
+use crate::lab::experiments::against_base::AgainstBase;
+use crate::lab::experiments::variants::{self, PlayerVariant};
 use crate::lab::games::Shard;
-use crate::lab::games::player::{BasePlayer, BuildOptions};
-use crate::lab::output::{Document, Table};
+use crate::lab::output::{Document, Json, Table};
 use crate::lab::store::{Identity, Kind, cannot, file_name};
 
 const SUITE: Flag<String> =
@@ -106,31 +99,20 @@ pub static COMMAND: Command = Command {
     run,
 };
 
-struct Ablation {
-    base: BasePlayer,
-    axes: Vec<Axis>,
-    variants: Vec<Variant>,
-    workload: Workload,
-    depth: Option<u32>,
-    rounds: usize,
-    cap: u64,
-    terms: Option<Terms>,
-    build: BuildOptions,
-    shard: Option<Shard>,
-    /// Folders whose timings and games are used too.
-    others: Vec<PathBuf>,
-}
-
 fn run(args: &Args, context: &mut Context) -> Result<Output> {
     let plan: Ablation = driver::plan(args, context)?;
     if !args.has(DRY_RUN) {
         return driver::run_with(plan, args, context);
     }
-    let seconds = measure::dry_run(&plan, Jobs::read(args, context)?.count());
-    let labels = Vec::from_iter(plan.variants.iter().map(Variant::label));
+    let is_new = |variant: &&PlayerVariant| variant.settings.hash() != plan.base.settings.hash();
+    let engines = plan.variants.iter().filter(is_new).count() + 1;
+    let seconds = plan.forecast(engines, None, Jobs::read(args, context)?.count());
+    let labels = Vec::from_iter(plan.variants.iter().map(PlayerVariant::label));
     let mut document = Document::of_text(labels.join("\n"));
     document.csv_table(Table::new(["Variant"]).with_rows(labels.iter().map(|label| [label])));
-    Ok(Output::new(document, json::dry_run(labels.into_iter(), seconds)))
+    let variants = Json::array(labels.iter().map(|label| Json::object().with("label", label)));
+    let json = Json::document(1).with("estimated_seconds", seconds.round());
+    Ok(Output::new(document, json.with("variants", variants)))
 }
 
 impl Experiment for Ablation {
@@ -139,8 +121,15 @@ impl Experiment for Ablation {
     fn plan(args: &Args, context: &mut Context) -> Result<Self> {
         let base = context.base(&args.operands[0])?;
         show::notes(&base.settings);
-        let mut axes = args.all(VARY)?;
-        let mut variants = choice::chosen_variants(args, &base.settings)?;
+        let mut sweep = args.all(VARY)?;
+        let mut variants = match &sweep[..] {
+            [] => variant_flags::filtered(
+                args,
+                &base.settings,
+                variants::each_switch(&base.settings),
+            )?,
+            sweep => variants::grid(&base.settings, sweep).map_err(Failure::usage)?,
+        };
         let others = Vec::from_iter(args.operands[1..].iter().map(PathBuf::from));
         for other in &others {
             fs::read_dir(other).map_err(cannot("read the folder", other))?;
@@ -148,24 +137,24 @@ impl Experiment for Ablation {
         let shard = args.get(SHARD)?;
         if let Some(shard) = shard {
             keep_share(&mut variants, shard);
-            axes.clear();
+            sweep.clear();
         }
         let workload = match context.input_of(args, SUITE)? {
             Some(path) => {
                 let mut problems = suite::read(args, &path, true)?.problems;
                 problems.truncate(args.get(FIRST)?.unwrap_or(usize::MAX));
-                Workload::suite(&base.settings, &path, problems)?
+                Workload::suite(base.rules(), &path, problems)?
             }
-            None => Workload::bench(&base.settings),
+            None => Workload::bench(base.rules()),
         };
         Ok(Self {
             depth: args.get(DEPTH)?,
             rounds: args.value(ROUNDS)?,
             cap: args.value(CAP)?,
-            terms: terms(args, context)?,
+            matches: matches(args, context)?,
             build: flags::build_options(args)?,
             base,
-            axes,
+            sweep,
             variants,
             workload,
             shard,
@@ -182,18 +171,27 @@ impl Experiment for Ablation {
     }
 
     fn subfolder(&self) -> Option<String> {
-        self.shard.map(folders::subfolder)
+        self.shard.map(ablation::subfolder)
     }
 
     fn work(self, session: &Session) -> Result<Output> {
-        let findings = measure::findings(self, session)?;
-        Ok(Output::new(page::document(&findings), json::document(&findings))
-            .with_plot(plot::sorted(&findings)))
+        let variants = self.variants.iter().map(|variant| variant.settings.clone());
+        let variants = variants.map(|settings| self.base.variant(settings));
+        let players = Vec::from_iter([self.base.player()].into_iter().chain(variants));
+        let jobs = session.jobs.count();
+        // A guess before the compiler starts is worth more than a measurement minutes later.
+        let mut is_forecast = false;
+        let binaries = session.context.build_announcing(&players, &self.build, |engines| {
+            self.forecast(engines as usize, None, jobs);
+            is_forecast = true;
+        })?;
+        let report = self.measure(&session.folder, &binaries, jobs, is_forecast)?;
+        Ok(Output::new(report.document(), report.json()).with_plot(report.plot()))
     }
 }
 
 /// Shards take the variants in turn. Equal engines share one match, so they go to the same shard.
-fn keep_share(variants: &mut Vec<Variant>, shard: Shard) {
+fn keep_share(variants: &mut Vec<PlayerVariant>, shard: Shard) {
     let mut turns = HashMap::new();
     variants.retain(|variant| {
         let next = turns.len() as u64;
@@ -201,7 +199,7 @@ fn keep_share(variants: &mut Vec<Variant>, shard: Shard) {
     });
 }
 
-fn terms(args: &Args, context: &mut Context) -> Result<Option<Terms>> {
+fn matches(args: &Args, context: &mut Context) -> Result<Option<AgainstBase>> {
     let Some(games) = args.get(GAMES)? else { return Ok(None) };
     // Games to a fixed depth would hide what pruning is for, so `--depth` is the searches' alone.
     let limits = flags::limits(&args.keeping(|flag| flag.name != "depth"))?;
@@ -209,8 +207,9 @@ fn terms(args: &Args, context: &mut Context) -> Result<Option<Terms>> {
     if let Some(path) = &book {
         File::open(path).map_err(cannot("read", path))?;
     }
-    Ok(Some(Terms {
+    Ok(Some(AgainstBase {
         games: games.next_multiple_of(2),
+        sprt: None,
         limits,
         options: flags::options(args)?,
         seed: args.value(SEED)?,

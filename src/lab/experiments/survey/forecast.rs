@@ -1,0 +1,81 @@
+//! How long a command's games will take, going by those that it has played.
+
+use std::time::{Duration, Instant};
+
+use super::model::{Layout, pairs_needed};
+use super::results::Results;
+
+/// With fewer pairs for each row, the sizes of the effects are too vague for a rehearsal.
+pub const PAIRS_BEFORE_REHEARSAL: u64 = 10;
+/// Rehearsals may take this part of the time.
+const REHEARSAL_SHARE: f64 = 0.05;
+/// A forecast is not given again for a smaller change than this.
+const LEAST_NEWS: Duration = Duration::from_secs(2);
+
+pub struct Forecast {
+    pub started: Instant,
+    pairs_before: u64,
+    /// Fewer pairs would say little, since their lengths vary and the jobs all begin at once.
+    least_pairs: u64,
+    rehearsed: Option<u64>,
+    rehearsing: Duration,
+    announced: Option<Duration>,
+}
+
+impl Forecast {
+    pub fn new(pairs_before: u64, jobs: usize) -> Self {
+        Self {
+            started: Instant::now(),
+            pairs_before,
+            least_pairs: 24.max(6 * jobs as u64),
+            rehearsed: None,
+            rehearsing: Duration::ZERO,
+            announced: None,
+        }
+    }
+
+    /// The pairs of all limits after which the errors will be within `goal`, and at least `due`.
+    pub fn pairs_for(&mut self, goal: f64, layout: &Layout, earlier: &Results, due: u64) -> u64 {
+        let has_time = self.rehearsing <= self.started.elapsed().mul_f64(REHEARSAL_SHARE);
+        if has_time || self.rehearsed < Some(due) {
+            let start = Instant::now();
+            let each =
+                earlier.by_limit.iter().map(|limit| pairs_needed(layout, &limit.pairs, goal));
+            let needed = each.max().unwrap_or(0).saturating_mul(earlier.by_limit.len() as u64);
+            // A rehearsal has its luck, which the mean with the earlier ones evens out.
+            self.rehearsed = Some(needed.midpoint(self.rehearsed.unwrap_or(needed)));
+            self.rehearsing += start.elapsed();
+        }
+        self.rehearsed.unwrap_or(0).max(due)
+    }
+
+    /// The command's games and their time, when first known and whenever that has moved by a fifth.
+    pub fn news(&mut self, done: u64, expected: u64, elapsed: Duration) -> Option<(u64, Duration)> {
+        let played = done - self.pairs_before;
+        let planned = expected - self.pairs_before;
+        let time = elapsed.mul_f64(planned as f64 / played as f64);
+        let is_known =
+            played >= self.least_pairs && elapsed.as_secs() >= 1 || 4 * played >= planned;
+        let is_near = |earlier: Duration| time.abs_diff(earlier) <= LEAST_NEWS.max(earlier / 5);
+        let is_news = is_known && !self.announced.is_some_and(is_near);
+        is_news.then(|| (2 * planned, *self.announced.insert(time)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_forecast_goes_by_the_games_and_is_revised_when_it_moves() {
+        let mut forecast = Forecast::new(100, 1);
+        let mut at = |done, expected, seconds| {
+            let news = forecast.news(done, expected, Duration::from_secs(seconds));
+            news.map(|(games, time)| (games, time.as_secs()))
+        };
+        assert_eq!(at(102, 1100, 5), None, "two pairs say nothing");
+        assert_eq!(at(125, 1100, 50), Some((2000, 2000)));
+        assert_eq!(at(200, 1100, 220), None);
+        assert_eq!(at(200, 2100, 220), Some((4000, 4400)));
+    }
+}
