@@ -64,7 +64,8 @@ fn parts_with_other_speeds_or_no_games_are_named() {
     }
     let doubts = || {
         let report = desk.succeeds("report a b").stdout;
-        ["b has other speeds than a", "b has no games"].map(|doubt| report.contains(doubt))
+        ["In b, the speeds differ", "In b, pairs.txt is missing"]
+            .map(|doubt| report.contains(doubt))
     };
     assert_eq!(doubts(), [false, false]);
     desk.write("b/speeds.txt", desk.read("a/speeds.txt") + "0.5 0.01 quiescence off\n");
@@ -149,7 +150,8 @@ fn an_improvement_keeps_an_edited_file_and_resumes_from_the_kept_base() {
     desk.remove("bad.toml");
     desk.succeeds("resume run");
     assert_eq!(desk.read("run/improved.toml"), edited);
-    assert_eq!(desk.read("run/result-2/improved.toml"), written);
+    let (_made_by, settings) = written.split_once('\n').unwrap();
+    assert!(desk.read("run/result-2/improved.toml").ends_with(settings));
     assert_eq!(desk.list("run/direct"), tests);
 }
 

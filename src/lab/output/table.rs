@@ -69,17 +69,25 @@ pub struct Table {
     /// The header comes first. All rows are as long as it.
     pub(super) rows: Vec<Vec<Cell>>,
     text_columns: Vec<usize>,
+    has_notes: bool,
 }
 
 impl Table {
     /// A table whose first column holds text, and whose others hold figures.
     pub fn new(header: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
-        Self { rows: vec![header.into_iter().map(Into::into).collect()], text_columns: vec![0] }
+        let header = header.into_iter().map(Into::into).collect();
+        Self { rows: vec![header], text_columns: vec![0], has_notes: false }
     }
 
     /// Names the columns, counted from 0, that hold text. The others are aligned right.
     pub fn text_columns(self, columns: impl IntoIterator<Item = usize>) -> Self {
         Self { text_columns: columns.into_iter().collect(), ..self }
+    }
+
+    /// Says whether the last column holds notes. A page has no room for them beside the figures, and
+    /// puts each below its row.
+    pub fn ending_in_notes(self, has_notes: bool) -> Self {
+        Self { has_notes, ..self }
     }
 
     /// Adds a row. A short one is filled with empty cells.
@@ -99,7 +107,7 @@ impl Table {
     }
 
     pub(super) fn is_text(&self, column: usize) -> bool {
-        self.text_columns.contains(&column)
+        self.text_columns.contains(&column) || self.has_notes && column + 1 == self.rows[0].len()
     }
 
     fn texts(&self, show: fn(&Cell) -> String) -> Vec<Vec<String>> {
@@ -133,15 +141,19 @@ impl Table {
                 None if self.is_text(column) => html::text_cell(index == 0, &cell.text),
                 None => html::figure_cell(index == 0, &cell.typeset(), cell.shade),
             };
-            cells.iter().enumerate().map(cell).collect()
+            let (cells, note) = cells.split_at(cells.len() - usize::from(self.has_notes));
+            let note = note.first().filter(|note| index > 0 && !note.text.is_empty());
+            let below = note.map(|note| vec![html::note_cell(&note.text, cells.len())]);
+            [cells.iter().enumerate().map(cell).collect()].into_iter().chain(below)
         };
-        html::grid(self.rows.iter().enumerate().map(row))
+        html::grid(self.rows.iter().enumerate().flat_map(row))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lab::output::{Document, Form};
 
     #[test]
     fn text_goes_left_and_figures_go_right() {
@@ -155,6 +167,17 @@ mod tests {
         let markdown = "| Key | Elo | Notes |\n| --- | --: | --- |\n\
                         | null_move | -120 | capped |\n| é | 7 |  |";
         assert_eq!(table.markdown(), markdown);
+    }
+
+    #[test]
+    fn a_page_puts_a_note_below_its_row() {
+        let table = Table::new(["Key", "Elo", "Notes"]).ending_in_notes(true);
+        let table = table.with_rows([["a", "1", "<odd>"], ["b", "2", ""]]);
+        let page = Document::from(table).render(Form::Html);
+        assert!(
+            page.contains("1</td></tr>\n<tr><td class=\"text note\" colspan=\"2\">&lt;odd&gt;")
+        );
+        assert_eq!(page.matches("<tr>").count(), 4);
     }
 
     #[test]

@@ -103,7 +103,7 @@ impl AblationReport {
         let mut header = vec!["Variant"];
         header.extend(metrics().map(Metric::title).chain(has_suite.then_some("Solved")));
         header.extend(["Size", "Notes"]);
-        let mut table = Table::new(&header).text_columns([0, header.len() - 1]);
+        let mut table = Table::new(header).ending_in_notes(true);
         let size = format!("{:.1} kB", self.base_bytes as f64 / 1000.0);
         let mut cells = vec![Cell::from("base")];
         cells.extend(metrics().map(|metric| self.base_cell(metric)).chain(solved(&self.base_pass)));

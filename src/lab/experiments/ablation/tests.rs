@@ -25,7 +25,7 @@ fn darkthought() -> Settings {
 
 fn variant(label: &str) -> PlayerVariant {
     let all = variants::each_switch(&darkthought());
-    all.into_iter().find(|it| it.label() == label).unwrap_or_else(|| panic!("no {label}"))
+    all.into_iter().find(|variant| variant.label() == label).unwrap_or_else(|| panic!("no {label}"))
 }
 
 fn grid(axes: &[&str]) -> Result<Vec<PlayerVariant>, String> {
@@ -94,7 +94,7 @@ fn every_heuristic_that_can_act_is_turned_off_or_on() {
         let all = variants::each_switch(&base);
         let switches = TABLE.iter().filter_map(|group| group.switch());
         for key in switches.filter(|key| !key.has(Modifier::NotAblated)) {
-            let is_tried = all.iter().any(|it| it.overrides[0].0 == key);
+            let is_tried = all.iter().any(|variant| variant.overrides[0].0 == key);
             let lacks_file = key.name == "network.enabled"
                 && base.with_overrides(&[(key.name, "true")]).is_err();
             assert_eq!(
@@ -104,7 +104,7 @@ fn every_heuristic_that_can_act_is_turned_off_or_on() {
                 key.name
             );
         }
-        assert!(all.iter().all(|it| !base.diff(&it.settings).is_empty()));
+        assert!(all.iter().all(|variant| !base.diff(&variant.settings).is_empty()));
     }
 }
 
@@ -112,8 +112,9 @@ fn every_heuristic_that_can_act_is_turned_off_or_on() {
 fn choices_and_steps_come_from_the_table() {
     let all = variants::each_switch(&darkthought());
     let values = |name| {
-        let of_key = all.iter().filter(|it| it.overrides[0].0 == Key::find(name).unwrap());
-        of_key.map(|it| it.overrides[0].1.as_str()).collect::<Vec<_>>()
+        let of_key =
+            all.iter().filter(|variant| variant.overrides[0].0 == Key::find(name).unwrap());
+        of_key.map(|variant| variant.overrides[0].1.as_str()).collect::<Vec<_>>()
     };
     assert_eq!(values("tt.probes"), ["3", "5"]);
     assert_eq!(values("tt.read_depth"), ["-2", "0"]);
@@ -127,7 +128,7 @@ fn choices_and_steps_come_from_the_table() {
 #[test]
 fn a_grid_shares_the_engines_that_are_equal() {
     let points = grid(&["null_move.enabled=true,false", " null_move.reduction = 2, 3"]).unwrap();
-    let names: Vec<_> = points.iter().map(|it| it.settings.name()).collect();
+    let names: Vec<_> = points.iter().map(|variant| variant.settings.name()).collect();
     assert_eq!(points[1].label(), "null_move on, null_move.reduction=3");
     assert_eq!((names[0], names[2]), ("darkthought", names[3]));
     assert_ne!(names[1], names[2]);
@@ -171,7 +172,8 @@ fn a_timing_is_significant_only_if_it_repeats() {
         slow.pass.timing.seconds.iter_mut().zip(factors).for_each(|(time, factor)| *time *= factor);
         slow
     };
-    let (slow, usual) = (slowed([1.13, 1.12, 1.14, 1.13]), slowed([1.01, 0.99, 1.01, 0.99]));
+    let slow = slowed([1.13, 1.12, 1.14, 1.13]);
+    let usual = slowed([1.01, 0.99, 1.01, 0.99]);
     let is_noise = |samples: &[Sample]| {
         let Ratios { time, speed, .. } = confirmed(samples, &base.pass);
         [time, speed].map(|ratio| ratio.is_noise() && ratio.to_string().starts_with('~'))
@@ -214,7 +216,7 @@ fn elo_leads_once_games_are_played() {
     assert!(report.json().to_string().replace(' ', "").contains("[0,10,40,40,10]"));
     let plot = report.plot();
     let blue: Vec<_> =
-        plot.split("<g class=\"better\"><title>").skip(1).map(|it| &it[..8]).collect();
+        plot.split("<g class=\"better\"><title>").skip(1).map(|rest| &rest[..8]).collect();
     assert_eq!(blue, ["tt.probe"], "only a gain in games is blue");
 }
 
@@ -297,7 +299,8 @@ fn games_are_spared_only_where_the_limits_hide_the_change() {
 
 #[test]
 fn timings_are_locked_survive_a_torn_line_and_refuse_damage() {
-    let (folder, id) = (folder("timings"), Fingerprint(7));
+    let folder = folder("timings");
+    let id = Fingerprint(7);
     let [first, second] = [1, 2].map(|nodes| sample([nodes; 4], false));
     let file = folder.join("timings.txt");
     let locked = Folder::lock(&folder, Kind::ABLATION).unwrap();
@@ -327,7 +330,8 @@ fn timings_are_locked_survive_a_torn_line_and_refuse_damage() {
 #[test]
 fn the_timings_of_the_first_release_open_whole() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/runs/ablation");
-    let (folder, text) = (folder("stored"), fs::read(stored.join("timings.txt")).unwrap());
+    let folder = folder("stored");
+    let text = fs::read(stored.join("timings.txt")).unwrap();
     fs::create_dir_all(&folder).unwrap();
     fs::write(folder.join("timings.txt"), &text).unwrap();
     let samples =

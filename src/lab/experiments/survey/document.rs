@@ -94,6 +94,7 @@ impl SurveyReport {
     fn games_to_show(&self, figures: &[Figure], median_error: f64) -> String {
         let margin = least_discovery(figures.len());
         let least = (2 * MIN_OBSERVATIONS * self.limits.len() as u64) as f64;
+        // An effect that is not shown yet needs more games, whatever the formula says.
         let games_for = |Effect { elo, error }| {
             let games = least.max(self.games as f64 * (margin * error / elo).powi(2).max(1.2));
             tidy(games, 1 - games.log10() as i32)
@@ -142,12 +143,11 @@ impl SurveyReport {
         add("Notes", &|row| {
             Some(self.notes(row).join("; ")).filter(|notes| !notes.is_empty()).map(Cell::from)
         });
-        let notes = columns.iter().position(|(title, _)| title == "Notes");
         let row = |place: usize| {
             columns.iter().map(move |(_, cells)| cells[place].clone().unwrap_or_default())
         };
         Table::new(columns.iter().map(|(title, _)| title))
-            .text_columns([0].into_iter().chain(notes))
+            .ending_in_notes(columns.last().is_some_and(|(title, _)| title == "Notes"))
             .with_rows((0..sorted.len()).map(row))
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::TWIN_FILE;
 use super::model::{Effect, Fit, Interaction, NoFigure, discoveries, median};
 use super::plan::{CHANGES, Row, RowRole, SurveyPlan};
-use super::results::{LimitPairs, PAIRS_FILE, Results};
+use super::results::{LimitPairs, Results};
 use super::speeds::{SPEEDS_FILE, Speeds};
 use crate::lab::experiments::report::{self, Choices, Evidence, Warning};
 use crate::lab::games::speedtest::Ratio;
@@ -15,6 +15,9 @@ use crate::lab::store::{Kind, file_name};
 
 /// A placebo this many deviations from zero is not chance.
 const PLACEBO_ALARM: f64 = 3.3;
+const NO_GAMES: &str = "pairs.txt is missing or empty, so no games are counted from there.";
+const OTHER_SPEEDS: &str = "the speeds differ from the first folder's, which are shown, so the same \
+    row got other nodes. Time them once with --prepare, and give each part --from.";
 
 pub struct SurveyReport {
     pub plan: SurveyPlan,
@@ -73,24 +76,16 @@ impl SurveyReport {
         let plan = parts[0].1.clone();
         let speeds = Speeds::read(parts[0].0)?;
         let mut results = Results::new(&plan);
-        let mut of_parts = missing_shards(parts);
+        let mut empty = Vec::new();
+        let mut retimed = Vec::new();
         for &(folder, _) in parts {
-            let name = folder.display();
-            let is_empty = results.add(&plan, folder, u64::MAX)? == 0;
-            if is_empty && !folder.join(TWIN_FILE).exists() {
-                let sentence =
-                    format!("{name} has no games: its {PAIRS_FILE} is missing or empty.");
-                of_parts.push(Warning { kind: "missing games", sentence });
-            }
             let own = Speeds::read(folder)?;
             let differs = |row: &Row| plan.log_speed(row, &own) != plan.log_speed(row, &speeds);
-            if !is_empty && plan.played().iter().any(differs) {
-                let sentence = format!(
-                    "{name} has other speeds than {}, whose speeds are shown, so the same row got \
-                     other nodes there. Time them once with --prepare, and give each part --from.",
-                    parts[0].0.display()
-                );
-                of_parts.push(Warning { kind: "different speeds", sentence });
+            let has_games = results.add(&plan, folder, u64::MAX)? > 0;
+            if has_games && plan.played().iter().any(differs) {
+                retimed.push(folder);
+            } else if !has_games && !folder.join(TWIN_FILE).exists() {
+                empty.push(folder);
             }
         }
         let limits = results.by_limit.iter().zip(&plan.nodes);
@@ -103,7 +98,9 @@ impl SurveyReport {
         let direct = plan.rows.iter().map(direct).collect::<Result<_, _>>()?;
         let games = 2 * results.played;
         let mut warnings = Warning::of_many_players(games, 2 * results.repeats, results.forfeits);
-        warnings.extend(few_games(&limits).into_iter().chain(of_parts));
+        warnings.extend(few_games(&limits).into_iter().chain(missing_shards(parts)));
+        warnings.extend(of_folders("missing games", &empty, NO_GAMES));
+        warnings.extend(of_folders("different speeds", &retimed, OTHER_SPEEDS));
         warnings.extend(limits.iter().find_map(|limit| failed_placebo(&plan, limit)));
         warnings.extend(missing_speeds(&plan, &speeds));
         Ok(Self { plan, games, limits, speeds, direct, warnings })
@@ -243,6 +240,12 @@ fn missing_shards(parts: &[(&Path, SurveyPlan)]) -> Vec<Warning> {
     let splits = shards.chunk_by(|one, other| one.0 == other.0 && one.1.count == other.1.count);
     let splits = splits.map(|split| Vec::from_iter(split.iter().map(|&(_, shard)| shard)));
     splits.filter_map(|split| Warning::of_shards(&split)).collect()
+}
+
+fn of_folders(kind: &'static str, folders: &[&Path], complaint: &str) -> Option<Warning> {
+    let names =
+        Vec::from_iter(folders.iter().map(|folder| folder.display().to_string())).join(", ");
+    (!folders.is_empty()).then(|| Warning { kind, sentence: format!("In {names}, {complaint}") })
 }
 
 fn few_games(limits: &[LimitResult]) -> Option<Warning> {

@@ -87,7 +87,7 @@ impl Survey {
             note!("{rows} rows; the first {} games will show how many are needed", 2 * first_pairs);
         }
         let mut progress = Progress::new("games", None).resumed_at(2 * done);
-        let mut forecast = Forecast::new(done, jobs);
+        let mut forecast = Forecast::new(done, limits, jobs);
         while done < self.pairs_allowed() && !interrupt::requested() {
             let stage = stage_of(done / limits);
             let mut earlier = Results::new(plan);
@@ -110,8 +110,8 @@ impl Survey {
                 ),
             };
             progress.set_total(expected.map(|pairs| 2 * pairs));
-            let designs =
-                Vec::from_iter(pairs().map(|pairs| Design::after(&layout, pairs, goal.error)));
+            let design = |(pairs, fit)| Design::after(&layout, pairs, goal.error.zip(Some(fit)));
+            let designs = Vec::from_iter(pairs().zip(&fits).map(design));
             let status = self.status(&fits);
             let play = |worker: &mut Worker, index: u64| {
                 self.play_pair(worker, &designs[(index % limits) as usize], &handicaps, index)

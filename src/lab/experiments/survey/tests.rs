@@ -63,30 +63,26 @@ fn the_twins_options_make_exactly_the_variant() {
 
 #[test]
 fn a_value_that_the_base_has_already_is_no_row() {
-    let (base, axis) =
-        (Settings::shipped("darkthought").unwrap(), |text| SweptKey::parse(text).unwrap());
+    let base = Settings::shipped("darkthought").unwrap();
+    let axis = |text| SweptKey::parse(text).unwrap();
     assert_eq!(rows::along(&base, &axis("null_move.reduction=2,3")).unwrap().len(), 1);
     assert!(rows::along(&base, &axis("null_move.reduction=2")).unwrap_err().contains("never vary"));
 }
 
 #[test]
 fn a_plan_reads_back_from_its_file() {
-    let (player, text) = ("a \"b\"\n".to_owned(), || "x".to_owned());
-    let (hash, source, book, book_hash) = (text(), text(), text(), text());
-    let (rows, interactions, nodes) = (rows_of("flagship", true), vec![[1, 2]], vec![10, 20]);
-    let (seed, charges_speed, shard) = (u64::MAX, true, "2/3".parse().ok());
     let plan = SurveyPlan {
-        player,
-        hash,
-        source,
-        nodes,
-        seed,
-        book,
-        book_hash,
-        charges_speed,
-        shard,
-        rows,
-        interactions,
+        player: "a \"b\"\n".into(),
+        hash: "h".into(),
+        source: "s".into(),
+        nodes: vec![10, 20],
+        seed: u64::MAX,
+        book: "b".into(),
+        book_hash: "o".into(),
+        charges_speed: true,
+        shard: "2/3".parse().ok(),
+        rows: rows_of("flagship", true),
+        interactions: vec![[1, 2]],
     };
     assert_eq!(SurveyPlan::from_fields(plan.identity().unwrap().fields()), Some(plan));
 }

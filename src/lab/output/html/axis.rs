@@ -44,9 +44,10 @@ impl Axis {
         let values = if !self.logarithmic {
             multiples(self.low, self.high, least_step)
         } else if self.high - self.low >= 2.0 {
-            multiples(self.low, self.high, 1.0).into_iter().map(|it| 10f64.powf(it)).collect()
+            multiples(self.low, self.high, 1.0).into_iter().map(|power| 10f64.powf(power)).collect()
         } else if self.high - self.low >= 1.0 {
-            let decades = (self.low.floor() as i32..=self.high as i32).map(|it| 10f64.powi(it));
+            let decades =
+                (self.low.floor() as i32..=self.high as i32).map(|power| 10f64.powi(power));
             let rounds = decades.flat_map(|decade| [decade, 2.0 * decade, 5.0 * decade]);
             rounds.filter(|value| (self.low..=self.high).contains(&value.log10())).collect()
         } else {

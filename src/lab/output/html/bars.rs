@@ -17,8 +17,11 @@ pub fn bars(bars: &[Bar]) -> Html {
     let slot = 100.0 / bars.len() as f64;
     let columns = each(bars.iter().enumerate(), |(index, bar)| {
         let tone = ["bad", "plain", "good"][((2 * index + 1).cmp(&bars.len()) as i8 + 1) as usize];
-        let (middle, height) = (slot * (index as f64 + 0.5), (BASE - TOP) * bar.value / tallest);
-        let (left, width, top) = (middle - 0.3 * slot, 0.6 * slot, BASE - height);
+        let middle = slot * (index as f64 + 0.5);
+        let height = (BASE - TOP) * bar.value / tallest;
+        let left = middle - 0.3 * slot;
+        let width = 0.6 * slot;
+        let top = BASE - height;
         format!(
             "<rect class=\"{tone}\" x=\"{left:.2}%\" y=\"{top:.1}\" width=\"{width:.2}%\" \
              height=\"{height:.1}\" rx=\"2\"/>\

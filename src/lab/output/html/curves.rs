@@ -47,7 +47,8 @@ pub fn curves(plot: &Plot) -> Html {
     let legend = each(named, |(index, series)| {
         format!("<span><i class=\"{}\"></i>{}</span>", look(index), escape(&series.name))
     });
-    let (x_label, y_label) = (escape(&plot.x_label), escape(&plot.y_label));
+    let x_label = escape(&plot.x_label);
+    let y_label = escape(&plot.y_label);
     Html(format!(
         "<div class=\"legend\">{legend}</div><div class=\"plot\">\
          <svg role=\"img\" aria-label=\"{y_label} by {x_label}\">{}\n{rules}{lines}\
@@ -108,17 +109,21 @@ impl Frame {
     }
 
     fn rule(&self, value: f64, label: &str) -> String {
-        let (line, y, label) = (self.across("rule", value), self.depth(value), escape(label));
+        let line = self.across("rule", value);
+        let y = self.depth(value);
+        let label = escape(label);
         format!("{line}<text class=\"start figure\" x=\"6\" y=\"{y}%\" dy=\"-6\">{label}</text>\n")
     }
 
     fn line(&self, points: &[Point]) -> String {
-        let corners = each(points, |it| format!("{},{} ", self.x.place(it.x), self.depth(it.y)));
+        let corners =
+            each(points, |point| format!("{},{} ", self.x.place(point.x), self.depth(point.y)));
         let dotted = if points.len() > MAX_DOTS { &points[points.len() - 1..] } else { points };
         let dots = each(dotted, |point| {
             let x = self.x.place(point.x);
             let bar = each(point.range, |(low, high)| {
-                let (low, high) = (self.depth(low), self.depth(high));
+                let low = self.depth(low);
+                let high = self.depth(high);
                 format!(
                     "<line class=\"span\" x1=\"{x}%\" x2=\"{x}%\" y1=\"{low}%\" y2=\"{high}%\"/>"
                 )

@@ -93,11 +93,11 @@ impl Forest {
     fn draw(&self, heading: &[&str], is_narrow: bool) -> String {
         let first = &self.panels[0];
         let figures = Vec::from_iter(first.intervals.iter().map(|interval| match interval {
-            Ok(interval) => typeset(&interval.text),
+            Ok(interval) => typeset(&interval.text).replace('-', "\u{2212}"),
             Err(why) => why.clone(),
         }));
         let row_height = if is_narrow { 36.0 } else { 20.0 };
-        let top = LINE * heading.len() as f64 + 46.0;
+        let top = LINE * heading.len() as f64 + 50.0;
         let bottom = top + row_height * self.labels.len() as f64;
         let middle = |row: usize| top + row_height * (row + 1) as f64 - 10.0;
         let column = |class: &str, x: f64, rise: f64, texts: &[String]| {
@@ -124,7 +124,7 @@ impl Forest {
             left += width + GAP;
             if index == 0 {
                 left += widest(&figures) + MARGIN;
-                body += &column("faint end", left - GAP, 0.0, &figures);
+                body += &column("end", left - GAP, 0.0, &figures);
             }
         }
         let mut right = left - GAP;

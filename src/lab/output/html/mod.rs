@@ -117,6 +117,11 @@ pub(super) fn text_cell(is_header: bool, text: &str) -> Html {
     cell(is_header, " class=\"text\"", &wrappable(text))
 }
 
+/// A remark on the row above, across so many columns.
+pub(super) fn note_cell(text: &str, columns: usize) -> Html {
+    cell(false, &format!(" class=\"text note\" colspan=\"{columns}\""), &escape(text))
+}
+
 /// `shade` runs from -1 (bad) to 1 (good).
 pub(super) fn figure_cell(is_header: bool, text: &str, shade: f64) -> Html {
     let (tone, tint) = (if shade > 0.0 { "good" } else { "bad" }, 45.0 * shade.abs());

@@ -51,20 +51,23 @@ pub struct Design<'a> {
 }
 
 impl<'a> Design<'a> {
-    /// The design that follows these pairs. Rows whose error is within `goal` retire.
-    pub fn after(layout: &'a Layout, pairs: &Pairs, goal: Option<f64>) -> Self {
-        let (rows, rough) = (layout.rows.len(), rough_effects(layout, pairs));
+    /// The design that follows these pairs. With a `goal` and their fit, rows whose error is within it retire.
+    pub fn after(layout: &'a Layout, pairs: &Pairs, goal: Option<(f64, &Fit)>) -> Self {
+        let rows = layout.rows.len();
+        let rough = rough_effects(layout, pairs);
         let usual_error = median(rough.iter().map(|effect| effect.error)).unwrap_or(1.0);
-        let towards_goal = goal.map(|goal| (goal, Fit::new(layout, pairs)));
-        let doubt = |row: usize| match &towards_goal {
-            Some((goal, fit)) if fit.is_resolved(row, *goal) => RETIRED,
+        let doubt = |row: usize| match goal {
+            Some((goal, fit)) if fit.is_resolved(row, goal) => RETIRED,
             Some(_) => 1.0,
             None => (1.3 * rough[row].error / rough[row].wanted_error(usual_error))
                 .powi(2)
                 .clamp(RETIRED, 1.0),
         };
-        let (mut shares, mut foci) = (vec![0.0; rows], Vec::new());
-        let (mut changes, mut load, mut small_claims) = (0.0, 0.0, 0.0);
+        let mut shares = vec![0.0; rows];
+        let mut foci = Vec::new();
+        let mut changes = 0.0;
+        let mut load = 0.0;
+        let mut small_claims = 0.0;
         for (row, belief) in shrink(&rough).into_iter().enumerate() {
             let doubt = doubt(row);
             if layout.rows[row].family.is_none() {
@@ -99,7 +102,8 @@ impl<'a> Design<'a> {
         let mut order: Vec<RowIndex> = (0..self.shares.len() as RowIndex).collect();
         rng.shuffle(&mut order);
         for row in order {
-            let (share, lot) = (self.shares[usize::from(row)], rng.unit());
+            let share = self.shares[usize::from(row)];
+            let lot = rng.unit();
             let side = usize::from(lot >= 0.5);
             let conflicts = &self.layout.rows[usize::from(row)].conflicts;
             let fits = |other: &RowIndex| *other != row && !conflicts.contains(other);

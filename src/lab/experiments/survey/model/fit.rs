@@ -153,7 +153,8 @@ fn stride(pairs: &Pairs) -> usize {
 
 impl Fit {
     pub fn new(layout: &Layout, pairs: &Pairs) -> Self {
-        let (rows, stride) = (layout.rows.len(), stride(pairs));
+        let rows = layout.rows.len();
+        let stride = stride(pairs);
         let mut model = Model::of_effects(layout);
         let (rough, confounded) = model.rough_effects(pairs, stride);
         model.add_interactions(&rough, pairs, stride);
@@ -259,11 +260,14 @@ impl Census {
     fn of(model: &Model, pairs: &Pairs) -> Self {
         let Layout { rows, interactions } = model.layout;
         let terms = rows.len() + interactions.len();
-        let (mut appearances, mut mattered) = (vec![0; terms], vec![false; terms]);
+        let mut appearances = vec![0; terms];
+        let mut mattered = vec![false; terms];
         for Pair { players, score } in pairs.every(1) {
             for player in players {
-                let named = (rows.len()..).zip(interactions).filter(|(_, it)| has_both(player, it));
-                for term in player.iter().map(|&row| row.into()).chain(named.map(|it| it.0)) {
+                let named =
+                    (rows.len()..).zip(interactions).filter(|(_, pair)| has_both(player, pair));
+                for term in player.iter().map(|&row| row.into()).chain(named.map(|(term, _)| term))
+                {
                     appearances[term] += 1;
                     mattered[term] |= score != 0.5;
                 }
@@ -280,7 +284,8 @@ fn has_both(player: &[RowIndex], pair: &[RowIndex; 2]) -> bool {
 impl<'a> Model<'a> {
     fn of_effects(layout: &'a Layout) -> Self {
         let rows = layout.rows.len();
-        let (precisions, coefficients) = (vec![EFFECT_PRIOR.powi(-2); rows], vec![0.0; rows]);
+        let precisions = vec![EFFECT_PRIOR.powi(-2); rows];
+        let coefficients = vec![0.0; rows];
         Self { layout, sizes: Vec::new(), partners: Vec::new(), precisions, coefficients }
     }
 
@@ -293,12 +298,14 @@ impl<'a> Model<'a> {
     /// Adds a player's columns to `x`.
     fn add_player(&self, player: &[RowIndex], sign: f64, x: &mut Vec<(usize, f64)>) {
         x.extend(player.iter().map(|&row| (row.into(), sign)));
-        let (rows, changes) = (self.layout.rows.len(), self.changes(player));
+        let rows = self.layout.rows.len();
+        let changes = self.changes(player);
         let others = changes.clone().count().saturating_sub(1) as f64;
         if self.sizes.is_empty() || others == 0.0 {
             return;
         }
-        let (mut sum, mut products) = (0.0, 0.0);
+        let mut sum = 0.0;
+        let mut products = 0.0;
         for row in changes {
             x.push((rows + row, sign * others));
             products += sum * self.sizes[row];
@@ -322,7 +329,8 @@ impl<'a> Model<'a> {
             x.clear();
             self.add_player(pair.players[0], 1.0, &mut x);
             self.add_player(pair.players[1], -1.0, &mut x);
-            let lead: f64 = x.iter().map(|&(column, it)| it * self.coefficients[column]).sum();
+            let lead: f64 =
+                x.iter().map(|&(column, value)| value * self.coefficients[column]).sum();
             visit(pair, &x, expected_score(lead));
         }
     }
@@ -341,16 +349,21 @@ impl<'a> Model<'a> {
         let mut information = self.information(pairs, sample).cholesky();
         for _ in 0..MAX_ITERATIONS {
             let priors = self.coefficients.iter().zip(&self.precisions);
-            let mut gradient: Vec<f64> = priors.map(|(it, precision)| -it * precision).collect();
+            let mut gradient: Vec<f64> =
+                priors.map(|(value, precision)| -value * precision).collect();
             self.each(pairs, stride, |pair, x, expected| {
                 let pull = stride as f64 * SLOPE / DISPERSION * (pair.score - expected);
                 x.iter().for_each(|&(column, value)| gradient[column] += pull * value);
             });
             let step = information.solve(gradient);
             let effects = &step[..self.layout.rows.len()];
-            let longest = effects.iter().fold(0.0, |longest: f64, it| longest.max(it.abs()));
+            let longest =
+                effects.iter().fold(0.0, |longest: f64, change| longest.max(change.abs()));
             let damping = (MAX_STEP / longest).min(1.0);
-            self.coefficients.iter_mut().zip(&step).for_each(|(it, step)| *it += damping * step);
+            self.coefficients
+                .iter_mut()
+                .zip(&step)
+                .for_each(|(value, step)| *value += damping * step);
             if longest < TOLERANCE {
                 break;
             } else if longest > MAX_STEP / 10.0 {
@@ -407,14 +420,15 @@ impl<'a> Model<'a> {
     /// Adds the terms for interactions. A row's drift is the mean of its interactions with the rows that
     /// it met, so its prior follows from theirs and from how often it met each.
     fn add_interactions(&mut self, rough: &[Effect], pairs: &Pairs, stride: usize) {
-        let (rows, (least, most)) = (&self.layout.rows, SIZE_RANGE);
+        let rows = &self.layout.rows;
+        let (least, most) = SIZE_RANGE;
         let mut meetings = vec![vec![0.0; rows.len()]; rows.len()];
         self.each_couple(pairs, stride, |one, other, _| {
             meetings[one][other] += 1.0;
             meetings[other][one] += 1.0;
         });
         let beliefs = shrink(rough);
-        self.sizes = beliefs.iter().map(|it| it.elo.clamp(-most, most)).collect();
+        self.sizes = beliefs.iter().map(|belief| belief.elo.clamp(-most, most)).collect();
         let size = |row: usize| beliefs[row].size.min(most).hypot(least);
         let drift_precision = |(row, meetings): (usize, &Vec<f64>)| {
             let spread = |(other, times): (usize, &f64)| {
@@ -439,7 +453,8 @@ impl<'a> Model<'a> {
 
     /// Fits, and returns each drift over the deviation that it would have by chance.
     fn drift_scores(&mut self, pairs: &Pairs, stride: usize) -> Vec<f64> {
-        let (rows, inverse) = (self.layout.rows.len(), self.solve(pairs, stride, stride).inverse());
+        let rows = self.layout.rows.len();
+        let inverse = self.solve(pairs, stride, stride).inverse();
         let score = |column: usize| {
             let cells = inverse.row(column);
             let of_priors: f64 = cells.iter().zip(&self.precisions).map(|(a, b)| a * a * b).sum();
@@ -462,7 +477,10 @@ impl<'a> Model<'a> {
         let mut found: Vec<_> = scores.enumerate().map(|(at, z)| (z, couple(at))).collect();
         found.retain(|(z, pair)| *z > PARTNER_Z && !self.partners.contains(pair));
         found.sort_by(|left, right| right.0.total_cmp(&left.0));
-        found.iter().take(MAX_PARTNERS).for_each(|&(_, it)| self.add_partners(it, PARTNER_PRIOR));
+        found
+            .iter()
+            .take(MAX_PARTNERS)
+            .for_each(|&(_, couple)| self.add_partners(couple, PARTNER_PRIOR));
 
         let suspects: Vec<usize> = (0..rows).filter(|&row| drifts[row].abs() > SUSPECT_Z).collect();
         suspects.iter().for_each(|row| self.precisions[rows + row] /= WIDENING * WIDENING);

@@ -11,8 +11,8 @@ pub struct Matrix {
 
 pub fn dot(left: &[f64], right: &[f64]) -> f64 {
     // Four sums at once, which the compiler may not do unasked: it would change the rounding.
-    let ((left_fours, left_rest), (right_fours, right_rest)) =
-        (left.as_chunks::<4>(), right.as_chunks::<4>());
+    let (left_fours, left_rest) = left.as_chunks::<4>();
+    let (right_fours, right_rest) = right.as_chunks::<4>();
     let mut sums = [0.0; 4];
     for (a, b) in left_fours.iter().zip(right_fours) {
         sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
@@ -30,7 +30,8 @@ impl Matrix {
         let mut half = vec![0.0; size * size];
         each(&mut |weight, x| {
             for (place, &(row, left)) in x.iter().enumerate() {
-                let (cells, factor) = (&mut half[row * size..][..size], weight * left);
+                let cells = &mut half[row * size..][..size];
+                let factor = weight * left;
                 cells[row] += factor * left / 2.0;
                 x[..place].iter().for_each(|&(column, right)| cells[column] += factor * right);
             }

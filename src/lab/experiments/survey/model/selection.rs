@@ -63,7 +63,10 @@ pub fn shrink(effects: &[Effect]) -> Vec<Shrunken> {
     for _ in 0..EM_ROUNDS {
         let mut counts: Vec<f64> = guess.iter().map(|share| GUESS_WEIGHT * share).collect();
         for likelihood in &likelihoods {
-            counts.iter_mut().zip(posterior(&prior, likelihood)).for_each(|(sum, it)| *sum += it);
+            counts
+                .iter_mut()
+                .zip(posterior(&prior, likelihood))
+                .for_each(|(sum, share)| *sum += share);
         }
         prior = normalized(counts);
     }

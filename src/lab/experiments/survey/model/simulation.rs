@@ -39,7 +39,8 @@ impl World {
             rows[child].conflicts.push(parent as RowIndex);
         }
         let mut interactions = vec![vec![0.0; effects.len()]; effects.len()];
-        for (one, other) in (0..real).flat_map(|one| (one + 1..real).map(move |it| (one, it))) {
+        for (one, other) in (0..real).flat_map(|one| (one + 1..real).map(move |other| (one, other)))
+        {
             let product = effects[one].max(-200.0) * effects[other].max(-200.0);
             interactions[one][other] = product * (0.001 + 0.008 * normal(rng));
         }
@@ -51,7 +52,8 @@ impl World {
 
     fn strength(&self, player: &[RowIndex]) -> f64 {
         let rows = || player.iter().map(|&row| usize::from(row));
-        let with_others = |row: usize| rows().map(|it| self.interactions[row][it]).sum::<f64>();
+        let with_others =
+            |row: usize| rows().map(|other| self.interactions[row][other]).sum::<f64>();
         rows().map(|row| self.effects[row] + with_others(row)).sum()
     }
 
@@ -106,7 +108,7 @@ fn simulate(surveys: u64, pairs: u64) -> Performance {
             };
             rows.iter().filter(is_covered).count() as f64 / rows.len() as f64
         };
-        let marks = discoveries(&effects.iter().map(|it| it.z()).collect::<Vec<_>>());
+        let marks = discoveries(&effects.iter().map(|effect| effect.z()).collect::<Vec<_>>());
         let marked = || (0..real).filter(|&row| marks[row]);
         // A row with the wrong sign is as false a discovery as one with no effect.
         let wrong = marked().filter(|&row| effects[row].elo * world.effects[row] <= 0.0).count();
@@ -116,7 +118,7 @@ fn simulate(surveys: u64, pairs: u64) -> Performance {
         let entangled = STRONG.iter().flat_map(|&(one, other, _)| [one, other]);
         found.coverage_of_entangled += weight * coverage(&Vec::from_iter(entangled));
         found.false_discovery_rate += weight * wrong as f64 / marked().count().max(1) as f64;
-        found.median_error += weight * median(effects.iter().map(|it| it.error)).unwrap();
+        found.median_error += weight * median(effects.iter().map(|effect| effect.error)).unwrap();
     }
     println!("{surveys} surveys of {} games: {found:.3?}", 2 * pairs);
     found
@@ -136,18 +138,21 @@ fn a_rehearsal_foresees_the_pairs_that_an_error_takes() {
         let rng = &mut Rng::new(seed);
         let world = World::new(rng);
         let mut pairs = Pairs::default();
-        let mut forecast = None;
-        while !Fit::new(&world.layout, &pairs).is_finished(GOAL) {
+        let mut forecast: Option<u64> = None;
+        loop {
+            let fit = Fit::new(&world.layout, &pairs);
+            if fit.is_finished(GOAL) {
+                return forecast.unwrap() as f64 / pairs.len() as f64;
+            }
             if pairs.len() >= 10 * world.effects.len() {
                 forecast.get_or_insert_with(|| pairs_needed(&world.layout, &pairs, GOAL));
             }
-            let design = Design::after(&world.layout, &pairs, Some(GOAL));
+            let design = Design::after(&world.layout, &pairs, Some((GOAL, &fit)));
             for _ in stage_of(pairs.len() as u64) {
                 let players = design.draw(rng);
                 pairs.push(&players, world.play(&players, rng));
             }
         }
-        forecast.unwrap() as f64 / pairs.len() as f64
     };
     let ratios = [0, 1, 2, 3, 4].map(forecast_over_truth);
     let misses = ratios.map(|ratio| (ratio - 1.0).abs());
@@ -175,7 +180,8 @@ fn a_named_interaction_is_measured_and_flagged() {
 fn rows_that_cannot_be_measured_get_a_reason_and_no_figure() {
     let row = RowTraits { family: Some(0), conflicts: Vec::new() };
     let layout = Layout { rows: vec![row; 6], interactions: Vec::new() };
-    let (mut pairs, mut rng) = (Pairs::default(), Rng::new(2));
+    let mut pairs = Pairs::default();
+    let mut rng = Rng::new(2);
     for _ in 0..200 {
         pairs.push(&[vec![0, 1], vec![]], rng.below(5) as u8);
         pairs.push(&[vec![], vec![2]], rng.below(5) as u8);
@@ -202,7 +208,8 @@ fn at_full_size() {
     }
     let row = RowTraits { family: Some(0), conflicts: Vec::new() };
     let layout = Layout { rows: vec![row; 300], interactions: Vec::new() };
-    let (mut pairs, rng) = (Pairs::default(), &mut Rng::new(3));
+    let mut pairs = Pairs::default();
+    let rng = &mut Rng::new(3);
     let effects: Vec<f64> = (0..300).map(|_| 10.0 * normal(rng)).collect();
     let world = World { layout, effects, interactions: vec![vec![0.0; 300]; 300] };
     for count in [10_000, 990_000] {
@@ -222,7 +229,7 @@ fn at_full_size() {
         start.elapsed()
     );
     let is_covered = |&row: &usize| {
-        fit.effect(row).is_ok_and(|it| (it.elo - world.effects[row]).abs() <= it.error)
+        fit.effect(row).is_ok_and(|effect| (effect.elo - world.effects[row]).abs() <= effect.error)
     };
     assert!((0..300).filter(is_covered).count() > 270);
 }
