@@ -109,26 +109,4 @@ mod tests {
             assert!(!is_for_engine(line), "{line:?}");
         }
     }
-
-    #[test]
-    fn a_misspelt_command_gets_a_hint() {
-        let failure = find("mtach").map(|command| command.name).unwrap_err();
-        assert!(failure.message().contains("did you mean `match`?"), "{}", failure.message());
-        assert_eq!(failure.exit_code(), ExitCode::from(2));
-    }
-
-    #[test]
-    fn every_command_has_examples_that_parse() {
-        for &command in COMMANDS {
-            assert!(!command.examples.is_empty(), "{} has no example", command.name);
-            for example in command.examples {
-                let line = example.split(['#', '>', '|']).next().unwrap();
-                let words: Vec<&str> = line.split_whitespace().collect();
-                assert_eq!(words[..2], ["darkswitch", command.name], "{example}");
-                if let Err(failure) = Args::parse(command, &words[2..]) {
-                    panic!("{example}: {}", failure.message());
-                }
-            }
-        }
-    }
 }

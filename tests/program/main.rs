@@ -12,6 +12,7 @@ mod endings;
 mod explain;
 mod finding;
 mod forge;
+mod help;
 mod layers;
 mod match_faults;
 mod match_hearing;

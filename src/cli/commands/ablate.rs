@@ -52,7 +52,7 @@ const DRY_RUN: Flag<()> =
     Flag::switch("dry-run", "List the variants and say how long they take from nothing");
 const WITH_GAMES: &[&str] = &["games"];
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "ablate",
     summary: "Change each switch in turn and measure the effect",
     operands: "PLAYER [DIR...]",

@@ -32,7 +32,7 @@ const WITH: Flag<String> =
 const OUT: Flag<PathBuf> = Flag::path("out", "FILE", "Write the games to this new file instead")
     .role(Role::File(FileKind::Games));
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "annotate",
     summary: "Add evaluations, errors and accuracy to the games of a PGN file",
     operands: "FILE.pgn",

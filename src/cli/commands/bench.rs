@@ -23,7 +23,7 @@ const ROUNDS: Flag<usize> =
         .default("3");
 const LIVE: Flag<()> = Flag::switch("live", "Add the live twin of each personality");
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "bench",
     summary: "Compare the node counts and speeds of players",
     operands: "PLAYER...",

@@ -15,7 +15,7 @@ const LIVE: Flag<()> = Flag::switch("live", "Build the live twin, whose keys are
 const STATS: Flag<()> =
     Flag::switch("stats", "Build engines whose `bench` counts how often each heuristic applies");
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "build",
     summary: "Compile personalities and print each binary's path",
     operands: "PLAYER...",

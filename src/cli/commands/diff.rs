@@ -6,7 +6,7 @@ use super::show;
 use crate::cli::driver::{Args, Command, Context, FORMS, Output, Result, SourceUse};
 use crate::lab::output::{Document, Json, Table};
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "diff",
     summary: "List the keys on which two personalities differ",
     operands: "PLAYER PLAYER",

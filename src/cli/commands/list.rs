@@ -4,7 +4,7 @@ use super::show;
 use crate::cli::driver::{Args, Command, Context, FORMS, Output, Result, SourceUse};
 use crate::lab::output::{Document, Form, Json, Table};
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "list",
     summary: "List the shipped personalities",
     operands: "",

@@ -23,7 +23,8 @@ mod tune;
 
 use super::driver::{Command, Failure, Result, help};
 
-pub static COMMANDS: &[&Command] = &[
+/// Constants rather than statics, so that the unit tests do not compile the commands a second time.
+pub const COMMANDS: &[&Command] = &[
     &list::COMMAND,
     &switches::COMMAND,
     &show::COMMAND,

@@ -60,7 +60,7 @@ const PGN: Flag<PathBuf> =
     Flag::path("pgn", "FILE", "Save the game here (default: the first free game-N.pgn)");
 const PLAIN: Flag<()> = Flag::switch("plain", "Draw the board in ASCII, without colour");
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "play",
     summary: "Play a game in the terminal",
     operands: "[PLAYER]",

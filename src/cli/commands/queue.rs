@@ -19,7 +19,7 @@ const MAX_CANDIDATES: usize = 64;
 /// A test's first turn. Later ones add a quarter to its games, since each turn reads them all.
 const FIRST_TURN_GAMES: u64 = 100;
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "queue",
     summary: "Test several candidates against one base, each by SPRT",
     operands: "BASE CANDIDATE...",

@@ -13,7 +13,7 @@ use crate::lab::output::Json;
 const FIRST: Flag<String> = Flag::text("first", "NAME", "See the results from this player's side");
 const POOL: Flag<()> = Flag::switch("pool", "Merge the games even if their conditions differ");
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "report",
     summary: "Print the statistics of finished or partial runs",
     operands: "DIR_OR_PGN...",

@@ -13,7 +13,7 @@ use crate::lab::store::{Kind, cannot};
 /// Flags that each say when a run is over, so that any of them replaces the others.
 const GOALS: [&str; 3] = ["games", "positions", "error"];
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "resume",
     summary: "Go on with runs, using the engines that they began with",
     operands: "DIR...",

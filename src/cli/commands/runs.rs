@@ -12,7 +12,7 @@ use crate::lab::experiments::report::Choices;
 use crate::lab::output::{Document, Form, Json};
 use crate::lab::store::{FileKind, OutputFile};
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "runs",
     summary: "List every run with its result",
     operands: "[DIR...]",

@@ -40,7 +40,7 @@ const STATIC: Flag<u32> =
         number(text, 1..=10_000)
     });
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "selfplay",
     summary: "Generate training data from an engine's games against itself",
     operands: "PLAYER",

@@ -5,7 +5,7 @@ use darkswitch::personality::{Group, Settings, TABLE, Value};
 use crate::cli::driver::{Args, Command, Context, JSON, Output, Result, SourceUse};
 use crate::lab::output::{Document, Json, note};
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "show",
     summary: "Print a personality fully resolved, as TOML",
     operands: "PLAYER",

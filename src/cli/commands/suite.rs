@@ -35,7 +35,7 @@ const DIFFERENCES: Flag<usize> = Flag::new(
     |text| number(text, 1..=1_000_000),
 );
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "suite",
     summary: "Solve a test suite",
     operands: "PLAYER... FILE.epd",

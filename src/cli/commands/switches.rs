@@ -5,7 +5,7 @@ use darkswitch::personality::{Group, Key, Kind, Modifier, TABLE};
 use crate::cli::driver::{Args, CSV, Command, Context, JSON, Output, Result, SourceUse};
 use crate::lab::output::{Document, Json, Table};
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "switches",
     summary: "List every switch with its default, range and meaning",
     operands: "[WORD]",

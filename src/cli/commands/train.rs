@@ -65,7 +65,7 @@ const HORIZON: Flag<u32> =
     })
     .default("12");
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "train",
     summary: "Train a neural network on self-play data",
     operands: "PLAYER DATA...",

@@ -36,7 +36,8 @@ fn draft_of(path: &Path) -> PathBuf {
 }
 
 /// Replaces a file in one step, so that a crash or a power cut leaves the old one or the new.
-fn save(path: &Path, bytes: &[u8]) -> Result<(), String> {
+/// The file must be the command's own; any other goes through [`OutputFile`].
+pub fn save(path: &Path, bytes: &[u8]) -> Result<(), String> {
     if fs::read(path).is_ok_and(|present| present == bytes) {
         return Ok(());
     }

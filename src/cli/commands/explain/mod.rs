@@ -29,7 +29,7 @@ const TREE: Flag<usize> = Flag::new("tree", "PLIES", "Print this many plies of t
 const DOT: Flag<()> =
     Flag::switch("dot", "Print a small tree as Graphviz text instead").excludes(&["json", "csv"]);
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "explain",
     summary: "Show one position's search, and the reason for each decision",
     operands: "PLAYER [PLAYER]",

@@ -71,7 +71,7 @@ const INTERIM: Flag<u64> =
     .role(Role::Display)
     .excludes(OTHER_FORMS);
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "match",
     summary: "Play a match or tournament and measure Elo",
     operands: "PLAYER PLAYER...",

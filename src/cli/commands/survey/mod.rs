@@ -24,7 +24,7 @@ use crate::lab::output::{Document, Json, note};
 use crate::lab::store::{Identity, Kind, cannot, file_name};
 use plan::SurveyCommand;
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "survey",
     summary: "Measure the Elo of many changes from one pool of games",
     operands: "PLAYER",

@@ -21,7 +21,7 @@ const DATA: Flag<PathBuf> = Flag::path(
 )
 .repeatable();
 
-pub static COMMAND: Command = Command {
+pub const COMMAND: Command = Command {
     name: "tune",
     summary: "Tune evaluation weights, search values by SPSA, or the WDL model",
     operands: "weights|spsa|wdl PLAYER",

@@ -2,8 +2,10 @@
 //! nothing, and it never takes the place of a file that was there before.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+
+use crate::lab::store::{self, cannot};
 
 const MAX_NUMBER: u32 = 99_999;
 
@@ -46,14 +48,11 @@ impl GameFile {
     }
 
     /// Replaces the contents in one step, so that the file always holds a whole game.
-    pub fn save(&mut self, text: &str) -> io::Result<()> {
+    pub fn save(&mut self, text: &str) -> Result<(), String> {
         if !self.created {
-            self.create()?;
+            self.create().map_err(cannot("write", &self.path))?;
         }
-        let draft = self.path.with_added_extension(format!("{}.tmp", std::process::id()));
-        let mut file = File::create_new(&draft)?;
-        let saved = file.write_all(text.as_bytes()).and_then(|()| fs::rename(&draft, &self.path));
-        saved.inspect_err(|_| drop(fs::remove_file(&draft)))
+        store::save(&self.path, text.as_bytes())
     }
 
     /// Another game may have taken the name meanwhile; then this one moves to the next number.

@@ -182,7 +182,7 @@ impl<O: Opponent, W: Write> Session<O, W> {
     fn save(&mut self) {
         let saved = self.file.save(&self.record.pgn());
         if let (Err(error), false) = (&saved, self.unsaved) {
-            self.say(format!("(Cannot save {}: {error})", self.file.path().display()));
+            self.say(format!("(Cannot save the game: {error})"));
         }
         self.unsaved = saved.is_err();
     }
