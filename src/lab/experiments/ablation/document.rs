@@ -96,9 +96,8 @@ impl AblationReport {
 
     fn table(&self) -> Table {
         let has_suite = !self.plan.workload.problems.is_empty();
-        let solved = |pass: &Pass| {
-            has_suite.then(|| self.solved(pass).map_or("-".into(), |count| Cell::from(count)))
-        };
+        let solved =
+            |pass: &Pass| has_suite.then(|| self.solved(pass).map_or("-".into(), Cell::from));
         let metrics = || self.metrics().iter().copied();
         let mut header = vec!["Variant"];
         header.extend(metrics().map(Metric::title).chain(has_suite.then_some("Solved")));
