@@ -1,8 +1,8 @@
 //! Settings as Rust source. A user's text appears in it only as escaped string literals.
 
+use crate::personality::network::Shape;
 use crate::personality::{
-    EvalKind, Group, HistoryVariant, Kind, Layout, Network, RulesKind, Settings, Sliders, TABLE,
-    Value, Values,
+    EvalKind, Group, HistoryVariant, Kind, Layout, RulesKind, Settings, Sliders, TABLE, Value,
 };
 
 /// Among an engine's files, this names a cargo feature that its library needs.
@@ -39,12 +39,16 @@ fn main(settings: &Settings, live: bool) -> String {
 /// Defines `Forged`, the zero-sized type that stands for `settings`.
 pub fn definition(settings: &Settings) -> String {
     let groups: String = TABLE.iter().map(|group| fixed_type(settings, group)).collect();
-    let structure: String = structure(&settings.values())
+    let structure: String = structure(settings)
         .map(|(name, choice)| format!("    type {name} = darkswitch::{choice};\n"))
         .concat();
     let network = included(settings).map_or("None".to_owned(), |(name, _)| {
         format!("Some(&personality::network::Aligned(*include_bytes!({name:?})).0)")
     });
+    let king_buckets = match settings.king_buckets() {
+        "" => String::new(),
+        layout => format!("    const KING_BUCKETS: &str = {layout:?};\n"),
+    };
     format!(
         "\
 use darkswitch::personality::{{self, fixed}};
@@ -59,7 +63,7 @@ impl personality::Fixed for Forged {{
     const HASH: personality::Fingerprint = personality::Fingerprint(0x{hash});
     const WEIGHTS: Option<&str> = {weights:?};
     const NETWORK_FILE: Option<&[u8]> = {network};
-{groups}}}
+{king_buckets}{groups}}}
 
 impl darkswitch::search::Structure for Forged {{
 {structure}}}
@@ -72,7 +76,7 @@ impl darkswitch::search::Structure for Forged {{
 
 fn fixed_type(settings: &Settings, group: &Group) -> String {
     let arguments = group.keys.iter().filter_map(|key| match (key.kind, settings.value(key)) {
-        (Kind::Path, _) => None,
+        (Kind::Path | Kind::KingBuckets, _) => None,
         (Kind::Choice(names), Value::Name(name)) => {
             names.iter().position(|known| *known == name).map(|index| index.to_string())
         }
@@ -83,7 +87,8 @@ fn fixed_type(settings: &Settings, group: &Group) -> String {
 }
 
 /// The type that each structural key chooses.
-fn structure(values: &Values) -> [(&'static str, String); 5] {
+fn structure(settings: &Settings) -> [(&'static str, String); 5] {
+    let values = settings.values();
     let rules = match values.search.rules {
         RulesKind::Chess => "chess::Standard",
         RulesKind::LosAlamos => "chess::LosAlamos",
@@ -111,16 +116,20 @@ fn structure(values: &Values) -> [(&'static str, String); 5] {
         EvalKind::Bernstein => "eval::pioneers::Bernstein",
         EvalKind::Network => "eval::Nothing",
     };
-    let Network { enabled, hidden, mirrored, output_buckets, .. } = values.network;
+    let Shape { hidden, mirrored, king_buckets, output_buckets } = Shape::of(settings);
+    let king_buckets = match king_buckets.count() {
+        1 => String::new(),
+        count => format!(", {count}"),
+    };
     let with_network = format!(
-        "eval::WithNetwork<darkswitch::{evaluator}, {hidden}, {mirrored}, {output_buckets}>"
+        "eval::WithNetwork<darkswitch::{evaluator}, {hidden}, {mirrored}, {output_buckets}{king_buckets}>"
     );
     [
         ("Rules", rules),
         ("Board", board),
         ("MoveLists", lists),
         ("History", history),
-        ("Evaluator", if enabled { &with_network } else { evaluator }),
+        ("Evaluator", if values.network.enabled { &with_network } else { evaluator }),
     ]
     .map(|(name, choice)| (name, choice.to_owned()))
 }
@@ -142,6 +151,16 @@ mod tests {
         ] {
             assert!(source.contains(expected), "{expected}");
         }
+    }
+
+    #[test]
+    fn king_buckets_become_a_count_and_a_layout() {
+        let king_buckets = crate::personality::KingBuckets::parse(&"0 2 ".repeat(16)).unwrap();
+        let shape = Shape { hidden: 16, mirrored: true, king_buckets, output_buckets: 1 };
+        let settings = Settings::default().with_network(&vec![0; shape.file_bytes()], shape, 400);
+        let source = definition(&settings.unwrap());
+        assert!(source.contains("Classical, 16, true, 1, 3>;"), "{source}");
+        assert!(source.contains("const KING_BUCKETS: &str = \"0,2,0,2,"), "{source}");
     }
 
     #[test]

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::error::{excerpt, nearest};
 use super::settings::NETWORK;
 use super::shipped::{Location, ShippedFiles};
-use super::{Attachment, Group, Key, Kind, Settings, TABLE, Value, network, toml, weights};
+use super::{
+    Attachment, Group, Key, Kind, KingBuckets, Settings, TABLE, Value, network, toml, weights,
+};
 
 pub(super) fn group(name: &str) -> Result<&'static Group, String> {
     Group::find(name).ok_or_else(|| {
@@ -63,6 +65,10 @@ pub(super) fn value(
         (Kind::Path, toml::Value::String(path)) => {
             Ok(Value::File(Some(Arc::new(file(key, path, location, shipped)?))))
         }
+        (Kind::KingBuckets, toml::Value::String(text)) => match KingBuckets::parse(text) {
+            Ok(layout) => Ok(Value::Name(layout.to_string().leak())),
+            Err(why) => Err(format!("{} is no layout: {why}", key.name)),
+        },
         (_, toml::Value::String(text)) => Err(refuse(&format!("the text `{}`", excerpt(text)))),
         _ => Err(refuse(written.type_name())),
     }
@@ -71,7 +77,7 @@ pub(super) fn value(
 /// The value that `text` gives `key` on a command line, where quotes are optional.
 pub(super) fn typed_value(key: &Key, text: &str, shipped: ShippedFiles) -> Result<Value, String> {
     let as_toml = toml::parse(format!("value = {text}")).ok().filter(|_| !text.contains('\n'));
-    let wants_text = matches!(key.kind, Kind::Choice(_) | Kind::Path);
+    let wants_text = matches!(key.kind, Kind::Choice(_) | Kind::Path | Kind::KingBuckets);
     let written = as_toml.and_then(|table| table.get("value").cloned());
     let written = written.filter(|value| !wants_text || value.as_str().is_some());
     let written = written.unwrap_or_else(|| toml::Value::String(text.to_owned()));

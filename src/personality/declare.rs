@@ -75,6 +75,8 @@ macro_rules! switches {
             fn weights(&self) -> Option<&str>;
             /// The bytes of the file named by `network.file`, aligned for vector loads.
             fn network_file(&self) -> Option<&'static [u8]>;
+            /// The value of `network.king_buckets`.
+            fn king_buckets(&self) -> &'static str;
             /// Whether a heuristic that is on declares that it reads `input`.
             fn uses(&self, input: super::Input) -> bool;
             $(fn $table(&self) -> $name;)*
@@ -86,6 +88,7 @@ macro_rules! switches {
             const HASH: super::Fingerprint;
             const WEIGHTS: Option<&str>;
             const NETWORK_FILE: Option<&[u8]>;
+            const KING_BUCKETS: &str = "";
             $(type $name: super::Setting<$name>;)*
         }
 
@@ -104,6 +107,10 @@ macro_rules! switches {
 
             fn network_file(&self) -> Option<&'static [u8]> {
                 P::NETWORK_FILE
+            }
+
+            fn king_buckets(&self) -> &'static str {
+                P::KING_BUCKETS
             }
 
             #[inline(always)]
@@ -133,6 +140,10 @@ macro_rules! switches {
 
             fn network_file(&self) -> Option<&'static [u8]> {
                 self.settings().network_file()
+            }
+
+            fn king_buckets(&self) -> &'static str {
+                self.settings().king_buckets()
             }
 
             #[inline(always)]
@@ -225,6 +236,14 @@ macro_rules! keys {
         $crate::personality::declare::keys!($output $head $fields
             [$($rows)* ($key [$($doc)+] [$($modifier $arguments)*]
                 super::Kind::Path, super::Value::File(None))]
+            $($rest)*);
+    };
+    ($output:ident $head:tt $fields:tt [$($rows:tt)*] $(#[doc = $doc:literal])+
+        $key:ident: KingBuckets = None $(, $modifier:ident $arguments:tt)*; $($rest:tt)*
+    ) => {
+        $crate::personality::declare::keys!($output $head $fields
+            [$($rows)* ($key [$($doc)+] [$($modifier $arguments)*]
+                super::Kind::KingBuckets, super::Value::Name(""))]
             $($rest)*);
     };
     ($output:ident $head:tt [$($fields:tt)*] [$($rows:tt)*] $(#[doc = $doc:literal])+

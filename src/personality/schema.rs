@@ -37,9 +37,14 @@ pub struct Key {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Bool,
-    Int { min: i32, max: i32 },
+    Int {
+        min: i32,
+        max: i32,
+    },
     Choice(&'static [&'static str]),
     Path,
+    /// Its value is a name: the spelling of [`super::KingBuckets`].
+    KingBuckets,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -186,6 +191,7 @@ impl fmt::Display for Kind {
             Kind::Int { min, max } => write!(f, "an integer from {min} to {max}"),
             Kind::Choice(names) => write!(f, "one of {}", names.join(", ")),
             Kind::Path => f.write_str("a path"),
+            Kind::KingBuckets => f.write_str("a string of 32 or 64 numbers"),
         }
     }
 }

@@ -12,6 +12,7 @@ use super::{
 
 pub(super) const WEIGHTS: &str = "eval.weights";
 pub(super) const NETWORK: &str = "network.file";
+pub(super) const KING_BUCKETS: &str = "network.king_buckets";
 
 /// A named set of values for every key. The default has every heuristic off.
 ///
@@ -54,6 +55,7 @@ impl Settings {
             let embedded = |file| Arc::new(Attachment { path: "<embedded>".into(), ..file });
             settings.written.insert(key, Value::File(file.map(embedded)));
         }
+        settings.written.insert(KING_BUCKETS, Value::Name(personality.king_buckets()));
         settings
     }
 
@@ -95,6 +97,11 @@ impl Settings {
     /// The bytes of the file named by `network.file`.
     pub fn network_file(&self) -> Option<&'static [u8]> {
         Some(self.file(NETWORK)?.bytes)
+    }
+
+    /// The value of `network.king_buckets`.
+    pub fn king_buckets(&self) -> &'static str {
+        if let Some(Value::Name(layout)) = self.get(KING_BUCKETS) { layout } else { "" }
     }
 
     pub(super) fn file(&self, name: &str) -> Option<Arc<Attachment>> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::network::Shape;
-use super::settings::{NETWORK, WEIGHTS};
+use super::settings::{KING_BUCKETS, NETWORK, WEIGHTS};
 use super::{Attachment, Error, Fingerprint, Settings, Value, check, network};
 
 /// The names of the attachments beside a standalone file.
@@ -53,12 +53,13 @@ impl Settings {
 
     /// These settings with another network, turned on. `eval.kind` stays as it is.
     pub fn with_network(&self, bytes: &[u8], shape: Shape, scale: i32) -> Result<Self, Error> {
-        let Shape { hidden, mirrored, output_buckets } = shape;
+        let Shape { hidden, mirrored, king_buckets, output_buckets } = shape;
         let mut changed = self.clone();
         changed.attach(NETWORK, Attachment::new(NETWORK_FILE.into(), bytes));
         changed.set("network.enabled", "true")?;
         changed.set("network.hidden", &hidden.to_string())?;
         changed.set("network.mirrored", &mirrored.to_string())?;
+        changed.set(KING_BUCKETS, &king_buckets.to_string())?;
         changed.set("network.output_buckets", &output_buckets.to_string())?;
         changed.set("network.scale", &scale.to_string())?;
         network::settle(&mut changed).map_err(Error::new)?;
@@ -80,7 +81,7 @@ fn is_frozen(file: &Attachment) -> bool {
 mod tests {
     use super::*;
     use crate::forge::Scratch;
-    use crate::personality::ShippedFiles;
+    use crate::personality::{KingBuckets, ShippedFiles};
 
     /// Reads the files back in a program that ships only what is frozen. Returns their names.
     fn round_trip(settings: &Settings) -> Vec<&'static str> {
@@ -115,14 +116,15 @@ mod tests {
 
     #[test]
     fn other_attachments_go_beside_the_file() {
-        let shape = Shape { hidden: 32, mirrored: false, output_buckets: 2 };
+        let king_buckets = KingBuckets::parse(&"0 1 ".repeat(32)).unwrap();
+        let shape = Shape { hidden: 32, mirrored: false, king_buckets, output_buckets: 2 };
         let network = vec![0; shape.file_bytes()];
         let base = Settings::shipped("darkthought").unwrap();
         let tuned = base.with_weights("format = 1\r\n").unwrap();
         let trained = tuned.with_network(&network, shape, 123).unwrap();
         assert_eq!(round_trip(&tuned), [WEIGHTS_FILE]);
         assert_eq!(round_trip(&trained), [WEIGHTS_FILE, NETWORK_FILE]);
-        assert_eq!(Shape::of(trained.values().network), shape);
+        assert_eq!(Shape::of(&trained), shape);
         assert_eq!(trained.values().network.scale, 123);
         assert!(base.with_weights("nonsense").is_err());
         assert!(base.with_network(&network[64..], shape, 123).is_err());

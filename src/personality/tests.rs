@@ -229,7 +229,7 @@ fn random_settings(rng: &mut Rng) -> Settings {
             Kind::Bool => (rng.below(3) > 0).to_string(),
             Kind::Int { min, max } => (min + rng.below(3) as i32).min(max).to_string(),
             Kind::Choice(names) => rng.pick(names).unwrap().to_owned(),
-            Kind::Path => continue,
+            Kind::Path | Kind::KingBuckets => continue,
         };
         // A network would need a file.
         if key.group().name != "network" && text != "network" {

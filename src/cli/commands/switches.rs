@@ -64,7 +64,7 @@ fn values(kind: Kind) -> String {
     match kind {
         Kind::Int { min, max } => format!("{min} to {max}"),
         Kind::Choice(names) => names.join(", "),
-        Kind::Bool | Kind::Path => kind.to_string(),
+        Kind::Bool | Kind::Path | Kind::KingBuckets => kind.to_string(),
     }
 }
 
@@ -104,6 +104,7 @@ fn key_json(key: &Key) -> Json {
             json.with("type", "name").with("values", Json::array(names.iter().copied()))
         }
         Kind::Path => json.with("type", "path"),
+        Kind::KingBuckets => json.with("type", "text"),
     };
     json.with("structural", key.is_structural())
         .with("description", meaning(key.doc, key.modifiers))

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use darkswitch::forge::program::CargoProfile;
 use darkswitch::personality::network::{LANES, Shape};
-use darkswitch::personality::{EvalKind, NETWORK_FILE};
+use darkswitch::personality::{EvalKind, KingBuckets, NETWORK_FILE};
 
 use crate::cli::driver::{
     self, Args, Command, Context, Experiment, FORMS, Flag, JOBS, MANY, OUT, Output, RUNS, Result,
@@ -106,15 +106,16 @@ impl Experiment for TrainingPlan {
             false => Shape {
                 hidden: args.value(HIDDEN)?,
                 mirrored: !args.has(NO_MIRROR),
+                king_buckets: KingBuckets::NONE,
                 output_buckets,
             },
             true if !values.network.enabled => {
                 return Err(format!("{} has no network to fine-tune", base.settings.name()).into());
             }
             true if args.has(OUTPUT_BUCKETS) => {
-                Shape { output_buckets, ..Shape::of(values.network) }
+                Shape { output_buckets, ..Shape::of(&base.settings) }
             }
-            true => Shape::of(values.network),
+            true => Shape::of(&base.settings),
         };
         let method = Method {
             epochs: args.get(EPOCHS)?,

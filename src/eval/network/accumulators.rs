@@ -2,40 +2,34 @@
 //! evaluated; an evaluation applies the moves that are pending.
 
 use super::View;
+use super::refresh_cache::RefreshCache;
 use super::vectors::update;
 use super::weights::InputWeights;
 use crate::chess::{Color, MAX_PLY, Move, Piece, Position, cpu};
+use crate::personality::KingBuckets;
+
+/// The frame of sums that have not been computed yet.
+const UNKNOWN: u8 = u8::MAX;
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 struct Accumulator<const HIDDEN: usize>([[i16; HIDDEN]; 2]);
 
 impl<const HIDDEN: usize> Accumulator<HIDDEN> {
-    /// Each piece that is added or removed has a row for White and one for Black.
+    /// Each piece that is added or removed has a row for each of the `views`.
     #[inline(always)]
-    fn follow<const ADDED: usize, const REMOVED: usize>(
+    fn follow<const SIDES: usize, const ADDED: usize, const REMOVED: usize>(
         &mut self,
         parent: &Self,
-        added: [[&[i16; HIDDEN]; 2]; ADDED],
-        removed: [[&[i16; HIDDEN]; 2]; REMOVED],
+        views: [View; SIDES],
+        added: [[&[i16; HIDDEN]; SIDES]; ADDED],
+        removed: [[&[i16; HIDDEN]; SIDES]; REMOVED],
     ) {
-        let [white, black] = &mut self.0;
-        update(white, &parent.0[0], added.map(|rows| rows[0]), removed.map(|rows| rows[0]));
-        update(black, &parent.0[1], added.map(|rows| rows[1]), removed.map(|rows| rows[1]));
-    }
-}
-
-/// Which sides see the board mirrored, as one bit for each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Mirrors(u8);
-
-impl Mirrors {
-    /// Stands for sums that have not been computed yet.
-    const UNKNOWN: Self = Self(u8::MAX);
-
-    #[inline(always)]
-    fn of([white, black]: [View; 2]) -> Self {
-        Self(u8::from(white.is_mirrored()) + 2 * u8::from(black.is_mirrored()))
+        for index in 0..SIDES {
+            let side = views[index].color().index();
+            let added = added.map(|rows| rows[index]);
+            update(&mut self.0[side], &parent.0[side], added, removed.map(|rows| rows[index]));
+        }
     }
 }
 
@@ -47,28 +41,43 @@ struct PendingMove {
     moved: Piece,
     /// In castling, the rook.
     victim: Option<Piece>,
-    /// How the board was mirrored when the position's sums were computed.
-    mirrors: Mirrors,
+    /// The frame in which each side's sums were computed. Without king buckets both sides go
+    /// together, and the first stands for both.
+    frames: [u8; 2],
 }
 
-pub struct Accumulators<const HIDDEN: usize, const MIRRORED: bool> {
+pub struct Accumulators<const HIDDEN: usize, const MIRRORED: bool, const KING_BUCKETS: usize> {
     sums: Box<[Accumulator<HIDDEN>; MAX_PLY]>,
     pending: [PendingMove; MAX_PLY],
     top: usize,
+    king_buckets: KingBuckets,
+    cache: RefreshCache<HIDDEN>,
 }
 
-impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
-    pub fn new() -> Self {
+impl<const HIDDEN: usize, const MIRRORED: bool, const KING_BUCKETS: usize>
+    Accumulators<HIDDEN, MIRRORED, KING_BUCKETS>
+{
+    pub fn new(weights: &InputWeights<HIDDEN, KING_BUCKETS>, king_buckets: KingBuckets) -> Self {
         let sums = vec![Accumulator([[0; HIDDEN]; 2]); MAX_PLY].try_into();
         let mv = Move::PLACEHOLDER;
         let moved = Piece::WhitePawn;
-        let pending = [PendingMove { mv, moved, victim: None, mirrors: Mirrors::UNKNOWN }; MAX_PLY];
-        Self { sums: sums.ok().expect("one for each ply"), pending, top: 0 }
+        Self {
+            sums: sums.ok().expect("one for each ply"),
+            pending: [PendingMove { mv, moved, victim: None, frames: [UNKNOWN; 2] }; MAX_PLY],
+            top: 0,
+            king_buckets,
+            cache: RefreshCache::new(weights),
+        }
     }
 
-    pub fn set_root(&mut self, weights: &InputWeights<HIDDEN>, root: &Position) {
+    pub fn set_root(&mut self, weights: &InputWeights<HIDDEN, KING_BUCKETS>, root: &Position) {
         self.top = 0;
-        self.refresh(weights, root);
+        if KING_BUCKETS == 1 {
+            return self.refresh(weights, root);
+        }
+        for color in Color::ALL {
+            self.refresh_side(weights, root, self.bucketed_view(root, color));
+        }
     }
 
     #[inline(always)]
@@ -76,8 +85,7 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
         let moved = before.moved_piece(mv);
         let victim = before.piece_on(mv.victim_square());
         self.top += 1;
-        self.pending[self.top % MAX_PLY] =
-            PendingMove { mv, moved, victim, mirrors: Mirrors::UNKNOWN };
+        self.pending[self.top % MAX_PLY] = PendingMove { mv, moved, victim, frames: [UNKNOWN; 2] };
     }
 
     #[inline(always)]
@@ -87,34 +95,64 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
 
     #[inline(always)]
     pub fn current(&self) -> &[[i16; HIDDEN]; 2] {
-        debug_assert_ne!(self.pending[self.top].mirrors, Mirrors::UNKNOWN);
+        debug_assert_ne!(self.pending[self.top].frames[0], UNKNOWN);
         &self.sums[self.top % MAX_PLY].0
     }
 
-    /// Goes back to the last known sums, and then forward. Both sides go together, so that the
-    /// processor has to guess each branch only once.
+    /// Goes back to the last known sums, and then forward. Without king buckets refreshes are rare,
+    /// and both sides go together, so that the processor has to guess each branch only once.
     #[inline(always)]
-    pub fn catch_up(&mut self, weights: &InputWeights<HIDDEN>, position: &Position) {
-        let top = self.top % MAX_PLY;
+    pub fn catch_up(&mut self, weights: &InputWeights<HIDDEN, KING_BUCKETS>, position: &Position) {
+        if KING_BUCKETS == 1 {
+            let known = self.last_known(0);
+            let views = Self::views(position);
+            let frame = Self::joint_frame(views);
+            // A king has crossed the middle of the board, which changes all its side's features.
+            if self.pending[known].frames[0] != frame {
+                return self.refresh(weights, position);
+            }
+            return self.replay(weights, views, known, 0);
+        }
+        for color in Color::ALL {
+            let side = color.index();
+            let known = self.last_known(side);
+            let view = self.bucketed_view(position, color);
+            if self.pending[known].frames[side] == view.frame() {
+                self.replay(weights, [view], known, side);
+            } else {
+                self.refresh_side(weights, position, view);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn last_known(&self, side: usize) -> usize {
         let mut known = self.top % MAX_PLY;
-        while known > 0 && self.pending[known].mirrors == Mirrors::UNKNOWN {
+        while known > 0 && self.pending[known].frames[side] == UNKNOWN {
             known -= 1;
         }
-        let views = Self::views(position);
-        let mirrors = Mirrors::of(views);
-        // A king has crossed the middle of the board, which changes all its side's features.
-        if self.pending[known].mirrors != mirrors {
-            return self.refresh(weights, position);
-        }
-        for ply in known..top {
+        known
+    }
+
+    /// Applies the moves since the ply `known`, whose sums are in the frame of the `views`.
+    #[inline(always)]
+    fn replay<const SIDES: usize>(
+        &mut self,
+        weights: &InputWeights<HIDDEN, KING_BUCKETS>,
+        views: [View; SIDES],
+        known: usize,
+        side: usize,
+    ) {
+        let frame = self.pending[known].frames[side];
+        for ply in known..self.top % MAX_PLY {
             let (earlier, later) = self.sums.split_at_mut(ply + 1);
             self.pending[ply + 1].apply(weights, views, &earlier[ply], &mut later[0]);
-            self.pending[ply + 1].mirrors = mirrors;
+            self.pending[ply + 1].frames[side] = frame;
         }
     }
 
     #[inline(never)]
-    fn refresh(&mut self, weights: &InputWeights<HIDDEN>, position: &Position) {
+    fn refresh(&mut self, weights: &InputWeights<HIDDEN, KING_BUCKETS>, position: &Position) {
         cpu::tuned(
             #[inline(always)]
             move || {
@@ -128,7 +166,24 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
                     }
                     *stored = sum;
                 }
-                self.pending[self.top].mirrors = Mirrors::of(views);
+                self.pending[self.top].frames[0] = Self::joint_frame(views);
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn refresh_side(
+        &mut self,
+        weights: &InputWeights<HIDDEN, KING_BUCKETS>,
+        position: &Position,
+        view: View,
+    ) {
+        cpu::tuned(
+            #[inline(always)]
+            move || {
+                let side = view.color().index();
+                self.sums[self.top].0[side] = *self.cache.sums(weights, position, view);
+                self.pending[self.top].frames[side] = view.frame();
             },
         )
     }
@@ -137,14 +192,24 @@ impl<const HIDDEN: usize, const MIRRORED: bool> Accumulators<HIDDEN, MIRRORED> {
     fn views(position: &Position) -> [View; 2] {
         Color::ALL.map(|color| View::new(color, position.king(color), MIRRORED))
     }
+
+    #[inline(always)]
+    fn joint_frame([white, black]: [View; 2]) -> u8 {
+        white.frame() + 2 * black.frame()
+    }
+
+    #[inline(always)]
+    fn bucketed_view(&self, position: &Position, color: Color) -> View {
+        View::bucketed(color, position.king(color), MIRRORED, &self.king_buckets)
+    }
 }
 
 impl PendingMove {
     #[inline(always)]
-    fn apply<const HIDDEN: usize>(
+    fn apply<const HIDDEN: usize, const KING_BUCKETS: usize, const SIDES: usize>(
         &self,
-        weights: &InputWeights<HIDDEN>,
-        views: [View; 2],
+        weights: &InputWeights<HIDDEN, KING_BUCKETS>,
+        views: [View; SIDES],
         parent: &Accumulator<HIDDEN>,
         child: &mut Accumulator<HIDDEN>,
     ) {
@@ -155,14 +220,14 @@ impl PendingMove {
         let left = rows(moved, mv.from());
         let arrived = rows(landed, mv.to());
         match self.victim {
-            None => child.follow(parent, [arrived], [left]),
+            None => child.follow(parent, views, [arrived], [left]),
             Some(rook) if mv.is_castle() => {
                 let (king_to, rook_to) = mv.castling_targets();
                 let arrived = [rows(moved, king_to), rows(rook, rook_to)];
-                child.follow(parent, arrived, [left, rows(rook, mv.to())]);
+                child.follow(parent, views, arrived, [left, rows(rook, mv.to())]);
             }
             Some(victim) => {
-                child.follow(parent, [arrived], [left, rows(victim, mv.victim_square())]);
+                child.follow(parent, views, [arrived], [left, rows(victim, mv.victim_square())]);
             }
         }
     }

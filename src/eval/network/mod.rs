@@ -1,9 +1,11 @@
-//! The neural evaluation (NNUE): 768 features, one hidden layer for each side, and one output.
+//! The neural evaluation (NNUE): 768 features for each king bucket, one hidden layer for each side,
+//! and one output.
 //!
 //! The hidden layer before its activation is the accumulator: the sum of one row of weights for
 //! each piece. docs/formats.md gives the formulas.
 
 mod accumulators;
+mod refresh_cache;
 #[cfg(test)]
 mod tests;
 pub mod vectors;
@@ -16,23 +18,37 @@ pub use weights::{HIDDEN_UNIT, OUTPUT_UNIT, output_bucket};
 use super::{Breakdown, Evaluator, Family, LazyEval};
 use crate::chess::{Move, Position, Rules, Score, cpu};
 use crate::personality::Personality;
+use crate::personality::network::Shape;
 use accumulators::Accumulators;
 use weights::NetworkWeights;
 
 /// The evaluator `E`, plus a network of this shape.
-pub struct WithNetwork<E, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usize> {
+pub struct WithNetwork<
+    E,
+    const HIDDEN: usize,
+    const MIRRORED: bool,
+    const BUCKETS: usize,
+    const KING_BUCKETS: usize = 1,
+> {
     base: E,
-    weights: NetworkWeights<HIDDEN, BUCKETS>,
-    accumulators: Accumulators<HIDDEN, MIRRORED>,
+    weights: NetworkWeights<HIDDEN, BUCKETS, KING_BUCKETS>,
+    accumulators: Accumulators<HIDDEN, MIRRORED, KING_BUCKETS>,
 }
 
-impl<E: Evaluator, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usize> Evaluator
-    for WithNetwork<E, HIDDEN, MIRRORED, BUCKETS>
+impl<
+    E: Evaluator,
+    const HIDDEN: usize,
+    const MIRRORED: bool,
+    const BUCKETS: usize,
+    const KING_BUCKETS: usize,
+> Evaluator for WithNetwork<E, HIDDEN, MIRRORED, BUCKETS, KING_BUCKETS>
 {
     fn new(p: &impl Personality) -> Self {
-        let weights =
-            NetworkWeights::new(p.network_file().expect("a network that is on has a file"));
-        Self { base: E::new(p), weights, accumulators: Accumulators::new() }
+        let file = p.network_file().expect("a network that is on has a file");
+        let shape = Shape::new(p.network(), p.king_buckets());
+        let weights = NetworkWeights::new(file, shape);
+        let accumulators = Accumulators::new(&weights.input, shape.king_buckets);
+        Self { base: E::new(p), weights, accumulators }
     }
 
     fn clear(&mut self) {
@@ -84,8 +100,8 @@ impl<E: Evaluator, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usi
     }
 }
 
-impl<E, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usize>
-    WithNetwork<E, HIDDEN, MIRRORED, BUCKETS>
+impl<E, const HIDDEN: usize, const MIRRORED: bool, const BUCKETS: usize, const KING_BUCKETS: usize>
+    WithNetwork<E, HIDDEN, MIRRORED, BUCKETS, KING_BUCKETS>
 {
     /// The network's output is out of line, since a node evaluates in several places.
     #[inline(never)]

@@ -108,7 +108,7 @@ fn static_scores(settings: &Settings) -> [i32; 3] {
     }
     let live = Live::new(settings.clone());
     let values = settings.values();
-    let Shape { hidden, mirrored, output_buckets } = Shape::of(values.network);
+    let Shape { hidden, mirrored, output_buckets, .. } = Shape::of(settings);
     match (values.eval.kind, values.network.enabled, hidden, mirrored, output_buckets) {
         (EvalKind::Classical, false, ..) => scores::<Classical>(&live),
         (EvalKind::Classical, true, 128, true, 1) => {

@@ -68,6 +68,9 @@ family! { $basics "The search and its data"
         hidden: i32 = 128, range(16, 4096), structural(), not_ablated();
         /// Each side sees the board mirrored while its king is on files e to h.
         mirrored: bool = false, structural(), not_ablated();
+        /// The set of input weights for each square of a side's own king, from a1 to h8 as it sees
+        /// the board. A mirrored network lists only files a to d.
+        king_buckets: KingBuckets = None, structural(), not_ablated();
         /// Sets of output weights, chosen by the number of pieces.
         output_buckets: i32 = 1, range(1, 8), structural(), not_ablated();
         /// Centipawns for each unit of the network's output.

@@ -214,7 +214,7 @@ fn other_values(key: &Key, current: &Value) -> Vec<String> {
             [max, min, min + 2, min + 4].map(|n| n.min(max).to_string()).into()
         }
         Kind::Choice(names) => names.iter().map(|name| name.to_string()).collect(),
-        Kind::Path => Vec::new(),
+        Kind::Path | Kind::KingBuckets => Vec::new(),
     };
     all.into_iter().filter(|text| *text != current.to_string()).collect()
 }

@@ -73,7 +73,7 @@ fn random_settings(rng: &mut Rng) -> Settings {
                 rng.pick(&[min, max, between, between]).unwrap().to_string()
             }
             Kind::Choice(names) => rng.pick(names).unwrap().to_string(),
-            Kind::Path => continue,
+            Kind::Path | Kind::KingBuckets => continue,
         };
         // A band whose ends would cross is refused, and stays as it was.
         let _ = settings.set(name, &text);

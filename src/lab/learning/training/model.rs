@@ -39,7 +39,7 @@ impl Model {
     /// The personality's own network, if it has one.
     pub fn of(settings: &Settings) -> Option<Self> {
         let network = settings.values().network;
-        Some(Self::from_file(Shape::of(network), network.scale, settings.network_file()?))
+        Some(Self::from_file(Shape::of(settings), network.scale, settings.network_file()?))
     }
 
     /// Each new bucket starts as the old one that held its fewest pieces.
@@ -65,7 +65,7 @@ impl Model {
 
     /// Centipawns for the side to move, as the engine's network gives them but for rounding.
     pub fn score(&self, position: &Position) -> f32 {
-        let Shape { hidden, mirrored, output_buckets } = self.shape;
+        let Shape { hidden, mirrored, output_buckets, .. } = self.shape;
         let features = Sample(&Sample::pack(position, 0.0, Score::DRAW)).features(mirrored);
         let bucket = output_bucket(features[0].len(), output_buckets);
         cpu::dispatch(
@@ -128,7 +128,7 @@ impl Model {
         samples: &[[u8; SAMPLE_BYTES]],
         mut gradient: Option<&mut [f32]>,
     ) -> f64 {
-        let Shape { hidden, mirrored, output_buckets } = self.shape;
+        let Shape { hidden, mirrored, output_buckets, .. } = self.shape;
         let (parts, output_biases) = (hidden / N, self.shape.starts()[2]);
         // Every table of weights is a list of rows, and every row has `parts` parts.
         let rows = self.weights.as_chunks::<N>().0;

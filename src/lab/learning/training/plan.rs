@@ -157,7 +157,7 @@ impl TrainingPlan {
 
     fn flags(&self, layout: Layout) -> Record {
         let Self { base, data, shape, is_alone, fine_tunes, method, stored } = self;
-        let Shape { hidden, mirrored, output_buckets } = shape;
+        let Shape { hidden, mirrored, output_buckets, .. } = shape;
         let Method { decay, targets: Targets { wdl_percent, horizon }, seed, epochs: _, rate: _ } =
             method;
         let Schedule { epochs, rate } = self.schedule(layout);

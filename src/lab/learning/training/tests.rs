@@ -1,7 +1,7 @@
 use darkswitch::chess::viriformat::ScoredGame;
 use darkswitch::chess::{Color, Position, Rng, Score, Variant};
-use darkswitch::personality::Settings;
 use darkswitch::personality::network::Shape;
+use darkswitch::personality::{KingBuckets, Settings};
 
 use super::data::{Labeller, Targets};
 use super::model::Model;
@@ -33,7 +33,11 @@ const BY_SCORE: Targets = Targets { wdl_percent: 0, horizon: 1 };
 
 /// One with every kind of weight in use, and with values on both sides of each clip.
 fn busy_model(hidden: usize) -> Model {
-    let mut model = Model::random(Shape { hidden, mirrored: true, output_buckets: 2 }, 150, 1);
+    let mut model = Model::random(
+        Shape { hidden, mirrored: true, king_buckets: KingBuckets::NONE, output_buckets: 2 },
+        150,
+        1,
+    );
     let mut rng = Rng::new(2);
     model.weights.fill_with(|| 0.4 * rng.unit() as f32 - 0.19);
     model
@@ -93,7 +97,11 @@ fn the_vector_code_equals_the_portable_code() {
 #[test]
 fn a_network_learns_material_and_survives_its_file() {
     let samples = samples(20, true, BY_SCORE);
-    let model = Model::random(Shape { hidden: 16, mirrored: true, output_buckets: 1 }, 400, 1);
+    let model = Model::random(
+        Shape { hidden: 16, mirrored: true, king_buckets: KingBuckets::NONE, output_buckets: 1 },
+        400,
+        1,
+    );
     let mut optimizer = Optimizer::new(model, 2, samples.len());
     let losses: Vec<f64> = (0..60).map(|_| optimizer.step(&samples, 0.003, 0.01)).collect();
     assert!(losses[59] < losses[0] / 5.0, "{losses:?}");

@@ -187,7 +187,7 @@ mod tests {
             Kind::Bool => vec![false.to_string(), true.to_string()],
             Kind::Int { min, max } => vec![min.to_string(), max.to_string()],
             Kind::Choice(names) => names.iter().map(ToString::to_string).collect(),
-            Kind::Path => Vec::new(),
+            Kind::Path | Kind::KingBuckets => Vec::new(),
         }
     }
 
