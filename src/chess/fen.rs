@@ -7,6 +7,8 @@ use std::fmt::{self, Write};
 
 /// The largest move counter: far above any real game's, and too low to overflow in one.
 const MAX_COUNTER: u16 = 20_000;
+const HALFMOVES: &str = "halfmove clock";
+const MOVES: &str = "move number";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FenError {
@@ -94,25 +96,48 @@ impl Position {
         };
         position.validate()?;
         position.read_castling(fields[2])?;
-        position.read_en_passant(fields[3])?;
-        let state = &mut position.state;
-        state.halfmove_clock = counter("halfmove clock", fields.get(4))?;
-        let moves_played = counter("move number", fields.get(5))?.saturating_sub(1);
-        state.game_ply = 2 * moves_played + position.side as u16;
-        if position.side == Color::Black {
-            state.key ^= zobrist::BLACK_TO_MOVE;
-        }
-        position.find_checks_and_pins();
-        Ok(position)
+        let en_passant = match fields[3] {
+            "-" => None,
+            text => Some(Square::parse(text).ok_or_else(|| bad_field("en passant square", text))?),
+        };
+        let counters = [counter(HALFMOVES, fields.get(4))?, counter(MOVES, fields.get(5))?];
+        Ok(position.completed(en_passant, counters))
     }
 
-    fn read_board(text: &str) -> Result<Self, FenError> {
-        let variant = match text.split('/').count() {
-            8 => Variant::Chess,
-            6 => Variant::LosAlamos,
-            count => return Err(FenError::RankCount(count)),
-        };
-        let mut position = Self {
+    /// As [`Self::from_fen`] for a board of chess, without the time that its text would take.
+    /// `pieces` stand on different squares, and `counters` are a FEN's last two fields.
+    pub(super) fn from_parts(
+        pieces: &[(Piece, Square)],
+        side: Color,
+        castling: &str,
+        en_passant: Option<Square>,
+        counters: [u16; 2],
+    ) -> Result<Self, FenError> {
+        let mut position = Self { side, ..Self::empty(Variant::Chess) };
+        pieces.iter().for_each(|&(piece, square)| position.add(piece, square));
+        position.validate()?;
+        position.read_castling(castling)?;
+        match counters.into_iter().zip([HALFMOVES, MOVES]).find(|&(count, _)| count > MAX_COUNTER) {
+            Some((count, name)) => Err(bad_field(name, &count.to_string())),
+            None => Ok(position.completed(en_passant, counters)),
+        }
+    }
+
+    fn completed(mut self, en_passant: Option<Square>, [halfmoves, number]: [u16; 2]) -> Self {
+        if let Some(target) = en_passant.filter(|&target| self.was_just_crossed(target)) {
+            self.allow_en_passant(target);
+        }
+        self.state.halfmove_clock = halfmoves;
+        self.state.game_ply = 2 * number.saturating_sub(1) + self.side as u16;
+        if self.side == Color::Black {
+            self.state.key ^= zobrist::BLACK_TO_MOVE;
+        }
+        self.find_checks_and_pins();
+        self
+    }
+
+    fn empty(variant: Variant) -> Self {
+        Self {
             kinds: Default::default(),
             colors: Default::default(),
             mailbox: [None; 64],
@@ -121,7 +146,16 @@ impl Position {
             state: PositionState::default(),
             side: Color::White,
             variant,
+        }
+    }
+
+    fn read_board(text: &str) -> Result<Self, FenError> {
+        let variant = match text.split('/').count() {
+            8 => Variant::Chess,
+            6 => Variant::LosAlamos,
+            count => return Err(FenError::RankCount(count)),
         };
+        let mut position = Self::empty(variant);
         let files = variant.size();
         for (row, rank) in text.rsplit('/').zip(0..) {
             let mut file = 0;
@@ -197,20 +231,13 @@ impl Position {
         (rooks & below, rooks & !below)
     }
 
-    fn read_en_passant(&mut self, text: &str) -> Result<(), FenError> {
-        if text == "-" {
-            return Ok(());
-        }
-        let target = Square::parse(text).ok_or_else(|| bad_field("en passant square", text))?;
+    /// Whether the board allows that a pawn has just stepped over `target`.
+    fn was_just_crossed(&self, target: Square) -> bool {
         let crossed = target.bitboard() | target.bitboard().forward(self.side);
-        if self.variant == Variant::Chess
+        self.variant == Variant::Chess
             && target.relative_to(self.side).rank() == 5
             && (crossed & self.occupied()).is_empty()
             && self.pieces(!self.side, Pawn).contains(target.forward(!self.side))
-        {
-            self.allow_en_passant(target);
-        }
-        Ok(())
     }
 
     /// The FEN's six fields. Castling is X-FEN, and en passant is named only where it is legal.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use arrayvec::ArrayVec;
+
 use super::{Bitboard, Color, Move, MoveKind, Piece, PieceKind, Position, Score, Square};
 
 /// The size of a packed position, with which every game begins.
@@ -66,18 +68,32 @@ impl ScoredGame {
 
     /// Reads the game with which `bytes` begin, and checks its position and every move.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        Self::replay(bytes, |_, _, _| ())
+    }
+
+    /// As [`Self::from_bytes`], and shows `visit` the [quiet positions](Self::quiet_positions) on the
+    /// way, which spares making each move again.
+    #[inline(always)]
+    pub fn replay(
+        bytes: &[u8],
+        mut visit: impl FnMut(usize, &Position, Score),
+    ) -> Result<Self, FormatError> {
         let length = Self::length(bytes);
         let body = &bytes[..length.map_or(bytes.len(), |length| length - PLY_BYTES)];
-        let (packed, plies) = body.split_first_chunk().ok_or(FormatError::CutShort)?;
+        let (packed, records) = body.split_first_chunk().ok_or(FormatError::CutShort)?;
         let (start, _, winner) = unpack(packed)?;
         let mut position = start;
-        let read_ply = |&[move_low, move_high, score_low, score_high]: &[u8; PLY_BYTES]| {
+        let mut plies = Vec::with_capacity(records.len() / PLY_BYTES);
+        for &[move_low, move_high, score_low, score_high] in records.as_chunks().0 {
             let mv = unpack_move(&position, u16::from_le_bytes([move_low, move_high]))
                 .ok_or_else(|| invalid(format!("a move is not legal in {}", position.fen())))?;
+            let score = Score(i16::from_le_bytes([score_low, score_high]).into());
+            if is_quiet(&position, mv, score) {
+                visit(plies.len(), &position, score);
+            }
             position.make(mv);
-            Ok((mv, Score(i16::from_le_bytes([score_low, score_high]).into())))
-        };
-        let plies = plies.as_chunks().0.iter().map(read_ply).collect::<Result<_, FormatError>>()?;
+            plies.push((mv, score));
+        }
         length.map(|_| Self { start, plies, winner }).ok_or(FormatError::CutShort)
     }
 
@@ -88,10 +104,14 @@ impl ScoredGame {
         self.plies.iter().enumerate().filter_map(move |(ply, &(mv, score))| {
             let position = next;
             next.make(mv);
-            let is_quiet = !position.in_check() && !mv.is_noisy() && !score.is_decisive();
-            is_quiet.then_some((ply, position, score))
+            is_quiet(&position, mv, score).then_some((ply, position, score))
         })
     }
+}
+
+#[inline(always)]
+fn is_quiet(position: &Position, best: Move, score: Score) -> bool {
+    !position.in_check() && !best.is_noisy() && !score.is_decisive()
 }
 
 /// A position with White's score and the game's result, in marlinformat.
@@ -120,7 +140,7 @@ pub fn unpack(
     if occupied.count() > 32 {
         return Err(invalid(format!("a position has {} pieces", occupied.count())));
     }
-    let (mut ranks, mut castling) = ([['1'; 8]; 8], String::new());
+    let (mut pieces, mut castling) = (ArrayVec::<_, 32>::new(), String::new());
     for (index, square) in occupied.into_iter().enumerate() {
         let code = bytes[8 + index / 2] >> (4 * (index % 2)) & 15;
         let color = Color::from_white(code < BLACK);
@@ -134,20 +154,13 @@ pub fn unpack(
                 .get(usize::from(kind))
                 .ok_or_else(|| invalid("a piece is of no known kind"))?,
         };
-        ranks[7 - usize::from(square.rank())][usize::from(square.file())] =
-            Piece::new(color, kind).letter();
+        pieces.push((Piece::new(color, kind), square));
     }
-    let en_passant = bytes[24] % BLACK_TO_MOVE;
-    let fen = format!(
-        "{} {} {} {} {} {}",
-        ranks.map(String::from_iter).join("/"),
-        if bytes[24] < BLACK_TO_MOVE { 'w' } else { 'b' },
-        if castling.is_empty() { "-" } else { &castling },
-        Square::all().nth(en_passant.into()).map_or("-".into(), |square| square.to_string()),
-        bytes[25],
-        u16::from_le_bytes([bytes[26], bytes[27]]),
-    );
-    let position = Position::from_fen(&fen).map_err(invalid)?;
+    let side = Color::from_white(bytes[24] < BLACK_TO_MOVE);
+    let en_passant = Square::all().nth((bytes[24] % BLACK_TO_MOVE).into());
+    let counters = [bytes[25].into(), u16::from_le_bytes([bytes[26], bytes[27]])];
+    let position =
+        Position::from_parts(&pieces, side, &castling, en_passant, counters).map_err(invalid)?;
     let winners = [Some(Color::Black), None, Some(Color::White)];
     let winner =
         *winners.get(usize::from(bytes[30])).ok_or_else(|| invalid("a result is not 0, 1 or 2"))?;
@@ -166,6 +179,7 @@ fn pack_move(mv: Move) -> u16 {
     mv.from() as u16 | (mv.to() as u16) << 6 | special << 12
 }
 
+#[inline(always)]
 fn unpack_move(position: &Position, bits: u16) -> Option<Move> {
     let bits = usize::from(bits);
     let (from, to) = (Square::from_index(bits), Square::from_index(bits >> 6));
@@ -211,7 +225,11 @@ mod tests {
             }
             let game = ScoredGame { start, plies, winner: rng.pick(&Color::ALL) };
             let mut bytes = game.to_bytes();
-            let read = ScoredGame::from_bytes(&bytes).unwrap();
+            let mut quiet = Vec::new();
+            let note = |ply, position: &Position, score| quiet.push((ply, *position, score));
+            let read = ScoredGame::replay(&bytes, note).unwrap();
+            assert!(read.quiet_positions().eq(quiet));
+            assert_eq!(read.start.key(), game.start.key());
             assert_eq!((read.start.fen(), &read.plies), (game.start.fen(), &game.plies));
             assert_eq!(read.winner, game.winner);
             assert_eq!(ScoredGame::length(&bytes[..bytes.len() - 1]), None);
