@@ -343,6 +343,7 @@ fn a_stopped_training_goes_on_from_its_checkpoint() {
     assert!(!ended.stderr.contains("Epoch 22:"), "{}", ended.stderr);
     assert_figures(&ended.stdout, &[("positions", 5301.0), ("held_out", 176.0)]);
     desk.succeeds(&format!("show {TRAINING_STOPPED}/trained.toml"));
+    assert!(!desk.path(TRAINING_STOPPED).join("samples").exists());
 }
 
 #[test]

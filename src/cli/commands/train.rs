@@ -31,12 +31,18 @@ const OUTPUT_BUCKETS: Flag<usize> =
         number(text, 1..=8)
     })
     .default("1");
+const KING_BUCKETS: Flag<KingBuckets> = Flag::new(
+    "king-buckets",
+    "LIST",
+    "The set of input weights for each square of the king, as in network.king_buckets",
+    KingBuckets::parse,
+);
 const NO_MIRROR: Flag<()> = Flag::switch("no-mirror", "Do not mirror the board by the king's side");
 const ALONE: Flag<()> =
     Flag::switch("alone", "Train a network that takes the place of the classical score");
 const FINE_TUNE: Flag<()> = Flag::switch(
     "fine-tune",
-    "Start from PLAYER's own network, and keep its shape unless --output-buckets is given",
+    "Start from PLAYER's own network, and keep its shape but for any buckets that are given",
 )
 .excludes(&["hidden", "no-mirror", "alone"]);
 const EPOCHS: Flag<u64> =
@@ -76,6 +82,7 @@ pub const COMMAND: Command = Command {
     flags: &[
         &HIDDEN,
         &OUTPUT_BUCKETS,
+        &KING_BUCKETS,
         &NO_MIRROR,
         &ALONE,
         &FINE_TUNE,
@@ -106,16 +113,24 @@ impl Experiment for TrainingPlan {
             false => Shape {
                 hidden: args.value(HIDDEN)?,
                 mirrored: !args.has(NO_MIRROR),
-                king_buckets: KingBuckets::NONE,
+                king_buckets: args.get(KING_BUCKETS)?.unwrap_or(KingBuckets::NONE),
                 output_buckets,
             },
             true if !values.network.enabled => {
                 return Err(format!("{} has no network to fine-tune", base.settings.name()).into());
             }
-            true if args.has(OUTPUT_BUCKETS) => {
-                Shape { output_buckets, ..Shape::of(&base.settings) }
+            true => {
+                let own = Shape::of(&base.settings);
+                Shape {
+                    king_buckets: args.get(KING_BUCKETS)?.unwrap_or(own.king_buckets),
+                    output_buckets: if args.has(OUTPUT_BUCKETS) {
+                        output_buckets
+                    } else {
+                        own.output_buckets
+                    },
+                    ..own
+                }
             }
-            true => Shape::of(&base.settings),
         };
         let method = Method {
             epochs: args.get(EPOCHS)?,

@@ -2,22 +2,19 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use darkswitch::chess::viriformat::{FormatError, PLY_BYTES, POSITION_BYTES, ScoredGame, unpack};
 use darkswitch::chess::{Position, Score};
 use darkswitch::personality::Fingerprint;
 
-use crate::lab::games::workers;
 use crate::lab::store::cannot;
 
 pub const GAMES_FILE: &str = "games.vf";
 pub const STATIC_FILE: &str = "static.marlin";
 /// Longer than the rules let a game be.
 const MAX_GAME_BYTES: usize = POSITION_BYTES + PLY_BYTES * 20_000;
-/// So many static scores are in memory at a time, and a thread takes so many of those at a time.
-const STATIC_BLOCK: usize = 1 << 16;
-const STATIC_SHARE: usize = 1 << 10;
 const CHUNK_BYTES: u64 = 64 << 10;
 /// A sound position ends in so many zeros at most: half its move number, its score, its result and
 /// a spare byte.
@@ -61,6 +58,36 @@ impl DataFile {
             hash = hash.with(read_range(&self.path, start, self.bytes.min(start + CHUNK_BYTES))?);
         }
         Ok(hash)
+    }
+
+    pub fn read(&self, range: Range<u64>) -> Result<Vec<u8>, String> {
+        read_range(&self.path, range.start, range.end)
+    }
+
+    /// The length of a file of static scores without a torn last record.
+    pub fn whole_static_bytes(&self) -> Result<u64, String> {
+        let before_zeros = length_before_zeros(&self.path, self.bytes)?;
+        let is_torn = self.bytes - before_zeros > MAX_POSITION_ZEROS;
+        let sound = if is_torn { before_zeros } else { self.bytes };
+        Ok(sound - sound % POSITION_BYTES as u64)
+    }
+
+    /// Shows `visit` each position with White's score, in a range of whole records.
+    pub fn read_static_scores(
+        &self,
+        range: Range<u64>,
+        mut visit: impl FnMut(&Position, Score) -> Result<(), String>,
+    ) -> Result<(), String> {
+        for first in range.clone().step_by(CHUNK_BYTES as usize) {
+            let chunk = self.read(first..range.end.min(first + CHUNK_BYTES))?;
+            for (record, start) in chunk.as_chunks().0.iter().zip((first..).step_by(POSITION_BYTES))
+            {
+                let at_byte = |error| unreadable(&self.path, "marlinformat", start, &error);
+                let (position, score, _) = unpack(record).map_err(at_byte)?;
+                visit(&position, score)?;
+            }
+        }
+        Ok(())
     }
 
     /// Neither format has a signature, so the first game or the first positions must be sound. A file
@@ -167,39 +194,6 @@ pub fn next_game(reader: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<bool
     }
 }
 
-/// Lets the `readers` share the work on each position with White's score, and shows `visit` what they
-/// made of them, in the order of the file.
-pub fn read_static_scores<R: Send, T: Send>(
-    DataFile { path, bytes }: &DataFile,
-    readers: &mut [R],
-    read: impl Fn(&mut R, &Position, Score) -> T + Sync,
-    mut visit: impl FnMut(T) -> Result<(), String>,
-) -> Result<(), String> {
-    let mut file = File::open(path).map_err(cannot("read", path))?;
-    let before_zeros = length_before_zeros(path, *bytes)?;
-    let sound = if bytes - before_zeros > MAX_POSITION_ZEROS { before_zeros } else { *bytes };
-    let count = sound / POSITION_BYTES as u64;
-    for first in (0..count).step_by(STATIC_BLOCK) {
-        let mut block =
-            vec![[0; POSITION_BYTES]; (count - first).min(STATIC_BLOCK as u64) as usize];
-        file.read_exact(block.as_flattened_mut()).map_err(cannot("read", path))?;
-        let shares = Vec::from_iter(block.chunks(STATIC_SHARE));
-        let work = |reader: &mut R, share: u64| {
-            let read_one = |(index, record): (u64, _)| {
-                let start = index * POSITION_BYTES as u64;
-                let at_byte = |error| unreadable(path, "marlinformat", start, &error);
-                let (position, score, _) = unpack(record).map_err(at_byte)?;
-                Ok(read(reader, &position, score))
-            };
-            let indices = first + share * STATIC_SHARE as u64..;
-            indices.zip(shares[share as usize]).map(read_one).collect::<Result<Vec<T>, String>>()
-        };
-        let accept = |share: Vec<T>| share.into_iter().try_for_each(&mut visit);
-        workers::in_order(readers, 0..shares.len() as u64, work, accept)?;
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -239,7 +233,7 @@ mod tests {
     fn a_game_that_zeros_have_shortened_is_left_out() {
         let games = [1, 2, 3].map(random_game);
         let whole = games.concat();
-        let path = scratch("zeros.vf");
+        let path = scratch("shortened.vf");
         assert_eq!(games_in(&path, &whole).unwrap(), games);
         for zeros in 2 * PLY_BYTES..2 * games[0].len() {
             let bytes = [&whole[..whole.len() - zeros], &vec![0; zeros]].concat();
@@ -275,18 +269,18 @@ mod tests {
 
     #[test]
     fn static_scores_keep_their_order_and_damage_is_placed() {
-        let (start, count) = (Position::start(Variant::Chess), STATIC_BLOCK + STATIC_SHARE + 5);
+        let (start, count) = (Position::start(Variant::Chess), CHUNK_BYTES as usize / 10);
         let scores = Vec::from_iter((0..count).map(|index| Score(index as i32 % 30_000)));
         let mut records = Vec::from_iter(scores.iter().map(|&score| pack(&start, score, None)));
         let path = scratch("static.marlin");
         let read = |records: &[[u8; POSITION_BYTES]]| {
             std::fs::write(&path, records.as_flattened()).unwrap();
             let (file, mut seen) = (DataFile::find(&[&path]).unwrap().remove(0), Vec::new());
-            let keep = |score| {
+            let keep = |_: &Position, score| {
                 seen.push(score);
                 Ok(())
             };
-            read_static_scores(&file, &mut [(); 3], |(), _, score| score, keep).map(|()| seen)
+            file.read_static_scores(0..file.whole_static_bytes()?, keep).map(|()| seen)
         };
         assert!(read(&records).unwrap() == scores);
         let mut zeroed = records.clone();

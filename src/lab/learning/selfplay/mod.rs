@@ -3,7 +3,7 @@
 mod files;
 
 use files::length_before_zeros;
-pub use files::{DataFile, GAMES_FILE, STATIC_FILE, next_game, read_games, read_static_scores};
+pub use files::{DataFile, GAMES_FILE, STATIC_FILE, next_game, read_games};
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;

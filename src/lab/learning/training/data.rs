@@ -1,227 +1,187 @@
-//! From self-play data to shards of samples. Each sample goes to a random shard, and a shard is
-//! shuffled when it is read, so all files are shuffled together in bounded memory.
+//! The data files as the trainer reads them. Only an index of their blocks stays in memory. Each
+//! epoch deals the blocks out at random to windows, and a window is decoded when its turn comes.
 
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::ops::Range;
 
+use darkswitch::chess::Rng;
 use darkswitch::chess::viriformat::{PLY_BYTES, POSITION_BYTES, ScoredGame};
-use darkswitch::chess::{Color, Position, Rng, Score, Standard};
-use darkswitch::eval::recognizers::recognize;
-use darkswitch::eval::{Classical, Evaluator};
-use darkswitch::personality::{Fingerprint, Live, Personality, Settings};
+use darkswitch::personality::Fingerprint;
 
-use super::sample::{SAMPLE_BYTES, Sample, expected_result};
+use super::labeller::Labeller;
+use super::sample::Sample;
+use super::stretch::STRETCH;
 use crate::lab::games::process::interrupt;
 use crate::lab::games::workers;
-use crate::lab::learning::selfplay::{DataFile, read_games, read_static_scores};
-use crate::lab::store::cannot;
+use crate::lab::learning::selfplay::{DataFile, read_games};
+use crate::lab::output::Progress;
 
-/// A shard holds about this many samples at most, which is 64 MiB.
-const SHARD_SAMPLES: u64 = 2 << 20;
-/// Samples wait in memory until there are this many bytes of them.
-const PENDING_BYTES: usize = 16 << 20;
-/// Games are turned into samples in blocks of about this many plies.
-const BLOCK_PLIES: usize = 1 << 16;
+/// A window has about so many plies or static scores. Checkpoints count windows, so it must stay.
+const WINDOW_RECORDS: u64 = 2 << 20;
+/// A block has this many samples, or more if the index would otherwise outgrow `MAX_BLOCKS`.
+const BLOCK_SAMPLES: u64 = 1 << 12;
+const MAX_BLOCKS: u64 = 1 << 19;
 /// One game in this many is held out, until they have given this many samples.
 const HOLD_OUT: u64 = 32;
-const MAX_HELD_OUT: u64 = 1 << 18;
+const MAX_HELD_OUT: usize = 1 << 18;
 /// A file of static scores does not mark its games, so this many in a row count as one.
 const STATIC_RUN: u64 = 256;
 
-type Packed = [u8; SAMPLE_BYTES];
-
-/// What the network is taught to predict.
-#[derive(Clone, Copy, Debug)]
-pub struct Targets {
-    /// The WDL proportion: the share of the return. The rest is the score of the position's own search.
-    pub wdl_percent: u32,
-    /// The return is that of TD(λ) with λ = 1 − 1 / `horizon`: a fading mean of the later scores and
-    /// at last the result, which looks this many plies ahead on average.
-    pub horizon: u32,
+/// Whole games or static scores that lie together in one file, with none that is held out.
+struct Block {
+    file: usize,
+    bytes: Range<u64>,
+    samples: u64,
 }
 
-/// Turns positions into samples for one personality.
-pub struct Labeller {
-    p: Live,
-    /// `None` for a network alone.
-    classical: Option<Box<Classical>>,
-    targets: Targets,
+pub struct Data<'a> {
+    files: &'a [DataFile],
+    blocks: Vec<Block>,
+    block_samples: u64,
+    /// The samples that are trained on.
+    pub positions: u64,
+    pub held_out: Vec<Sample>,
+    /// How many make an epoch.
+    pub windows: u64,
 }
 
-impl Labeller {
-    pub fn new(settings: &Settings, is_alone: bool, targets: Targets) -> Self {
-        let p = Live::new(settings.clone());
-        Self { classical: (!is_alone).then(|| Box::new(Classical::new(&p))), p, targets }
-    }
-
-    pub fn game(&mut self, game: &ScoredGame) -> Vec<Packed> {
-        let mut td_return = game.winner.map_or(0.5, |winner| f32::from(winner == Color::White));
-        let wdl = self.targets.wdl_percent as f32 / 100.0;
-        let mut targets = Vec::new();
-        for &(_, score) in game.plies.iter().rev() {
-            let expected = expected_result(score.0 as f32);
-            targets.push(wdl * td_return + (1.0 - wdl) * expected);
-            td_return += (expected - td_return) / self.targets.horizon as f32;
-        }
-        targets.reverse();
-        let sample = |(ply, position, _): (usize, _, _)| self.position(&position, targets[ply]);
-        game.quiet_positions().filter_map(sample).collect()
-    }
-
-    /// `None` for an ending that the engine knows, and never asks its network about.
-    pub fn position(&mut self, position: &Position, for_white: f32) -> Option<Packed> {
-        if self.p.recognizers().enabled && recognize(self.p.recognizers(), position).is_some() {
-            return None;
-        }
-        let base = self.classical.as_mut().map_or(Score::DRAW, |classical| {
-            classical.set_root(&self.p, position);
-            classical
-                .evaluate::<Standard>(&self.p, position, -Score::INFINITE, Score::INFINITE)
-                .score
-        });
-        let is_white = position.side_to_move() == Color::White;
-        Some(Sample::pack(position, if is_white { for_white } else { 1.0 - for_white }, base))
-    }
-}
-
-/// Numbered files of samples in one folder. The last holds those that are held out.
-pub struct Shards {
-    folder: PathBuf,
-    /// The samples in each file.
-    pub sizes: Vec<u64>,
-}
-
-struct Writer {
-    shards: Shards,
-    pending: Vec<Vec<Packed>>,
-    pending_bytes: usize,
-    rng: Rng,
-}
-
-impl Shards {
-    /// The shards that an earlier `write` left, if all are there.
-    pub fn find(folder: PathBuf, sizes: Vec<u64>) -> Option<Self> {
-        let shards = Self { folder, sizes };
-        let is_whole = |(index, &size): (usize, &u64)| {
-            shards
-                .path(index)
-                .metadata()
-                .is_ok_and(|about| about.len() == size * SAMPLE_BYTES as u64)
-        };
-        shards.sizes.iter().enumerate().all(is_whole).then_some(shards)
-    }
-
-    /// `progress` hears how many bytes of the files are done.
-    pub fn write(
-        folder: PathBuf,
-        files: &[DataFile],
-        labellers: &mut [Labeller],
-        seed: u64,
-        mut progress: impl FnMut(u64),
-    ) -> Result<Self, String> {
-        drop(fs::remove_dir_all(&folder));
-        fs::create_dir_all(&folder).map_err(cannot("create", &folder))?;
+impl<'a> Data<'a> {
+    /// Reads all the files once, so that any damage is found before training begins.
+    pub fn index(files: &'a [DataFile], labeller: &mut Labeller) -> Result<Self, String> {
         let record = |file: &DataFile| if file.is_static() { POSITION_BYTES } else { PLY_BYTES };
-        let most: u64 = files.iter().map(|file| file.bytes / record(file) as u64).sum();
-        let count = most.div_ceil(SHARD_SAMPLES).max(1) as usize + 1;
-        let (shards, pending) = (Self { folder, sizes: vec![0; count] }, vec![Vec::new(); count]);
-        let mut writer = Writer { shards, pending, pending_bytes: 0, rng: Rng::new(seed) };
-        let (mut block, mut plies, mut done) = (Vec::new(), 0, 0);
-        let mut advance = |bytes: usize| {
-            done += bytes as u64;
-            progress(done);
-            interrupt::check()
+        let records: u64 = files.iter().map(|file| file.bytes / record(file) as u64).sum();
+        let mut data = Self {
+            files,
+            blocks: Vec::new(),
+            block_samples: BLOCK_SAMPLES.max(records / MAX_BLOCKS),
+            positions: 0,
+            held_out: Vec::new(),
+            windows: records.div_ceil(WINDOW_RECORDS).max(1),
         };
+        let mut progress = Progress::new("bytes", files.iter().map(|file| file.bytes).sum::<u64>());
         // Games are the better test, so static scores are held out only if there are none.
         let (has_games, mut statics) = (!files.iter().all(DataFile::is_static), 0);
-        for file in files {
+        for (number, file) in files.iter().enumerate() {
+            let mut end = 0;
+            let mut next = |length: usize| {
+                end += length as u64;
+                end - length as u64..end
+            };
             if file.is_static() {
-                let label = |labeller: &mut Labeller, position: &Position, score: Score| {
-                    labeller.position(position, expected_result(score.0 as f32))
-                };
-                read_static_scores(file, labellers, label, |sample| {
+                file.read_static_scores(0..file.whole_static_bytes()?, |position, score| {
+                    let bytes = next(POSITION_BYTES);
                     statics += 1;
-                    let is_held_out = !has_games && statics / STATIC_RUN % HOLD_OUT == 1;
-                    writer.add(sample.as_slice(), is_held_out)?;
-                    advance(POSITION_BYTES)
+                    if !has_games && data.holds_out(statics / STATIC_RUN % HOLD_OUT == 1) {
+                        data.held_out.extend(labeller.static_score(position, score));
+                    } else {
+                        data.add(number, bytes, labeller.is_learnt(position).into());
+                    }
+                    if statics.is_multiple_of(STATIC_RUN) {
+                        progress.advance(STATIC_RUN * POSITION_BYTES as u64, "");
+                    }
+                    interrupt::check()
                 })?;
                 continue;
             }
-            read_games(&file.path, file.bytes, |bytes, game| {
-                plies += game.plies.len() + 1;
+            read_games(&file.path, file.bytes, |encoded, game| {
+                let bytes = next(encoded.len());
                 // By its bytes, so that copies of a game are never on both sides of the divide.
-                block.push((
-                    game,
-                    (Fingerprint::EMPTY.with(bytes).0 >> 32).is_multiple_of(HOLD_OUT),
-                ));
-                if plies >= BLOCK_PLIES {
-                    writer.add_games(&std::mem::take(&mut block), labellers)?;
-                    plies = 0;
+                if data
+                    .holds_out((Fingerprint::EMPTY.with(encoded).0 >> 32).is_multiple_of(HOLD_OUT))
+                {
+                    labeller.game(encoded, &mut data.held_out)?;
+                } else {
+                    let quiet = game.quiet_positions();
+                    let learnt = quiet.filter(|(_, position, _)| labeller.is_learnt(position));
+                    data.add(number, bytes, learnt.count() as u64);
                 }
-                advance(bytes.len())
+                progress.advance(encoded.len() as u64, "");
+                interrupt::check()
             })?;
         }
-        writer.add_games(&block, labellers)?;
-        writer.flush()?;
-        Ok(writer.shards)
+        Ok(data)
     }
 
-    /// The sizes of the shards that are trained on.
-    pub fn trained(&self) -> &[u64] {
-        &self.sizes[..self.sizes.len() - 1]
+    fn holds_out(&self, is_chosen: bool) -> bool {
+        is_chosen && self.held_out.len() < MAX_HELD_OUT
     }
 
-    pub fn read(&self, index: usize) -> Result<Vec<u8>, String> {
-        let path = self.path(index);
-        fs::read(&path).map_err(cannot("read", &path))
+    fn add(&mut self, file: usize, bytes: Range<u64>, samples: u64) {
+        self.positions += samples;
+        match self.blocks.last_mut() {
+            Some(last)
+                if (last.file, last.bytes.end) == (file, bytes.start)
+                    && last.samples < self.block_samples =>
+            {
+                last.bytes.end = bytes.end;
+                last.samples += samples;
+            }
+            _ => self.blocks.push(Block { file, bytes, samples }),
+        }
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.folder
+    /// The blocks of a window, and the samples that come before it. Windows are counted on through
+    /// the epochs.
+    fn deal(&self, window: u64, seed: u64) -> (Vec<&Block>, u64) {
+        let (epoch, turn) = (window / self.windows, window % self.windows);
+        let mut blocks = Vec::from_iter(&self.blocks);
+        Rng::stream(!seed, epoch).shuffle(&mut blocks);
+        let (share, mut dealt) = (self.positions.div_ceil(self.windows), 0);
+        let mut earlier = epoch * self.positions;
+        blocks.retain(|block| {
+            let its_turn = dealt / share;
+            dealt += block.samples;
+            earlier += if its_turn < turn { block.samples } else { 0 };
+            its_turn == turn
+        });
+        (blocks, earlier)
     }
 
-    fn path(&self, index: usize) -> PathBuf {
-        self.folder.join(format!("{index}.bin"))
+    pub fn samples_before(&self, window: u64, seed: u64) -> u64 {
+        self.deal(window, seed).1
     }
-}
 
-impl Writer {
-    fn add_games(
-        &mut self,
-        games: &[(ScoredGame, bool)],
+    /// A window's samples, in stretches whose order is shuffled. The labellers share the work.
+    pub fn window(
+        &self,
+        window: u64,
+        seed: u64,
         labellers: &mut [Labeller],
+        samples: &mut Vec<Sample>,
     ) -> Result<(), String> {
-        let shares: Vec<_> = games.chunks(games.len().div_ceil(labellers.len()).max(1)).collect();
-        let work = |labeller: &mut Labeller, share: u64| {
-            let games = shares[share as usize].iter();
-            Ok(Vec::from_iter(games.map(|(game, is_held_out)| (labeller.game(game), *is_held_out))))
-        };
-        workers::in_order(labellers, 0..shares.len() as u64, work, |games| {
-            games.iter().try_for_each(|(samples, is_held_out)| self.add(samples, *is_held_out))
-        })
-    }
-
-    fn add(&mut self, samples: &[Packed], is_held_out: bool) -> Result<(), String> {
-        let last = self.pending.len() - 1;
-        let is_held_out = is_held_out && self.shards.sizes[last] < MAX_HELD_OUT;
-        for sample in samples {
-            let shard = if is_held_out { last } else { self.rng.below(last) };
-            self.pending[shard].push(*sample);
-            self.shards.sizes[shard] += 1;
-        }
-        self.pending_bytes += size_of_val(samples);
-        if self.pending_bytes >= PENDING_BYTES { self.flush() } else { Ok(()) }
-    }
-
-    fn flush(&mut self) -> Result<(), String> {
-        self.pending_bytes = 0;
-        for (index, samples) in self.pending.iter_mut().map(std::mem::take).enumerate() {
-            let path = self.shards.path(index);
-            let file = File::options().create(true).append(true).open(&path);
-            let written = file.and_then(|mut file| file.write_all(samples.as_flattened()));
-            written.map_err(cannot("write", &path))?;
-        }
+        let (blocks, mut rng) = (self.deal(window, seed).0, Rng::stream(seed, window));
+        samples.clear();
+        samples.reserve_exact(blocks.iter().map(|block| block.samples as usize).sum());
+        let decode = |labeller: &mut Labeller, index| self.decode(blocks[index as usize], labeller);
+        let mut due = blocks.iter();
+        workers::in_order(labellers, 0..blocks.len() as u64, decode, |mut decoded| {
+            // Static scores do not follow from each other, so nothing is gained by their order.
+            if due.next().is_some_and(|block| self.files[block.file].is_static()) {
+                rng.shuffle(&mut decoded);
+            }
+            samples.append(&mut decoded);
+            Ok(())
+        })?;
+        rng.shuffle(samples.as_chunks_mut::<STRETCH>().0);
         Ok(())
+    }
+
+    fn decode(&self, block: &Block, labeller: &mut Labeller) -> Result<Vec<Sample>, String> {
+        let file = &self.files[block.file];
+        let changed = || format!("{} has changed while it was read", file.path.display());
+        let mut samples = Vec::with_capacity(block.samples as usize);
+        if file.is_static() {
+            file.read_static_scores(block.bytes.clone(), |position, score| {
+                samples.extend(labeller.static_score(position, score));
+                Ok(())
+            })?;
+        } else {
+            let bytes = file.read(block.bytes.clone())?;
+            let mut rest = &bytes[..];
+            while let Some(length) = ScoredGame::length(rest) {
+                labeller.game(&rest[..length], &mut samples).map_err(|_| changed())?;
+                rest = &rest[length..];
+            }
+        }
+        if samples.len() as u64 == block.samples { Ok(samples) } else { Err(changed()) }
     }
 }

@@ -2,11 +2,15 @@
 
 use std::ops::Range;
 
-use super::factoriser::{self, FACTORS};
+use darkswitch::eval::network::OUTPUT_UNIT;
+use darkswitch::personality::network::FEATURES;
+
+use super::factoriser;
 use super::floats::Floats;
 use super::model::Model;
-use super::sample::SAMPLE_BYTES;
-use darkswitch::chess::cpu;
+use super::sample::Sample;
+use super::stretch::STRETCH;
+use super::vectors::{Kernel, Vectors};
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
@@ -43,8 +47,23 @@ pub struct Optimizer {
     factors: Floats,
     factor_moments: Moments,
     factor_gradient: Floats,
+    /// The factors before the present step.
+    old_factors: Floats,
     /// One for each thread, and all zeros between steps.
     gradients: Vec<Floats>,
+    output_is_settled: bool,
+}
+
+/// Moves all the weights along their gradient.
+struct Descent<'a>(&'a mut Optimizer, Pace);
+
+impl Kernel for Descent<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<const N: usize>(self) {
+        self.0.descend(self.1);
+    }
 }
 
 impl Moments {
@@ -79,21 +98,34 @@ impl Optimizer {
     pub fn new(model: Model, threads: usize, batch: usize) -> Self {
         let zeros = || Floats::zeros(model.weights.len());
         let gradients = (0..threads.min(batch / MIN_SHARE).max(1)).map(|_| zeros()).collect();
-        let shared = FACTORS * model.shape.hidden;
+        let shared = factoriser::size(model.shape);
         Self {
             moments: Moments::new(model.weights.len()),
             factors: Floats::zeros(shared),
             factor_moments: Moments::new(shared),
             factor_gradient: Floats::zeros(shared),
+            old_factors: Floats::zeros(shared),
             gradients,
+            output_is_settled: false,
             model,
         }
     }
 
+    /// Rounds the output weights as the file will, and moves them no more. The file has only a few
+    /// steps for each, and the other weights can still make up for that.
+    pub fn settle_output(&mut self) {
+        if !std::mem::replace(&mut self.output_is_settled, true) {
+            let ([_, output, end], unit) = (self.model.shape.starts(), f32::from(OUTPUT_UNIT));
+            for weight in &mut self.model.weights[output..end] {
+                *weight = (*weight * unit).round() / unit;
+            }
+        }
+    }
+
     /// Learns from one batch, and returns the sum of its squared errors.
-    pub fn step(&mut self, batch: &[[u8; SAMPLE_BYTES]], rate: f32, decay: f32) -> f64 {
-        let (model, shares) =
-            (&self.model, batch.chunks(batch.len().div_ceil(self.gradients.len())));
+    pub fn step(&mut self, batch: &[Sample], rate: f32, decay: f32) -> f64 {
+        let share = batch.len().div_ceil(self.gradients.len()).next_multiple_of(STRETCH);
+        let (model, shares) = (&self.model, batch.chunks(share));
         let loss = std::thread::scope(|scope| {
             let mut tasks = shares
                 .zip(&mut self.gradients)
@@ -105,10 +137,8 @@ impl Optimizer {
                 .into_iter()
                 .fold(own, |sum, thread| sum + thread.join().expect("training never panics"))
         });
-        cpu::dispatch(
-            #[inline(always)]
-            || self.descend(Pace { share: 1.0 / batch.len() as f32, rate, decay }),
-        );
+        let pace = Pace { share: 1.0 / batch.len() as f32, rate, decay };
+        Vectors::best().run(self.model.shape.hidden, Descent(self, pace));
         loss
     }
 
@@ -120,21 +150,36 @@ impl Optimizer {
                 *total += std::mem::take(part);
             }
         }
-        let ([biases, output, _], weights) = (self.model.shape.starts(), &mut self.model.weights);
+        let ([biases, output, output_biases], weights) =
+            (self.model.shape.starts(), &mut self.model.weights);
         let (end, all_factors) = (weights.len(), 0..self.factors.len());
         let shared = Pace { decay: pace.decay * SHARED_DECAY, ..pace };
         let slower = Pace { rate: pace.rate * FACTOR_RATE, ..shared };
-        factoriser::gather(&total[..biases], &mut self.factor_gradient);
-        factoriser::spread(&self.factors, -1.0, &mut weights[..biases]);
-        self.moments.descend(weights, total, 0..output, pace);
-        self.moments.descend(weights, total, output..end, shared);
+        let hidden = self.model.shape.hidden;
+        factoriser::gather(&total[..biases], hidden, &mut self.factor_gradient);
+        self.old_factors.copy_from_slice(&self.factors);
         self.factor_moments.descend(
             &mut self.factors,
             &mut self.factor_gradient,
             all_factors,
             slower,
         );
-        factoriser::spread(&self.factors, 1.0, &mut weights[..biases]);
+        // Row by row, so that each is fetched from memory only once.
+        let (mut old, mut new) = (Floats::zeros(hidden), Floats::zeros(hidden));
+        for feature in 0..FEATURES {
+            factoriser::shared_part(&self.old_factors, feature, &mut old);
+            factoriser::shared_part(&self.factors, feature, &mut new);
+            for start in (feature * hidden..biases).step_by(FEATURES * hidden) {
+                let row = start..start + hidden;
+                weights[row.clone()].iter_mut().zip(&*old).for_each(|(sum, old)| *sum -= old);
+                self.moments.descend(weights, total, row.clone(), pace);
+                weights[row].iter_mut().zip(&*new).for_each(|(own, new)| *own += new);
+            }
+        }
+        self.moments.descend(weights, total, biases..output, pace);
+        let rate = if self.output_is_settled { 0.0 } else { pace.rate };
+        self.moments.descend(weights, total, output..output_biases, Pace { rate, ..shared });
+        self.moments.descend(weights, total, output_biases..end, shared);
     }
 
     /// All that one step hands on to the next.

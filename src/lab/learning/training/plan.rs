@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use darkswitch::chess::viriformat::POSITION_BYTES;
-use darkswitch::personality::network::Shape;
-use darkswitch::personality::{EvalKind, Fingerprint, RulesKind};
+use darkswitch::personality::network::{MAX_BYTES, Shape};
+use darkswitch::personality::{EvalKind, Fingerprint, KingBuckets, RulesKind};
 
-use super::data::Targets;
+use super::labeller::{Labeller, Targets};
 use super::model::Model;
 use super::sample::SIGMOID_SCALE;
 use crate::lab::games::player::BasePlayer;
@@ -16,7 +16,8 @@ use crate::lab::store::{ENGINE_SOURCE, Identity, Kind, Record, file_name};
 
 /// The key that holds the length of each data file when the run began.
 const DATA_BYTES: &str = "data_bytes";
-/// The length of each data file when the run began, and then the size of each shard.
+/// The length of each data file when the run began, and then numbers that add up to the positions
+/// trained on, and last the number held out.
 pub(super) const SIZES_FILE: &str = "sizes.txt";
 const FROM_SCRATCH: Schedule = Schedule { epochs: 8, rate: 0.002 };
 /// Less data gets a lower rate, down to the least. At the full rate, a million positions are learnt
@@ -78,8 +79,8 @@ pub struct StoredRun {
     pub(super) layout: Layout,
     /// The number of epochs with which it began, if it is now made longer.
     first_epochs: Option<u64>,
-    /// The sizes of its shards, if it has written them.
-    pub(super) shard_sizes: Vec<u64>,
+    /// Its positions, as its file of sizes counts them.
+    pub(super) counts: Vec<u64>,
     pub(super) data_has_grown: bool,
     pub(super) data_has_shrunk: bool,
 }
@@ -89,9 +90,9 @@ impl TrainingPlan {
     pub fn adopt(&mut self, identity: &Identity, folder: &Path) {
         let text = fs::read_to_string(folder.join(SIZES_FILE)).unwrap_or_default();
         let sizes = Vec::from_iter(text.split_whitespace().map_while(|word| word.parse().ok()));
-        let (lengths, shard_sizes) = sizes.split_at(self.data.len().min(sizes.len()));
+        let (lengths, counts) = sizes.split_at(self.data.len().min(sizes.len()));
         self.stored.layout = Layout::of(identity);
-        self.stored.shard_sizes = shard_sizes.to_vec();
+        self.stored.counts = counts.to_vec();
         for (index, file) in self.data.iter_mut().enumerate() {
             let length = identity.decisive().get(&format!("{DATA_BYTES}.{}", index + 1));
             let length = length.and_then(|length| length.parse().ok());
@@ -157,7 +158,7 @@ impl TrainingPlan {
 
     fn flags(&self, layout: Layout) -> Record {
         let Self { base, data, shape, is_alone, fine_tunes, method, stored } = self;
-        let Shape { hidden, mirrored, output_buckets, .. } = shape;
+        let Shape { hidden, mirrored, king_buckets, output_buckets } = shape;
         let Method { decay, targets: Targets { wdl_percent, horizon }, seed, epochs: _, rate: _ } =
             method;
         let Schedule { epochs, rate } = self.schedule(layout);
@@ -166,6 +167,7 @@ impl TrainingPlan {
             .texts("data", data.iter().map(|file| file.path.display()))
             .bare("hidden", hidden)
             .bare("mirrored", mirrored)
+            .text_if("king_buckets", Some(king_buckets).filter(|&&it| it != KingBuckets::NONE))
             .bare("output_buckets", output_buckets)
             .bare("alone", is_alone)
             .bare("fine_tune", fine_tunes)
@@ -184,14 +186,27 @@ impl TrainingPlan {
             Err(format!("{name} does not play chess, which is all that a network knows"))
         } else if !self.is_alone && values.eval.kind != EvalKind::Classical {
             Err(format!("{name} has no classical score to add a network to; give --alone"))
+        } else if self.shape.file_bytes() > MAX_BYTES {
+            let [size, limit] =
+                [self.shape.file_bytes(), MAX_BYTES].map(|bytes| bytes.div_ceil(1 << 20));
+            Err(format!(
+                "the network would take {size} MiB, and an engine reads {limit} at most; give fewer king buckets or a smaller --hidden"
+            ))
         } else {
-            Ok(())
+            let mirrored = self.shape.mirrored;
+            self.shape.king_buckets.check(mirrored).map_err(|why| format!("--king-buckets: {why}"))
         }
+    }
+
+    pub(super) fn labeller(&self) -> Labeller {
+        Labeller::new(&self.base.settings, self.is_alone, self.method.targets)
     }
 
     pub(super) fn first_model(&self) -> Model {
         match self.fine_tunes.then(|| Model::of(&self.base.settings)).flatten() {
-            Some(model) => model.with_buckets(self.shape.output_buckets),
+            Some(model) => model
+                .with_king_buckets(self.shape.king_buckets)
+                .with_output_buckets(self.shape.output_buckets),
             // A network alone needs room for larger scores.
             None => {
                 let scale = SIGMOID_SCALE as i32 * (1 + i32::from(self.is_alone));

@@ -4,14 +4,15 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use darkswitch::chess::Rng;
 use darkswitch::personality::{EvalKind, Fingerprint, Settings};
 
-use super::data::{Labeller, Shards};
+use super::data::Data;
+use super::labeller::Labeller;
 use super::model::Model;
 use super::optimizer::Optimizer;
 use super::plan::{Layout, Method, SIZES_FILE, Schedule, TrainingPlan};
-use super::sample::{SAMPLE_BYTES, Sample, expected_result};
+use super::sample::{Sample, expected_result};
+use super::stretch::STRETCH;
 use crate::lab::games::process::interrupt;
 use crate::lab::learning::selfplay::DataFile;
 use crate::lab::output::{Progress, note};
@@ -19,10 +20,15 @@ use crate::lab::store::{Folder, cannot};
 
 const CHECKPOINT_FILE: &str = "train.checkpoint";
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(10);
-const SHARDS_FOLDER: &str = "samples";
+/// A large network is saved less often, so that saving takes one part in so many of the time.
+const WORK_PER_CHECKPOINT: u32 = 30;
+/// Where a stopped run of an earlier release has a copy of its samples.
+const SAMPLES_FOLDER: &str = "samples";
 const BATCH: usize = 8192;
 /// The rate falls along a cosine to this share of its start.
 const LAST_RATE: f32 = 0.003;
+/// The share of a run after which the output weights are rounded.
+const SETTLING: f64 = 0.7;
 /// Adam's first steps are too long, so the rate rises from nothing over this many batches.
 const WARM_UP_BATCHES: f32 = 100.0;
 
@@ -60,8 +66,8 @@ struct Candidate {
 
 /// All that a checkpoint holds.
 struct State {
-    /// The number of shards done.
-    passes: u64,
+    /// The number of windows done.
+    windows: u64,
     optimizer: Optimizer,
     /// The network with the least held-out loss so far.
     best: Option<Candidate>,
@@ -71,16 +77,18 @@ pub struct Training<'a> {
     plan: &'a TrainingPlan,
     folder: &'a Folder,
     jobs: usize,
+    data: Data<'a>,
     /// Whether nothing shows that the data is still that which the run began with.
     data_is_doubtful: bool,
 }
 
 impl<'a> Training<'a> {
     pub fn open(plan: &'a TrainingPlan, folder: &'a Folder, jobs: usize) -> Result<Self, String> {
-        let mut training = Self { plan, folder, jobs, data_is_doubtful: false };
+        let data = Data::index(&plan.data, &mut plan.labeller())?;
+        let mut training = Self { plan, folder, jobs, data, data_is_doubtful: false };
         let stored = &plan.stored;
         if stored.layout == Layout::Named
-            && (stored.data_has_shrunk || !training.has_same_samples()?)
+            && (stored.data_has_shrunk || !training.has_same_samples())
         {
             let difference = format!(
                 "the data has changed since it began, and no longer gives the positions that {SIZES_FILE} counts"
@@ -94,34 +102,33 @@ impl<'a> Training<'a> {
         Ok(training)
     }
 
-    /// For a folder without the data's hashes. Shards that it still has are its own data. Otherwise
-    /// they are dealt again, and their sizes depend on every game.
-    fn has_same_samples(&mut self) -> Result<bool, String> {
-        if self.plan.stored.shard_sizes.is_empty() || self.stored_shards().is_some() {
-            return Ok(true);
-        }
-        let shards = self.deal()?;
-        if shards.sizes != self.plan.stored.shard_sizes {
-            fs::remove_dir_all(shards.folder()).map_err(cannot("remove", shards.folder()))?;
-            return Ok(false);
-        }
-        // The sizes say little of static scores, of which any two files may have as many.
+    /// For a folder without the data's hashes. Its counts of samples depend on every game.
+    fn has_same_samples(&mut self) -> bool {
+        let Some((&held_out, trained)) = self.plan.stored.counts.split_last() else { return true };
+        // The counts say little of static scores, of which any two files may have as many.
         let written = |path: &Path| path.metadata().and_then(|about| about.modified()).ok();
         let began = written(&self.folder.path().join(SIZES_FILE));
         let is_doubtful = |file: &DataFile| file.is_static() && written(&file.path) > began;
         self.data_is_doubtful = self.plan.data.iter().any(is_doubtful);
-        Ok(true)
+        [trained.iter().sum(), held_out] == self.counts()
+    }
+
+    /// The samples that are trained on, and those that are held out.
+    fn counts(&self) -> [u64; 2] {
+        [self.data.positions, self.data.held_out.len() as u64]
     }
 
     pub fn train(&self) -> Result<Trained, String> {
-        let shards = self.shards()?;
-        let positions = shards.trained().iter().sum();
-        let held_out = shards.read(shards.trained().len())?;
-        let held_out = held_out.as_chunks::<SAMPLE_BYTES>().0;
+        let Data { positions, ref held_out, .. } = self.data;
         if positions == 0 || held_out.is_empty() {
             return Err(
                 "the data has too few games to hold some out; play a few hundred or more".into()
             );
+        }
+        if self.plan.stored.counts.is_empty() {
+            let sizes = self.plan.data.iter().map(|file| file.bytes).chain(self.counts());
+            let text = String::from_iter(sizes.map(|size| format!("{size}\n")));
+            self.folder.save(SIZES_FILE, text.as_bytes())?;
         }
         let first = self.plan.first_model();
         let count = held_out.len() as f64;
@@ -129,16 +136,16 @@ impl<'a> Training<'a> {
             Model::from_file(first.shape, first.scale, file).loss(held_out, None) / count
         };
         let mut state = self.restore(&first)?;
-        let positions_per_second = self.learn(&mut state, &shards, &loss_of)?;
+        let positions_per_second = self.learn(&mut state, &loss_of)?;
 
-        let epochs = state.passes / shards.trained().len() as u64;
+        let epochs = state.windows / self.data.windows;
         let last = state.optimizer.model.to_file();
         let kept = state.best.unwrap_or_else(|| Candidate { epoch: epochs, file: last.clone() });
         let error =
-            |sample: Sample| f64::from(expected_result(sample.base()) - sample.target()).powi(2);
+            |sample: &Sample| f64::from(expected_result(sample.base()) - sample.target()).powi(2);
         let starting = Model::of(&self.plan.base.settings).filter(|_| self.plan.fine_tunes);
         let losses = Losses {
-            without_network: held_out.iter().map(Sample).map(error).sum::<f64>() / count,
+            without_network: held_out.iter().map(error).sum::<f64>() / count,
             starting: starting.map(|model| model.loss(held_out, None) / count),
             kept: loss_of(&kept.file),
             last: loss_of(&last),
@@ -152,73 +159,45 @@ impl<'a> Training<'a> {
             positions_per_second,
             settings: self.personality(&kept.file, &first)?,
         };
-        fs::remove_dir_all(shards.folder()).map_err(cannot("remove", shards.folder()))?;
+        drop(fs::remove_dir_all(self.folder.path().join(SAMPLES_FOLDER)));
         Ok(trained)
     }
 
-    fn stored_shards(&self) -> Option<Shards> {
-        let found = Shards::find(
-            self.folder.path().join(SHARDS_FOLDER),
-            self.plan.stored.shard_sizes.clone(),
-        );
-        found.filter(|shards| shards.sizes.len() > 1)
-    }
-
-    fn deal(&self) -> Result<Shards, String> {
-        let TrainingPlan { base, data, is_alone, method, .. } = self.plan;
-        let labeller = |_| Labeller::new(&base.settings, *is_alone, method.targets);
-        let mut labellers = Vec::from_iter((0..self.jobs).map(labeller));
-        let total: u64 = data.iter().map(|file| file.bytes).sum();
-        let mut progress = Progress::new("bytes", total);
-        let report = |bytes| progress.update(bytes, "");
-        let folder = self.folder.path().join(SHARDS_FOLDER);
-        Shards::write(folder, data, &mut labellers, method.seed, report)
-    }
-
-    fn shards(&self) -> Result<Shards, String> {
-        if let Some(shards) = self.stored_shards() {
-            return Ok(shards);
-        }
-        let shards = self.deal()?;
-        let sizes = self.plan.data.iter().map(|file| &file.bytes).chain(&shards.sizes);
-        let text = String::from_iter(sizes.map(|size| format!("{size}\n")));
-        self.folder.save(SIZES_FILE, text.as_bytes())?;
-        Ok(shards)
-    }
-
-    /// Each epoch reads every shard once. A checkpoint can follow any shard. Returns the speed.
+    /// A checkpoint can follow any window. Returns the speed.
     fn learn(
         &self,
         state: &mut State,
-        shards: &Shards,
         held_out_loss: &dyn Fn(&[u8]) -> f64,
     ) -> Result<Option<f64>, String> {
         let Schedule { epochs, rate } = self.plan.schedule(self.plan.stored.layout);
         let Method { decay, seed, .. } = self.plan.method;
-        let sizes = shards.trained();
-        let count = sizes.len() as u64;
-        let total = epochs * sizes.iter().sum::<u64>();
-        let shard_of = |pass: u64| (pass % count) as usize;
-        let earlier: u64 = (0..state.passes).map(|pass| sizes[shard_of(pass)]).sum();
+        let (count, total) = (self.data.windows, epochs * self.data.positions);
+        let mut labellers: Vec<Labeller> = (0..self.jobs).map(|_| self.plan.labeller()).collect();
+        let mut samples = Vec::new();
+        let earlier = self.data.samples_before(state.windows, seed);
         let [mut positions, mut epoch_start] = [earlier; 2];
-        let [started, mut saved] = [Instant::now(); 2];
+        let started = Instant::now();
+        let mut next_checkpoint = started + CHECKPOINT_INTERVAL;
         let mut loss = 0.0;
         let mut progress = Progress::new("positions", total).resumed_at(earlier);
         let mut least_loss =
             state.best.as_ref().map_or(f64::INFINITY, |best| held_out_loss(&best.file));
-        for pass in state.passes..epochs * count {
-            let mut bytes = shards.read(shard_of(pass))?;
-            let samples = bytes.as_chunks_mut::<SAMPLE_BYTES>().0;
-            Rng::stream(seed, pass).shuffle(samples);
+        for window in state.windows..epochs * count {
+            self.data.window(window, seed, &mut labellers, &mut samples)?;
             let batches = samples.len().div_ceil(BATCH).max(1);
-            for batch in samples.chunks(samples.len().div_ceil(batches).max(1)) {
+            for batch in
+                samples.chunks(samples.len().div_ceil(batches).max(1).next_multiple_of(STRETCH))
+            {
                 positions += batch.len() as u64;
+                if positions as f64 > SETTLING * total as f64 {
+                    state.optimizer.settle_output();
+                }
                 loss += state.optimizer.step(batch, rate * share_of_rate(positions, total), decay);
                 progress.update(positions, "");
             }
-            state.passes += 1;
-            if state.passes.is_multiple_of(count) {
-                let number = state.passes / count;
+            state.windows += 1;
+            if state.windows.is_multiple_of(count) {
+                let number = state.windows / count;
                 let file = state.optimizer.model.to_file();
                 let held_out_loss = held_out_loss(&file);
                 if held_out_loss < least_loss && self.plan.stored.layout == Layout::Hashed {
@@ -230,12 +209,11 @@ impl<'a> Training<'a> {
                     .note(&format!("Epoch {number}: loss {mean:.6}, held out {held_out_loss:.6}"));
                 epoch_start = positions;
             }
-            if interrupt::requested()
-                || saved.elapsed() >= CHECKPOINT_INTERVAL
-                || positions == total
-            {
+            let now = Instant::now();
+            if interrupt::requested() || now >= next_checkpoint || state.windows == epochs * count {
                 self.save(state)?;
-                saved = Instant::now();
+                next_checkpoint =
+                    now + CHECKPOINT_INTERVAL.max(WORK_PER_CHECKPOINT * now.elapsed());
             }
             interrupt::check()?;
         }
@@ -243,10 +221,10 @@ impl<'a> Training<'a> {
         Ok((positions > earlier).then_some(speed))
     }
 
-    /// A checksum, the number of shards done, the optimizer's numbers, and any best network after
+    /// A checksum, the number of windows done, the optimizer's numbers, and any best network after
     /// its epoch.
     fn save(&self, state: &mut State) -> Result<(), String> {
-        let mut body = [&state.passes.to_le_bytes()[..], &state.optimizer.checkpoint()].concat();
+        let mut body = [&state.windows.to_le_bytes()[..], &state.optimizer.checkpoint()].concat();
         if let Some(Candidate { epoch, file }) = &state.best {
             body.extend(epoch.to_le_bytes().iter().chain(file));
         }
@@ -261,12 +239,12 @@ impl<'a> Training<'a> {
         if !path.exists() {
             let competes = self.plan.fine_tunes && self.plan.stored.layout == Layout::Hashed;
             let best = competes.then(|| Candidate { epoch: 0, file: first.to_file() });
-            return Ok(State { passes: 0, optimizer, best });
+            return Ok(State { windows: 0, optimizer, best });
         }
         let bytes = fs::read(&path).map_err(cannot("read", &path))?;
         let restore = || {
             let (checksum, body) = bytes.split_first_chunk()?;
-            let (passes, numbers) = body.split_first_chunk()?;
+            let (windows, numbers) = body.split_first_chunk()?;
             let rest = optimizer.restore(numbers)?;
             let best = rest.split_first_chunk().map(|(epoch, file)| Candidate {
                 epoch: u64::from_le_bytes(*epoch),
@@ -274,7 +252,7 @@ impl<'a> Training<'a> {
             });
             let is_sound = *checksum == Fingerprint::EMPTY.with(body).0.to_le_bytes()
                 && best.as_ref().is_none_or(|best| best.file.len() == first.shape.file_bytes());
-            is_sound.then(|| State { passes: u64::from_le_bytes(*passes), optimizer, best })
+            is_sound.then(|| State { windows: u64::from_le_bytes(*windows), optimizer, best })
         };
         restore().ok_or(format!("{} is damaged; delete it to train from the start", path.display()))
     }

@@ -1,20 +1,25 @@
-//! One position and its target, in 32 bytes.
+//! One position and its target, in 40 bytes.
 
-use arrayvec::ArrayVec;
 use darkswitch::chess::{Bitboard, Color, Piece, PieceKind, Position, Score, Square};
 use darkswitch::eval::network::View;
+use darkswitch::personality::network::Shape;
 
-pub const SAMPLE_BYTES: usize = 32;
 /// The score that is worth odds of e to 1.
 pub const SIGMOID_SCALE: f32 = 200.0;
 
-/// The occupied squares, four bits for each piece, the target, the base score, the kings' squares,
-/// and the side to move.
-#[derive(Clone, Copy)]
-pub struct Sample<'a>(pub &'a [u8; SAMPLE_BYTES]);
+/// The pieces as four bitboards, so that two placements are compared in a few instructions. The
+/// first holds Black's pieces, and the others the bits of a piece's kind, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement([u64; 4]);
 
-/// The rows of the input weights that one side's view adds up.
-pub type Features = ArrayVec<u16, 32>;
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sample {
+    pub placement: Placement,
+    target: u16,
+    base: i16,
+    kings: [Square; 2],
+    pub mover: Color,
+}
 
 /// The expected result for a score, from 0 to 1.
 #[inline(always)]
@@ -22,52 +27,69 @@ pub fn expected_result(centipawns: f32) -> f32 {
     1.0 / (1.0 + (-centipawns / SIGMOID_SCALE).exp())
 }
 
-impl Sample<'_> {
-    /// `target` and `base` are for the side to move.
-    pub fn pack(position: &Position, target: f32, base: Score) -> [u8; SAMPLE_BYTES] {
-        let (mut bytes, us) = ([0; SAMPLE_BYTES], position.side_to_move());
-        bytes[..8].copy_from_slice(&position.occupied().0.to_le_bytes());
-        for (index, (piece, _)) in position.placement().enumerate() {
-            bytes[8 + index / 2] |= (piece.index() as u8) << (4 * (index % 2));
-        }
-        bytes[24..26]
-            .copy_from_slice(&((target * f32::from(u16::MAX)).round() as u16).to_le_bytes());
-        bytes[26..28].copy_from_slice(&(base.0 as i16).to_le_bytes());
-        bytes[28..31].copy_from_slice(&[
-            position.king(us) as u8,
-            position.king(!us) as u8,
-            us as u8,
-        ]);
-        bytes
+impl Placement {
+    pub const EMPTY: Self = Self([0; 4]);
+
+    #[inline(always)]
+    fn of(position: &Position) -> Self {
+        let [pawns, knights, bishops, rooks, queens, kings] =
+            PieceKind::ALL.map(|kind| position.by_kind(kind).0);
+        let black = position.by_color(Color::Black).0;
+        Self([black, pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings])
     }
 
     #[inline(always)]
-    pub fn target(self) -> f32 {
-        f32::from(u16::from_le_bytes([self.0[24], self.0[25]])) / f32::from(u16::MAX)
+    pub fn occupied(&self) -> Bitboard {
+        Bitboard(self.0[1] | self.0[2] | self.0[3])
+    }
+
+    /// The squares that do not hold the same in both.
+    #[inline(always)]
+    pub fn differences(&self, other: &Self) -> Bitboard {
+        Bitboard((0..4).fold(0, |squares, plane| squares | self.0[plane] ^ other.0[plane]))
+    }
+
+    /// `square` must be occupied.
+    #[inline(always)]
+    pub fn piece_on(&self, square: Square) -> Piece {
+        let bit = |plane: usize| (self.0[plane] >> square.index() & 1) as usize;
+        let kind = bit(1) + 2 * bit(2) + 4 * bit(3) - 1;
+        Piece::new(Color::from_white(bit(0) == 0), PieceKind::ALL[kind])
+    }
+}
+
+impl Sample {
+    /// `base` is for the side to move.
+    #[inline(always)]
+    pub fn new(position: &Position, base: Score) -> Self {
+        Self {
+            placement: Placement::of(position),
+            target: 0,
+            base: base.0 as i16,
+            kings: Color::ALL.map(|color| position.king(color)),
+            mover: position.side_to_move(),
+        }
+    }
+
+    pub fn set_target(&mut self, for_white: f32) {
+        let target = if self.mover == Color::White { for_white } else { 1.0 - for_white };
+        self.target = (target * f32::from(u16::MAX) + 0.5) as u16;
+    }
+
+    /// For the side to move.
+    #[inline(always)]
+    pub fn target(&self) -> f32 {
+        f32::from(self.target) / f32::from(u16::MAX)
     }
 
     /// The score that the network's is added to.
     #[inline(always)]
-    pub fn base(self) -> f32 {
-        i16::from_le_bytes([self.0[26], self.0[27]]).into()
+    pub fn base(&self) -> f32 {
+        self.base.into()
     }
 
-    /// For the side to move, and for the other.
     #[inline(always)]
-    pub fn features(self, mirrored: bool) -> [Features; 2] {
-        let us = Color::from_white(self.0[30] == 0);
-        let view = |color, king: u8| View::new(color, Square::from_index(king.into()), mirrored);
-        let (ours, theirs) = (view(us, self.0[28]), view(!us, self.0[29]));
-        let occupied = Bitboard(u64::from_le_bytes(*self.0.first_chunk().expect("eight bytes")));
-        let mut codes = u128::from_le_bytes(*self.0[8..].first_chunk().expect("sixteen bytes"));
-        let mut features = [Features::new(), Features::new()];
-        for square in occupied.into_iter().take(32) {
-            let kind = PieceKind::ALL[(codes as usize >> 1 & 7).min(5)];
-            let piece = Piece::new(Color::from_white(codes & 1 == 0), kind);
-            features[0].push(ours.feature(piece, square) as u16);
-            features[1].push(theirs.feature(piece, square) as u16);
-            codes >>= 4;
-        }
-        features
+    pub fn view(&self, color: Color, shape: &Shape) -> View {
+        View::bucketed(color, self.kings[color.index()], shape.mirrored, &shape.king_buckets)
     }
 }
