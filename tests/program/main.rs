@@ -6,6 +6,7 @@ mod twin;
 
 mod ablate;
 mod annotate;
+mod cycle;
 mod docs;
 mod driver;
 mod endings;

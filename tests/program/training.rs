@@ -58,6 +58,26 @@ fn fine_tuning_that_does_harm_says_so_and_keeps_the_starting_network() {
 }
 
 #[test]
+fn king_buckets_are_trained_split_and_checked() {
+    let desk = Desk::new();
+    desk.write("games.vf", two_sets(&desk).concat());
+    let layout = |first_rank: &str| format!("{first_rank}{}", ",0".repeat(28));
+    let [two, three] = ["1,1,1,1", "1,1,1,2"].map(layout);
+    desk.expect(&format!("{TRAIN} --king-buckets {two} --json"), 0, &["\"improved\": true"]);
+    desk.fails(&format!("{TRAIN} --king-buckets {three}"), 1, "king_buckets was");
+    for (flags, layout, out) in [("", &two, "same"), ("--king-buckets", &three, "split")] {
+        let flags = if flags.is_empty() { String::new() } else { format!(" {flags} {layout}") };
+        desk.succeeds(&format!("train net/trained.toml games.vf --fine-tune --out {out}{flags}"));
+        desk.expect(&format!("show {out}/trained.toml"), 0, &[layout]);
+    }
+    let line = "train player.toml games.vf --out refused --king-buckets";
+    desk.fails(&format!("{line} 0,1"), 2, "it lists 2 squares");
+    desk.fails(&format!("{line} {two} --no-mirror"), 1, "not mirrored has 64");
+    desk.fails(&format!("{line} {} --hidden 4096", layout("63,0,0,0")), 1, "128 at most");
+    assert!(!desk.exists("refused"));
+}
+
+#[test]
 fn games_and_samples_that_end_in_zeros_are_played_again() {
     let desk = Desk::new();
     let line = format!("{SELFPLAY} --games 4 --static 3 --out data");

@@ -4,6 +4,7 @@ mod ablate;
 mod annotate;
 pub mod bench;
 mod build;
+mod cycle;
 mod diff;
 mod explain;
 mod list;
@@ -42,6 +43,7 @@ pub const COMMANDS: &[&Command] = &[
     &tune::COMMAND,
     &selfplay::COMMAND,
     &train::COMMAND,
+    &cycle::COMMAND,
     &explain::COMMAND,
     &play::COMMAND,
     &annotate::COMMAND,

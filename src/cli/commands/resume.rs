@@ -26,7 +26,7 @@ pub const COMMAND: Command = Command {
         &Flag::text("positions", "N", "selfplay: go on to this many positions"),
         &Flag::text("error", "ELO", "survey: go on until each row is known this well"),
         &Flag::text("first", "N", "suite, ablate: take the suite's first N positions"),
-        &Flag::text("rounds", "N", "ablate: time each variant this often"),
+        &Flag::text("rounds", "N", "ablate: time each variant this often; cycle: go on to round N"),
         &Flag::text("epochs", "N", "tune weights, train: pass over the data this often"),
         &JOBS.help("Work on N things at once (default: as the run began)"),
         &FORMS,

@@ -8,23 +8,23 @@ use crate::cli::driver::{
 };
 use crate::cli::flags::{self, BOOK, CPU, GAMES, SEED, SHARD};
 use crate::lab::games::openings::Openings;
-use crate::lab::games::player::BuildOptions;
+use crate::lab::games::player::{BasePlayer, BuildOptions};
 use crate::lab::games::pool::Entrant;
 use crate::lab::games::referee::Limits;
 use crate::lab::learning::selfplay::{GAMES_FILE, Goal, SelfPlay, SelfPlayPlan, Totals};
 use crate::lab::output::{Document, Json, Table, note};
-use crate::lab::store::{Identity, Kind, file_name};
+use crate::lab::store::{Folder, Identity, Kind, file_name};
 
-const PLIES_FROM_START: u32 = 8;
+pub const PLIES_FROM_START: u32 = 8;
 const PLIES_FROM_BOOK: u32 = 4;
 
-const POSITIONS: Flag<u64> =
+pub const POSITIONS: Flag<u64> =
     Flag::new("positions", "N", "Stop at this many quiet positions in all", |text| {
         number(text, 1..=1_000_000_000_000)
     })
     .default("1000000")
     .excludes(&["games"]);
-const NODES: Flag<u64> =
+pub const NODES: Flag<u64> =
     Flag::new("nodes", "N", "Start no iteration after this many nodes", |text| {
         number(text, 1..=100_000_000)
     })
@@ -78,9 +78,7 @@ impl Experiment for Generation {
 
     fn plan(args: &Args, context: &mut Context) -> Result<Self> {
         let base = context.base(&args.operands[0])?;
-        if base.rules() != Variant::Chess {
-            return Err(format!("viriformat cannot hold games of {}", base.rules().name()).into());
-        }
+        check_rules(&base)?;
         let seed = args.value(SEED)?;
         let book = context.input_of(args, BOOK)?;
         let book = book.map(|book| Openings::load(&base.openings(Some(book), seed))).transpose()?;
@@ -112,18 +110,36 @@ impl Experiment for Generation {
     }
 
     fn work(self, session: &Session) -> Result<Output> {
-        let Self { plan, goal, build } = self;
-        let mut run = SelfPlay::open(&plan, &session.folder)?;
-        let mut settings = plan.base.settings.clone();
-        if plan.static_samples > 0 {
-            settings.set("eval_sampling.enabled", "true")?;
-        }
-        let player = plan.base.variant(settings);
-        let engine =
-            Entrant::new(&player, session.context.build_one(&player, &build)?, Limits::default())?;
-        run.play(engine, session.jobs.count(), goal)?;
-        Ok(output(run.totals, session.folder.path().join(GAMES_FILE).display().to_string()))
+        let totals = generate(&self.plan, self.goal, &self.build, &session.folder, session)?;
+        Ok(output(totals, session.folder.path().join(GAMES_FILE).display().to_string()))
     }
+}
+
+pub fn check_rules(base: &BasePlayer) -> Result {
+    match base.rules() {
+        Variant::Chess => Ok(()),
+        other => Err(format!("viriformat cannot hold games of {}", other.name()).into()),
+    }
+}
+
+/// Compiles the plan's engine, and plays the games that `folder` lacks.
+pub fn generate(
+    plan: &SelfPlayPlan,
+    goal: Goal,
+    build: &BuildOptions,
+    folder: &Folder,
+    session: &Session,
+) -> Result<Totals> {
+    let mut run = SelfPlay::open(plan, folder)?;
+    let mut settings = plan.base.settings.clone();
+    if plan.static_samples > 0 {
+        settings.set("eval_sampling.enabled", "true")?;
+    }
+    let player = plan.base.variant(settings);
+    let engine =
+        Entrant::new(&player, session.context.build_one(&player, build)?, Limits::default())?;
+    run.play(engine, session.jobs.count(), goal)?;
+    Ok(run.totals)
 }
 
 fn output(Totals { games, quiet_positions, repeats }: Totals, file: String) -> Output {

@@ -7,10 +7,11 @@ use darkswitch::personality::network::{LANES, Shape};
 use darkswitch::personality::{EvalKind, KingBuckets, NETWORK_FILE};
 
 use crate::cli::driver::{
-    self, Args, Command, Context, Experiment, FORMS, Flag, JOBS, MANY, OUT, Output, RUNS, Result,
-    Session, SourceUse, number,
+    self, Args, Command, Context, Experiment, FORMS, Flag, Group, JOBS, MANY, OUT, Output, RUNS,
+    Result, Session, SourceUse, number,
 };
 use crate::cli::flags::SEED;
+use crate::lab::games::player::BasePlayer;
 use crate::lab::learning::selfplay::DataFile;
 use crate::lab::learning::training::{
     Losses, Method, StoredRun, Targets, Trained, Training, TrainingPlan,
@@ -45,11 +46,11 @@ const FINE_TUNE: Flag<()> = Flag::switch(
     "Start from PLAYER's own network, and keep its shape but for any buckets that are given",
 )
 .excludes(&["hidden", "no-mirror", "alone"]);
-const EPOCHS: Flag<u64> =
+pub const EPOCHS: Flag<u64> =
     Flag::new("epochs", "N", "Passes over the data (default: 8; 2 to fine-tune)", |text| {
         number(text, 1..=10_000)
     });
-const RATE: Flag<f32> = Flag::new(
+pub const RATE: Flag<f32> = Flag::new(
     "rate",
     "X",
     "The first learning rate (default: 0.002; to fine-tune, 0.00001 to 0.0003 as the data grows)",
@@ -71,6 +72,9 @@ const HORIZON: Flag<u32> =
     })
     .default("12");
 
+pub const SHAPE: Group = &[&HIDDEN, &OUTPUT_BUCKETS, &KING_BUCKETS, &NO_MIRROR, &ALONE];
+pub const TEACHING: Group = &[&DECAY, &OUTCOME, &HORIZON];
+
 pub const COMMAND: Command = Command {
     name: "train",
     summary: "Train a neural network on self-play data",
@@ -79,72 +83,71 @@ pub const COMMAND: Command = Command {
     details: "DATA is a folder of `selfplay`, or a file in viriformat. The network learns what PLAYER's classical\n\
               score misses. The run's folder gets network.bin, and trained.toml, which is PLAYER with it.\n\
               The network with the least held-out loss is kept. The same command resumes an interrupted run.",
-    flags: &[
-        &HIDDEN,
-        &OUTPUT_BUCKETS,
-        &KING_BUCKETS,
-        &NO_MIRROR,
-        &ALONE,
-        &FINE_TUNE,
-        &EPOCHS,
-        &RATE,
-        &DECAY,
-        &OUTCOME,
-        &HORIZON,
-        &SEED,
-        &JOBS,
-        &OUT,
-        &FORMS,
-    ],
+    flags: &[&SHAPE, &FINE_TUNE, &EPOCHS, &RATE, &TEACHING, &SEED, &JOBS, &OUT, &FORMS],
     examples: &["darkswitch train flagship data/round-1 data/round-2 --out runs/network"],
     source: SourceUse::Evaluation(CargoProfile::Release),
     run: driver::run::<TrainingPlan>,
 };
 
+/// Reads the flags of the shape and of the method.
+pub fn plan(
+    args: &Args,
+    base: BasePlayer,
+    fine_tunes: bool,
+    data: &[String],
+) -> Result<TrainingPlan> {
+    let values = base.settings.values();
+    let output_buckets = args.value(OUTPUT_BUCKETS)?;
+    let shape = match fine_tunes {
+        false => Shape {
+            hidden: args.value(HIDDEN)?,
+            mirrored: !args.has(NO_MIRROR),
+            king_buckets: args.get(KING_BUCKETS)?.unwrap_or(KingBuckets::NONE),
+            output_buckets,
+        },
+        true if !values.network.enabled => {
+            return Err(format!("{} has no network to fine-tune", base.settings.name()).into());
+        }
+        true => {
+            let own = Shape::of(&base.settings);
+            Shape {
+                king_buckets: args.get(KING_BUCKETS)?.unwrap_or(own.king_buckets),
+                output_buckets: if args.has(OUTPUT_BUCKETS) {
+                    output_buckets
+                } else {
+                    own.output_buckets
+                },
+                ..own
+            }
+        }
+    };
+    let method = Method {
+        epochs: args.get(EPOCHS)?,
+        rate: args.get(RATE)?,
+        decay: args.value(DECAY)?,
+        targets: Targets { wdl_percent: args.value(OUTCOME)?, horizon: args.value(HORIZON)? },
+        seed: args.value(SEED)?,
+    };
+    let data = DataFile::find(data)?;
+    let is_alone = args.has(ALONE) || values.eval.kind == EvalKind::Network;
+    let plan = TrainingPlan {
+        base,
+        data,
+        shape,
+        is_alone,
+        fine_tunes,
+        method,
+        stored: StoredRun::default(),
+    };
+    plan.check()?;
+    Ok(plan)
+}
+
 impl Experiment for TrainingPlan {
     const KIND: Kind = Kind::TRAINING;
 
     fn plan(args: &Args, context: &mut Context) -> Result<Self> {
-        let base = context.base(&args.operands[0])?;
-        let values = base.settings.values();
-        let fine_tunes = args.has(FINE_TUNE);
-        let output_buckets = args.value(OUTPUT_BUCKETS)?;
-        let shape = match fine_tunes {
-            false => Shape {
-                hidden: args.value(HIDDEN)?,
-                mirrored: !args.has(NO_MIRROR),
-                king_buckets: args.get(KING_BUCKETS)?.unwrap_or(KingBuckets::NONE),
-                output_buckets,
-            },
-            true if !values.network.enabled => {
-                return Err(format!("{} has no network to fine-tune", base.settings.name()).into());
-            }
-            true => {
-                let own = Shape::of(&base.settings);
-                Shape {
-                    king_buckets: args.get(KING_BUCKETS)?.unwrap_or(own.king_buckets),
-                    output_buckets: if args.has(OUTPUT_BUCKETS) {
-                        output_buckets
-                    } else {
-                        own.output_buckets
-                    },
-                    ..own
-                }
-            }
-        };
-        let method = Method {
-            epochs: args.get(EPOCHS)?,
-            rate: args.get(RATE)?,
-            decay: args.value(DECAY)?,
-            targets: Targets { wdl_percent: args.value(OUTCOME)?, horizon: args.value(HORIZON)? },
-            seed: args.value(SEED)?,
-        };
-        let data = DataFile::find(&args.operands[1..])?;
-        let is_alone = args.has(ALONE) || values.eval.kind == EvalKind::Network;
-        let plan =
-            Self { base, data, shape, is_alone, fine_tunes, method, stored: StoredRun::default() };
-        plan.check()?;
-        Ok(plan)
+        plan(args, context.base(&args.operands[0])?, args.has(FINE_TUNE), &args.operands[1..])
     }
 
     fn identity(&self) -> Result<Option<Identity>> {

@@ -50,9 +50,11 @@ impl Kind {
         "train.toml",
         &["network.bin", "trained.toml", "train.checkpoint", "sizes.txt", "samples"],
     );
+    pub const CYCLE: Self =
+        Self::new("cycle", "cycle.toml", &["rounds.txt", "round-1", "best.toml", "network.bin"]);
     pub const QUEUE: Self = Self::new("queue", "queue.toml", &[]);
 
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::MATCH,
         Self::ABLATION,
         Self::TUNING,
@@ -60,6 +62,7 @@ impl Kind {
         Self::SURVEY,
         Self::SELF_PLAY,
         Self::TRAINING,
+        Self::CYCLE,
         Self::QUEUE,
     ];
 

@@ -85,7 +85,7 @@ fn record(plan: &MatchPlan, openings: &Openings, about: &Particulars) -> Record 
         .tables("players", entrants.iter().map(player_record))
 }
 
-fn sprt_record(Sprt { elo0, elo1, alpha, beta, model, .. }: Sprt) -> Record {
+pub fn sprt_record(Sprt { elo0, elo1, alpha, beta, model, .. }: Sprt) -> Record {
     let numbers = [("elo0", elo0), ("elo1", elo1), ("alpha", alpha), ("beta", beta)];
     let add = |record: Record, (key, number)| record.bare(key, format!("{number:?}"));
     numbers.into_iter().fold(Record::default(), add).text("model", model.name())

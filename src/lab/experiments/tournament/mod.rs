@@ -8,6 +8,6 @@ mod plan;
 mod run;
 
 pub use games_file::GAMES_FILE;
-pub use manifest::Manifest;
+pub use manifest::{Manifest, sprt_record};
 pub use plan::MatchPlan;
 pub use run::{Event, Run};

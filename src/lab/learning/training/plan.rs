@@ -5,7 +5,7 @@ use std::path::Path;
 
 use darkswitch::chess::viriformat::POSITION_BYTES;
 use darkswitch::personality::network::{MAX_BYTES, Shape};
-use darkswitch::personality::{EvalKind, Fingerprint, KingBuckets, RulesKind};
+use darkswitch::personality::{EvalKind, Fingerprint, KingBuckets, RulesKind, Settings};
 
 use super::labeller::{Labeller, Targets};
 use super::model::Model;
@@ -156,12 +156,21 @@ impl TrainingPlan {
         if is_there { Ok(named) } else { name(Layout::Hashed) }
     }
 
+    /// The plan with only such numbers of its schedule as were given, for a run whose data is to come.
+    pub fn as_asked(&self) -> Record {
+        self.record(self.method.epochs, self.method.rate)
+    }
+
     fn flags(&self, layout: Layout) -> Record {
-        let Self { base, data, shape, is_alone, fine_tunes, method, stored } = self;
+        let Schedule { epochs, rate } = self.schedule(layout);
+        self.record(Some(self.stored.first_epochs.unwrap_or(epochs)), Some(rate))
+    }
+
+    fn record(&self, epochs: Option<u64>, rate: Option<f32>) -> Record {
+        let Self { base, data, shape, is_alone, fine_tunes, method, stored: _ } = self;
         let Shape { hidden, mirrored, king_buckets, output_buckets } = shape;
         let Method { decay, targets: Targets { wdl_percent, horizon }, seed, epochs: _, rate: _ } =
             method;
-        let Schedule { epochs, rate } = self.schedule(layout);
         Record::default()
             .text("player", base.settings.hash())
             .texts("data", data.iter().map(|file| file.path.display()))
@@ -171,22 +180,29 @@ impl TrainingPlan {
             .bare("output_buckets", output_buckets)
             .bare("alone", is_alone)
             .bare("fine_tune", fine_tunes)
-            .bare("epochs", stored.first_epochs.unwrap_or(epochs))
-            .bare("rate", format!("{rate:?}"))
+            .bare_if("epochs", epochs)
+            .bare_if("rate", rate.map(|rate| format!("{rate:?}")))
             .bare("decay", format!("{decay:?}"))
             .bare("outcome", wdl_percent)
             .bare("horizon", horizon)
             .text("seed", seed)
     }
 
-    pub fn check(&self) -> Result<(), String> {
-        let name = self.base.settings.name();
-        let values = self.base.settings.values();
+    /// Refuses a personality that could not use the network.
+    pub fn check_player(&self, settings: &Settings) -> Result<(), String> {
+        let (name, values) = (settings.name(), settings.values());
         if values.search.rules != RulesKind::Chess {
             Err(format!("{name} does not play chess, which is all that a network knows"))
         } else if !self.is_alone && values.eval.kind != EvalKind::Classical {
             Err(format!("{name} has no classical score to add a network to; give --alone"))
-        } else if self.shape.file_bytes() > MAX_BYTES {
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn check(&self) -> Result<(), String> {
+        self.check_player(&self.base.settings)?;
+        if self.shape.file_bytes() > MAX_BYTES {
             let [size, limit] =
                 [self.shape.file_bytes(), MAX_BYTES].map(|bytes| bytes.div_ceil(1 << 20));
             Err(format!(
