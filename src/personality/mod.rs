@@ -31,7 +31,7 @@ pub use inputs::{Input, Inputs};
 pub use king_buckets::KingBuckets;
 pub use live::Live;
 pub use render::Difference;
-pub use resolve::{MAX_CHAIN, is_toml_path};
+pub use resolve::{MAX_CHAIN, is_toml_path, split_overrides};
 pub use schema::{Condition, Group, Key, Kind, Modifier, Setting, Value};
 pub use settings::Settings;
 pub use shipped::ShippedFiles;

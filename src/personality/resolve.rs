@@ -85,29 +85,48 @@ impl Settings {
 
 impl ShippedFiles {
     pub fn load(self, name: &str) -> Result<Settings, Error> {
-        self.load_file(&self.locate(name).map_err(Error::new)?, name)
+        let location = &self.locate(name).map_err(Error::new)?;
+        let bytes = &self.read(location).map_err(Error::new)?;
+        Ok(TomlFile { location, bytes }.resolve_whole(self)?.named(name))
     }
 
     /// The personality in a file, which may extend one of these.
     pub fn load_path(self, path: &Path) -> Result<Settings, Error> {
+        self.load_bytes(path, &self.read(&Location::Disk(path.to_owned())).map_err(Error::new)?)
+    }
+
+    /// As [`Self::load_path`], for a file that has been read already.
+    pub fn load_bytes(self, path: &Path, bytes: &[u8]) -> Result<Settings, Error> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        self.load_file(&Location::Disk(path.to_owned()), &name)
+        let file = TomlFile { location: &Location::Disk(path.to_owned()), bytes };
+        Ok(file.resolve_whole(self)?.named(name))
     }
 
     /// The personality that a shipped name or a `.toml` path stands for.
     pub fn load_either(self, text: &str) -> Result<Settings, Error> {
         if is_toml_path(text) { self.load_path(text.as_ref()) } else { self.load(text) }
     }
-
-    fn load_file(self, location: &Location, name: &str) -> Result<Settings, Error> {
-        let bytes = &self.read(location).map_err(Error::new)?;
-        Ok(TomlFile { location, bytes }.resolve_whole(self)?.named(name))
-    }
 }
 
 /// Whether `text` names a personality by its file, not by its shipped name.
 pub fn is_toml_path(text: &str) -> bool {
     text.to_ascii_lowercase().ends_with(".toml")
+}
+
+/// Splits at each `+table.key=`, so that any other `+` can be part of a path or a number.
+pub fn split_overrides(text: &str) -> (&str, Vec<(&str, &str)>) {
+    let mut base = text;
+    let mut overrides = Vec::new();
+    for (plus, _) in text.rmatch_indices('+') {
+        let is_part = |next: char| next.is_ascii_alphanumeric() || "_-.".contains(next);
+        let pair = base[plus + 1..].split_once('=');
+        if let Some(pair) = pair.filter(|(key, _)| key.contains('.') && key.chars().all(is_part)) {
+            overrides.push(pair);
+            base = &base[..plus];
+        }
+    }
+    overrides.reverse();
+    (base, overrides)
 }
 
 /// The files that extend the one which is being read.

@@ -78,6 +78,11 @@ impl ShippedFiles {
 }
 
 fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
+    if cfg!(target_family = "wasm") {
+        return Err(io::Error::other(
+            "a page cannot open other files; `darkswitch web` packs them",
+        ));
+    }
     // Opening a pipe could wait for ever.
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("not a regular file"));

@@ -1,8 +1,9 @@
 //! How long a move may take.
 
+use super::instant::Instant;
 use super::{PlayerClock, SearchLimits, Signals};
 use crate::personality::{SoftTime, TimeExtension};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The moves that a clock is assumed to have to last, without `soft_time`.
 const CLASSIC_MOVES: u32 = 25;

@@ -1,10 +1,11 @@
 //! What a search is asked, how it is steered from outside, and what it answers.
 
+use super::instant::Instant;
 use super::{Bound, TablebaseOptions};
 use crate::chess::{Depth, Move, Ply, Score};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PlayerClock {

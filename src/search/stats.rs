@@ -41,7 +41,9 @@ macro_rules! report {
         {
             use $crate::search::sentence::DecisionPoint;
             static EVENT: DecisionPoint = DecisionPoint::new($name, $success, $sentence);
-            $worker.stats.add(&EVENT, $succeeded);
+            if $worker.is_counting() {
+                $worker.stats.add(&EVENT, $succeeded);
+            }
             #[cfg(feature = "trace")]
             if $worker.recorder.is_some() && EVENT.speaks($succeeded) {
                 let figures = [$($crate::search::sentence::SentenceValue::from($figure)),*];
@@ -79,6 +81,18 @@ macro_rules! trace {
 }
 
 pub(super) use {count, remark, report, trace, visit};
+
+#[cfg(any(feature = "stats", feature = "trace"))]
+impl<P: super::Config> super::worker::Worker<P> {
+    /// A traced engine counts only while it records, since the page also plays with one.
+    #[inline(always)]
+    pub(super) fn is_counting(&self) -> bool {
+        #[cfg(not(feature = "stats"))]
+        return self.recorder.is_some();
+        #[cfg(feature = "stats")]
+        true
+    }
+}
 
 /// The counters' slots: several times the number of decision points.
 const SLOTS: usize = if IS_COUNTING { 512 } else { 0 };

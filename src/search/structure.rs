@@ -1,9 +1,9 @@
 //! The structural switches: choices of type, so that a structure that is not used does not exist.
 
 use super::{Board, MoveLists, QuietHistory};
-use crate::chess::Rules;
+use crate::chess::{Rules, Variant};
 use crate::eval::Evaluator;
-use crate::personality::{Live, Personality};
+use crate::personality::{Live, Personality, RulesKind};
 use std::marker::PhantomData;
 
 pub trait Structure: 'static {
@@ -39,3 +39,11 @@ impl<S: Structure> Structure for Live<S> {
 pub trait Config: Personality + Structure {}
 
 impl<P: Personality + Structure> Config for P {}
+
+/// The game that a value of `search.rules` names.
+pub fn variant_of(rules: RulesKind) -> Variant {
+    match rules {
+        RulesKind::Chess => Variant::Chess,
+        RulesKind::LosAlamos => Variant::LosAlamos,
+    }
+}

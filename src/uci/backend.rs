@@ -45,11 +45,18 @@ pub struct Blueprint {
 
 type SetKey<P> = fn(&mut SearchEngine<P>, &str, &str) -> Result<(), String>;
 
+fn refuse_key<P: Config>(_: &mut SearchEngine<P>, name: &str, _: &str) -> Result<(), String> {
+    Err(format!("{name} is fixed in this build"))
+}
+
+/// An engine for a caller that speaks no UCI, and so needs no thread.
+pub fn backend<P: Config>(personality: P) -> Box<dyn Backend> {
+    Box::new(Adapter { engine: SearchEngine::new(personality), set_key: refuse_key })
+}
+
 impl Blueprint {
     pub fn fixed<P: Config>(personality: P) -> Blueprint {
-        Blueprint::new(personality, Vec::new(), |_, name, _| {
-            Err(format!("{name} is fixed in this build"))
-        })
+        Blueprint::new(personality, Vec::new(), refuse_key)
     }
 
     pub fn live<S: Structure>(personality: Live<S>) -> Blueprint {

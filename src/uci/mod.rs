@@ -29,11 +29,14 @@ use std::process::ExitCode;
 use crate::personality::Live;
 use crate::search::{Config, Structure};
 use backend::Blueprint;
+pub use backend::{Backend, backend};
 pub use bench::{default_depth as bench_depth, positions as bench_positions};
 pub use input::is_command;
 pub use keys::{R_END, changeable as changeable_keys};
 use output::Output;
 use session::{ScriptError, UciSession};
+#[cfg(feature = "trace")]
+pub use trace::TraceCommand;
 
 const USAGE: &str = "\
 With no arguments this is a UCI engine. Arguments are run as its commands:

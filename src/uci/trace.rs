@@ -6,7 +6,7 @@
 //! ```
 //!
 //! Commas stand before, between and after a line's moves, and the limits are those of `go`. The answer has a
-//! record on each line, with tabs between its fields, and `lab/explain/account.rs` reads it.
+//! record on each line, with tabs between its fields, and `lab/study/explain/account.rs` reads it.
 
 use super::backend::Backend;
 use super::go::GoCommand;

@@ -51,6 +51,9 @@ pub fn read_at(file: &File, offset: u64, buffer: &mut [u8]) -> Result<(), TableE
     let length = std::os::unix::fs::FileExt::read_at(file, buffer, offset)?;
     #[cfg(windows)]
     let length = std::os::windows::fs::FileExt::seek_read(file, buffer, offset)?;
+    // A page has no files.
+    #[cfg(target_family = "wasm")]
+    let length = 0;
     check(length == buffer.len(), "it is cut short")
 }
 

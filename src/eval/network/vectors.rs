@@ -39,6 +39,8 @@ pub fn squares_dot<const N: usize>(sides: Sides<N>) -> i32 {
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     // SAFETY: the whole program is compiled for NEON.
     return unsafe { neon(sides) };
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    return simd128(sides);
     #[allow(unreachable_code)]
     portable(sides)
 }
@@ -98,6 +100,25 @@ fn neon<const N: usize>(sides: Sides<N>) -> i32 {
         }
     }
     vaddvq_s32(vaddq_s32(low, high))
+}
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[inline]
+fn simd128<const N: usize>(sides: Sides<N>) -> i32 {
+    use std::arch::wasm32::*;
+    // SAFETY: eight i16 are the 16 bytes that are read, and the load needs no alignment.
+    let load = |lanes: &[i16; 8]| unsafe { v128_load(lanes.as_ptr().cast()) };
+    let zero = i16x8_splat(0);
+    let unit = i16x8_splat(HIDDEN_UNIT);
+    let mut sum = zero;
+    for (values, weights) in sides {
+        for (values, weights) in values.as_chunks().0.iter().zip(weights.as_chunks().0) {
+            let values = i16x8_min(i16x8_max(load(values), zero), unit);
+            sum = i32x4_add(sum, i32x4_dot_i16x8(i16x8_mul(values, load(weights)), values));
+        }
+    }
+    let two = i32x4_add(sum, i32x4_shuffle::<2, 3, 0, 1>(sum, sum));
+    i32x4_extract_lane::<0>(two).wrapping_add(i32x4_extract_lane::<1>(two))
 }
 
 /// `N` must be a multiple of 32.

@@ -81,7 +81,7 @@ fn percents(p: &impl Personality) -> [i32; FEATURES] {
 #[inline(always)]
 fn mix(a: u64, b: u64) -> usize {
     let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xbf58_476d_1ce4_e5b9);
-    ((product >> 64) as u64 ^ product as u64) as usize >> 24 & (SLOTS - 1)
+    (((product >> 64) as u64 ^ product as u64) >> 24) as usize & (SLOTS - 1)
 }
 
 impl<P: Config> Worker<P> {

@@ -201,7 +201,7 @@ impl<P: Config> Worker<P> {
     #[inline(always)]
     pub fn update_main_history(&mut self, piece: Piece, mv: Move, bonus: i32) {
         if let Some(entry) =
-            self.state.history.main_entry(piece, mv).filter(|_| self.p.history().enabled)
+            self.state.history.main_entry(&self.p, piece, mv).filter(|_| self.p.history().enabled)
         {
             if bonus > 0 {
                 count!(self, "history", "a quiet cutoff had a good history", *entry > 0;

@@ -30,7 +30,7 @@ pub trait QuietHistory: Send + 'static {
     type Rows: AsRef<[[i16; 64]]> + AsMut<[[i16; 64]]> + Send;
     const EMPTY: Self::Rows;
 
-    fn row(piece: Piece, mv: Move) -> usize;
+    fn row(p: &impl Personality, piece: Piece, mv: Move) -> usize;
 }
 
 macro_rules! layout {
@@ -43,7 +43,7 @@ macro_rules! layout {
             const EMPTY: Self::Rows = [[0; 64]; $rows];
 
             #[inline(always)]
-            fn row($piece: Piece, $mv: Move) -> usize {
+            fn row(_: &impl Personality, $piece: Piece, $mv: Move) -> usize {
                 $row
             }
         }
@@ -151,7 +151,7 @@ impl<H: QuietHistory> Histories<H> {
         let pawn = pawn.map(|table| &table[pawn_row(position)]);
         #[inline(always)]
         move |piece, mv| {
-            let row = self.quiet.as_ref().get(H::row(piece, mv)).filter(|_| main);
+            let row = self.quiet.as_ref().get(H::row(p, piece, mv)).filter(|_| main);
             let mut sum = row.map_or(0, |row| i32::from(row[mv.to().index()]));
             for table in &tables[..count] {
                 sum += i32::from(table[piece.index()][mv.to().index()]);
@@ -187,8 +187,8 @@ impl<H: QuietHistory> Histories<H> {
     }
 
     #[inline(always)]
-    pub fn main_entry(&mut self, piece: Piece, mv: Move) -> Option<&mut i16> {
-        Some(&mut self.quiet.as_mut().get_mut(H::row(piece, mv))?[mv.to().index()])
+    pub fn main_entry(&mut self, p: &impl Personality, piece: Piece, mv: Move) -> Option<&mut i16> {
+        Some(&mut self.quiet.as_mut().get_mut(H::row(p, piece, mv))?[mv.to().index()])
     }
 
     #[inline(always)]

@@ -1,13 +1,9 @@
 //! Writes games in PGN's export format.
 
 use super::{Outcome, braced};
-use crate::lab::store;
 use darkswitch::chess::notation::san;
 use darkswitch::chess::{Color, Ending, Game, Position, Score, Variant};
 use darkswitch::personality::one_line;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 const LINE_WIDTH: usize = 79;
@@ -94,20 +90,6 @@ fn wrap(pieces: impl Iterator<Item = String>) -> String {
         text += &piece;
     }
     text
-}
-
-/// Opens a file to append games after its first `whole_bytes`, which end with a whole game.
-pub fn reopen(path: &Path, whole_bytes: u64) -> io::Result<File> {
-    let mut file = store::open_at(path, whole_bytes)?;
-    file.seek(SeekFrom::Start(whole_bytes.saturating_sub(4)))?;
-    let mut tail = Vec::new();
-    file.read_to_end(&mut tail)?;
-    if !tail.is_empty() {
-        let bytes = tail.iter().rev().filter(|&&byte| byte != b'\r');
-        let line_ends = bytes.take_while(|&&byte| byte == b'\n').count();
-        file.write_all(&b"\n\n"[line_ends.min(2)..])?;
-    }
-    Ok(file)
 }
 
 /// In pawns, or as a mate in so many plies: `+0.31`, `0.00`, `-M4`.

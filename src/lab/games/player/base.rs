@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use darkswitch::chess::Variant;
 use darkswitch::forge::Snapshot;
-use darkswitch::personality::{Fingerprint, RulesKind, Settings, Standalone, one_line};
+use darkswitch::personality::{Fingerprint, Settings, Standalone, one_line, split_overrides};
 
-use super::spelling::{split_overrides, split_revision};
+use super::spelling::split_revision;
 use super::{Engine, Player};
 use crate::lab::games::openings::{Order, Spec};
 use crate::lab::store::Folder;
@@ -55,10 +55,7 @@ impl BasePlayer {
     }
 
     pub fn rules(&self) -> Variant {
-        match self.settings.values().search.rules {
-            RulesKind::Chess => Variant::Chess,
-            RulesKind::LosAlamos => Variant::LosAlamos,
-        }
+        darkswitch::search::variant_of(self.settings.values().search.rules)
     }
 
     /// The openings of its game, from a book or else generated.

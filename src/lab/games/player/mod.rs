@@ -16,10 +16,10 @@ use darkswitch::forge::process_group::ProcessGroup;
 use darkswitch::forge::resolver::Resolved;
 use darkswitch::forge::source::TABLE_PATHS;
 use darkswitch::forge::{self, BuildKind, BuildRequest, Forge, Snapshot, tree};
-use darkswitch::personality::{Fingerprint, Settings, is_toml_path, one_line};
+use darkswitch::personality::{Fingerprint, Settings, is_toml_path, one_line, split_overrides};
 
 pub use base::{BasePlayer, made_by};
-use spelling::{explain, explain_overrides, split_overrides, split_revision};
+use spelling::{explain, explain_overrides, split_revision};
 
 /// A personality of some version of the engine, or any UCI executable.
 #[derive(Clone, Debug)]

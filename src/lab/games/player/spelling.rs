@@ -8,22 +8,6 @@ use darkswitch::personality::{is_toml_path, one_line};
 
 use crate::lab::output::text::shell_word;
 
-/// Splits at each `+table.key=`, so that any other `+` can be part of a path or a number.
-pub fn split_overrides(text: &str) -> (&str, Vec<(&str, &str)>) {
-    let mut base = text;
-    let mut overrides = Vec::new();
-    for (plus, _) in text.rmatch_indices('+') {
-        let is_part = |next: char| next.is_ascii_alphanumeric() || "_-.".contains(next);
-        let pair = base[plus + 1..].split_once('=');
-        if let Some(pair) = pair.filter(|(key, _)| key.contains('.') && key.chars().all(is_part)) {
-            overrides.push(pair);
-            base = &base[..plus];
-        }
-    }
-    overrides.reverse();
-    (base, overrides)
-}
-
 /// Splits a personality from the git revision after it. A file that exists is taken whole, whatever
 /// its name. A revision may hold `@` itself, as `HEAD@{1}` does.
 pub fn split_revision(text: &str) -> (&str, Option<&str>) {

@@ -62,7 +62,8 @@ fn the_history_layouts_tell_different_movers_apart() {
                 .into_iter()
                 .find(|mv| format!("{mv:?}").ends_with("d3"))
                 .unwrap();
-            H::row(position.moved_piece(mv), mv)
+            let p: crate::personality::Live = crate::personality::Live::new(Default::default());
+            H::row(&p, position.moved_piece(mv), mv)
         };
         row("8/K2R4") == row(other)
     }
