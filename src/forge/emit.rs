@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::files::{self, cannot};
-use super::toolchain::ToolchainChoice;
+use super::toolchain::{self, ToolchainChoice};
 use super::{BuildKind, BuildRequest, Cache, Forge, Result, Source};
 use crate::personality::Settings;
 
@@ -102,7 +102,7 @@ impl Invocation {
     }
 
     fn binary(&self, name: &str) -> PathBuf {
-        let suffix = if self.target.contains("windows") { ".exe" } else { "" };
+        let suffix = toolchain::suffix(&self.target);
         self.profile_dir().join(format!("darkswitch-{name}{suffix}"))
     }
 

@@ -58,6 +58,12 @@ impl Forge {
         Ok(Self { choice, cache: Cache::of_user()? })
     }
 
+    /// As [`Self::new`], for browsers.
+    pub fn for_web(checkout: Option<PathBuf>) -> Result<Self> {
+        let choice = ToolchainChoice { checkout, target: Some(toolchain::WASM.into()), cpu: None };
+        Ok(Self { choice, cache: Cache::of_user()? })
+    }
+
     /// The binary of each request. Those that are not in the cache are compiled together, while
     /// `progress` is told how many of how many are done.
     pub fn build(

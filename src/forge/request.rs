@@ -39,6 +39,12 @@ impl BuildRequest {
         Self { source, build, file_name: file_name(settings), files }
     }
 
+    /// A request for the module of a page: `files` are its own program, over a traced library.
+    pub fn module(source: Source<'static>, files: Files) -> Self {
+        let build = BuildKind { trace: true, ..BuildKind::default() };
+        Self { source, build, file_name: "darkswitch.wasm".to_owned(), files }
+    }
+
     pub(super) fn features(&self) -> Vec<&str> {
         let own = self.files.iter().filter(|(name, _)| name == codegen::FEATURE_FILE);
         let own = own.filter_map(|(_, bytes)| str::from_utf8(bytes).ok());

@@ -10,6 +10,11 @@ use crate::personality::Fingerprint;
 
 /// How cargo separates the flags in `CARGO_ENCODED_RUSTFLAGS`.
 const SEPARATOR: &str = "\x1f";
+/// The target of the module that a page holds.
+pub(super) const WASM: &str = "wasm32-unknown-unknown";
+/// The stack is that of a searching thread, and a page has no use for symbols.
+const WASM_FLAGS: [&str; 3] =
+    ["-Ctarget-feature=+simd128", "-Clink-arg=-zstack-size=16777216", "-Cstrip=symbols"];
 const NEEDED_VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
 
 /// A package whose build script tells the flags that cargo's configuration comes to. Stable cargo
@@ -101,6 +106,16 @@ impl ToolchainChoice {
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
+    fn wasm_flags(&self) -> Result<Vec<String>> {
+        let libraries = self.rustc(&["--print=target-libdir", "--target", WASM])?;
+        if !Path::new(libraries.trim()).is_dir() {
+            return Err(format!(
+                "the page needs Rust's WebAssembly target; `rustup target add {WASM}` installs it"
+            ));
+        }
+        Ok(WASM_FLAGS.map(str::to_owned).into())
+    }
+
     /// The flags that cargo would give to rustc.
     fn user_flags(&self, target: &str, cache: &Cache) -> Result<Vec<String>> {
         if let Some(flags) = flags_in_environment() {
@@ -128,7 +143,12 @@ impl Toolchain {
         check_release(field("release")?)?;
         let host = field("host")?;
         let target = choice.target.as_deref().unwrap_or(host).to_owned();
-        let mut flags = choice.user_flags(&target, cache)?;
+        // The user's flags are meant for this machine, and would not suit a browser.
+        let mut flags = if target == WASM {
+            choice.wasm_flags()?
+        } else {
+            choice.user_flags(&target, cache)?
+        };
         let is_chosen = flags.iter().any(|flag| flag.contains("target-cpu"));
         let cpu = choice.cpu.as_deref().or((target == host && !is_chosen).then_some("native"));
         flags.extend(cpu.map(|cpu| format!("-Ctarget-cpu={cpu}")));
@@ -162,6 +182,15 @@ impl Toolchain {
         let mut cargo = self.choice.cargo_build(folder, &self.target);
         cargo.arg("--quiet").env("CARGO_ENCODED_RUSTFLAGS", self.flags.join(SEPARATOR));
         cargo
+    }
+}
+
+/// The ending of a binary for `target`.
+pub(super) fn suffix(target: &str) -> &'static str {
+    match target {
+        WASM => ".wasm",
+        _ if target.contains("windows") => ".exe",
+        _ => "",
     }
 }
 

@@ -34,7 +34,9 @@ mod worker;
 pub use boards::{Board, GlobalBoard, StackedBoard};
 pub use engine::{STACK_BYTES, SearchEngine};
 pub use heuristics::ELO_RANGE;
-pub use heuristics::history_tables::{FromTo, NoHistory, PieceFromTo, PieceTo, QuietHistory};
+pub use heuristics::history_tables::{
+    AnyHistory, FromTo, NoHistory, PieceFromTo, PieceTo, QuietHistory,
+};
 pub use heuristics::tablebases::TablebaseOptions;
 pub use limits::{InfoLine, PlayerClock, SearchLimits, SearchResult, Signals};
 pub use lists::{GlobalLists, MoveLists, StackedLists};

@@ -41,7 +41,11 @@ macro_rules! report {
         {
             use $crate::search::sentence::DecisionPoint;
             static EVENT: DecisionPoint = DecisionPoint::new($name, $success, $sentence);
-            if $worker.is_counting() {
+            #[cfg(feature = "stats")]
+            $worker.stats.add(&EVENT, $succeeded);
+            // A traced engine counts only while it records, since the page also plays with one.
+            #[cfg(not(feature = "stats"))]
+            if $worker.recorder.is_some() {
                 $worker.stats.add(&EVENT, $succeeded);
             }
             #[cfg(feature = "trace")]
@@ -81,18 +85,6 @@ macro_rules! trace {
 }
 
 pub(super) use {count, remark, report, trace, visit};
-
-#[cfg(any(feature = "stats", feature = "trace"))]
-impl<P: super::Config> super::worker::Worker<P> {
-    /// A traced engine counts only while it records, since the page also plays with one.
-    #[inline(always)]
-    pub(super) fn is_counting(&self) -> bool {
-        #[cfg(not(feature = "stats"))]
-        return self.recorder.is_some();
-        #[cfg(feature = "stats")]
-        true
-    }
-}
 
 /// The counters' slots: several times the number of decision points.
 const SLOTS: usize = if IS_COUNTING { 512 } else { 0 };

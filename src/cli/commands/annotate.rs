@@ -154,9 +154,9 @@ impl Results {
     ) -> std::result::Result<(), String> {
         self.games += 1;
         self.skipped += u64::from(review.is_err());
+        self.page.iter_mut().for_each(|page| page.add(record, &review));
         let (text, remark) = match &review {
             Ok(review) => {
-                self.page.iter_mut().for_each(|page| page.add(record, review));
                 let sides = Color::ALL.map(|color| summary(record, review, color)).join("; ");
                 (
                     annotated(record, review, &self.annotator),

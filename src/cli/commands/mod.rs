@@ -21,6 +21,7 @@ mod survey;
 mod switches;
 mod train;
 mod tune;
+mod web;
 
 use super::driver::{Command, Failure, Result, help};
 
@@ -47,6 +48,7 @@ pub const COMMANDS: &[&Command] = &[
     &explain::COMMAND,
     &play::COMMAND,
     &annotate::COMMAND,
+    &web::COMMAND,
 ];
 
 pub fn find(name: &str) -> Result<&'static Command> {

@@ -17,12 +17,12 @@ use crate::lab::games::pgn::{PgnGame, Reader};
 use crate::lab::games::player::{BuildOptions, Player};
 use crate::lab::games::process::{Engine, Go, chess960_option};
 use crate::lab::output::note;
-use crate::lab::study::play::{Adviser, GameFile, HumanGame, Look, Session, UciOpponent};
+use crate::lab::study::play::{
+    Adviser, GameFile, HumanGame, LOS_ALAMOS_ADVISER, Look, Session, UciOpponent,
+};
 
 const USUAL_TIME: Duration = Duration::from_secs(2);
 const HINT_TIME: Duration = Duration::from_secs(1);
-/// The strongest engine for the small board.
-const LOS_ALAMOS_ADVISER: &str = "classical+search.rules=los-alamos";
 /// For a level, or a personality that stops by itself at its historical depth.
 const SAFETY_TIME: Duration = Duration::from_secs(30);
 /// The most that the UCI option takes.

@@ -1,6 +1,6 @@
 //! `darkswitch show`.
 
-use darkswitch::personality::{Group, Settings, TABLE, Value};
+use darkswitch::personality::{Group, Settings, TABLE};
 
 use crate::cli::driver::{Args, Command, Context, JSON, Output, Result, SourceUse};
 use crate::lab::output::{Document, Json, note};
@@ -45,14 +45,4 @@ pub(super) fn notes(settings: &Settings) {
 /// `object` with the personality's name and hash.
 pub(super) fn identity(object: Json, settings: &Settings) -> Json {
     object.with("name", settings.name()).with("hash", settings.hash().to_string())
-}
-
-impl From<Value> for Json {
-    fn from(value: Value) -> Json {
-        match value {
-            Value::Bool(value) => value.into(),
-            Value::Int(value) => value.into(),
-            Value::Name(_) | Value::File(_) => value.to_string().into(),
-        }
-    }
 }

@@ -162,7 +162,7 @@ impl<'a> Workspace<'a> {
 
     fn deliver(&self, job: &Job) -> Result {
         let target = &self.toolchain.target;
-        let suffix = if target.contains("windows") { ".exe" } else { "" };
+        let suffix = toolchain::suffix(target);
         let built = self.target_folder().join(target).join("engine").join(job.target() + suffix);
         files::create_parent(&job.binary)?;
         fs::rename(built, &job.binary).map_err(cannot("write", &job.binary))?;

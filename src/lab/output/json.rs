@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
+use darkswitch::personality::Value;
+
 /// A JSON value. `{}` prints it on one line, `{:#}` indented.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Json {
@@ -127,6 +129,16 @@ convert!(u8, u16, u32, u64, usize, i16, i32, i64 => |value| Json::Integer(value 
 convert!(f64 => |value| Json::Number(value));
 convert!(&str, &String => |value| Json::Text(value.into()));
 convert!(String => |value| Json::Text(value));
+
+impl From<Value> for Json {
+    fn from(value: Value) -> Json {
+        match value {
+            Value::Bool(value) => value.into(),
+            Value::Int(value) => value.into(),
+            Value::Name(_) | Value::File(_) => value.to_string().into(),
+        }
+    }
+}
 
 impl<T: Into<Json>> From<Option<T>> for Json {
     fn from(value: Option<T>) -> Json {

@@ -6,6 +6,7 @@ mod document;
 pub mod html;
 pub mod json;
 mod progress;
+pub mod steps;
 mod table;
 pub mod terminal;
 pub mod text;

@@ -2,7 +2,7 @@
 
 use super::attacked_squares::{AttackedAtPly, AttackedSquares};
 use crate::chess::{Color, Move, Piece, PieceKind, Ply, Position, cpu};
-use crate::personality::Personality;
+use crate::personality::{HistoryVariant, Personality};
 use crate::search::stack::Stack;
 use crate::search::state::State;
 
@@ -30,7 +30,7 @@ pub trait QuietHistory: Send + 'static {
     type Rows: AsRef<[[i16; 64]]> + AsMut<[[i16; 64]]> + Send;
     const EMPTY: Self::Rows;
 
-    fn row(p: &impl Personality, piece: Piece, mv: Move) -> usize;
+    fn row(variant: HistoryVariant, piece: Piece, mv: Move) -> usize;
 }
 
 macro_rules! layout {
@@ -43,7 +43,7 @@ macro_rules! layout {
             const EMPTY: Self::Rows = [[0; 64]; $rows];
 
             #[inline(always)]
-            fn row(_: &impl Personality, $piece: Piece, $mv: Move) -> usize {
+            fn row(_: HistoryVariant, $piece: Piece, $mv: Move) -> usize {
                 $row
             }
         }
@@ -63,6 +63,23 @@ layout!(
     /// By piece, origin and target.
     PieceFromTo, Piece::COUNT * 64, |piece, mv| piece.index() * 64 + mv.from().index()
 );
+
+/// The live twin's layout, which has room for any variant.
+pub struct AnyHistory;
+
+impl QuietHistory for AnyHistory {
+    type Rows = <PieceFromTo as QuietHistory>::Rows;
+    const EMPTY: Self::Rows = PieceFromTo::EMPTY;
+
+    #[inline(always)]
+    fn row(variant: HistoryVariant, piece: Piece, mv: Move) -> usize {
+        match variant {
+            HistoryVariant::PieceTo => PieceTo::row(variant, piece, mv),
+            HistoryVariant::FromTo => FromTo::row(variant, piece, mv),
+            HistoryVariant::PieceFromTo => PieceFromTo::row(variant, piece, mv),
+        }
+    }
+}
 
 type ByPieceTo = [[i16; 64]; Piece::COUNT];
 
@@ -112,7 +129,7 @@ impl<H: QuietHistory> State for Histories<H> {
 
     /// Without gravity, old counts would swamp new ones, so each search starts from none.
     fn clear(&mut self, p: &impl Personality, _: &Position) {
-        if !(p.history_gravity().enabled && p.history_gravity().persist) {
+        if p.history().enabled && !(p.history_gravity().enabled && p.history_gravity().persist) {
             self.quiet.as_mut().fill([0; 64]);
         }
     }
@@ -134,7 +151,7 @@ impl<H: QuietHistory> Histories<H> {
         attacked: &AttackedAtPly,
         ply: Ply,
     ) -> impl Fn(Piece, Move) -> i32 {
-        let main = p.history().enabled;
+        let main = p.history();
         let continuation = p.continuation_history();
         let count = if continuation.enabled { continuation.moves as usize } else { 0 };
         let mut tables = [&NO_CONTINUATION; CONTINUATION_PLIES.len()];
@@ -151,7 +168,8 @@ impl<H: QuietHistory> Histories<H> {
         let pawn = pawn.map(|table| &table[pawn_row(position)]);
         #[inline(always)]
         move |piece, mv| {
-            let row = self.quiet.as_ref().get(H::row(p, piece, mv)).filter(|_| main);
+            let row =
+                self.quiet.as_ref().get(H::row(main.variant, piece, mv)).filter(|_| main.enabled);
             let mut sum = row.map_or(0, |row| i32::from(row[mv.to().index()]));
             for table in &tables[..count] {
                 sum += i32::from(table[piece.index()][mv.to().index()]);
@@ -188,7 +206,8 @@ impl<H: QuietHistory> Histories<H> {
 
     #[inline(always)]
     pub fn main_entry(&mut self, p: &impl Personality, piece: Piece, mv: Move) -> Option<&mut i16> {
-        Some(&mut self.quiet.as_mut().get_mut(H::row(p, piece, mv))?[mv.to().index()])
+        let row = H::row(p.history().variant, piece, mv);
+        Some(&mut self.quiet.as_mut().get_mut(row)?[mv.to().index()])
     }
 
     #[inline(always)]

@@ -9,7 +9,6 @@ use crate::cli::driver::{
     Args, CSV, Command, Context, Failure, Flag, HTML, JSON, Output, Result, SourceUse, number,
 };
 use crate::lab::games::player::{BuildOptions, Player};
-use crate::lab::output::text::shell_line;
 use crate::lab::output::{Document, note};
 use crate::lab::study::explain::{self, Explanation, Question, Tracer, dot, line, text};
 
@@ -26,6 +25,9 @@ const ITERATION: Flag<i32> =
 const TREE: Flag<usize> = Flag::new("tree", "PLIES", "Print this many plies of the tree", |text| {
     number(text, 1..=MAX_PLY)
 });
+const VISIT: Flag<String> =
+    Flag::text("visit", "ADDRESS", "Open the page on this node, as a page names it")
+        .needs(&["html"]);
 const DOT: Flag<()> =
     Flag::switch("dot", "Print a small tree as Graphviz text instead").excludes(&["json", "csv"]);
 
@@ -48,6 +50,7 @@ Moves may be written as Nf3 or g1f3, and a null move in a line as `pass`.",
         &ITERATION,
         &TREE,
         &HTML.help("Also write one page on which to explore the tree"),
+        &VISIT,
         &DOT,
         &CSV.help("Print the iterations as CSV instead"),
         &JSON,
@@ -73,7 +76,7 @@ fn run(args: &Args, context: &mut Context) -> Result<Output> {
         )));
     }
     let question = question(args, &players)?;
-    let command = command(args, &question);
+    let command = question.command(&args.operands);
     let explanation = Explanation::new(&tracers(&players, context)?, question, command)?;
     let mut document = Document::of_text(if args.has(DOT) {
         dot::render(&explanation, plies)?
@@ -95,6 +98,7 @@ fn question(args: &Args, players: &[Player]) -> Result<Question> {
         nodes: args.get(NODES)?.filter(|_| args.has(NODES) || depth.is_none()),
         why: args.read_with("why", |text| parse_move(&end, text))?,
         iteration: args.get(ITERATION)?,
+        visit: args.get(VISIT)?,
         line,
         game,
     })
@@ -109,20 +113,4 @@ fn tracers(players: &[Player], context: &Context) -> Result<Vec<Tracer>> {
     let options = BuildOptions { live: true, trace: true, ..BuildOptions::default() };
     let programs = context.build(&twins, &options)?;
     Ok(players.iter().zip(programs).map(|(player, program)| Tracer::new(player, program)).collect())
-}
-
-/// The command that repeats the search without the file that the position came from.
-fn command(args: &Args, question: &Question) -> String {
-    let mut words = vec!["explain".to_owned()];
-    words.extend(args.operands.iter().cloned());
-    let mut flag = |name: &str, value: Option<String>| {
-        words.extend(value.map(|value| [format!("--{name}"), value]).into_iter().flatten());
-    };
-    let game = &question.game;
-    let moves: Vec<_> = game.moves().iter().copied().map(Some).collect();
-    flag("fen", Some(game.start().fen()));
-    flag("moves", (!moves.is_empty()).then(|| line::names(game.start(), &moves).join(" ")));
-    flag("depth", question.depth.map(|depth| depth.to_string()));
-    flag("nodes", question.nodes.map(|nodes| nodes.to_string()));
-    shell_line(&words)
 }

@@ -10,7 +10,7 @@ use crate::cli::commands::play::FEN;
 use crate::cli::driver::{Args, Failure, Flag, Group, Result, number};
 use crate::lab::games::pgn::Reader;
 use crate::lab::games::player::{BasePlayer, Player};
-use crate::lab::study::explain::line;
+use crate::lab::study::explain::{line, question};
 
 const PGN: Flag<PathBuf> =
     Flag::path("pgn", "FILE", "Search a position of a game in this file").excludes(&["fen"]);
@@ -50,18 +50,13 @@ pub fn game(args: &Args, players: &[Player]) -> Result<Game> {
         game.push(mv.ok_or_else(|| Failure::usage("--moves: only a --line may hold a pass"))?);
     }
 
-    let (position, given) = (game.position(), start.variant());
-    let is_stranger = |player: &&Player| variant(player).is_some_and(|own| own != given);
-    if let Some(name) = players.iter().find(is_stranger).map(Player::name) {
-        let size = given.size();
-        Err(Failure::usage(format!("the board is {size}x{size}, on which {name} does not play")))
-    } else if position.has_legal_move() {
-        Ok(game)
-    } else {
-        let ending = if position.in_check() { "checkmate" } else { "stalemate" };
-        let advice = if args.has(PGN) { "; choose an earlier position with --ply" } else { "" };
-        Err(format!("{} is {ending}, so there is nothing to search{advice}", position.fen()).into())
+    for player in players {
+        let check = |rules| question::check_board(game.position(), player.name(), rules);
+        variant(player).map_or(Ok(()), check).map_err(Failure::usage)?;
     }
+    let advice = if args.has(PGN) { "; choose an earlier position with --ply" } else { "" };
+    question::check_has_move(game.position()).map_err(|why| why + advice)?;
+    Ok(game)
 }
 
 fn variant(player: &Player) -> Option<Variant> {

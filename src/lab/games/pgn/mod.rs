@@ -7,4 +7,4 @@ mod writer;
 
 pub use darkswitch::chess::notation::pgn::{Outcome, PgnGame, Reader, Role, Span, braced};
 pub use file::reopen;
-pub use writer::{date, reason, score, timestamp, write};
+pub use writer::{adjudication, date, reason, score, timestamp, write};

@@ -113,6 +113,14 @@ pub fn reason(ending: Ending) -> String {
     format!("Draw by {cause}")
 }
 
+/// As [`reason`], for a game that the referee ended.
+pub fn adjudication(outcome: Outcome) -> String {
+    match outcome {
+        Outcome::Win(side) => format!("{} wins by adjudication", side.name()),
+        _ => "Draw by adjudication".into(),
+    }
+}
+
 /// `YYYY.MM.DD`, in UTC.
 pub fn date(time: SystemTime) -> String {
     let mut days = seconds(time) / SECONDS_A_DAY;

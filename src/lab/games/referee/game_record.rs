@@ -66,10 +66,7 @@ impl Conclusion {
     pub fn reason(&self) -> String {
         match self {
             Self::Rules(ending) => pgn::reason(*ending),
-            Self::Adjudicated(Outcome::Win(side)) => {
-                format!("{} wins by adjudication", side.name())
-            }
-            Self::Adjudicated(_) => "Draw by adjudication".into(),
+            Self::Adjudicated(outcome) => pgn::adjudication(*outcome),
             Self::Forfeit(side, fault) => side.name().to_owned() + &fault.predicate(),
         }
     }

@@ -4,7 +4,7 @@ mod adjudication;
 mod game_record;
 mod limits;
 
-pub use adjudication::{DrawRule, ResignRule};
+pub use adjudication::{DrawRule, ResignRule, Streaks};
 pub use game_record::{Conclusion, Fault, GameRecord};
 pub use limits::{Limits, Timer};
 
@@ -14,7 +14,7 @@ use std::time::Duration;
 use darkswitch::chess::syzygy::Tablebases;
 use darkswitch::chess::{Game, Score};
 
-use self::adjudication::{Streaks, known_outcome};
+use self::adjudication::known_outcome;
 use crate::lab::games::pgn::Outcome;
 use crate::lab::games::process::{Engine, EngineError, Go, Reply};
 

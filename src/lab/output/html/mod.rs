@@ -6,6 +6,7 @@ mod axis;
 mod bars;
 mod curves;
 mod forest;
+mod scripts;
 #[cfg(test)]
 mod tests;
 mod viewer;
@@ -13,7 +14,8 @@ mod viewer;
 pub use bars::{Bar, bars};
 pub use curves::{Plot, Point, Series, curves};
 pub use forest::{Forest, Interval, Panel};
-pub use viewer::{Step, game_viewer, viewer_code};
+pub use scripts::{Assets, BOARD, VIEWER, application};
+pub use viewer::{ViewedGame, game_viewer};
 
 const STYLE: &str = include_str!("style.css");
 
@@ -48,16 +50,23 @@ fn each<T>(items: impl IntoIterator<Item = T>, markup: impl FnMut(T) -> String) 
     items.into_iter().map(markup).collect()
 }
 
-/// A whole page.
+/// A whole page. It has a script only if it has a game to view.
 pub(super) fn page(title: &str, body: Vec<Html>) -> String {
+    let body = each(body, |Html(markup)| markup + "\n");
+    let assets = if body.contains(viewer::MARKUP) { &viewer::ASSETS[..] } else { &[] };
+    frame(title, &body, assets)
+}
+
+fn frame(title: &str, body: &str, assets: &[Assets]) -> String {
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{}</title>\n<style>\n{STYLE}</style>\n<main>\n\
-         {}<footer>darkswitch {}</footer>\n</main>\n</html>\n",
+         <title>{}</title>\n<link rel=\"icon\" href=\"data:,\">\n<style>\n{STYLE}{}</style>\n<main>\n\
+         {body}<footer>darkswitch {}</footer>\n</main>\n{}</html>\n",
         escape(title),
-        each(body, |Html(markup)| markup + "\n"),
+        each(assets.iter().flat_map(|assets| assets.styles), |style| (*style).to_owned()),
         env!("CARGO_PKG_VERSION"),
+        scripts::element(assets),
     )
 }
 

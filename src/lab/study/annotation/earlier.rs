@@ -92,7 +92,7 @@ fn is_untouched(variation: &[String]) -> bool {
     moves.len() <= LINE_PLIES && moves.iter().all(is_plain)
 }
 
-fn without_number(word: &str) -> &str {
+pub fn without_number(word: &str) -> &str {
     word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.')
 }
 

@@ -1,6 +1,7 @@
 //! An engine's review of a played game: scores, errors, better lines and accuracy.
 
 mod accuracy;
+mod authors_notes;
 mod earlier;
 mod movetext;
 mod page;

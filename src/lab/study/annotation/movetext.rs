@@ -76,7 +76,7 @@ pub fn parse(spans: &[Span]) -> (Vec<Note>, Vec<NotedMove>) {
 
 impl NotedMove {
     /// Takes the signs at the end of a move, but for those that its notation gives.
-    fn written_as(text: &str) -> Self {
+    pub fn written_as(text: &str) -> Self {
         let signs = &text[text.trim_end_matches(|c: char| !c.is_ascii_alphanumeric()).len()..];
         let (mark, others): (String, String) = signs.chars().partition(|c| matches!(c, '!' | '?'));
         let is_notation = others.chars().all(|c| matches!(c, '+' | '#'));

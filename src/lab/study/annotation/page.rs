@@ -1,15 +1,14 @@
 //! Reviewed games as a page, each with a board, a graph of the score and a list of moves.
 
-use super::earlier::{joined, without_evals};
-use super::movetext::{Note, NotedMove, to_bytes};
+use super::authors_notes::add_notes;
 use super::text::{eval, own_moves};
 use super::{Error, Review, expected_score};
 use crate::lab::games::pgn::PgnGame;
-use crate::lab::output::html::{Step, game_viewer, viewer_code};
+use crate::lab::output::html::{ViewedGame, game_viewer};
+use crate::lab::output::steps::{self, Step, Variation};
 use crate::lab::output::{Document, Form, Table};
-use crate::lab::study::play::wording;
 use darkswitch::chess::Color;
-use darkswitch::chess::notation::text::utf8_or_latin1;
+use darkswitch::chess::notation::san;
 
 /// More would make a page that no browser opens quickly.
 const MAX_GAMES: usize = 200;
@@ -25,26 +24,26 @@ impl ReviewPage {
         Self { page: Document::titled(file, &format!("Reviewed by {annotator}. {how}")), games: 0 }
     }
 
-    pub fn add(&mut self, record: &PgnGame, review: &Review) {
+    /// `review` may be the reason why the game has none.
+    pub fn add(&mut self, record: &PgnGame, review: &Result<Review, String>) {
         self.games += 1;
         if self.games > MAX_GAMES {
             return;
         }
         let known = |name: &str| record.tag(name).filter(|value| !value.starts_with('?'));
         let names = Color::ALL.map(|color| known(color.name()).unwrap_or(color.name()));
-        let mut table = Table::new(["", "Accuracy", "Inaccuracies", "Mistakes", "Blunders"]);
-        for (name, color) in names.into_iter().zip(Color::ALL) {
-            let accuracy =
-                review.accuracy(color).map(|share| format!("{share:.1}%")).unwrap_or_default();
-            let counts = Error::ALL.map(|kind| review.count(color, kind).to_string());
-            table.push([name.to_owned(), accuracy].into_iter().chain(counts));
-        }
-        let (_, moves) = own_moves(record);
-        let steps: Vec<Step> =
-            (0..review.opinions.len()).map(|at| step(&moves, review, at)).collect();
-        let heading = format!("{} – {}, {}", names[0], names[1], record.outcome);
-        let caption: Vec<&str> = ["Event", "Site", "Date"].into_iter().filter_map(known).collect();
-        self.page.section(&heading, &caption.join(", ")).figure(game_viewer(&steps, table.html()));
+        let title = format!("{} – {}, {}", names[0], names[1], record.outcome);
+        match review {
+            Ok(review) => {
+                let caption = ["Event", "Site", "Date"].into_iter().filter_map(known);
+                self.page.section(&title, &Vec::from_iter(caption).join(", "));
+                let game = ViewedGame { title, steps: steps_of(record, review), opens_at: 0 };
+                self.page.figure(game_viewer(&[game], Some(errors(names, review).html())))
+            }
+            Err(why) => {
+                self.page.warning(format!("Game {} ({title}) is not shown: {why}.", self.games))
+            }
+        };
     }
 
     pub fn finish(mut self) -> String {
@@ -52,39 +51,42 @@ impl ReviewPage {
             self.page
                 .warning(format!("Only the first {MAX_GAMES} of {} games are shown.", self.games));
         }
-        self.page.figure(viewer_code());
         self.page.render(Form::Html)
     }
 }
 
-/// The position after `plies`, and the move that led to it.
-fn step(moves: &[NotedMove], review: &Review, plies: usize) -> Step {
-    let position = review.game.positions()[plies];
-    let score = review.opinions[plies].score;
-    let mut label = "Start".to_owned();
-    let mut played = None;
-    let mut notes =
-        vec![eval(score).map_or("Checkmate.".into(), |eval| format!("{eval} for White."))];
-    let mut mark = None;
-    if let Some(ply) = plies.checked_sub(1) {
-        let before = &review.game.positions()[ply];
-        let mv = review.game.moves()[ply];
-        label = wording::line(before, &[mv]);
-        played = Some(mv);
-        if let Some((error, better)) = review.error(ply) {
-            label += error.glyph();
-            mark = Some(error as usize);
-            notes.push(format!("{}. Better is {}.", error.name(), wording::line(before, better)));
-        }
-        notes.push(own_words(&moves[ply]));
+fn errors(names: [&str; 2], review: &Review) -> Table {
+    let mut table = Table::new(["", "Accuracy", "Inaccuracies", "Mistakes", "Blunders"]);
+    for (name, color) in names.into_iter().zip(Color::ALL) {
+        let accuracy = review.accuracy(color).map(|it| format!("{it:.1}%")).unwrap_or_default();
+        let counts = Error::ALL.map(|kind| review.count(color, kind).to_string());
+        table.push([name.to_owned(), accuracy].into_iter().chain(counts));
     }
-    Step { position, played, label, note: notes.join(" "), height: expected_score(score), mark }
+    table
 }
 
-fn own_words(noted: &NotedMove) -> String {
-    let comments = noted.notes.iter().filter_map(|note| match note {
-        Note::Comment(text) => Some(text.as_str()),
-        _ => None,
-    });
-    utf8_or_latin1(&to_bytes(&without_evals(&joined(comments))))
+fn steps_of(record: &PgnGame, review: &Review) -> Vec<Step> {
+    let mut steps = steps::of_game(&review.game);
+    for (step, opinion) in steps.iter_mut().zip(&review.opinions) {
+        step.expected = Some(expected_score(opinion.score));
+        step.note =
+            eval(opinion.score).map_or("Checkmate.".into(), |it| format!("{it} for White."));
+    }
+    let (opening_notes, moves) = own_moves(record);
+    add_notes(&mut steps[0], None, &opening_notes);
+    for (ply, (step, noted)) in steps[1..].iter_mut().zip(&moves).enumerate() {
+        let before = &review.game.positions()[ply];
+        step.signs.clone_from(&noted.mark);
+        if let Some((error, better)) = review.error(ply) {
+            if noted.marks().next().is_none() {
+                step.signs = error.glyph().to_owned();
+            }
+            step.error = Some(error.name());
+            step.note += &format!(" {}. {} was best.", error.name(), san(before, better[0]));
+            step.variations
+                .push(Variation { title: "Better", steps: steps::of_line(before, better) });
+        }
+        add_notes(step, Some(before), &noted.notes);
+    }
+    steps
 }

@@ -159,8 +159,24 @@ fn accuracy_is_that_of_lichess() {
 fn the_page_keeps_the_files_text_as_text() {
     let record = read(FOOLS_MATE);
     let mut page = ReviewPage::new("<b>.pgn", "judge");
-    page.add(&record, &reviewed(&record, STRICT));
+    page.add(&record, &Ok(reviewed(&record, STRICT)));
+    page.add(&record, &Err("<b> is no move".into()));
     let page = page.finish();
-    assert_eq!((page.matches("<script>").count(), page.matches("<button").count()), (1, 5));
-    assert!(page.contains("Blunder. Better is 2.Nc3.") && !page.contains("<b>.pgn"));
+    assert!(page.contains("Blunder. Nc3 was best.") && page.contains("&lt;b&gt; is no move"));
+    assert!(!page.contains("<b>"));
+}
+
+#[test]
+fn the_page_has_the_authors_variations_marks_and_clocks() {
+    let record = read(
+        "1. f3 $2 {[%clk 0:09:58] oops [%csl Ge4]} (1. e4! e5 (1... c5 $14 {sharp}) 2. Ke3 Ke6) \
+         e5 2. g4 Qh4# 0-1",
+    );
+    let mut page = ReviewPage::new("game.pgn", "judge");
+    page.add(&record, &Ok(reviewed(&record, STRICT)));
+    let page = page.finish();
+    for part in [r#""signs": "?""#, "Clock 0:09:58. oops\"", r#"" +=", "note": "sharp""#, "Ke3 Ke6"]
+    {
+        assert!(page.contains(part), "{part}");
+    }
 }

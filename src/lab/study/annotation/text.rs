@@ -5,7 +5,7 @@ use super::earlier::{self, ACCURACY_TAGS, AUTHORS_MARK, Verdict, joined, without
 use super::movetext::{self, Note, NotedMove, text_of, undecoded};
 use crate::lab::games::pgn::{PgnGame, Role, Span};
 use crate::lab::output::text::printable;
-use crate::lab::study::play::wording;
+use crate::lab::study::phrases;
 use darkswitch::chess::notation::san;
 use darkswitch::chess::{Color, Score};
 
@@ -105,7 +105,7 @@ fn add_review(noted: &mut NotedMove, review: &Review, ply: usize) {
         } else if noted.marks().next().is_none() {
             noted.mark = error.glyph().to_owned();
         }
-        let line = format!("( {} )", wording::line(position, better));
+        let line = format!("( {} )", phrases::line(position, better));
         noted.notes.push(Note::Variation(line.split(' ').map(str::to_owned).collect()));
     }
 

@@ -3,54 +3,38 @@
 //! A search repeats exactly, so whatever one pass could not know or keep, another pass finds.
 
 mod account;
+#[cfg(not(target_family = "wasm"))]
 pub mod dot;
+#[cfg(not(target_family = "wasm"))]
 mod json;
 pub mod line;
-mod page;
+#[cfg(not(target_family = "wasm"))]
+pub mod page;
+mod page_data;
 mod parting;
+#[cfg(not(target_family = "wasm"))]
+mod process;
+pub mod question;
 mod tables;
+#[cfg(not(target_family = "wasm"))]
 pub mod text;
-mod tracer;
+pub mod tracer;
 mod tree;
 mod verdict;
 
-pub use json::json;
-pub use page::page;
-pub use tracer::{Tracer, twin};
+pub use page_data::page_data;
+pub use question::Question;
+pub use tracer::Tracer;
+#[cfg(not(target_family = "wasm"))]
+pub use {json::json, page::page, process::twin};
 
 use account::Account;
-use darkswitch::chess::{Game, Move, Position};
-use line::Line;
 use parting::Parting;
 use tracer::TraceOptions;
 use tree::Visit;
 
 /// The bytes of text that the players' trees may come to between them; a page stays under 5 MB.
 const BUDGET: usize = 4_000_000;
-
-pub struct Question {
-    pub game: Game,
-    pub depth: Option<u32>,
-    pub nodes: Option<u64>,
-    /// The moves that lead to the node that the reader wants to see.
-    pub line: Option<Line>,
-    /// A move at that node.
-    pub why: Option<Move>,
-    /// The iteration in which to look; without one, the last that searched the line.
-    pub iteration: Option<i32>,
-}
-
-impl Question {
-    pub fn root(&self) -> &Position {
-        self.game.position()
-    }
-
-    /// The line, and then the move that is asked about.
-    fn whole_line(&self) -> Option<Line> {
-        let moves = self.line.iter().flatten().copied().chain(self.why.map(Some));
-        (self.line.is_some() || self.why.is_some()).then(|| moves.collect())
-    }
-}
 
 /// One player's part of an explanation.
 pub struct Side {
@@ -73,7 +57,8 @@ pub struct Explanation {
 impl Explanation {
     /// Searches with one player or two.
     pub fn new(tracers: &[Tracer], question: Question, command: String) -> Result<Self, String> {
-        let line = question.whole_line();
+        // An iteration that is asked for is kept whole, like the end of a line.
+        let line = question.whole_line().or(question.iteration.map(|_| Vec::new()));
         let mut trace_options = vec![TraceOptions::default(); tracers.len()];
         let parting = match tracers {
             [first, second] => parting::find([first, second], &question)?,
@@ -99,16 +84,18 @@ impl Explanation {
             let name = tracer.name.clone();
             let hash = tracer.hash.clone();
             let tree = account.tree.take().ok_or_else(|| format!("{name} recorded no tree"))?;
-            let last = tree.children().map(|pass| pass.iteration).max().unwrap_or(0);
-            match question.iteration.filter(|&wanted| wanted > last) {
-                Some(wanted) => {
-                    Err(format!("{name} has no iteration {wanted}; its last is {last}"))
-                }
-                None => Ok(Side { name, hash, account, tree }),
-            }
+            Ok(Side { name, hash, account, tree })
         };
         let accounts = tracer::run_all(tracers, &question, &trace_options)?;
-        let sides = tracers.iter().zip(accounts).map(side).collect::<Result<_, _>>()?;
+        let sides = tracers.iter().zip(accounts).map(side).collect::<Result<Vec<_>, String>>()?;
+        let last = |side: &Side| side.tree.children().map(|pass| pass.iteration).max().unwrap_or(0);
+        if let Some((wanted, deepest)) =
+            question.iteration.zip(sides.iter().max_by_key(|it| last(it)))
+            && wanted > last(deepest)
+        {
+            let (name, last) = (&deepest.name, last(deepest));
+            return Err(format!("{name} has no iteration {wanted}; its last is {last}"));
+        }
         Ok(Self { question, command, sides, parting })
     }
 

@@ -78,9 +78,9 @@ fn blame(tracers: [&Tracer; 2], question: &Question, step: u64) -> Result<Vec<St
             blamed.push(name(&keys));
         }
     }
-    let rebuilt = [0, 1]
-        .map(|side| Tracer { program: tracers[1 - side].program.clone(), ..tracers[side].clone() });
-    if tracers[0].program != tracers[1].program && hashes(rebuilt.each_ref())? != usual {
+    let rebuilt =
+        [0, 1].map(|side| Tracer { twin: tracers[1 - side].twin.clone(), ..tracers[side].clone() });
+    if !built_in.is_empty() && hashes(rebuilt.each_ref())? != usual {
         let names: Vec<&str> = built_in.iter().map(|key| key.name).collect();
         blamed.push(names.join(" or "));
     }

@@ -4,7 +4,6 @@ use super::tables::Extent;
 use super::tree::{Item, Visit};
 use super::{Explanation, Side, line, nodes};
 use crate::lab::output::Table;
-use darkswitch::search::sentence::score_in_words;
 
 /// The overview, unless the reader asked about a line, a move or the tree. `plies` is how much of
 /// the tree to print.
@@ -37,24 +36,6 @@ pub fn iterations(explanation: &Explanation) -> Table {
 impl Explanation {
     fn heading(&self) -> String {
         format!("{}\n{}", self.question.root().fen(), self.conditions())
-    }
-
-    pub(super) fn conditions(&self) -> String {
-        let depth = self.question.depth.map(|depth| format!("depth {depth}"));
-        let limits: Vec<String> = depth.into_iter().chain(self.question.nodes.map(nodes)).collect();
-        let side = self.question.root().side_to_move().name();
-        let limits = limits.join(" or ");
-        format!(
-            "{side} to move; the limit is {limits}. Scores are centipawns for the side that moves."
-        )
-    }
-
-    pub(super) fn result_in_words(&self, side: &Side) -> String {
-        let result = side.account.result();
-        let mv =
-            line::names(self.question.root(), &result.pv).into_iter().next().unwrap_or_default();
-        let (score, depth) = (score_in_words(result.score, result.bound), result.depth);
-        format!("plays {mv}, scoring {score} at depth {depth} in {}", nodes(side.account.nodes))
     }
 
     fn results(&self) -> String {

@@ -6,22 +6,14 @@
 use super::Question;
 use super::account::Account;
 use super::line::Line;
-use crate::lab::games::player::Player;
-use darkswitch::chess::{Depth, Move};
+use darkswitch::chess::{Depth, Game, Move};
 use darkswitch::personality::{Key, Kind, Modifier, Settings, Value};
 use darkswitch::uci::changeable_keys;
-use std::io::Write;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::thread;
 
-/// What to build, live and traced, in order to explain `player`.
-pub fn twin(player: &Player) -> Player {
-    player.base().map_or_else(|| player.clone(), |base| base.variant(structure(&base.settings)))
-}
-
 /// The keys that a twin cannot change and that decide its tree, with all others at their defaults.
-fn structure(settings: &Settings) -> Settings {
+pub fn structure(settings: &Settings) -> Settings {
     let mut twin = settings.clone().named("twin");
     for key in Key::all().filter(|key| key.kind != Kind::Path) {
         let is_built_in = key.is_structural() && !key.has(Modifier::SpeedOnly);
@@ -32,7 +24,7 @@ fn structure(settings: &Settings) -> Settings {
 }
 
 /// The options that take a twin from its `structure` to `settings`.
-fn options(settings: &Settings) -> impl Iterator<Item = (&'static str, String)> {
+pub fn options(settings: &Settings) -> impl Iterator<Item = (&'static str, String)> {
     let values = changeable_keys().map(|key| (key, settings.value(key)));
     let changed = values.filter(|(key, value)| key.kind != Kind::Path && *value != key.default);
     changed.map(|(key, value)| (key.name, spelt(&value)))
@@ -56,80 +48,50 @@ pub struct TraceOptions {
     pub samples: Option<[u64; 3]>,
 }
 
+/// A traced engine of one [`structure`]: a process, or a part of the page.
+pub trait Twin: Send + Sync {
+    /// Searches `game` with the keys of `settings`, and answers as the command `trace` does to these
+    /// `arguments`. An error's words follow the player's name.
+    fn trace(
+        &self,
+        settings: Option<&Settings>,
+        game: &Game,
+        arguments: &str,
+    ) -> Result<String, String>;
+}
+
 #[derive(Clone)]
 pub struct Tracer {
-    pub(super) name: String,
-    pub(super) hash: String,
-    pub(super) program: PathBuf,
+    pub name: String,
+    pub hash: String,
+    pub twin: Arc<dyn Twin>,
     /// `None` for another version of the engine, whose twin starts with the right values.
-    pub(super) settings: Option<Settings>,
+    pub settings: Option<Settings>,
 }
 
 impl Tracer {
-    /// `program` is the binary of the player's [`twin`].
-    pub fn new(player: &Player, program: PathBuf) -> Self {
-        let hash = player
-            .description()
-            .map(|description| description.hash.to_string())
-            .unwrap_or_default();
-        Self { name: player.name().to_owned(), hash, program, settings: player.settings().cloned() }
-    }
-
-    pub(super) fn run(
-        &self,
-        question: &Question,
-        trace_options: &TraceOptions,
-    ) -> Result<Account, String> {
-        let commands = format!(
-            "{}{}\n{}\n",
-            self.options(),
-            position(question),
-            trace(question, trace_options)
-        );
-        let converse = || {
-            let mut command = Command::new(&self.program);
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-            let mut child = command.spawn()?;
-            // An engine that has died says why on its standard error.
-            let _ = child.stdin.take().map(|mut input| input.write_all(commands.as_bytes()));
-            child.wait_with_output()
-        };
-        let name = &self.name;
-        let output = converse().map_err(|error| format!("cannot run {name}: {error}"))?;
-        let [answer, errors] =
-            [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-        match answer.lines().find_map(|line| line.strip_prefix("info string error: ")) {
-            Some(error) if error.starts_with("unknown command") => {
-                Err(format!("{name} is from a version of the engine that cannot explain itself"))
-            }
-            Some(error) => Err(format!("{name}: {error}")),
-            None if !output.status.success() => {
-                Err(format!("{name} stopped running ({}): {}", output.status, errors.trim()))
-            }
-            None => Account::read(&answer, question.root())
-                .ok_or_else(|| format!("{name} gave a trace that this version cannot read")),
-        }
-    }
-
-    fn options(&self) -> String {
-        let Some(settings) = &self.settings else { return String::new() };
-        let seed = ("Seed", settings.values().random_choice.seed.to_string());
-        let set = |(name, value)| format!("setoption name {name} value {value}\n");
-        options(settings).chain([seed]).map(set).collect()
+    fn run(&self, question: &Question, trace_options: &TraceOptions) -> Result<Account, String> {
+        let (name, arguments) = (&self.name, arguments(question, trace_options));
+        let answer = self.twin.trace(self.settings.as_ref(), &question.game, &arguments);
+        Account::read(&answer.map_err(|words| format!("{name}{words}"))?, question.root())
+            .ok_or_else(|| format!("{name} gave a trace that this version cannot read"))
     }
 }
 
-/// Runs the players side by side.
+/// Runs the players side by side, where there are threads.
 pub fn run_all<'a>(
     tracers: impl IntoIterator<Item = &'a Tracer>,
     question: &Question,
     trace_options: &[TraceOptions],
 ) -> Result<Vec<Account>, String> {
+    let searches = tracers.into_iter().zip(trace_options);
+    if cfg!(target_family = "wasm") {
+        return searches.map(|(tracer, options)| tracer.run(question, options)).collect();
+    }
     thread::scope(|scope| {
-        let start = |(tracer, trace_options): (&'a Tracer, _)| {
-            scope.spawn(move || tracer.run(question, trace_options))
-        };
-        let running: Vec<_> = tracers.into_iter().zip(trace_options).map(start).collect();
+        let start =
+            |(tracer, options): (&'a Tracer, _)| scope.spawn(move || tracer.run(question, options));
+        let running: Vec<_> = searches.map(start).collect();
         running
             .into_iter()
             .map(|thread| thread.join().expect("reading a trace never panics"))
@@ -137,19 +99,13 @@ pub fn run_all<'a>(
     })
 }
 
-fn position(question: &Question) -> String {
-    let moves: String =
-        question.game.moves().iter().map(|mv| format!(" {}", mv.uci(true))).collect();
-    format!("position fen {} moves{moves}", question.game.start().fen())
-}
-
-fn trace(question: &Question, trace_options: &TraceOptions) -> String {
+fn arguments(question: &Question, trace_options: &TraceOptions) -> String {
     let moves = |line: &Line| {
         let name =
             |mv: &Option<Move>| mv.map_or("0000,".to_owned(), |mv| format!("{},", mv.uci(true)));
         format!(",{}", line.iter().map(name).collect::<String>())
     };
-    let mut words = vec![format!("trace keep {}", trace_options.budget)];
+    let mut words = vec![format!("keep {}", trace_options.budget)];
     words.extend(trace_options.line.iter().map(|line| format!("line {}", moves(line))));
     words.extend(trace_options.other_lines.iter().map(|line| format!("also {}", moves(line))));
     words.extend(
@@ -170,6 +126,8 @@ fn trace(question: &Question, trace_options: &TraceOptions) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lab::games::player::Player;
+    use crate::lab::study::explain::twin;
 
     #[test]
     fn personalities_of_one_structure_share_a_twin() {

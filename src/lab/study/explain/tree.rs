@@ -139,8 +139,16 @@ impl Visit {
         self.children().rfind(|child| child.mv() == Some(mv) && child.score.is_some())
     }
 
-    /// The first move whose last visit gave this one its score. A visit that fails low has none.
+    /// The first move whose last visit gave this one its score. A visit that fails low has none,
+    /// and one that the node limit ended has the best of the moves that it finished.
     pub fn best(&self) -> Option<&Visit> {
+        if self.score.is_none() {
+            let is_open = |mv| self.children().any(|it| it.mv() == Some(mv) && it.score.is_none());
+            let moves = self.children().filter_map(|child| child.mv().flatten());
+            let finals =
+                moves.filter(|&mv| !is_open(Some(mv))).filter_map(|mv| self.after(Some(mv)));
+            return finals.filter(|it| it.score < Some(it.beta)).min_by_key(|it| it.score);
+        }
         let reply = -self.score.filter(|&score| score > self.alpha)?;
         let moves = self.children().filter_map(|child| child.mv().flatten());
         let mut finals = moves.filter_map(|mv| self.after(Some(mv)));

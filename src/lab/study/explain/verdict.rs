@@ -4,6 +4,7 @@ use super::line::{self, Line};
 use super::tree::{Decision, Visit, line_of};
 use super::{Explanation, Side, nodes};
 use darkswitch::chess::Move;
+use darkswitch::search::sentence::score_in_words;
 
 /// A tree, entered at the pass over the root that has most to say about a line.
 pub struct Walk<'a> {
@@ -131,6 +132,24 @@ pub fn quoting<'a>(
 const UNSEARCHED: &str = "The search ended before the root's moves were searched.";
 
 impl Explanation {
+    pub(super) fn conditions(&self) -> String {
+        let depth = self.question.depth.map(|depth| format!("depth {depth}"));
+        let limits: Vec<String> = depth.into_iter().chain(self.question.nodes.map(nodes)).collect();
+        let side = self.question.root().side_to_move().name();
+        let limits = limits.join(" or ");
+        format!(
+            "{side} to move; the limit is {limits}. Scores are centipawns for the side that moves."
+        )
+    }
+
+    pub(super) fn result_in_words(&self, side: &Side) -> String {
+        let result = side.account.result();
+        let mv =
+            line::names(self.question.root(), &result.pv).into_iter().next().unwrap_or_default();
+        let (score, depth) = (score_in_words(result.score, result.bound), result.depth);
+        format!("plays {mv}, scoring {score} at depth {depth} in {}", nodes(side.account.nodes))
+    }
+
     /// The way to the node that the reader asked for.
     pub(super) fn walk<'a>(&self, side: &'a Side) -> Option<Walk<'a>> {
         Walk::new(side, self.question.line.clone().unwrap_or_default(), self.question.iteration)

@@ -7,14 +7,15 @@ mod input;
 mod opponent;
 #[cfg(test)]
 mod tests;
-pub mod wording;
+mod wording;
 
 pub use board::Look;
 pub use file::GameFile;
 pub use game::HumanGame;
-pub use opponent::{Adviser, Opponent, UciOpponent};
+pub use opponent::{Adviser, LOS_ALAMOS_ADVISER, Opponent, UciOpponent};
 
 use crate::lab::output::text::shell_word;
+use crate::lab::study::phrases;
 use darkswitch::chess::notation::{MoveError, parse_move, san};
 use darkswitch::chess::{Color, Position};
 use input::Entry;
@@ -106,7 +107,7 @@ impl<O: Opponent, W: Write> Session<O, W> {
     fn try_move(&mut self, text: &str) -> Result<(), String> {
         match parse_move(self.position(), text) {
             Ok(mv) => {
-                self.say(format!("You play {}", wording::line(self.position(), &[mv])));
+                self.say(format!("You play {}", phrases::line(self.position(), &[mv])));
                 self.record.push(mv, None);
                 self.save();
                 self.pass_turn()?;
@@ -130,7 +131,7 @@ impl<O: Opponent, W: Write> Session<O, W> {
             let thought = self.opponent.think(self.record.game()).inspect_err(|_| self.say(""))?;
             self.record.push(thought.best, Some(&thought));
             self.save();
-            self.say(wording::line(&before, &[thought.best]));
+            self.say(phrases::line(&before, &[thought.best]));
             if self.shows_thinking {
                 self.say(wording::analysis(&before, &thought));
             }
@@ -174,7 +175,7 @@ impl<O: Opponent, W: Write> Session<O, W> {
     fn prompt(&mut self) {
         self.write(match self.record.verdict() {
             Some(_) => "Press Enter to leave, or type undo: ".to_owned(),
-            None => format!("Your move, {} ", wording::move_number(self.position())),
+            None => format!("Your move, {} ", phrases::move_number(self.position())),
         });
     }
 

@@ -4,6 +4,9 @@ use crate::lab::games::process::thought::Thought;
 use crate::lab::games::process::{Engine, Go};
 use darkswitch::chess::Game;
 
+/// The strongest engine for the small board.
+pub const LOS_ALAMOS_ADVISER: &str = "classical+search.rules=los-alamos";
+
 pub trait Opponent {
     fn name(&self) -> &str;
 

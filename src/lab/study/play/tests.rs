@@ -201,7 +201,7 @@ fn colour_and_figures_are_used_only_where_they_work() {
 fn only_the_legal_start_of_a_reported_line_is_shown() {
     let game = Game::new(Position::start(Variant::Chess));
     let best = game.position().parse_uci("e2e4").unwrap();
-    let shown = |pv| wording::line(game.position(), &legal_line(&game, best, pv));
+    let shown = |pv| phrases::line(game.position(), &legal_line(&game, best, pv));
     assert_eq!(shown("e2e4 e7e5 g1f3 a1a8 b8c6"), "1.e4 e5 2.Nf3");
     assert_eq!(shown("d2d4 d7d5"), "1.e4");
 }

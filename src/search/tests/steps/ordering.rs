@@ -1,6 +1,7 @@
 //! Move ordering and the histories.
 
 use super::*;
+use crate::personality::HistoryVariant;
 
 #[test]
 fn captures_come_by_victim_and_losing_ones_last() {
@@ -54,7 +55,7 @@ fn gravity_bounds_the_history_and_keeps_it_between_searches() {
 
 #[test]
 fn the_history_layouts_tell_different_movers_apart() {
-    fn shares_a_row<H: QuietHistory>(other: &str) -> bool {
+    fn shares_a_row(variant: HistoryVariant, other: &str) -> bool {
         let row = |fen: &str| {
             let position = position(&format!("7k/8/8/8/8/8/{fen} w - -"));
             let mv = position
@@ -62,16 +63,16 @@ fn the_history_layouts_tell_different_movers_apart() {
                 .into_iter()
                 .find(|mv| format!("{mv:?}").ends_with("d3"))
                 .unwrap();
-            let p: crate::personality::Live = crate::personality::Live::new(Default::default());
-            H::row(&p, position.moved_piece(mv), mv)
+            AnyHistory::row(variant, position.moved_piece(mv), mv)
         };
         row("8/K2R4") == row(other)
     }
     let other_origin = "3R4/K7";
     let other_piece = "8/K2Q4";
-    assert_eq!([other_origin, other_piece].map(shares_a_row::<PieceTo>), [true, false]);
-    assert_eq!([other_origin, other_piece].map(shares_a_row::<FromTo>), [false, true]);
-    assert_eq!([other_origin, other_piece].map(shares_a_row::<PieceFromTo>), [false, false]);
+    let shares = |variant| [other_origin, other_piece].map(|other| shares_a_row(variant, other));
+    assert_eq!(shares(HistoryVariant::PieceTo), [true, false]);
+    assert_eq!(shares(HistoryVariant::FromTo), [false, true]);
+    assert_eq!(shares(HistoryVariant::PieceFromTo), [false, false]);
 }
 
 #[test]
