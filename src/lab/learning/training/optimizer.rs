@@ -191,8 +191,10 @@ impl Optimizer {
             .flat_map(|floats| floats.iter_mut())
     }
 
-    pub fn checkpoint(&mut self) -> Vec<u8> {
-        self.memory().flat_map(|number| number.to_le_bytes()).collect()
+    /// Adds its numbers to a checkpoint.
+    pub fn store(&mut self, checkpoint: &mut Vec<u8>) {
+        checkpoint.reserve(self.memory().count() * size_of::<f32>());
+        self.memory().for_each(|number| checkpoint.extend(number.to_le_bytes()));
     }
 
     /// Takes the numbers with which `checkpoint` begins, and returns the rest. `None`, with nothing

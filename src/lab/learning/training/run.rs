@@ -22,8 +22,6 @@ const CHECKPOINT_FILE: &str = "train.checkpoint";
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(10);
 /// A large network is saved less often, so that saving takes one part in so many of the time.
 const WORK_PER_CHECKPOINT: u32 = 30;
-/// Where a stopped run of an earlier release has a copy of its samples.
-const SAMPLES_FOLDER: &str = "samples";
 const BATCH: usize = 8192;
 /// The rate falls along a cosine to this share of its start.
 const LAST_RATE: f32 = 0.003;
@@ -159,8 +157,18 @@ impl<'a> Training<'a> {
             positions_per_second,
             settings: self.personality(&kept.file, &first)?,
         };
-        drop(fs::remove_dir_all(self.folder.path().join(SAMPLES_FOLDER)));
+        self.remove_samples();
         Ok(trained)
+    }
+
+    /// Deletes the copy of its samples that a stopped run of an earlier release has: a numbered file
+    /// for each count.
+    fn remove_samples(&self) {
+        let folder = self.folder.path().join("samples");
+        for number in 0..self.plan.stored.counts.len() {
+            drop(fs::remove_file(folder.join(format!("{number}.bin"))));
+        }
+        drop(fs::remove_dir(folder));
     }
 
     /// A checkpoint can follow any window. Returns the speed.
@@ -224,12 +232,14 @@ impl<'a> Training<'a> {
     /// A checksum, the number of windows done, the optimizer's numbers, and any best network after
     /// its epoch.
     fn save(&self, state: &mut State) -> Result<(), String> {
-        let mut body = [&state.windows.to_le_bytes()[..], &state.optimizer.checkpoint()].concat();
+        let mut bytes = [0, state.windows].map(u64::to_le_bytes).concat();
+        state.optimizer.store(&mut bytes);
         if let Some(Candidate { epoch, file }) = &state.best {
-            body.extend(epoch.to_le_bytes().iter().chain(file));
+            bytes.extend(epoch.to_le_bytes().iter().chain(file));
         }
-        let checksum = Fingerprint::EMPTY.with(&body).0.to_le_bytes();
-        self.folder.save(CHECKPOINT_FILE, &[&checksum[..], &body].concat()).map(drop)
+        let (checksum, body) = bytes.split_at_mut(size_of::<u64>());
+        checksum.copy_from_slice(&Fingerprint::EMPTY.with(body).0.to_le_bytes());
+        self.folder.save(CHECKPOINT_FILE, &bytes).map(drop)
     }
 
     /// The state in the checkpoint, or else the first.

@@ -272,7 +272,9 @@ fn a_restored_optimizer_takes_the_same_steps() {
     let [mut first, mut second] =
         [(); 2].map(|()| Optimizer::new(busy_model(16, four_king_buckets()), 1, 1));
     first.step(&samples, 0.01, 0.5);
-    assert_eq!(second.restore(&first.checkpoint()), Some(&[][..]));
+    let mut checkpoint = Vec::new();
+    first.store(&mut checkpoint);
+    assert_eq!(second.restore(&checkpoint), Some(&[][..]));
     first.step(&samples, 0.01, 0.5);
     second.step(&samples, 0.01, 0.5);
     assert!(first.model.weights[..] == second.model.weights[..]);
