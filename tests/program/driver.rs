@@ -64,8 +64,8 @@ fn no_output_replaces_a_users_file() {
         desk.succeeds("report run --html page.html");
         desk.succeeds("runs . --html runs.html");
     }
-    desk.write("runs-reports/1.html", "mine");
-    desk.fails("runs . --html runs.html", 1, "1.html exists already");
+    desk.write(&format!("runs-reports/{}", desk.list("runs-reports")[0]), "mine");
+    desk.fails("runs . --html runs.html", 1, ".html exists already");
     desk.write("engines/darkswitch-player", "mine");
     desk.fails("build player.toml --out engines", 1, "no engine that darkswitch wrote");
 }

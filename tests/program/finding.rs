@@ -56,7 +56,11 @@ fn every_kind_of_run_is_a_row_even_if_it_is_damaged() {
     }
     assert_holds(&listed, &["ablate", "tune", "damaged", "finished"]);
     assert_eq!(desk.succeeds("runs").stdout, listed, "the summaries read back");
-    assert_holds(&desk.read("index.html"), &["&lt;broken&gt;", "href=\"./index-reports/1.html\""]);
-    assert_holds(&desk.read("index-reports/1.html"), &["<h1>"]);
+    let pages = desk.list("index-reports");
+    let page = pages.iter().find(|name| name.starts_with("sprt-")).unwrap();
+    assert_holds(&desk.read("index.html"), &["&lt;broken&gt;", &format!("./index-reports/{page}")]);
+    assert_holds(&desk.read(&format!("index-reports/{page}")), &["<h1>", "./../index.html"]);
+    desk.succeeds("runs ./runs/sprt --html alone.html");
+    assert_eq!(desk.list("alone-reports"), std::slice::from_ref(page), "a page keeps its name");
     desk.fails("resume runs/match", 1, "has no record of its command");
 }

@@ -130,7 +130,7 @@ impl Experiment for Queue {
             Vec::from_iter(folders.into_iter().map(|folder| Entry::read(&(folder, Kind::MATCH))));
         let json = Json::document(1).with("folder", path.display().to_string());
         let json = json.with("tests", Json::array(entries.iter().map(Entry::json)));
-        Ok(Output::new(listing::table(&entries, &[]), json))
+        Ok(Output::new(listing::table(&entries), json))
     }
 }
 

@@ -52,8 +52,7 @@ fn run(args: &Args, _: &mut Context) -> Result<Output> {
 pub fn output(paths: &[&Path], choices: &Choices) -> Result<Output> {
     let report = report::read(paths, choices)?;
     let surveys = SurveyReport::read_each(&report.surveys)?;
-    let mut document = report.document();
-    surveys.iter().for_each(|survey| document.append(survey.document()));
+    let document = report.document(surveys.iter().map(SurveyReport::document).collect());
     Ok(match &surveys[..] {
         // The parts of one survey give the same JSON and plot as the whole would.
         [only] if report.results.is_empty() => {

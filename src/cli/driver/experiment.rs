@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::flag::Role;
 use super::{Args, Context, Flag, Output, Result, number};
 use crate::lab::games::process::interrupt;
-use crate::lab::output::note;
 use crate::lab::output::text::shell_line;
-use crate::lab::store::origin::Origin;
+use crate::lab::output::{Form, note};
+use crate::lab::store::origin::{self, Origin};
 use crate::lab::store::{Folder, Identity, Kind};
 
 /// Where runs are kept unless `--out` says otherwise.
@@ -158,7 +158,8 @@ pub fn run_with<E: Experiment>(mut plan: E, args: &Args, context: &Context) -> R
     let result = plan.work(&session);
     if interrupt::requested() {
         let resume = shell_line(&[Path::new("resume"), &path]);
-        let output = result.unwrap_or_default();
+        let mut output = result.unwrap_or_default();
+        output.document.only(&[Form::Html], |page| _ = page.warn_first(origin::stopped(&path)));
         let after = output.games.map(|games| format!(" after {games} games")).unwrap_or_default();
         return Ok(output.failing(format!(
             "interrupted{after}; the same command resumes, and so does `{resume}`"

@@ -145,45 +145,58 @@ impl Entry {
     }
 }
 
-/// On a page, each folder leads to the file in `links`, if there is one.
-pub fn table(entries: &[Entry], links: &[String]) -> Table {
-    let row = |(index, Entry { folder, kind, date, state, summary }): (usize, &Entry)| {
-        let Summary { subject, limits, games, elo, llr, verdict, warnings, .. } = summary.clone();
-        let verdict = [verdict, warnings].into_iter().filter(|it| !it.is_empty());
-        let elo = elo.map(|[elo, error]| {
-            Cell::estimate(format!("{:+.1} +/- {error:.1}", tidy(elo, 1)), elo, error)
+const TITLES: [&str; 10] = [
+    "Folder",
+    "Begun",
+    "Kind",
+    "State",
+    "What differs",
+    "Limits",
+    "Games",
+    "Elo",
+    "LLR",
+    "Verdict",
+];
+
+/// The cells under the [`TITLES`].
+fn cells(Entry { folder, kind, date, state, summary }: &Entry) -> [Cell; 10] {
+    let Summary { subject, limits, games, elo, llr, verdict, warnings, .. } = summary.clone();
+    let verdict = [verdict, warnings].into_iter().filter(|it| !it.is_empty());
+    let elo = elo.map(|[elo, error]| {
+        Cell::estimate(format!("{:+.1} +/- {error:.1}", tidy(elo, 1)), elo, error)
+    });
+    [
+        folder.display().into(),
+        date.chars().take("2000-01-01T00:00".len()).collect::<String>().replace('T', " ").into(),
+        kind.command.into(),
+        state.into(),
+        subject.into(),
+        limits.into(),
+        games.map(Cell::from).unwrap_or_default(),
+        elo.unwrap_or_default(),
+        llr.map(|llr| format!("{:.2}", tidy(llr, 2))).unwrap_or_default().into(),
+        verdict.collect::<Vec<_>>().join("; ").into(),
+    ]
+}
+
+pub fn table(entries: &[Entry]) -> Table {
+    Table::new(TITLES).text_columns([0, 1, 2, 3, 4, 5, 9]).with_rows(entries.iter().map(cells))
+}
+
+/// A page keeps the results in view, and has the rest below each row. Each folder leads to its file
+/// in `links`, if there is one.
+pub fn page_table(entries: &[Entry], links: &[String]) -> Table {
+    let row = |(index, entry): (usize, &Entry)| {
+        let [folder, begun, kind, state, subject, limits, games, elo, llr, verdict] = cells(entry);
+        let [games, llr] = [("{} games", games), ("LLR {}", llr)].map(|(words, it)| {
+            if it.text().is_empty() { it } else { words.replace("{}", it.text()).into() }
         });
-        [
-            Cell::from(folder.display()).linked(links.get(index).cloned()),
-            date.chars()
-                .take("2000-01-01T00:00".len())
-                .collect::<String>()
-                .replace('T', " ")
-                .into(),
-            kind.command.into(),
-            state.into(),
-            subject.into(),
-            limits.into(),
-            games.map(Cell::from).unwrap_or_default(),
-            elo.unwrap_or_default(),
-            llr.map(|llr| format!("{:.2}", tidy(llr, 2))).unwrap_or_default().into(),
-            verdict.collect::<Vec<_>>().join("; ").into(),
-        ]
+        let facts = [kind, state, subject, limits, games, llr, begun];
+        let facts = Vec::from_iter(facts.iter().map(Cell::text).filter(|it| !it.is_empty()));
+        [folder.linked(links.get(index).cloned()), elo, verdict, facts.join(" · ").into()]
     };
-    Table::new([
-        "Folder",
-        "Begun",
-        "Kind",
-        "State",
-        "What differs",
-        "Limits",
-        "Games",
-        "Elo",
-        "LLR",
-        "Verdict",
-    ])
-    .text_columns([0, 1, 2, 3, 4, 5, 9])
-    .with_rows(entries.iter().enumerate().map(row))
+    let table = Table::new(["Folder", "Elo", "Verdict", ""]).text_columns([0, 2]);
+    table.ending_in_notes(true).with_rows(entries.iter().enumerate().map(row))
 }
 
 impl Summary {

@@ -47,6 +47,8 @@ pub struct Document {
     parts: Vec<Part>,
     /// The forms that show the blocks which are added next.
     forms: &'static [Form],
+    /// A link above all else on a page.
+    way_back: Option<Html>,
 }
 
 impl Default for Document {
@@ -66,7 +68,7 @@ impl From<Table> for Document {
 impl Document {
     pub fn titled(title: &str, subtitle: &str) -> Self {
         let part = Part { title: title.into(), subtitle: subtitle.into(), blocks: Vec::new() };
-        Self { parts: vec![part], forms: PROSE }
+        Self { parts: vec![part], forms: PROSE, way_back: None }
     }
 
     /// A document that is all [`Self::verbatim`].
@@ -145,6 +147,20 @@ impl Document {
         self.push(Block::Sentence(Tone::Warning, text.into()))
     }
 
+    /// A warning about the whole document, which stands under its first title.
+    pub fn warn_first(&mut self, text: impl Into<String>) -> &mut Self {
+        let first = self.parts.iter().position(|part| !part.title.is_empty()).unwrap_or(0);
+        self.parts[first]
+            .blocks
+            .insert(0, (self.forms, Block::Sentence(Tone::Warning, text.into())));
+        self
+    }
+
+    /// Begins a page with a link to the file at `path` from it.
+    pub fn leading_back(self, text: &str, path: &str) -> Self {
+        Self { way_back: Some(html::link(text, path)), ..self }
+    }
+
     pub fn table(&mut self, table: Table) -> &mut Self {
         self.push(Block::Table(table))
     }
@@ -215,7 +231,7 @@ impl Document {
     }
 
     fn page(&self) -> String {
-        let mut body = Vec::new();
+        let mut body = Vec::from_iter(self.way_back.clone());
         for part in &self.parts {
             body.extend(
                 (!part.title.is_empty()).then(|| html::header(&part.title, &part.subtitle)),

@@ -55,6 +55,10 @@ impl Cell {
         self
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn shaded(self, shade: f64) -> Self {
         Self { shade, ..self }
     }

@@ -9,7 +9,7 @@ use darkswitch::chess::notation::text::read_bytes;
 use darkswitch::forge::Snapshot;
 use darkswitch::personality::toml;
 
-use super::{Fields, Folder, Record, cannot};
+use super::{Fields, Folder, Record, cannot, is_in_use};
 use crate::lab::output::text::shell_line;
 
 pub const ORIGIN_FILE: &str = "origin.toml";
@@ -162,4 +162,19 @@ fn machine() -> String {
     let model = about.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
     let processors = std::thread::available_parallelism().map_or(1, usize::from);
     format!("{}, {processors} processors, {OS}", model.map_or(ARCH, |(_, name)| name.trim()))
+}
+
+/// Says so if the run in `folder` has more to do, and how to go on with it.
+pub fn unfinished(folder: &Path) -> Option<String> {
+    Origin::read(folder).ok()?.filter(|origin| !origin.is_finished)?;
+    Some(if is_in_use(folder) {
+        format!("{} is still running, so these results are not final.", folder.display())
+    } else {
+        stopped(folder)
+    })
+}
+
+pub fn stopped(folder: &Path) -> String {
+    let resume = shell_line(&[Path::new("resume"), folder]);
+    format!("{} is unfinished. To go on with it, run: {resume}", folder.display())
 }

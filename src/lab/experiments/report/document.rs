@@ -3,6 +3,7 @@
 use super::fastchess::{self, title};
 use super::ranking::Ranking;
 use super::standing::Standing;
+use super::sweeps::MAX_VIEWED;
 use super::trace::Trace;
 use super::{Report, Tally, tables};
 use crate::lab::games::stats::{Estimate, Rating, Verdict};
@@ -17,15 +18,18 @@ const MAX_PAIRINGS_DRAWN: usize = 28;
 const PAIR_SCORES: [&str; 5] = ["0–2", "½–1½", "1–1", "1½–½", "2–0"];
 
 impl Report {
-    pub fn document(&self) -> Document {
-        let mut whole = match &self.results[..] {
-            [_] | [] => Document::default(),
-            results => Document::titled(&count(results.len() as u64, "result"), ""),
+    /// `surveys` are the documents of its surveys.
+    pub fn document(&self, surveys: Vec<Document>) -> Document {
+        let mut whole = match self.results.len() + surveys.len() {
+            0 | 1 => Document::default(),
+            results => Document::titled(&count(results as u64, "result"), ""),
         };
         whole.sentences(&self.preface);
         for tally in &self.results {
             whole.append(document_with(tally, true));
         }
+        surveys.into_iter().for_each(|survey| whole.append(survey));
+        self.unfinished.iter().rev().for_each(|sentence| _ = whole.warn_first(sentence));
         whole
     }
 }
@@ -48,7 +52,7 @@ fn document_with(tally: &Tally, has_background: bool) -> Document {
     let mut document = Document::titled(&title(tally), &subtitle(tally));
     let outcome = tally.trace().and_then(|trace| fastchess::outcome_line(tally, &trace.sprt));
     if has_background {
-        document.only(&[Form::Text, Form::Markdown], |prose| background(prose, tally, MAX_SWEEPS));
+        document.only(&[Form::Text, Form::Markdown], |prose| background(prose, tally, false));
     }
     document.only(&[Form::Text], |text| {
         let lines = [fastchess::block(tally)].into_iter().chain(outcome.clone());
@@ -79,15 +83,16 @@ fn document_with(tally: &Tally, has_background: bool) -> Document {
     if let Some(table) = tables::endings(tally) {
         document.section("Endings", "How each player's games ended.").table(table);
     }
-    document.only(&[Form::Html], |page| background(page, tally, usize::MAX));
+    document.only(&[Form::Html], |page| background(page, tally, true));
     tally.conclusion().into_iter().for_each(|conclusion| _ = document.conclusion(conclusion));
     tally.warnings().into_iter().for_each(|warning| _ = document.warning(warning.sentence));
     document.sentences(tally.notes());
     document
 }
 
-/// Where the games came from, and up to `most` of the pairs that are worth a look.
-fn background(document: &mut Document, tally: &Tally, most: usize) {
+/// Where the games came from, and the pairs that are worth a look.
+fn background(document: &mut Document, tally: &Tally, is_page: bool) {
+    let most = if is_page { usize::MAX } else { MAX_SWEEPS };
     if let Some(about) = &tally.about {
         for (heading, table) in ["Players", "Differences"].into_iter().zip(about.tables()) {
             document.section(heading, "").table(table);
@@ -100,7 +105,14 @@ fn background(document: &mut Document, tally: &Tally, most: usize) {
             if tally.sweeps.count > most as u64 { " --html and --json list more." } else { "" };
         document.sentence(format!("One player won both games of {pairs}.{more}"));
         let caption = "The opening cannot explain these pairs, so see where their two games part.";
-        document.section("Won twice", caption).table(table);
+        if is_page {
+            let viewer =
+                html::game_viewer(&tally.sweeps.viewed(tally.players()), Some(table.html()));
+            let caption = format!("{caption} The board has the first {MAX_VIEWED} at most.");
+            document.section("Won twice", &caption).figure(viewer);
+        } else {
+            document.table(table);
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use super::{Setup, Tally, Warning};
 use crate::lab::games::pgn::{PgnGame, Reader};
 use crate::lab::games::stats::Sprt;
 use crate::lab::output::text::{count, shell_word};
+use crate::lab::store::origin;
 
 const MAX_RESULTS: usize = 1000;
 /// A sentence names this many files or lines, and counts the rest.
@@ -32,6 +33,8 @@ pub struct Report {
     pub surveys: Vec<PathBuf>,
     /// What was passed over or kept apart, to be read before the results.
     pub preface: Vec<String>,
+    /// A sentence for each run that has more to do.
+    pub unfinished: Vec<String>,
 }
 
 /// Games that were played under the same conditions.
@@ -67,7 +70,10 @@ pub fn read(paths: &[&Path], choices: &Choices) -> Result<Report, String> {
     }
     explain_division(&mut sets, &mut preface);
     let results = sets.into_iter().map(|set| set.finish(choices)).collect::<Result<_, _>>()?;
-    Ok(Report { results, surveys: files.surveys.clone(), preface })
+    let runs = files.runs.iter().map(|run| &run.folder).chain(&files.surveys).map(PathBuf::as_path);
+    let folders = BTreeSet::from_iter(runs.chain(paths.iter().copied()));
+    let unfinished = folders.into_iter().filter_map(origin::unfinished).collect();
+    Ok(Report { results, surveys: files.surveys.clone(), preface, unfinished })
 }
 
 /// Runs go whole into the first set that they fit. The shards of a run always stay together.

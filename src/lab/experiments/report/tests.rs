@@ -66,9 +66,14 @@ fn theirs(games: &[String]) -> Tally {
 }
 
 fn page(tally: Tally) -> String {
-    Report { surveys: Vec::new(), results: vec![tally], preface: Vec::new() }
-        .document()
-        .render(Form::Html)
+    Report {
+        surveys: Vec::new(),
+        results: vec![tally],
+        preface: Vec::new(),
+        unfinished: Vec::new(),
+    }
+    .document(Vec::new())
+    .render(Form::Html)
 }
 
 #[track_caller]

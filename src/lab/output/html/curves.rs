@@ -41,7 +41,11 @@ pub fn curves(plot: &Plot) -> Html {
     let frame = Frame::around(plot);
     let rules = each(&plot.rules, |(value, label)| frame.rule(*value, label));
     let lines = each(plot.series.iter().enumerate(), |(index, series)| {
-        format!("<g class=\"{}\">{}</g>\n", look(index), frame.line(&series.points))
+        // Series stand side by side within a category, so that their error bars do not cover each other.
+        let from_middle = index as f64 - (plot.series.len() - 1) as f64 / 2.0;
+        let room = if plot.x_names.is_empty() { 0.0 } else { 0.4 / plot.series.len() as f64 };
+        let line = frame.line(&series.points, from_middle * room);
+        format!("<g class=\"{}\">{line}</g>\n", look(index))
     });
     let named = plot.series.iter().enumerate().filter(|_| plot.series.len() > 1);
     let legend = each(named, |(index, series)| {
@@ -77,7 +81,9 @@ impl Frame {
             names => Axis::over([-0.5, names as f64 - 0.5], false, 0.0),
         };
         let rules = plot.rules.iter().map(|&(value, _)| value);
-        Self { x, y: Axis::over(heights.chain(rules), plot.log_y, 0.08) }
+        // An error bar is read against zero.
+        let zero = points(plot).any(|point| point.range.is_some() && !plot.log_y).then_some(0.0);
+        Self { x, y: Axis::over(heights.chain(rules).chain(zero), plot.log_y, 0.08) }
     }
 
     /// How far down a value lies.
@@ -115,12 +121,13 @@ impl Frame {
         format!("{line}<text class=\"start figure\" x=\"6\" y=\"{y}%\" dy=\"-6\">{label}</text>\n")
     }
 
-    fn line(&self, points: &[Point]) -> String {
-        let corners =
-            each(points, |point| format!("{},{} ", self.x.place(point.x), self.depth(point.y)));
+    fn line(&self, points: &[Point], shift: f64) -> String {
+        let corners = each(points, |point| {
+            format!("{},{} ", self.x.place(point.x + shift), self.depth(point.y))
+        });
         let dotted = if points.len() > MAX_DOTS { &points[points.len() - 1..] } else { points };
         let dots = each(dotted, |point| {
-            let x = self.x.place(point.x);
+            let x = self.x.place(point.x + shift);
             let bar = each(point.range, |(low, high)| {
                 let low = self.depth(low);
                 let high = self.depth(high);

@@ -13,6 +13,9 @@ const GAP: f64 = 30.0;
 const TICK_ROOM: f64 = 42.0;
 /// The width of the drawing for a phone.
 const NARROW: f64 = 330.0;
+/// A longer label would shrink the whole drawing. Its dot's tip has all of it.
+const LABEL_CHARS: usize = 56;
+const NARROW_LABEL_CHARS: usize = 44;
 /// An Elo beyond this says "hopeless" and no more, and would squeeze the others together.
 const ELO_LIMIT: f64 = 600.0;
 
@@ -75,7 +78,9 @@ impl Forest {
     pub fn legend(&self) -> String {
         let has_elo = self.panels[0].is_elo;
         let colours = if has_elo { " Blue is stronger in games, and orange weaker." } else { "" };
-        format!("Bars are 95% intervals. A hollow dot is not significant.{colours}")
+        format!(
+            "Bars are 95% intervals. A hollow dot is not significant, and a triangle lies further out.{colours}"
+        )
     }
 
     /// The plot for a page, whose style sheet shows the drawing that fits.
@@ -110,7 +115,9 @@ impl Forest {
         body += &each((1..).zip(heading), |(number, words)| {
             text(if number == 1 { "title" } else { "faint" }, MARGIN, LINE * number as f64, words)
         });
-        let labels_end = MARGIN + widest(&self.labels);
+        let most = if is_narrow { NARROW_LABEL_CHARS } else { LABEL_CHARS };
+        let labels = Vec::from_iter(self.labels.iter().map(|label| shortened(label, most)));
+        let labels_end = MARGIN + widest(&labels);
         let mut left = if is_narrow { MARGIN } else { labels_end + MARGIN };
         let panels = if is_narrow { &self.panels[..1] } else { &self.panels };
         for (index, panel) in panels.iter().enumerate() {
@@ -129,9 +136,9 @@ impl Forest {
         }
         let mut right = left - GAP;
         if is_narrow {
-            body += &column("", MARGIN, 15.0, &self.labels);
+            body += &column("", MARGIN, 15.0, &labels);
         } else {
-            body += &column("end", labels_end, 0.0, &self.labels);
+            body += &column("end", labels_end, 0.0, &labels);
             body += &column("faint", right + MARGIN, 0.0, &self.remarks);
             right += MARGIN + widest(&self.remarks);
         }
@@ -148,7 +155,7 @@ impl Panel {
         [top, bottom]: [f64; 2],
         middle: impl Fn(usize) -> f64,
     ) -> String {
-        let (least, limit) = if self.is_elo { (5.0, ELO_LIMIT) } else { (0.01, f64::MAX) };
+        let (least, limit) = if self.is_elo { (5.0, self.elo_limit()) } else { (0.01, f64::MAX) };
         let ends = self.intervals.iter().flatten().flat_map(|range| [range.low, range.high]);
         let ends = ends.map(|end| end.clamp(-limit, limit)).chain([-least, least]);
         let axis = Axis::over(ends, false, 0.04);
@@ -184,6 +191,19 @@ impl Panel {
             );
         }
         svg
+    }
+
+    /// Where the scale ends. A few rows that lie far beyond all the others get only a triangle there.
+    fn elo_limit(&self) -> f64 {
+        let mut rows = Vec::from_iter(self.intervals.iter().flatten());
+        rows.sort_by(|one, other| other.value.abs().total_cmp(&one.value.abs()));
+        let without = |outliers: usize| {
+            let reach = rows[outliers..].iter().map(|it| it.high.max(-it.low)).fold(0.0, f64::max);
+            let others_matter = rows[outliers..].iter().any(|it| it.is_significant);
+            (others_matter && rows[outliers - 1].value.abs() > 2.0 * reach)
+                .then_some(1.2 * reach.max(10.0))
+        };
+        (1..=rows.len() / 3).rev().find_map(without).unwrap_or(ELO_LIMIT).min(ELO_LIMIT)
     }
 
     /// At most `most` round values, with their labels: Elo, percentages, or for wide ratios powers of two.
@@ -234,6 +254,15 @@ fn image(title: &str, width: f64, height: f64, body: &str) -> String {
 /// A text whose middle is at the height `y`.
 fn text(class: &str, x: f64, y: f64, text: &str) -> String {
     format!("<text class=\"{class}\" x=\"{x:.1}\" y=\"{:.1}\">{}</text>\n", y + 4.0, escape(text))
+}
+
+/// At most `most` characters, from both ends.
+fn shortened(label: &str, most: usize) -> String {
+    let mut letters = Vec::from_iter(label.chars());
+    if letters.len() > most {
+        letters.splice(most / 3..letters.len() - (most - most / 3 - 1), ['…']);
+    }
+    letters.into_iter().collect()
 }
 
 /// About the width of the widest text, which only a browser knows exactly.

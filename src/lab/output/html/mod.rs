@@ -92,13 +92,17 @@ pub(super) fn code(text: &str) -> Html {
 
 /// A cell whose text leads to a file beside the page.
 pub(super) fn link_cell(text: &str, path: &str) -> Html {
+    cell(false, text_class(text), &link(text, path).0)
+}
+
+/// Leads to a file by its path from the page.
+pub(super) fn link(text: &str, path: &str) -> Html {
     let encoded = |byte: u8| match byte {
         b'/' | b'.' | b'-' => char::from(byte).to_string(),
         _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
         _ => format!("%{byte:02X}"),
     };
-    let link = format!("<a href=\"./{}\">{}</a>", each(path.bytes(), encoded), wrappable(text));
-    cell(false, " class=\"text\"", &link)
+    Html(format!("<a href=\"./{}\">{}</a>", each(path.bytes(), encoded), wrappable(text)))
 }
 
 /// A headline figure.
@@ -119,11 +123,20 @@ pub fn tiles(tiles: &[Tile]) -> Html {
 /// Rows of cells as a table that scrolls sideways.
 pub(super) fn grid(rows: impl Iterator<Item = Vec<Html>>) -> Html {
     let rows = each(rows, |cells| format!("<tr>{}</tr>\n", each(cells, |Html(cell)| cell)));
-    Html(format!("<div class=\"scroll\"><table>\n{rows}</table></div>"))
+    Html(format!("<div class=\"scroll\" tabindex=\"0\"><table>\n{rows}</table></div>"))
 }
 
 pub(super) fn text_cell(is_header: bool, text: &str) -> Html {
-    cell(is_header, " class=\"text\"", &wrappable(text))
+    cell(is_header, text_class(text), &wrappable(text))
+}
+
+/// A long name may break anywhere, lest it push the figures out of view.
+fn text_class(text: &str) -> &'static str {
+    if has_long_word(text) { " class=\"text long\"" } else { " class=\"text\"" }
+}
+
+fn has_long_word(text: &str) -> bool {
+    text.split(' ').any(|word| word.chars().count() > 20)
 }
 
 /// A remark on the row above, across so many columns.
@@ -135,7 +148,8 @@ pub(super) fn note_cell(text: &str, columns: usize) -> Html {
 pub(super) fn figure_cell(is_header: bool, text: &str, shade: f64) -> Html {
     let (tone, tint) = (if shade > 0.0 { "good" } else { "bad" }, 45.0 * shade.abs());
     let tinted = format!(" class=\"{tone}\" style=\"--tint:{tint:.0}%\"");
-    cell(is_header, if shade == 0.0 { "" } else { &tinted }, &escape(text))
+    let plain = if is_header && has_long_word(text) { " class=\"long\"" } else { "" };
+    cell(is_header, if shade == 0.0 { plain } else { &tinted }, &escape(text))
 }
 
 fn cell(is_header: bool, attributes: &str, content: &str) -> Html {

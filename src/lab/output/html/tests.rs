@@ -45,3 +45,12 @@ fn text_stays_text_and_places_stay_finite() {
         assert!(!page.contains(unwanted), "{unwanted}");
     }
 }
+
+#[test]
+fn two_huge_rows_leave_the_scale_to_the_others() {
+    let row = |elo: f64| (format!("{elo}"), Interval::around(elo, 5.0, String::new()));
+    let plot = |elos: [f64; 6]| Forest::of_elo(elos.map(row)).svg("", "");
+    let squeezed = plot([-500.0, -400.0, -30.0, -20.0, -5.0, 10.0]);
+    assert!(squeezed.contains(">−40<") && squeezed.matches("<path class=\"dot\"").count() == 2);
+    assert!(!plot([-500.0, -400.0, -300.0, -200.0, -5.0, 10.0]).contains("<path class=\"dot\""));
+}

@@ -24,5 +24,8 @@ pub fn game_viewer(games: &[ViewedGame], below: Option<Html>) -> Html {
         game.with("steps", steps::json(steps))
     };
     let (data, below) = (Json::array(games.iter().map(game)), each(below, |Html(markup)| markup));
+    if games.is_empty() {
+        return Html(below);
+    }
     Html(format!("{MARKUP}<script type=\"application/json\">{data}</script></div>{below}"))
 }

@@ -245,7 +245,7 @@ export class Explorer {
     if (unfold) return element("p", {}, "This node is not whole. ", button("Open it", () => unfold(this.unfolding())));
     const { iteration, line, visit } = this.unfolding();
     const flags = `${iteration ? ` --iteration ${iteration}` : ""}${line && ` --line '${line}'`} --visit '${visit}'`;
-    return element("div", {}, "This node is not whole. To open it, search again:",
+    return element("details", {}, element("summary", {}, "This command opens the node"),
       element("code", {}, `${this.data.command}${flags} --html deeper.html`));
   }
 

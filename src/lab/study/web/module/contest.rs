@@ -34,21 +34,24 @@ impl Service {
         let limits =
             SearchLimits { nodes: Some(nodes), seed: pair, silent: true, ..Default::default() };
         let mut games = Vec::new();
-        for (round, own) in (2 * pair + 1..).zip(Color::ALL) {
+        for own in Color::ALL {
             let mut game = opening.clone();
             let (outcome, reason) = self.play_out(&mut game, &players, own, &limits)?;
             let [white, black] =
                 Color::ALL.map(|side| players[usize::from(side != own)].name().to_owned());
-            let tags = [("Round", round.to_string()), ("White", white), ("Black", black)];
+            let tags = [("Round", (pair + 1).to_string()), ("White", white), ("Black", black)];
             let half_points =
                 if let Outcome::Win(side) = outcome { 2 * u8::from(side == own) } else { 1 };
             let moves = Vec::from_iter(game.moves().iter().map(|mv| mv.uci(true).to_string()));
+            let mut comments = vec!["book".to_owned(); opening.moves().len()];
+            comments.resize(moves.len() - 1, String::new());
+            comments.push(reason.clone());
             games.push(
                 Json::object()
                     .with("moves", moves.join(" "))
                     .with("halfPoints", half_points)
                     .with("reason", reason)
-                    .with("pgn", pgn::write(&tags, &game, &[], outcome)),
+                    .with("pgn", pgn::write(&tags, &game, &comments, outcome)),
             );
         }
         Ok(Json::Array(games))

@@ -36,7 +36,7 @@ export class Mover {
     surface.addEventListener("pointerup", (event) => this.release(event));
     surface.addEventListener("pointercancel", () => this.hold(undefined));
     surface.addEventListener("keydown", (event) => this.type(event));
-    this.promotion.addEventListener("keydown", ({ key }) => key === "Escape" && this.endPromotion());
+    this.promotion.addEventListener("keydown", ({ key }) => key === "Escape" && this.endPromotion(true));
     surface.after(this.promotion, this.speech);
     board.onDraw = () => this.drawMarks();
   }
@@ -87,7 +87,7 @@ export class Mover {
   askPromotion(moves) {
     const isWhite = this.board.scene.pieces.get(moves[0].move.slice(0, 2)) === "P";
     const choices = [...PROMOTION_ORDER].flatMap((letter) => moves.filter(({ move }) => move[4] === letter).map(({ name }) => (
-      element("button", { "aria-label": PIECES[letter].name, onclick: () => { this.endPromotion(); this.play(name, false); } },
+      element("button", { "aria-label": PIECES[letter].name, onclick: ({ detail }) => { this.endPromotion(detail === 0); this.play(name, false); } },
         drawing("svg", { viewBox: "0 0 100 100" }, drawPiece(isWhite ? letter.toUpperCase() : letter)))
     )));
     fill(this.promotion, choices);
@@ -95,9 +95,10 @@ export class Mover {
     setTimeout(() => choices[0].focus({ preventScroll: true }));
   }
 
-  endPromotion() {
+  /** @param {boolean} byKey */
+  endPromotion(byKey) {
     this.promotion.hidden = true;
-    this.board.element.focus({ preventScroll: true });
+    if (byKey) this.board.element.focus({ preventScroll: true });
   }
 
   /** @param {PointerEvent} event */

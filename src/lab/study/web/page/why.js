@@ -41,7 +41,7 @@ export class WhyTab {
       this.search(Object.fromEntries(Object.entries({ ...players, ...inputs }).map(([name, { value }]) => [name, value.trim()])));
     };
     inputs.depth.inputMode = inputs.nodes.inputMode = "numeric";
-    this.question = element("details", { class: "card" }, element("summary", {}, "The question"),
+    this.question = element("details", { class: "card" }, element("summary", {}, "Players, position and limits"),
       element("form", { class: "fields", onsubmit },
         field("Player A", players.a, "wide"), field("Player B", players.b, "wide"), field("FEN", inputs.fen, "wide"),
         field("Then the moves", inputs.moves, "wide"), field("Why this move", inputs.why), field("Depth", inputs.depth),
@@ -56,7 +56,8 @@ export class WhyTab {
     offerPlayers(this.players.a, wanted.a);
     offerPlayers(this.players.b, wanted.b ?? "", [["", "Nobody"]]);
     for (const [name, input] of Object.entries(this.inputs)) input.value = wanted[name] ?? "";
-    this.question.open = !wanted.lesson;
+    // On a phone the form would push the answer out of sight.
+    this.question.open = !wanted.lesson && (!state.a || matchMedia("(min-width: 700px)").matches);
     if (isShown) remember("why", this.state);
     else this.search(wanted);
   }
