@@ -74,14 +74,12 @@ impl Invocation {
         let requests =
             personalities.iter().map(|settings| BuildRequest::new(source, settings, build));
         let built = forge.build(&requests.collect::<Vec<_>>(), &mut |_, _| ())?;
-        let mut emitted = Vec::new();
-        for (settings, binary) in personalities.iter().zip(built) {
-            let destination = self.binary(settings.name());
-            files::write(&self.ledger().join(settings.name()), "")?;
-            files::install(&binary, &destination)?;
-            self.backdate(&destination)?;
-            emitted.push(destination);
-        }
+        let names = Vec::from_iter(personalities.iter().map(|settings| settings.name()));
+        names.iter().try_for_each(|name| files::write(&self.ledger().join(name), ""))?;
+        let files = built.into_iter().zip(names.iter().map(|name| self.file_name(name)));
+        forge.stock(self.profile_dir(), &Vec::from_iter(files))?;
+        let emitted = Vec::from_iter(names.iter().map(|name| self.binary(name)));
+        emitted.iter().try_for_each(|binary| self.backdate(binary))?;
         Ok(emitted)
     }
 
@@ -101,9 +99,12 @@ impl Invocation {
         self.profile_dir().join("forge/emitted")
     }
 
+    fn file_name(&self, name: &str) -> String {
+        format!("darkswitch-{name}{}", toolchain::suffix(&self.target))
+    }
+
     fn binary(&self, name: &str) -> PathBuf {
-        let suffix = toolchain::suffix(&self.target);
-        self.profile_dir().join(format!("darkswitch-{name}{suffix}"))
+        self.profile_dir().join(self.file_name(name))
     }
 
     /// Cargo runs the script again when a watched file is newer than the start of its last run.

@@ -84,7 +84,7 @@ fn checksum_file(path: &Path) -> PathBuf {
     path.with_file_name(format!(".{}.checksum", path.file_name().unwrap_or_default().display()))
 }
 
-fn checksum(path: &Path) -> io::Result<String> {
+pub(super) fn checksum(path: &Path) -> io::Result<String> {
     Ok(Fingerprint::EMPTY.with(fs::read(path)?).to_string())
 }
 

@@ -14,11 +14,12 @@ mod request;
 pub mod resolver;
 pub mod snapshot;
 pub mod source;
+mod stock;
 mod toolchain;
 pub mod tree;
 mod workspace;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use cache::Cache;
 #[cfg(test)]
@@ -30,6 +31,7 @@ pub use source::Source;
 
 use crate::personality::Fingerprint;
 use package::Package;
+use stock::Stock;
 use toolchain::{Toolchain, ToolchainChoice};
 use workspace::{Job, Workspace};
 
@@ -74,12 +76,7 @@ impl Forge {
         let memo = self.cache.tool(self.choice.fingerprint())?.join("toolchain");
         let toolchain = match Toolchain::detect(&self.choice, &self.cache) {
             Ok(toolchain) => toolchain,
-            // What the last usable compiler built can still play.
-            Err(failure) => {
-                let Ok(identity) = std::fs::read_to_string(&memo) else { return Err(failure) };
-                let (binaries, missing) = self.look_up(requests, &identity)?;
-                return if missing.is_empty() { Ok(binaries) } else { Err(failure) };
-            }
+            Err(failure) => return self.without_compiler(requests, &memo, failure),
         };
         let identity = toolchain.identity();
         // A read-only cache can still be read.
@@ -103,12 +100,48 @@ impl Forge {
         Ok(binaries)
     }
 
+    /// What the last usable compiler built can still play, and so can what lies beside the program.
+    /// All come from one toolchain, so that none is faster for its build alone.
+    fn without_compiler(
+        &self,
+        requests: &[BuildRequest],
+        memo: &Path,
+        failure: String,
+    ) -> Result<Vec<PathBuf>> {
+        let stocked = Stock::beside_program().toolchains(self.choice.cpu.as_deref());
+        let mut lacking = None;
+        for toolchain in std::fs::read_to_string(memo).ok().iter().chain(&stocked) {
+            let (binaries, missing) = self.look_up(requests, toolchain)?;
+            let mut jobs = missing.iter().flat_map(|batch| &batch.jobs);
+            let Some(first) = jobs.next() else { return Ok(binaries) };
+            let name = first.binary.file_name().unwrap_or_default().display();
+            lacking = Some(match jobs.count() {
+                0 => format!("{name} is"),
+                more => format!("{name} and {more} more are"),
+            });
+        }
+        Err(match lacking.filter(|_| !stocked.is_empty()) {
+            Some(lacking) => format!(
+                "{lacking} not among the engines beside this program, so a compiler is needed:\n{failure}"
+            ),
+            None => failure,
+        })
+    }
+
+    /// Puts binaries that [`Self::build`] gave where a program in `folder` finds them. Each comes with
+    /// its path from there.
+    pub fn stock(&self, folder: &Path, binaries: &[(PathBuf, String)]) -> Result {
+        let toolchain = Toolchain::detect(&self.choice, &self.cache)?.identity();
+        Stock::of(folder).add(&toolchain, self.choice.cpu.as_deref().unwrap_or("native"), binaries)
+    }
+
     /// Where each request's binary belongs, and what must be compiled for all to be there.
     fn look_up(
         &self,
         requests: &[BuildRequest],
         toolchain: &str,
     ) -> Result<(Vec<PathBuf>, Vec<Batch>)> {
+        let stock = Stock::beside_program();
         let mut binaries = Vec::new();
         let mut batches: Vec<(&BuildRequest, Batch)> = Vec::new();
         for request in requests {
@@ -120,7 +153,10 @@ impl Forge {
             let (_, Batch { package, jobs }) = batch.expect("it was just added");
             let id = source::cache_key(package.id.with(toolchain), &request.files);
             let binary = self.cache.engine(id)?.join(&request.file_name);
-            if !binaries.contains(&binary) && !files::is_intact_program(&binary) {
+            if !binaries.contains(&binary)
+                && !files::is_intact_program(&binary)
+                && !stock.supply(&binary)?
+            {
                 jobs.push(Job { id, files: request.files.clone(), binary: binary.clone() });
             }
             binaries.push(binary);

@@ -172,9 +172,11 @@ impl Toolchain {
         Ok(Self { choice: choice.clone(), target, flags, version, configuration })
     }
 
+    /// A hash of all that decides what it makes of a source.
     pub fn identity(&self) -> String {
         let flags = self.flags.join(SEPARATOR);
-        [&self.version, &self.target, &flags, &self.configuration].map(String::as_str).join("\n")
+        let parts = [&self.version, &self.target, &flags, &self.configuration];
+        parts.into_iter().fold(Fingerprint::EMPTY, Fingerprint::with).to_string()
     }
 
     /// A cargo that builds the package in `folder` with these flags, and keeps its output there.

@@ -7,7 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use crate::support::{Desk, Ended};
+use crate::support::{Desk, Ended, PROGRAM};
 
 /// Leaves a script where each engine belongs, and notes that it ran.
 const CARGO: &str = r#"
@@ -102,4 +102,26 @@ fn the_compilers_end_with_the_program() {
         compiler.read_to_string(&mut heard).unwrap();
         assert_eq!(heard, "started\n");
     }
+}
+
+#[test]
+fn a_program_without_a_compiler_takes_the_engines_beside_it() {
+    let desk = desk_with_tools();
+    build(&desk, "bernstein --kit kit").unwrap();
+    assert_eq!(desk.list("kit/twins/native").len(), 2);
+    // As with scripts, a copy that this process had open could be too busy to run.
+    let copied = Command::new("cp").arg(PROGRAM).arg(desk.path("kit")).status();
+    assert!(copied.unwrap().success());
+    let beside = |arguments: &str| {
+        let mut command = Command::new(desk.path("kit/darkswitch"));
+        command.args(arguments.split(' ')).args(["--source", "embedded"]);
+        command.env("DARKSWITCH_CACHE", desk.path("empty")).env("RUSTC", "absent");
+        Ended::of(command.stdout(Stdio::piped()).stderr(Stdio::piped())).into_result()
+    };
+    for arguments in ["build bernstein", "build bernstein --live"] {
+        let engine = beside(arguments).unwrap();
+        assert_eq!(Command::new(engine.trim_end()).output().unwrap().stdout, b"whole\n");
+    }
+    let error = beside("build bernstein+search.default_depth=3").unwrap_err();
+    assert!(error.contains("depth=3 is not among the engines beside this program"), "{error}");
 }

@@ -2,18 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
-use darkswitch::forge::{self, Snapshot};
+use darkswitch::forge::{self, Forge, Snapshot};
 
 use crate::cli::driver::{Args, Command, Context, Flag, JSON, MANY, Output, Result, SourceUse};
 use crate::cli::flags::{self, CPU};
 use crate::lab::games::player::{BuildOptions, Player};
 use crate::lab::output::{Document, Json};
 use crate::lab::store::{FileKind, OutputFile};
+use crate::lab::study::explain;
 
 const OUT: Flag<PathBuf> = Flag::path("out", "DIR", "Copy the binaries into this folder");
 const LIVE: Flag<()> = Flag::switch("live", "Build the live twin, whose keys are UCI options");
 const STATS: Flag<()> =
     Flag::switch("stats", "Build engines whose `bench` counts how often each heuristic applies");
+const KIT: Flag<PathBuf> = Flag::path(
+    "kit",
+    "DIR",
+    "Put the engines and their twins where a darkswitch in this folder needs no Rust for them",
+)
+.excludes(&["out", "live", "stats"]);
 
 pub const COMMAND: Command = Command {
     name: "build",
@@ -22,7 +29,7 @@ pub const COMMAND: Command = Command {
     operand_count: 1..=MANY,
     details: "Binaries are cached in $DARKSWITCH_CACHE, or else in ~/.cache/darkswitch, where old ones\n\
               expire. Use --out for a copy to keep, such as one for a chess GUI.",
-    flags: &[&OUT, &CPU, &LIVE, &STATS, &JSON],
+    flags: &[&OUT, &CPU, &LIVE, &STATS, &KIT, &JSON],
     examples: &[
         "darkswitch build darkthought+null_move.reduction=3",
         "darkswitch build bernstein mine.toml --out engines --cpu x86-64-v3",
@@ -51,10 +58,42 @@ fn run(args: &Args, context: &mut Context) -> Result<Output> {
         }
         cached.iter().zip(&binaries).try_for_each(|(binary, copy)| forge::install(binary, copy))?;
     }
+    if let Some(folder) = args.get(KIT)? {
+        binaries = fill_kit(&folder, &players, &options, context)?;
+    }
     let paths = Vec::from_iter(binaries.iter().map(|binary| binary.display().to_string()));
     let rows = players.iter().zip(&paths).map(|(player, path)| identity(player).with("path", path));
     let json = Json::document(1).with("binaries", Json::array(rows));
     Ok(Output::new(Document::of_text(paths.join("\n")), json))
+}
+
+/// Stocks each player's engine, the twin that `survey` needs, and the one that `explain` needs.
+/// Returns the engines' paths.
+fn fill_kit(
+    folder: &Path,
+    players: &[Player],
+    options: &BuildOptions,
+    context: &Context,
+) -> Result<Vec<PathBuf>> {
+    let forge = Forge::new(context.snapshot.checkout(), options.cpu.as_deref())?;
+    let stock =
+        |subfolder: &str, players: &[Player], options: BuildOptions| -> Result<Vec<PathBuf>> {
+            let cached = context.build(players, &options)?;
+            let cpu = forge::safe_name(options.cpu.as_deref().unwrap_or("native"));
+            let names = copy_names(players, &cached, &options);
+            let paths = Vec::from_iter(names.map(|name| format!("{subfolder}/{cpu}/{name}")));
+            let copies = Vec::from_iter(paths.iter().map(|path| folder.join(path)));
+            for copy in &copies {
+                OutputFile::claim(copy, FileKind::Engine, copy.parent())?;
+            }
+            forge.stock(folder, &Vec::from_iter(cached.into_iter().zip(paths)))?;
+            Ok(copies)
+        };
+    let live = BuildOptions { live: true, ..options.clone() };
+    let traced = Vec::from_iter(players.iter().map(explain::twin));
+    stock("twins", players, live.clone())?;
+    stock("twins", &traced, BuildOptions { trace: true, ..live })?;
+    stock("engines", players, options.clone())
 }
 
 /// An object with the player's name, and with what is known of its settings and its source.
@@ -85,7 +124,9 @@ fn copy_names(
     players.iter().zip(binaries).map(move |(player, binary)| {
         let others = players.iter().zip(binaries).filter(|(_, other)| *other != binary);
         let namesakes: Vec<_> = others.filter(|(other, _)| plain(other) == plain(player)).collect();
-        let distinction = if namesakes.iter().any(|(other, _)| hash(other) == hash(player)) {
+        let distinction = if options.trace
+            || namesakes.iter().any(|(other, _)| hash(other) == hash(player))
+        {
             // The forge names a binary's folder by all that went into it.
             format!("-{}", binary.parent().and_then(Path::file_name).unwrap_or_default().display())
         } else if namesakes.is_empty() {
