@@ -1,6 +1,6 @@
 //! The structural switches: choices of type, so that a structure that is not used does not exist.
 
-use super::{Board, MoveLists, QuietHistory};
+use super::{AnyHistory, Board, MoveLists, QuietHistory};
 use crate::chess::{Rules, Variant};
 use crate::eval::Evaluator;
 use crate::personality::{Live, Personality, RulesKind};
@@ -15,15 +15,13 @@ pub trait Structure: 'static {
 }
 
 /// A structure spelt out in place, for the live twin.
-pub struct StructureOf<R, B, M, H, E>(PhantomData<(R, B, M, H, E)>);
+pub struct StructureOf<R, B, M, E>(PhantomData<(R, B, M, E)>);
 
-impl<R: Rules, B: Board, M: MoveLists, H: QuietHistory, E: Evaluator> Structure
-    for StructureOf<R, B, M, H, E>
-{
+impl<R: Rules, B: Board, M: MoveLists, E: Evaluator> Structure for StructureOf<R, B, M, E> {
     type Rules = R;
     type Board = B;
     type MoveLists = M;
-    type History = H;
+    type History = AnyHistory;
     type Evaluator = E;
 }
 
@@ -31,7 +29,7 @@ impl<S: Structure> Structure for Live<S> {
     type Rules = S::Rules;
     type Board = S::Board;
     type MoveLists = S::MoveLists;
-    type History = S::History;
+    type History = AnyHistory;
     type Evaluator = S::Evaluator;
 }
 

@@ -14,7 +14,7 @@ use crate::chess::{Ending, LosAlamos, Position, Rng, Rules, Standard};
 use crate::eval::Material;
 use crate::forge::Scratch;
 use crate::personality::{Live, Settings};
-use crate::search::{GlobalBoard, GlobalLists, NoHistory, StructureOf};
+use crate::search::{GlobalBoard, GlobalLists, StructureOf};
 
 const SWITCHES: &str = "[tt]\n[quiescence]\n[mvv_lva]\n[null_move]\n[check_extension]\n";
 const MATE_IN_TWO: &str = "k7/8/2K5/8/8/8/8/7R w - - 0 1";
@@ -30,7 +30,7 @@ struct Gui {
 }
 
 fn session<R: Rules>(toml: &str) -> (UciSession, Receiver<String>) {
-    let personality = Live::<StructureOf<R, GlobalBoard, GlobalLists, NoHistory, Material>>::new(
+    let personality = Live::<StructureOf<R, GlobalBoard, GlobalLists, Material>>::new(
         Settings::from_text(toml).unwrap(),
     );
     let (reader, writer) = io::pipe().unwrap();

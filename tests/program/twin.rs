@@ -3,12 +3,10 @@
 use darkswitch::chess::{Game, LosAlamos, Position, Rules, Score, Standard, Variant};
 use darkswitch::eval::pioneers::{Bernstein, Maniac, Shannon, Turochamp};
 use darkswitch::eval::{Breakdown, Classical, Evaluator, LazyEval};
-use darkswitch::personality::{
-    EvalKind, HistoryVariant, Live, Personality, RulesKind, Settings, is_toml_path,
-};
+use darkswitch::personality::{EvalKind, Live, Personality, RulesKind, Settings, is_toml_path};
 use darkswitch::search::{
-    FromTo, InfoLine, PieceTo, QuietHistory, STACK_BYTES, SearchEngine, SearchLimits, SearchResult,
-    Signals, StackedBoard, StackedLists, StructureOf,
+    InfoLine, STACK_BYTES, SearchEngine, SearchLimits, SearchResult, Signals, StackedBoard,
+    StackedLists, StructureOf,
 };
 use std::thread;
 
@@ -73,17 +71,17 @@ impl Evaluator for AnyPioneer {
 pub type Search<'a> =
     dyn FnMut(&Game, &SearchLimits, &Signals, &mut dyn FnMut(&InfoLine)) -> SearchResult + 'a;
 
-/// Hands `test` the search of a twin with the rules, history and evaluator of `settings`, but no network.
+/// Hands `test` the search of a twin with the rules and evaluator of `settings`, but no network.
 pub fn with_twin<T: Send>(
     settings: Settings,
     hash_mb: usize,
     test: impl FnOnce(Variant, &mut Search) -> T + Send,
 ) -> T {
-    fn twin<R: Rules, H: QuietHistory, E: Evaluator>(
+    fn twin<R: Rules, E: Evaluator>(
         settings: Settings,
         hash_mb: usize,
     ) -> (Variant, Box<Search<'static>>) {
-        let live = Live::<StructureOf<R, StackedBoard, StackedLists, H, E>>::new(settings);
+        let live = Live::<StructureOf<R, StackedBoard, StackedLists, E>>::new(settings);
         let mut engine = SearchEngine::with_hash(live, hash_mb).unwrap();
         let search = move |game: &_, limits: &_, signals: &_, report: &mut dyn FnMut(&InfoLine)| {
             engine.search(game, limits, signals, report)
@@ -91,15 +89,12 @@ pub fn with_twin<T: Send>(
         (R::VARIANT, Box::new(search))
     }
     let values = settings.values();
-    let twin = match (values.search.rules, values.history.variant, values.eval.kind) {
-        (RulesKind::LosAlamos, _, _) => twin::<LosAlamos, PieceTo, Maniac>,
-        (
-            _,
-            _,
-            EvalKind::Shannon | EvalKind::Turochamp | EvalKind::Maniac | EvalKind::Bernstein,
-        ) => twin::<Standard, PieceTo, AnyPioneer>,
-        (_, HistoryVariant::FromTo, _) => twin::<Standard, FromTo, Classical>,
-        _ => twin::<Standard, PieceTo, Classical>,
+    let twin = match (values.search.rules, values.eval.kind) {
+        (RulesKind::LosAlamos, _) => twin::<LosAlamos, Maniac>,
+        (_, EvalKind::Shannon | EvalKind::Turochamp | EvalKind::Maniac | EvalKind::Bernstein) => {
+            twin::<Standard, AnyPioneer>
+        }
+        _ => twin::<Standard, Classical>,
     };
     let run = || {
         let (variant, mut search) = twin(settings, hash_mb);

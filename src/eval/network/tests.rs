@@ -5,7 +5,7 @@ use crate::eval::Classical;
 use crate::forge::Scratch;
 use crate::personality::{KingBuckets, Live, Settings};
 use crate::search::{
-    Board, GlobalBoard, GlobalLists, PieceTo, SearchEngine, SearchLimits, StackedBoard, StructureOf,
+    Board, GlobalBoard, GlobalLists, SearchEngine, SearchLimits, StackedBoard, StructureOf,
 };
 
 const HIDDEN: usize = 32;
@@ -174,8 +174,7 @@ impl Evaluator for Checked {
 #[test]
 fn a_search_with_king_buckets_gets_the_formulas_scores_under_both_boards() {
     fn nodes<B: Board>(settings: &Settings, start: Position) -> u64 {
-        let p =
-            Live::<StructureOf<Standard, B, GlobalLists, PieceTo, Checked>>::new(settings.clone());
+        let p = Live::<StructureOf<Standard, B, GlobalLists, Checked>>::new(settings.clone());
         let limits = SearchLimits { depth: Some(Depth(5)), ..SearchLimits::default() };
         let mut engine = SearchEngine::with_hash(p, 1).unwrap();
         engine.search(&Game::new(start), &limits, &Default::default(), |_| ()).nodes

@@ -49,7 +49,7 @@ family! { $ordering "Move ordering"
     /// Known as: history heuristic, butterfly history.
     heuristic history: History {
         /// What the table is indexed by.
-        variant: HistoryVariant = PieceTo, structural();
+        variant: HistoryVariant = PieceTo;
         /// Also give a malus to the quiet moves tried before the one that cut.
         penalty: bool = false, uses(TriedMoves);
     }

@@ -15,7 +15,7 @@ use crate::eval::Classical;
 use crate::personality::{Live, Settings};
 
 /// The structure of most tests. A history that is switched off is simply not used.
-type Usual = StructureOf<Standard, GlobalBoard, GlobalLists, PieceTo, Classical>;
+type Usual = StructureOf<Standard, GlobalBoard, GlobalLists, Classical>;
 
 const MIDDLEGAMES: [&str; 4] = [
     KIWIPETE,

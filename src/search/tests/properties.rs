@@ -36,7 +36,7 @@ fn the_four_storage_layouts_search_the_same_nodes() {
         game: &Game,
         depth: i32,
     ) -> SearchResult {
-        let mut engine = engine::<StructureOf<Standard, B, M, PieceTo, Classical>>(settings);
+        let mut engine = engine::<StructureOf<Standard, B, M, Classical>>(settings);
         run_on(&mut engine, game, &to_depth(depth)).outcome
     }
     for (settings, depth) in [(shipped("darkthought-1999"), 4), (shipped("flagship"), 8)] {
@@ -104,9 +104,8 @@ fn random_combinations_end_within_their_limits_with_legal_lines() {
         let limits = SearchLimits { nodes: Some(nodes), multi_pv, ..to_depth(depth) };
         let context = format!("{:?} {limits:?}\n{}", game.position(), settings.to_toml());
         let runs = if rng.below(3) == 0 {
-            let mut engine = engine::<
-                StructureOf<Standard, StackedBoard, StackedLists, FromTo, Material>,
-            >(&settings);
+            let mut engine =
+                engine::<StructureOf<Standard, StackedBoard, StackedLists, Material>>(&settings);
             [(); 2].map(|()| run_on(&mut engine, &game, &limits))
         } else {
             let mut engine = engine::<Usual>(&settings);
@@ -154,9 +153,8 @@ fn a_twin_that_is_given_new_switches_searches_like_a_new_one() {
 #[test]
 fn threads_give_sound_lines_with_either_board() {
     fn check<B: Board>() {
-        let mut engine = engine::<StructureOf<Standard, B, GlobalLists, PieceTo, Classical>>(
-            &shipped("flagship"),
-        );
+        let mut engine =
+            engine::<StructureOf<Standard, B, GlobalLists, Classical>>(&shipped("flagship"));
         engine.set_threads(3);
         for game in sample_games(4, 6) {
             assert_sound(&run_on(&mut engine, &game, &to_depth(7)), &game, "three threads");

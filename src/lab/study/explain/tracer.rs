@@ -1,7 +1,7 @@
 //! Asking a traced engine for a search.
 //!
 //! The engine is a live twin, which searches the same nodes as the fixed build. One twin serves all
-//! personalities with the same rules, history layout and evaluator, so few questions need a compiler.
+//! personalities with the same rules and evaluator, so few questions need a compiler.
 
 use super::Question;
 use super::account::Account;
@@ -134,8 +134,8 @@ mod tests {
         let snapshot = &*Box::leak(Box::new(darkswitch::forge::Snapshot::embedded()));
         let hash = |text| twin(&Player::parse(text, snapshot).unwrap()).settings().unwrap().hash();
         assert_eq!(hash("darkthought"), hash("darkthought-1999+storage.board=stacked"));
-        assert_ne!(hash("darkthought"), hash("darkthought+history.enabled=false"));
-        assert_ne!(hash("darkthought"), hash("darkthought+history.variant=from-to"));
+        assert_eq!(hash("darkthought"), hash("darkthought+history.enabled=false"));
+        assert_ne!(hash("darkthought"), hash("darkthought+eval.kind=material"));
         assert_ne!(hash("darkthought"), hash("darkthought+eval.kind=shannon"));
     }
 
