@@ -5,8 +5,8 @@
 
 // The program uses this module in full.
 #[expect(dead_code)]
-#[path = "../src/lab/experiments/variants.rs"]
-mod variants;
+#[path = "../src/lab/games/subject/changes.rs"]
+mod changes;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -33,17 +33,16 @@ fn main() {
     let (base, depth) = &conditions().unwrap_or_else(|error| fail(&error));
     let criterion = Criterion::default().sample_size(SAMPLES).measurement_time(MEASUREMENT);
     let mut criterion = criterion.warm_up_time(Duration::from_millis(1)).configure_from_args();
-    let mut variants = variants::each_switch(base);
+    let mut variants = changes::each_switch(base);
     // `cargo test --all-targets` runs this too, and should not compile a hundred engines.
     if !env::args().any(|argument| argument == "--bench") {
         variants.truncate(1);
     }
-    for family in variants.chunk_by(|left, right| left.overrides[0].0 == right.overrides[0].0) {
-        let key = family[0].overrides[0].0;
+    for family in variants.chunk_by(|left, right| left.key == right.key) {
+        let key = family[0].key;
         let mut group = criterion.benchmark_group(key.name);
         group.sampling_mode(SamplingMode::Flat);
-        let others =
-            family.iter().map(|variant| (variant.overrides[0].1.clone(), &variant.settings));
+        let others = family.iter().map(|variant| (variant.value.clone(), &variant.settings));
         for (name, settings) in
             [(format!("{} (base)", base.value(key)), base)].into_iter().chain(others)
         {

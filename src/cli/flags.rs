@@ -7,7 +7,6 @@ use darkswitch::chess::Depth;
 use super::driver::{Args, Flag, Group, Result, choice, number};
 use crate::lab::games::Shard;
 use crate::lab::games::player::BuildOptions;
-use crate::lab::games::pool::Options;
 use crate::lab::games::process::Go;
 use crate::lab::games::referee::Limits;
 use crate::lab::games::stats::{Model, Sprt};
@@ -32,10 +31,6 @@ pub const OPTION: Flag<(String, String)> =
 pub const CPU: Flag<String> =
     Flag::text("cpu", "CPU", "A target-cpu of rustc, such as x86-64-v3 (default: native)");
 
-pub fn options(args: &Args) -> Result<Options> {
-    args.all(OPTION)
-}
-
 pub fn build_options(args: &Args) -> Result<BuildOptions> {
     Ok(BuildOptions { cpu: args.get(CPU)?, ..BuildOptions::default() })
 }
@@ -47,7 +42,7 @@ pub const TC: Flag<String> =
 pub const MOVETIME: Flag<String> = Flag::text("movetime", "MS", "Milliseconds for each search");
 pub const NODES: Flag<String> = Flag::text("nodes", "N", "Nodes for each search");
 pub const DEPTH: Flag<String> = Flag::text("depth", "PLIES", "The depth of each search");
-const LIMIT_KEYS: [&str; 4] = ["tc", "movetime", "nodes", "depth"];
+pub const LIMIT_KEYS: [&str; 4] = ["tc", "movetime", "nodes", "depth"];
 
 /// A clock and a time per move replace each other, and `inf` lifts a limit. False for no limit's key.
 pub fn set_limit(limits: &mut Limits, key: &str, text: &str) -> std::result::Result<bool, String> {

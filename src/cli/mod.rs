@@ -3,6 +3,8 @@
 mod commands;
 mod driver;
 mod flags;
+mod improvement;
+mod player_flags;
 mod variant_flags;
 
 use std::process::ExitCode;

@@ -19,6 +19,7 @@ mod match_faults;
 mod match_hearing;
 mod match_resuming;
 mod match_settings;
+mod outside_engines;
 mod pioneers;
 mod play;
 mod released;

@@ -45,7 +45,7 @@ fn a_survey_is_reported_whole_and_says_if_its_speeds_are_lost() {
     let report = desk.succeeds("report survey").stdout;
     assert_holds(&report, &["160 games at 100 nodes", "-72% +/- 2", "in 2 games"]);
     let row = report.lines().find(|line| line.starts_with("quiescence off")).unwrap();
-    assert_eq!(row.matches(" +/- ").count(), 3, "two limits and a speed: {row}");
+    assert_eq!(row.matches(" +/- ").count(), 4, "two limits, their slope and a speed: {row}");
     assert_holds(&report, &["only 40 pairs at 100 nodes and 40 pairs at 200 nodes"]);
     assert!(!report.contains("speeds.txt"));
 

@@ -95,7 +95,7 @@ fn few_games_at_each_limit_show_nothing_and_each_limit_has_its_interaction() {
     for (old, new, complaint) in [
         ("mvv_lva,quiescence", "mvv_lva,delta_pruning", "--pair was `"),
         ("--pair mvv_lva,quiescence", "--seed 2", "`, and is now not given"),
-        ("100,200", "100", "--nodes was 100,200, and is now 100"),
+        ("100,200", "100", "the limit was --nodes 100,200, and is now --nodes 100"),
         (
             "--changes off",
             "--changes off --only mvv_lva,quiescence",
@@ -118,6 +118,67 @@ fn an_elo_that_the_text_withholds_is_null() {
         Vec::from_iter(json.lines().filter(|line| line.contains("\"elo") || line.contains("_elo")));
     let is_withheld = |line: &&str| line.contains("null");
     assert!(elos.len() > 10 && elos.iter().all(is_withheld), "{json}");
+}
+
+#[test]
+fn a_deeper_limit_joins_a_finished_survey_and_gives_each_row_a_slope() {
+    let desk = Desk::new();
+    let line = "survey player.toml --only mvv_lva --group tactics=quiescence,delta_pruning --games 200 --out run";
+    let first = desk.succeeds(&format!("{line} --depth 1 --pgn")).stdout;
+    assert_holds(
+        &first,
+        &["200 games at depth 1 (", "quiescence.enabled=false, delta_pruning.enabled=false"],
+    );
+    assert!(!first.contains("Per doubling"), "{first}");
+    let shallow = desk.read("run/pairs.txt");
+
+    let both = desk.succeeds("resume run --depth 2").stdout;
+    assert_holds(&both, &["300 games at depth 1", "Elo at depth 2", "Per doubling"]);
+    let added = desk.read("run/pairs.txt").strip_prefix(&shallow).unwrap().to_owned();
+    assert!(added.lines().count() == 50 && added.lines().all(|pair| pair.starts_with("depth=2 ")));
+    assert_eq!(desk.games("run").len(), 300);
+    assert_holds(
+        &desk.read("run/games.pgn"),
+        &["[WhiteChanges \"tactics", "[BlackLimits \"depth 2\"]"],
+    );
+
+    let again = format!("{line} --depth 2,1");
+    let json = desk.succeeds(&format!("{again} --json --svg a.svg --html a.html")).stdout;
+    assert_holds(
+        &json,
+        &[
+            "\"scaling\": {\n        \"elo\": ",
+            "\"games\": 300",
+            "\"seeds\": [1]",
+            "\"source\": \"",
+        ],
+    );
+    let csv = desk.succeeds(&format!("{again} --csv")).stdout;
+    assert_holds(&csv, &["Per doubling error,Per doubling significant", ",Command,Seed,Source\n"]);
+    for output in [json, csv, desk.read("a.svg"), desk.read("a.html")] {
+        assert_holds(&output, &["darkswitch survey player.toml --only mvv_lva"]);
+    }
+    desk.fails("resume run --nodes 100", 2, "cannot go by both --depth and --nodes");
+    desk.fails(&format!("{line} --depth 2"), 1, "the limit was --depth 1,2, and is now --depth 2");
+}
+
+#[test]
+fn a_survey_plays_on_a_clock_and_a_dry_run_plays_nothing() {
+    let desk = Desk::new();
+    let listed = desk
+        .succeeds("survey darkthought --only time_extension,history --tc 1+0.01 --dry-run --jobs 1")
+        .stdout;
+    let rows = Vec::from_iter(
+        listed.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")),
+    );
+    for row in ["time_extension off off", "history off off", "history.variant=from-to choice"] {
+        assert!(rows.iter().any(|line| line == row), "{listed}");
+    }
+    assert_holds(&listed, &["2000 games, which take roughly 1h48m with 1 job."]);
+    assert!(!desk.exists("runs"));
+    let line = "survey player.toml --only mvv_lva --movetime 1 --games 16 --out run --log uci.log";
+    assert_holds(&desk.succeeds(line).stdout, &["16 games at 1 ms/move (depth "]);
+    assert_holds(&desk.read("uci.log"), &["] <- go movetime 1\n", "] -> bestmove "]);
 }
 
 #[test]
@@ -165,6 +226,10 @@ fn a_survey_that_could_show_nothing_is_refused_before_any_game() {
         ("--changes off --pair quiescence,delta_pruning", "cannot be told"),
         ("--changes off --pair mvv_lva,killers", "`killers` is not among the rows"),
         ("--nodes 20,000", "commas separate limits"),
+        ("--nodes 100 --depth 2", "cannot go by both"),
+        ("--tc 1+0.01 --ignore-speed", "speed charges itself"),
+        ("--group mvv_lva=quiescence --group mvv_lva=mvv_lva", "two rows would be called"),
+        ("--for 1:nodes=100", "without --for"),
         ("--shard 1/2 --improve", "cannot be used together"),
     ] {
         desk.fails(&format!("survey player.toml {flags}"), 2, complaint);

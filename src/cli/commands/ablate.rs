@@ -9,15 +9,16 @@ use darkswitch::chess::Depth;
 use super::suite::SKIP_BAD_LINES;
 use super::{show, suite};
 use crate::cli::driver::{
-    self, Args, Command, Context, Experiment, FORMS, Failure, Flag, HTML, JOBS, Jobs, MANY, OUT,
-    Output, Result, SVG, Session, SourceUse, number,
+    self, Args, Command, Context, Experiment, FORMS, Failure, Flag, HTML, JOBS, Jobs, LOG, MANY,
+    OUT, Output, Result, SVG, Session, SourceUse, number,
 };
 use crate::cli::flags::{self, BOOK, CPU, MOVETIME, NODES, OPTION, SEED, SHARD, TC};
+use crate::cli::player_flags::{self, FOR};
 use crate::cli::variant_flags::{self, CHANGES, ONLY, VARY};
 use crate::lab::experiments::ablation::{self, Ablation, Workload};
 use crate::lab::experiments::against_base::AgainstBase;
-use crate::lab::experiments::variants::{self, PlayerVariant};
 use crate::lab::games::Shard;
+use crate::lab::games::subject::{PlayerVariant, Steps};
 use crate::lab::output::{Document, Json, Table};
 use crate::lab::store::{Identity, Kind, cannot, file_name};
 
@@ -57,7 +58,7 @@ pub const COMMAND: Command = Command {
     summary: "Change each switch in turn and measure the effect",
     operands: "PLAYER [DIR...]",
     operand_count: 1..=MANY,
-    details: "Compiles a variant for each change, and compares its nodes, time, speed and size with the\n\
+    details: "Makes a variant for each change, and compares its nodes, time, speed and size with the\n\
               base's at a fixed depth. With --games each variant also plays the base, at 20000 nodes a move\n\
               unless --tc, --movetime or --nodes says otherwise. The same command resumes, and one that\n\
               asks for more variants, rounds or games reuses all that is measured, in its own folder or in\n\
@@ -78,12 +79,14 @@ pub const COMMAND: Command = Command {
         &NODES.default("20000").needs(WITH_GAMES),
         &BOOK.needs(WITH_GAMES),
         &SEED.needs(WITH_GAMES),
-        &OPTION.needs(WITH_GAMES),
+        &OPTION.help("A UCI option for the games, and an executable's searches too"),
+        &FOR,
         &JOBS,
         &OUT.help("Keep timings and games here (default: runs/ablate-PLAYER)"),
         &SHARD.help("Measure only part I of N of the variants"),
         &CPU,
         &DRY_RUN,
+        &LOG,
         &HTML,
         &SVG,
         &FORMS,
@@ -104,10 +107,11 @@ fn run(args: &Args, context: &mut Context) -> Result<Output> {
     if !args.has(DRY_RUN) {
         return driver::run_with(plan, args, context);
     }
-    let is_new = |variant: &&PlayerVariant| variant.settings.hash() != plan.base.settings.hash();
-    let engines = plan.variants.iter().filter(is_new).count() + 1;
+    let is_new = |variant: &&PlayerVariant| variant.hash != plan.subject.base.hash;
+    let engines =
+        plan.subject.personality().map_or(0, |_| plan.variants.iter().filter(is_new).count() + 1);
     let seconds = plan.forecast(engines, None, Jobs::read(args, context)?.count());
-    let labels = Vec::from_iter(plan.variants.iter().map(PlayerVariant::label));
+    let labels = Vec::from_iter(plan.variants.iter().map(|variant| variant.name.clone()));
     let mut document = Document::of_text(labels.join("\n"));
     document.csv_table(Table::new(["Variant"]).with_rows(labels.iter().map(|label| [label])));
     let variants = Json::array(labels.iter().map(|label| Json::object().with("label", label)));
@@ -119,16 +123,17 @@ impl Experiment for Ablation {
     const KIND: Kind = Kind::ABLATION;
 
     fn plan(args: &Args, context: &mut Context) -> Result<Self> {
-        let base = context.base(&args.operands[0])?;
-        show::notes(&base.settings);
-        let mut sweep = args.all(VARY)?;
+        let subject = player_flags::subject(args, context, &args.operands[0])?;
+        if let Some(personality) = subject.personality() {
+            if args.has(OPTION) && !args.has(GAMES) {
+                return Err(Failure::usage("--option needs --games"));
+            }
+            show::notes(&personality.settings);
+        }
+        let mut sweep = variant_flags::sweep(args, &subject)?;
         let mut variants = match &sweep[..] {
-            [] => variant_flags::filtered(
-                args,
-                &base.settings,
-                variants::each_switch(&base.settings),
-            )?,
-            sweep => variants::grid(&base.settings, sweep).map_err(Failure::usage)?,
+            [] => variant_flags::filtered(args, &subject, subject.knobs.each_change(Steps::Short))?,
+            sweep => subject.grid(sweep).map_err(Failure::usage)?,
         };
         let others = Vec::from_iter(args.operands[1..].iter().map(PathBuf::from));
         for other in &others {
@@ -143,9 +148,9 @@ impl Experiment for Ablation {
             Some(path) => {
                 let mut problems = suite::read(args, &path, true)?.problems;
                 problems.truncate(args.get(FIRST)?.unwrap_or(usize::MAX));
-                Workload::suite(base.rules(), &path, problems)?
+                Workload::suite(subject.rules, &path, problems)?
             }
-            None => Workload::bench(base.rules()),
+            None => Workload::bench(&subject),
         };
         Ok(Self {
             depth: args.get(DEPTH)?,
@@ -153,7 +158,7 @@ impl Experiment for Ablation {
             cap: args.value(CAP)?,
             matches: matches(args, context)?,
             build: flags::build_options(args)?,
-            base,
+            subject,
             sweep,
             variants,
             workload,
@@ -167,7 +172,7 @@ impl Experiment for Ablation {
     }
 
     fn folder_name(&self) -> Result<String> {
-        Ok(format!("ablate-{}", file_name(self.base.settings.name())))
+        Ok(format!("ablate-{}", file_name(self.subject.name())))
     }
 
     fn subfolder(&self) -> Option<String> {
@@ -175,10 +180,9 @@ impl Experiment for Ablation {
     }
 
     fn work(self, session: &Session) -> Result<Output> {
-        let variants = self.variants.iter().map(|variant| variant.settings.clone());
-        let variants = variants.map(|settings| self.base.variant(settings));
-        let players = Vec::from_iter([self.base.player()].into_iter().chain(variants));
-        let jobs = session.jobs.count();
+        let variants = [&self.subject.base].into_iter().chain(&self.variants);
+        let players = Vec::from_iter(variants.map(|variant| variant.player.clone()));
+        let jobs = session.jobs.of(self.subject.threads);
         // A guess before the compiler starts is worth more than a measurement minutes later.
         let mut is_forecast = false;
         let binaries = session.context.build_announcing(&players, &self.build, |engines| {
@@ -195,7 +199,7 @@ fn keep_share(variants: &mut Vec<PlayerVariant>, shard: Shard) {
     let mut turns = HashMap::new();
     variants.retain(|variant| {
         let next = turns.len() as u64;
-        shard.has_task(*turns.entry(variant.settings.hash().0).or_insert(next))
+        shard.has_task(*turns.entry(variant.hash).or_insert(next))
     });
 }
 
@@ -211,7 +215,6 @@ fn matches(args: &Args, context: &mut Context) -> Result<Option<AgainstBase>> {
         games: games.next_multiple_of(2),
         sprt: None,
         limits,
-        options: flags::options(args)?,
         seed: args.value(SEED)?,
         book,
     }))

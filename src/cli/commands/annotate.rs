@@ -11,11 +11,11 @@ use super::play;
 use crate::cli::driver::{
     Args, Command, Context, Flag, HTML, JOBS, Jobs, Output, Result, Role, SourceUse, number,
 };
-use crate::cli::flags::{self, OPTION};
+use crate::cli::flags::OPTION;
+use crate::cli::player_flags;
 use crate::lab::games::pgn::{PgnGame, Reader};
 use crate::lab::games::pool::{Entrant, Pool, Worker};
 use crate::lab::games::process::{Go, chess960_option};
-use crate::lab::games::referee::Limits;
 use crate::lab::output::text::printable;
 use crate::lab::output::{Progress, console};
 use crate::lab::store::{FileKind, OutputFile, cannot};
@@ -104,7 +104,7 @@ fn run(args: &Args, context: &mut Context) -> Result<Output> {
 fn judge(args: &Args, context: &mut Context) -> Result<Entrant> {
     let player = context.player(&args.value(WITH)?)?;
     let program = play::program(args.has(WITH).then_some(&player), context)?;
-    Ok(Entrant::new(&player, program, Limits::default())?.with_options(&flags::options(args)?))
+    player_flags::entrant(args, context, &player, program)
 }
 
 /// The inner error concerns this game alone.

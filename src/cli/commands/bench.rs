@@ -7,6 +7,7 @@ use crate::cli::driver::{
     Args, Command, Context, FORMS, Flag, MANY, Output, Result, SourceUse, number, source,
 };
 use crate::cli::flags::{self, CPU, DEPTH, MOVETIME, NODES, OPTION};
+use crate::cli::player_flags;
 use crate::lab::games::player::{BuildOptions, Player};
 use crate::lab::games::process::Go;
 use crate::lab::games::speedtest::Speedtest;
@@ -66,7 +67,6 @@ pub fn of_working_tree(choice: Option<&str>, words: &[&str]) -> Result {
 }
 
 fn run(args: &Args, context: &mut Context) -> Result<Output> {
-    let options = flags::options(args)?;
     let build_options = flags::build_options(args)?;
     let go = flags::go(args)?;
     let rounds = args.value(ROUNDS)?;
@@ -85,10 +85,13 @@ fn run(args: &Args, context: &mut Context) -> Result<Output> {
     }
     let benches = players.iter().zip(&binaries).map(|(player, binary)| player.bench_nodes(binary));
     let benches = benches.collect::<std::result::Result<Vec<_>, _>>()?;
-    let names = players.iter().enumerate().map(|(index, player)| {
-        format!("{}{}", player.name(), if index < first_twin { "" } else { " (live)" })
-    });
-    let mut test = Speedtest::new(names.zip(binaries), options)?;
+    let entrant = |(index, (player, binary))| {
+        let mut entrant = player_flags::entrant(args, context, player, binary)?;
+        entrant.name += if index < first_twin { "" } else { " (live)" };
+        Ok(entrant)
+    };
+    let entrants = players.iter().zip(binaries).enumerate().map(entrant);
+    let mut test = Speedtest::new(entrants.collect::<Result<Vec<_>>>()?)?;
     test.go = if go == Go::default() { default_limit(&benches, test.positions.len()) } else { go };
     let mut progress = Progress::new("chunks", (rounds * test.chunks()) as u64);
     for _ in 0..rounds * test.chunks() {
@@ -127,7 +130,7 @@ impl Comparison {
         for (index, engine) in test.engines.iter().enumerate() {
             let bench = benches[index].map(Cell::from).unwrap_or_default();
             let speed = format!("{:.0}", engine.timing.nodes_per_second());
-            let mut cells = vec![Cell::from(&engine.name), bench, speed.into()];
+            let mut cells = vec![Cell::from(&engine.entrant.name), bench, speed.into()];
             if index > 0 {
                 let tree = self.has_same_tree(index);
                 cells.push(test.speed(index).cell());

@@ -108,7 +108,7 @@ fn run(args: &Args, context: &mut Context) -> Result<Output> {
         .as_deref()
         .map_or_else(|| GameFile::numbered(Path::new("")), GameFile::at)?;
 
-    let options = flags::options(args)?;
+    let options = [&args.all(OPTION)?[..], player.as_ref().map_or(&[], Player::options)].concat();
     let name = player.as_ref().map_or("flagship", Player::name);
     let named = |error| format!("{name} {error}");
     let mut engine = Engine::start(&program(player.as_ref(), context)?, &[]).map_err(named)?;

@@ -6,9 +6,11 @@ use darkswitch::personality::Fingerprint;
 
 use super::r#match::{self, ADJUDICATE, Match};
 use crate::cli::driver::{
-    self, Args, Command, Context, Experiment, FORMS, JOBS, OUT, Output, Result, Session, SourceUse,
+    self, Args, Command, Context, Experiment, FORMS, JOBS, LOG, OUT, Output, Result, Session,
+    SourceUse,
 };
 use crate::cli::flags::{BOOK, DEPTH, GAMES, MOVETIME, NODES, OPTION, SEED, SPRT, SPRT_TERMS, TC};
+use crate::cli::player_flags::{self, FOR};
 use crate::lab::experiments::listing::{self, Entry};
 use crate::lab::experiments::tournament::Event;
 use crate::lab::games::process::interrupt;
@@ -36,11 +38,13 @@ pub const COMMAND: Command = Command {
         &NODES,
         &DEPTH,
         &OPTION,
+        &FOR,
         &BOOK,
         &SEED,
         &ADJUDICATE.help("End games that both engines call won or drawn"),
         &JOBS,
         &OUT,
+        &LOG,
         &FORMS,
     ],
     examples: &[
@@ -67,21 +71,34 @@ impl Experiment for Queue {
     const KIND: Kind = Kind::QUEUE;
 
     fn plan(args: &Args, context: &mut Context) -> Result<Self> {
+        let unused = context.clone();
         let (base, candidates) = args.operands.split_first().expect("there are operands");
-        let mut flags = args.flag_words();
+        let players = context.players(&args.operands)?;
+        let names = Vec::from_iter(players.iter().map(|player| player.name()));
+        let own_flags = args.read_each("for", |text| {
+            let (who, setting) = text.split_once(':').ok_or("expected WHO:KEY=VALUE")?;
+            Ok::<_, String>((player_flags::find(&names, who.trim())?, setting.to_owned()))
+        })?;
+        let mut flags = args.keeping(|flag| flag.name != "for").flag_words();
         if !args.has(SPRT) {
             let [elo0, elo1] = args.value(SPRT)?;
             flags.extend(["--sprt".into(), format!("{elo0},{elo1}")]);
         }
-        let unused = context.clone();
-        let command = |candidate: &String| {
+        let command = |(number, candidate): (usize, &String)| {
+            // In its own match the candidate is the first player, and the base the second.
+            let own = own_flags.iter().filter_map(|(who, setting)| {
+                let place = [number, 0].iter().position(|player| player == who)?;
+                Some(format!("--for={}:{setting}", place + 1))
+            });
             let operands = ["--".into(), candidate.clone(), base.clone()];
-            let args = Args::parse(&r#match::COMMAND, &[&flags[..], &operands].concat())?;
+            let args = Args::parse(
+                &r#match::COMMAND,
+                &[&flags[..], &Vec::from_iter(own), &operands].concat(),
+            )?;
             r#match::check(&args, &mut unused.clone()).map(|()| args)
         };
-        let commands = candidates.iter().map(command).collect::<Result<Vec<_>>>()?;
+        let commands = (1..).zip(candidates).map(command).collect::<Result<Vec<_>>>()?;
         // One batch compiles faster, and each match then finds its engines in the cache.
-        let players = context.players(&args.operands)?;
         context.build_players()?;
         context.input_of(args, BOOK)?;
         let test = |(number, args): (usize, Args)| {

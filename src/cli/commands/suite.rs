@@ -4,13 +4,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::cli::driver::{
-    self, Args, Command, Context, Experiment, FORMS, Failure, Flag, JOBS, Jobs, MANY, OUT, Output,
-    Result, Session, SourceUse, number,
+    self, Args, Command, Context, Experiment, FORMS, Failure, Flag, JOBS, Jobs, LOG, MANY, OUT,
+    Output, Result, Session, SourceUse, number,
 };
 use crate::cli::flags::{self, DEPTH, MOVETIME, NODES, OPTION};
+use crate::cli::player_flags;
 use crate::lab::experiments::suite::{Listing, Results, Suite, SuitePlan};
-use crate::lab::games::pool::Entrant;
-use crate::lab::games::referee::Limits;
 use crate::lab::output::note;
 use crate::lab::store::{Folder, Identity, Kind};
 
@@ -55,6 +54,7 @@ pub const COMMAND: Command = Command {
         &DIFFERENCES,
         &SKIP_BAD_LINES,
         &OUT.help("Keep the searches here, so that the same command resumes"),
+        &LOG,
         &FORMS,
     ],
     examples: &[
@@ -113,17 +113,14 @@ impl Experiment for Solving {
             return Err(Failure::usage("--differences needs exactly two players"));
         }
         let go = flags::go(args)?;
-        let options = flags::options(args)?;
         let first = args.get(FIRST)?.unwrap_or(usize::MAX);
         let timeout = args.value(TIMEOUT)?;
         let differences = args.get(DIFFERENCES)?;
         let players = context.players(names)?;
         let Suite { problems, skipped } = read(args, &context.input(file), players.len() != 2)?;
-        let entrant = |(player, binary)| {
-            Ok(Entrant::new(player, binary, Limits::default())?.with_options(&options))
-        };
-        let entrants =
-            players.iter().zip(context.build_players()?).map(entrant).collect::<Result<_>>()?;
+        let binaries = context.build_players()?;
+        let entrant = |(player, binary)| player_flags::entrant(args, context, player, binary);
+        let entrants = players.iter().zip(binaries).map(entrant).collect::<Result<_>>()?;
         let listing = Listing {
             file: file.clone(),
             players: names.to_vec(),

@@ -8,7 +8,7 @@ use darkswitch::forge::Snapshot;
 use super::{Args, Flag, Result, source};
 use crate::lab::games::pgn;
 use crate::lab::games::player::{self, BasePlayer, BuildOptions, Player, kept};
-use crate::lab::games::process::interrupt;
+use crate::lab::games::process::{UciLog, interrupt};
 use crate::lab::output::text::count;
 use crate::lab::output::{Progress, note};
 use crate::lab::store::Folder;
@@ -19,6 +19,8 @@ use crate::lab::store::origin::{Origin, kept_source};
 pub struct Context {
     pub snapshot: &'static Snapshot,
     pub resumed: Option<Resumed>,
+    /// For `--log`.
+    pub log: Option<UciLog>,
     /// Each player by its spelling, with its binary if that is all that the run needs of it.
     players: Vec<(String, Player, Option<PathBuf>)>,
     inputs: Vec<(String, PathBuf)>,
@@ -36,7 +38,7 @@ pub struct Resumed {
 
 impl Context {
     pub fn new(snapshot: &'static Snapshot) -> Self {
-        Self { snapshot, resumed: None, players: Vec::new(), inputs: Vec::new() }
+        Self { snapshot, resumed: None, log: None, players: Vec::new(), inputs: Vec::new() }
     }
 
     /// In this context, the words of the run's command mean the copies in its folder.
@@ -67,12 +69,17 @@ impl Context {
         words.iter().map(|word| self.player(word)).collect()
     }
 
+    /// A player whose keys or options are to be changed.
+    pub fn player_to_vary(&mut self, word: &str) -> Result<Player> {
+        if self.kept_player(word).is_none() {
+            player::refuse_revision(word)?;
+        }
+        self.player(word)
+    }
+
     /// A player that has to be a personality whose keys this program knows.
     pub fn base(&mut self, word: &str) -> Result<BasePlayer> {
-        let kept = self.kept_player(word).map(BasePlayer::of);
-        let base = kept.unwrap_or_else(|| BasePlayer::parse(word, self.snapshot))?;
-        self.players.push((word.to_owned(), base.player(), None));
-        Ok(base)
+        Ok(BasePlayer::of(&self.player_to_vary(word)?)?)
     }
 
     /// The file that `word` names, for the command to read.

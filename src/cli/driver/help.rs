@@ -20,7 +20,7 @@ A player is a shipped name, a .toml file, either one with overrides
 personalities are built from the working tree, and flagship@HEAD is flagship at that git revision.";
 
 /// Flags of fastchess and cutechess, each with the flag of ours that a command must have, and what to write.
-const FASTCHESS_FLAGS: [(&str, &str, &str); 14] = [
+const FASTCHESS_FLAGS: [(&str, &str, &str); 15] = [
     ("concurrency", "jobs", "--jobs"),
     ("rounds", "games", "--games, with twice the number"),
     ("repeat", "games", "not needed: every opening is played with both colours"),
@@ -29,6 +29,7 @@ const FASTCHESS_FLAGS: [(&str, &str, &str); 14] = [
     ("each", "option", "--tc, --nodes and --option, which hold for every player"),
     ("openings", "book", "--book"),
     ("pgnout", "book", "--out, a folder that gets games.pgn"),
+    ("log", "log", "--log FILE"),
     ("srand", "seed", "--seed"),
     ("maxmoves", "max-moves", "--max-moves"),
     ("tb", "syzygy", "--syzygy"),

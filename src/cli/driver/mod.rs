@@ -17,5 +17,5 @@ pub use experiment::{
     Experiment, JOBS, Jobs, OUT, RUNS, Session, command_line, plan, run, run_with,
 };
 pub use flag::{Flag, Group, Role, choice, number};
-pub use output::{CSV, FORMS, HTML, JSON, Output, SVG, execute};
+pub use output::{CSV, FORMS, HTML, JSON, LOG, Output, SVG, execute};
 pub use source::SourceUse;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::flag::{Group, Role};
 use super::{Args, Context, Failure, Flag, OUT, Result};
+use crate::lab::games::process::UciLog;
 use crate::lab::output::{Document, Form, Json, note, out};
 use crate::lab::store::{self, FileKind, OutputFile};
 
@@ -20,6 +21,9 @@ pub const HTML: Flag<PathBuf> = Flag::path("html", "FILE", "Also write one self-
     .role(Role::File(FileKind::Page));
 pub const SVG: Flag<PathBuf> =
     Flag::path("svg", "FILE", "Also write the sorted plot").role(Role::File(FileKind::Plot));
+pub const LOG: Flag<PathBuf> =
+    Flag::path("log", "FILE", "Add all that is said to engines, and by them, to this file")
+        .role(Role::File(FileKind::Log));
 
 /// A command's results. The default has none, for a command that prints as it goes.
 #[derive(Default)]
@@ -85,7 +89,7 @@ impl Output {
             let text = match file.kind() {
                 FileKind::Page => self.page.clone().or_else(own_page),
                 FileKind::Plot => self.plot.clone(),
-                FileKind::Engine | FileKind::Games => None,
+                FileKind::Engine | FileKind::Games | FileKind::Log => None,
             };
             if let Some(text) = text {
                 file.write(text.as_bytes())?;
@@ -121,5 +125,7 @@ pub fn execute(args: &Args, context: &mut Context) -> Result {
         let file = OutputFile::claim(path, kind, run_folder.as_deref())?;
         files.push(file);
     }
+    let log = files.iter().find(|file| file.kind() == FileKind::Log);
+    context.log = log.map(OutputFile::append).transpose()?.map(UciLog::new);
     (args.command.run)(args, context)?.show(args, &files)
 }

@@ -1,19 +1,13 @@
-//! A match of a compiled variant against its base, as ablations and surveys play them.
+//! A match of a variant against its base, as ablations, surveys and SPSA play them.
 
 use std::path::{Path, PathBuf};
 
-use darkswitch::personality::Settings;
-
 use super::report::Tally;
 use super::tournament::{Event, MatchPlan, Run};
-use crate::lab::games::player::{BasePlayer, Player};
-use crate::lab::games::pool::{Entrant, Options};
 use crate::lab::games::referee::{Limits, Referee};
 use crate::lab::games::stats::Sprt;
+use crate::lab::games::subject::{PlayerVariant, Subject};
 use crate::lab::output::Progress;
-
-/// About the length of an adjudicated game.
-pub const PLIES_PER_GAME: f64 = 125.0;
 
 /// What such matches have in common. With one seed, all play the same openings.
 #[derive(Clone, Default)]
@@ -21,7 +15,6 @@ pub struct AgainstBase {
     pub games: u64,
     pub sprt: Option<Sprt>,
     pub limits: Limits,
-    pub options: Options,
     pub book: Option<PathBuf>,
     pub seed: u64,
 }
@@ -31,18 +24,14 @@ impl AgainstBase {
     /// this logarithm. Fails if the book or an option is wrong.
     pub fn prepare(
         &self,
-        base: &BasePlayer,
-        variant: &Settings,
+        subject: &Subject,
+        variant: &PlayerVariant,
         [own_binary, base_binary]: [&Path; 2],
         log_speed: f64,
     ) -> Result<Run, String> {
-        let entrant = |player: Player, binary: &Path, limits| {
-            let entrant = Entrant::new(&player, binary.to_owned(), limits);
-            entrant.map(|entrant| entrant.with_options(&self.options))
-        };
         let entrants = vec![
-            entrant(base.variant(variant.clone()), own_binary, charged(self.limits, log_speed))?,
-            entrant(base.player(), base_binary, self.limits)?,
+            subject.entrant(variant, own_binary, charged(self.limits, log_speed))?,
+            subject.entrant(&subject.base, base_binary, self.limits)?,
         ];
         Run::prepare(MatchPlan {
             sprt: self.sprt,

@@ -7,7 +7,7 @@ use darkswitch::personality::Fingerprint;
 use darkswitch::personality::toml;
 
 use crate::lab::experiments::report::{self, Choices, Tally};
-use crate::lab::experiments::survey::SurveyReport;
+use crate::lab::experiments::survey::{Limit, SurveyReport};
 use crate::lab::experiments::tournament::Manifest;
 use crate::lab::games::stats::Verdict;
 use crate::lab::games::{pgn, workers};
@@ -270,11 +270,10 @@ impl Summary {
 
     fn of_survey(findings: &SurveyReport) -> Self {
         let (plan, error) = (&findings.plan, findings.median_error(findings.main()));
-        let nodes: Vec<String> = plan.nodes.iter().map(u64::to_string).collect();
         let kinds: Vec<&str> = findings.warnings.iter().map(|warning| warning.kind).collect();
         Self {
             subject: format!("{} rows of {}", plan.played().len(), plan.player),
-            limits: format!("{} nodes", nodes.join(", ")),
+            limits: Limit::list(&plan.limits),
             games: Some(findings.games),
             verdict: error.map(|error| format!("median error {error:.1}")).unwrap_or_default(),
             warnings: kinds.join(", "),

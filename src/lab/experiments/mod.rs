@@ -7,4 +7,3 @@ pub mod report;
 pub mod suite;
 pub mod survey;
 pub mod tournament;
-pub mod variants;

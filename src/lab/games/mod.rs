@@ -9,6 +9,7 @@ pub mod referee;
 mod shard;
 pub mod speedtest;
 pub mod stats;
+pub mod subject;
 pub mod workers;
 
 pub use shard::Shard;

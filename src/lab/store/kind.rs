@@ -38,11 +38,14 @@ impl Kind {
         &["journal.txt", "fit.checkpoint", "tuned.toml", "weights.txt"],
     );
     pub const SUITE: Self = Self::new("suite", "suite.toml", &["searches.txt"]);
-    pub const SURVEY: Self = Self::new(
-        "survey",
-        "survey.toml",
-        &["pairs.txt", "speeds.txt", "direct", "twin", "twin.exe"],
-    );
+    pub const SURVEY: Self = Self {
+        incidentals: &["nodes", "limits", "left_out"],
+        ..Self::new(
+            "survey",
+            "survey.toml",
+            &["pairs.txt", "speeds.txt", "probes.txt", "games.pgn", "direct", "twin", "twin.exe"],
+        )
+    };
     pub const SELF_PLAY: Self =
         Self::new("selfplay", "selfplay.toml", &["games.vf", "static.marlin", "repeats.txt"]);
     pub const TRAINING: Self = Self::new(

@@ -8,6 +8,8 @@ use super::{Kind, cannot, draft_of, save};
 
 /// Files with these endings are what commands read, so an output of that name is a slip.
 const INPUT_ENDINGS: [&str; 3] = ["pgn", "epd", "toml"];
+const LOG_HEADING: &[u8] =
+    b"# darkswitch: seconds, engine[process], and what it hears (<-) or says (->)\n";
 /// Larger than any page, plot or engine.
 const MAX_CHECKED_BYTES: u64 = 256 << 20;
 
@@ -18,15 +20,17 @@ pub enum FileKind {
     Engine,
     /// Games may have been edited since we wrote them, so they replace nothing.
     Games,
+    /// The dialogue with engines, to which a later command adds.
+    Log,
 }
 
 impl FileKind {
     fn name(self) -> &'static str {
-        ["page", "plot", "engine", "file of games"][self as usize]
+        ["page", "plot", "engine", "file of games", "log"][self as usize]
     }
 
     fn ending(self) -> Option<&'static str> {
-        [Some("html"), Some("svg"), None, Some("pgn")][self as usize]
+        [Some("html"), Some("svg"), None, Some("pgn"), Some("log")][self as usize]
     }
 
     /// Refuses the name of an input, and in a run's folder any that might be one of the run's files.
@@ -55,6 +59,7 @@ impl FileKind {
             }
             Self::Engine => has("darkswitch") && bytes.contains(&0),
             Self::Games => false,
+            Self::Log => bytes.starts_with(LOG_HEADING),
         }
     }
 }
@@ -118,6 +123,19 @@ impl OutputFile {
         } else {
             self.stream()?.write_all(bytes).map_err(cannot("write", &self.path))
         }
+    }
+
+    /// Opens a log at its end, in a run's folder too that is still to be made.
+    pub fn append(&self) -> Result<File, String> {
+        let open = || {
+            self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            let mut file = File::options().append(true).create(true).open(&self.path)?;
+            if file.metadata()?.len() == 0 {
+                file.write_all(LOG_HEADING)?;
+            }
+            Ok::<_, std::io::Error>(file)
+        };
+        open().map_err(cannot("write", &self.path))
     }
 
     /// Opens the file, for results that are written as they come.

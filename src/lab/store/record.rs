@@ -38,6 +38,10 @@ impl Record {
         self.bare(key, format!("[{}]", quoted.join(", ")))
     }
 
+    pub fn texts_if_any(self, key: &str, values: impl AsRef<[String]>) -> Self {
+        if values.as_ref().is_empty() { self } else { self.texts(key, values.as_ref()) }
+    }
+
     /// A table of text under keys that may be any text.
     pub fn map(
         self,

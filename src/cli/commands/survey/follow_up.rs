@@ -1,14 +1,15 @@
 //! The matches that may follow a survey: of single rows, and of all its gains together.
 
-use darkswitch::personality::Settings;
-
 use super::plan::{Confirm, SurveyCommand};
 use crate::cli::driver::{Result, Session};
+use crate::cli::improvement::{DirectMatch, Published};
 use crate::lab::experiments::against_base::AgainstBase;
 use crate::lab::experiments::report::{self, Tally};
 use crate::lab::experiments::survey::{RowRole, Speeds, SurveyReport, direct_folder, improve};
 use crate::lab::games::process::interrupt;
-use crate::lab::output::{Document, Json, Progress, Table, note};
+use crate::lab::games::referee::Limits;
+use crate::lab::games::subject::{Parameter, PlayerVariant};
+use crate::lab::output::{Cell, Document, Json, Table};
 
 impl SurveyCommand {
     /// Plays the rows that were asked for against the base, and says whether there were any.
@@ -28,64 +29,72 @@ impl SurveyCommand {
             let clock = self.direct.filter(|_| row.role == RowRole::Clock);
             let limits = clock.unwrap_or(self.matches.limits);
             let matches = AgainstBase { limits, ..self.matches.clone() };
-            self.play_match(&matches, &row.name, &variant.settings, session)?;
+            self.play_match(&matches, &row.name, variant, session)?;
         }
         Ok(!rows.is_empty())
     }
 
-    /// Writes the changes that gain to a file, and tests that against the base.
+    /// Writes the changes that gain to a file, and tests them against the base.
     pub fn improve(&self, report: &SurveyReport, session: &Session) -> Result<(Document, Json)> {
-        let base = &self.survey.base;
+        let subject = &self.survey.subject;
         let chosen = improve::chosen(report);
         let name = |row: usize| &report.plan.rows[row].name;
         let change = |&(row, elo): &_| Json::object().with("name", name(row)).with("elo", elo);
         let json = Json::object().with("changes", Json::array(chosen.iter().map(change)));
         let mut document = Document::default();
         if chosen.is_empty() {
-            document.sentence("No change is likely enough to gain, so no file was written.");
+            document.sentence("No change is likely enough to gain, so there is nothing to test.");
             return Ok((document, json.with("personality", Json::Null).with("test", Json::Null)));
         }
-        let mut settings = base.settings.clone().named("improved");
-        for variant in chosen.iter().filter_map(|&(row, _)| self.survey.variants[row].as_ref()) {
-            let key = variant.overrides[0].0;
-            settings.set(key.name, &variant.settings.value(key).to_toml())?;
-        }
-        let file = base.publish(&session.folder, "improved", &settings, &session.command)?;
-        let file = file.display().to_string();
+        let variants = chosen.iter().filter_map(|&(row, _)| self.survey.variants[row].as_ref());
+        let overrides = variants.flat_map(|variant| variant.overrides.clone()).collect();
+        let improved = subject.knobs.group("improved", overrides)?;
+        let published =
+            Published::write(subject, &improved, &self.numbers(&improved), "improved", session)?;
         let games = report.games.max(self.matches.games);
         let test = AgainstBase { games, sprt: self.improves, ..self.matches.clone() };
         // More games may choose other changes, which then need a test of their own.
-        let folder = format!("improved-{}", settings.hash());
-        let tally = self.play_match(&test, &folder, &settings, session)?;
+        let tally =
+            self.play_match(&test, &format!("improved-{}", improved.hash), &improved, session)?;
 
-        let rows = chosen.iter().map(|&(row, elo)| [name(row).clone(), format!("{elo:+.0}")]);
-        document.table(Table::new(["Kept", "Shrunken Elo"]).with_rows(rows));
-        document.sentence(format!("Wrote {file}, and tested it:"));
+        let row = |&(row, elo): &_| [name(row).into(), Cell::figure(format!("{elo:+.0}"), elo)];
+        document.table(Table::new(["Kept", "Shrunken Elo"]).with_rows(chosen.iter().map(row)));
+        document
+            .sentences(published.personality().map(|file| format!("Wrote {file}, and tested it:")));
+        published.add_options(&mut document);
         document.append(report::document(&tally).without_csv());
-        Ok((document, json.with("personality", file).with("test", report::json(&tally))))
+        Ok((document, published.add_to(json).with("test", report::json(&tally))))
+    }
+
+    /// The numbers that `improved` changes, as SPSA would go on from them.
+    fn numbers(&self, improved: &PlayerVariant) -> Vec<Parameter> {
+        let number = |(name, value): &(String, String)| {
+            let widest = self.survey.subject.knobs.parameter(name, true).ok()?;
+            Some(Parameter { start: value.parse().ok()?, ..widest })
+        };
+        improved.overrides.iter().filter_map(number).collect()
     }
 
     /// At a limit on nodes, the variant is charged for its speed if the survey's players are.
     fn play_match(
         &self,
-        matches: &AgainstBase,
+        terms: &AgainstBase,
         name: &str,
-        settings: &Settings,
+        variant: &PlayerVariant,
         session: &Session,
     ) -> Result<Tally> {
-        let base = &self.survey.base;
-        let players = [base.variant(settings.clone()), base.player()];
-        let binaries = session.context.build(&players, &self.build)?;
+        let subject = &self.survey.subject;
+        let direct = DirectMatch { subject, variant, terms, build: &self.build };
         let mut log_speed = 0.0;
-        if self.survey.plan.charges_speed && matches.limits.nodes.is_some() {
-            let variant = vec![(name.to_owned(), binaries[0].clone())];
-            let speeds = Speeds::measure(&session.folder, &binaries[1], variant, 0.0)?;
-            log_speed = speeds.get(name).expect("it has been timed").log;
+        if self.survey.plan.charges_speed && terms.limits.nodes.is_some() {
+            let binaries = direct.binaries(session)?;
+            let base = subject.entrant(&subject.base, &binaries[1], Limits::default())?;
+            let own = (name.to_owned(), subject.entrant(variant, &binaries[0], Limits::default())?);
+            // A variant that cannot be timed plays at equal nodes, and its forfeits are then named.
+            Speeds::measure(&session.folder, &base, vec![own], 0.0)?;
+            log_speed =
+                Speeds::read(session.folder.path())?.get(name).map_or(0.0, |speed| speed.log);
         }
-        let run = matches.prepare(base, settings, [&binaries[0], &binaries[1]], log_speed)?;
-        note!("Playing {name} against {}", base.settings.name());
-        let mut progress = Progress::new("games", run.games().filter(|_| matches.sprt.is_none()));
-        let folder = direct_folder(session.folder.path(), name);
-        Ok(matches.play(run, name, &folder, session.jobs.count(), &mut progress)?)
+        direct.play(name, &direct_folder(session.folder.path(), name), log_speed, session)
     }
 }

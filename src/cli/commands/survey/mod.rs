@@ -2,26 +2,22 @@
 
 mod follow_up;
 mod plan;
+mod preparation;
 
-use std::path::{Path, PathBuf};
-
-use darkswitch::forge;
+use std::path::Path;
 
 use crate::cli::driver::{
-    self, Args, Command, Context, Experiment, FORMS, HTML, JOBS, OUT, Output, Result, SVG, Session,
-    SourceUse,
+    self, Args, Command, Context, Experiment, FORMS, HTML, JOBS, Jobs, LOG, OUT, Output, Result,
+    SVG, Session, SourceUse,
 };
-use crate::cli::flags::{BOOK, CPU, GAMES, SEED, SHARD, SPRT, SPRT_TERMS, TC};
+use crate::cli::flags::{BOOK, CPU, GAMES, OPTION, SEED, SHARD, SPRT, SPRT_TERMS};
+use crate::cli::player_flags::FOR;
 use crate::cli::variant_flags::{CHANGES, ONLY, VARY};
-use crate::lab::experiments::survey::{
-    SPEEDS_FILE, Speeds, Survey, SurveyPlan, SurveyReport, TWIN_FILE,
-};
+use crate::lab::experiments::survey::{SurveyPlan, SurveyReport};
 use crate::lab::games::Shard;
-use crate::lab::games::player::BuildOptions;
 use crate::lab::games::process::interrupt;
-use crate::lab::output::text::shell_word;
-use crate::lab::output::{Document, Json, note};
-use crate::lab::store::{Identity, Kind, cannot, file_name};
+use crate::lab::output::Json;
+use crate::lab::store::{Identity, Kind, file_name};
 use plan::SurveyCommand;
 
 pub const COMMAND: Command = Command {
@@ -30,19 +26,65 @@ pub const COMMAND: Command = Command {
     operands: "PLAYER",
     operand_count: 1..=1,
     details: "In each pair of games, both sides differ from the player in many switches at once, and a\n\
-              regression gives the Elo of each change alone. Each switch is charged for its speed, which is\n\
-              measured first on compiled variants. The same command resumes, and a larger --games or a\n\
-              smaller --error goes on. docs/measuring.md explains the method.",
-    flags: &[&CHANGES, &ONLY, &VARY.help("A row for each of these values"), &plan::PAIR, &plan::NODES, &GAMES.help("Stop after this many games in all (default: 100 a row)"), &plan::ERROR, &plan::IGNORE_SPEED, &BOOK, &SEED, &plan::CONFIRM, &plan::DIRECT, &plan::DIRECT_GAMES, &TC.help("For --direct, the clock on which its switches are tried; a survey's own games go by nodes").default("2+0.02").needs(&["direct"]), &plan::IMPROVE, &SPRT.help("The bounds of that test").default("0,20").needs(&["improve"]), &SPRT_TERMS, &JOBS, &SHARD.excludes(&["error", "confirm", "direct", "improve", "prepare"]), &plan::PREPARE, &plan::FROM, &CPU, &OUT, &HTML, &SVG, &FORMS],
+              regression gives the Elo of each change alone. The player may be any UCI engine, whose options\n\
+              are then its switches. With --nodes, each is charged for its speed, which is measured first. The\n\
+              same command resumes, and one with more games, a smaller --error or a further limit goes on.\n\
+              docs/measuring.md explains the method.",
+    flags: &[
+        &CHANGES,
+        &ONLY,
+        &VARY.help("A row for each of these values"),
+        &plan::KEYS,
+        &plan::GROUP,
+        &plan::PAIR,
+        &plan::NODES,
+        &plan::DEPTH,
+        &plan::MOVETIME,
+        &plan::TC,
+        &GAMES.help("Stop after this many games in all (default: 100 a row at each limit)"),
+        &plan::ERROR,
+        &plan::IGNORE_SPEED,
+        &OPTION.help("A UCI option of the base"),
+        &FOR.help("An executable's name, arguments or folder, as for `match`"),
+        &BOOK,
+        &SEED,
+        &plan::CONFIRM,
+        &plan::DIRECT,
+        &plan::DIRECT_GAMES,
+        &plan::IMPROVE,
+        &SPRT.help("The bounds of that test").default("0,20").needs(&["improve"]),
+        &SPRT_TERMS,
+        &JOBS,
+        &SHARD.excludes(&["error", "confirm", "direct", "improve", "prepare"]),
+        &plan::PREPARE,
+        &plan::FROM,
+        &CPU,
+        &plan::DRY_RUN,
+        &OUT,
+        &plan::PGN,
+        &LOG,
+        &HTML,
+        &SVG,
+        &FORMS,
+    ],
     examples: &[
         "darkswitch survey darkthought --changes off --nodes 2000 --games 2000 --ignore-speed",
         "darkswitch survey flagship --nodes 3000,20000 --error 10 --confirm 3 --html survey.html",
         "darkswitch survey darkthought --vary null_move.reduction=1,3,4 --only killers,history --pair killers,null_move.reduction=3",
+        "darkswitch survey /usr/games/glaurung --option Threads=1 --option OwnBook=false --depth 4",
         "darkswitch survey mine.toml --changes step --games 20000 --improve",
     ],
     source: SourceUse::Table,
-    run: driver::run::<SurveyCommand>,
+    run,
 };
+
+fn run(args: &Args, context: &mut Context) -> Result<Output> {
+    let plan: SurveyCommand = driver::plan(args, context)?;
+    if args.has(plan::DRY_RUN) {
+        return plan.dry_run(Jobs::read(args, context)?.of(plan.survey.subject.threads));
+    }
+    driver::run_with(plan, args, context)
+}
 
 impl Experiment for SurveyCommand {
     const KIND: Kind = Kind::SURVEY;
@@ -62,8 +104,11 @@ impl Experiment for SurveyCommand {
 
     /// Names the differences by their flags, since the keys of survey.toml would tell a user nothing.
     fn adopt(&mut self, stored: &Identity, folder: &Path) -> Result {
-        let then = SurveyPlan::read(folder)?;
+        let mut then = SurveyPlan::read(folder)?;
         let now = &self.survey.plan;
+        if then.limits.iter().all(|limit| now.limits.contains(limit)) {
+            then.limits.clone_from(&now.limits);
+        }
         let shard =
             |shard: Option<Shard>| shard.map_or("not given".into(), |shard| shard.to_string());
         let mut differences = Vec::new();
@@ -87,21 +132,18 @@ impl Experiment for SurveyCommand {
 
     fn work(self, session: &Session) -> Result<Output> {
         let folder = session.folder.path();
-        let twin = match &self.prepared {
+        // A limit may have been added.
+        session.folder.describe(&self.survey.plan.identity()?)?;
+        let jobs = session.jobs.of(self.survey.subject.threads);
+        let engine = match &self.prepared {
             Some(prepared) => self.take_prepared(prepared, session)?,
-            None => self.prepare(session)?,
+            None => self.prepare(session, jobs)?,
         };
         if self.only_prepares {
-            forge::install(&twin, &folder.join(TWIN_FILE))?;
-            let advice = format!(
-                "Prepared {}. Add --from {} to the command for each shard.",
-                folder.display(),
-                shell_word(folder)
-            );
-            let json = Json::document(1).with("folder", folder.display().to_string());
-            return Ok(Output::new(Document::of_text(advice), json).partial());
+            return self.leave_prepared(&engine, folder);
         }
-        self.survey.play(&session.folder, twin, session.jobs.count())?;
+        self.announce_findings(folder)?;
+        self.survey.play(&session.folder, &engine, jobs)?;
         let mut report = SurveyReport::read(folder)?;
         if self.play_direct(&report, session)? {
             report = SurveyReport::read(folder)?;
@@ -114,51 +156,8 @@ impl Experiment for SurveyCommand {
             improvement = json;
         }
         let json = report.json().with("folder", folder.display().to_string());
-        Ok(Output::new(document, json.with("improvement", improvement)).with_plot(report.plot()))
-    }
-}
-
-impl SurveyCommand {
-    /// Sees that the folder has every speed, and returns the live twin.
-    fn prepare(&self, session: &Session) -> Result<PathBuf> {
-        let Survey { base, plan, variants, .. } = &self.survey;
-        let live = BuildOptions { live: true, ..self.build.clone() };
-        let twin = session.context.build_one(&base.player(), &live)?;
-        let known = Speeds::read(session.folder.path())?;
-        let untimed =
-            plan.rows.iter().zip(variants).filter(|(row, _)| plan.log_speed(row, &known).is_none());
-        let (names, mut players): (Vec<_>, Vec<_>) = untimed
-            .filter_map(|(row, variant)| {
-                Some((row.name.clone(), base.variant(variant.clone()?.settings)))
-            })
-            .unzip();
-        if !names.is_empty() {
-            note!("Timing {} compiled variants; --ignore-speed would skip this", names.len());
-            players.push(base.player());
-            let mut binaries = session.context.build(&players, &self.build)?;
-            let base = binaries.remove(names.len());
-            let variants = names.into_iter().zip(binaries).collect();
-            Speeds::measure(&session.folder, &base, variants, self.survey.nodes_expected())?;
-        }
-        Ok(twin)
-    }
-
-    /// As [`Self::prepare`], from a folder that `--prepare` has made.
-    fn take_prepared(&self, prepared: &Path, session: &Session) -> Result<PathBuf> {
-        let name = prepared.display();
-        let twin = prepared.join(TWIN_FILE);
-        let differences = SurveyPlan::read(prepared)?.differences(&self.survey.plan).join("; ");
-        if !differences.is_empty() {
-            return Err(format!("{name} was prepared for another survey: {differences}").into());
-        } else if !twin.is_file() {
-            return Err(format!("{name} has no live twin; make it with --prepare").into());
-        }
-        if self.survey.plan.charges_speed {
-            let path = prepared.join(SPEEDS_FILE);
-            session
-                .folder
-                .save(SPEEDS_FILE, &std::fs::read(&path).map_err(cannot("read", &path))?)?;
-        }
-        Ok(std::path::absolute(&twin).map_err(cannot("find", &twin))?)
+        Ok(Output::new(document, json.with("improvement", improvement))
+            .with_plot(report.plot())
+            .after_games(report.games))
     }
 }

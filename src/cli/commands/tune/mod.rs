@@ -7,12 +7,14 @@ mod weights;
 use std::path::PathBuf;
 
 use darkswitch::forge::program::CargoProfile;
+use darkswitch::personality::Fingerprint;
 
 use crate::cli::driver::{
-    self, Args, Command, Context, FORMS, Failure, Flag, JOBS, OUT, Output, Result, Role, SourceUse,
+    self, Args, Command, Context, FORMS, Failure, Flag, JOBS, LOG, OUT, Output, Result, Role,
+    SourceUse,
 };
-use crate::cli::flags::{BOOK, DEPTH, GAMES, MOVETIME, NODES, SEED, TC};
-use crate::lab::games::player::BasePlayer;
+use crate::cli::flags::{BOOK, DEPTH, GAMES, MOVETIME, NODES, OPTION, SEED, SPRT, SPRT_TERMS, TC};
+use crate::cli::player_flags::FOR;
 
 const DATA: Flag<PathBuf> = Flag::path(
     "data",
@@ -26,7 +28,8 @@ pub const COMMAND: Command = Command {
     summary: "Tune evaluation weights, search values by SPSA, or the WDL model",
     operands: "weights|spsa|wdl PLAYER",
     operand_count: 2..=2,
-    details: "Each writes tuned.toml, which is PLAYER with the results, into the run's folder.\n\
+    details: "Each writes tuned.toml, which is PLAYER with the results, into the run's folder. SPSA also\n\
+              tunes the options of any UCI engine, and writes them to tuned.txt in OpenBench's format.\n\
               The same command resumes an interrupted run.",
     flags: &[
         &GAMES.help("Games to play").default("10000"),
@@ -42,6 +45,13 @@ pub const COMMAND: Command = Command {
         &MOVETIME.help("spsa: milliseconds for each move"),
         &DEPTH.help("spsa: plies for each move"),
         &BOOK.help("spsa: openings, as for `match` (default: generated)"),
+        &OPTION.help("spsa: a UCI option for both sides"),
+        &FOR.help("spsa: an executable's name, arguments or folder, as for `match`"),
+        &SPRT
+            .help("spsa: test the result with these bounds, as an executable's always is")
+            .default("0,10"),
+        &SPRT_TERMS,
+        &LOG.help("spsa: add all that is said to engines, and by them, to this file"),
         &SEED,
         &JOBS,
         &OUT,
@@ -62,9 +72,10 @@ fn run(args: &Args, context: &mut Context) -> Result<Output> {
         "weights" => {
             (driver::run::<weights::Tuning>, "games nodes data epochs horizon spread seed")
         }
-        "spsa" => {
-            (driver::run::<spsa::Tuning>, "games nodes key keys pairs tc movetime depth book seed")
-        }
+        "spsa" => (
+            driver::run::<spsa::Tuning>,
+            "games nodes key keys pairs tc movetime depth book seed log option for sprt sprt-model alpha beta",
+        ),
         "wdl" => (wdl::run, "data seed"),
         _ => {
             return Err(Failure::usage(format!(
@@ -72,8 +83,11 @@ fn run(args: &Args, context: &mut Context) -> Result<Output> {
             )));
         }
     };
-    let mut given =
-        args.given().iter().map(|(flag, _)| flag).filter(|flag| flag.role == Role::Plan);
+    let mut given = args
+        .given()
+        .iter()
+        .map(|(flag, _)| flag)
+        .filter(|flag| flag.role == Role::Plan || flag.name == "log");
     match given.find(|flag| !flags.split(' ').any(|own| own == flag.name)) {
         Some(flag) => {
             Err(Failure::usage(format!("--{} does not apply to `tune {kind}`", flag.name)))
@@ -82,6 +96,6 @@ fn run(args: &Args, context: &mut Context) -> Result<Output> {
     }
 }
 
-fn folder_name(kind: &str, base: &BasePlayer, seed: u64) -> String {
-    format!("tune-{kind}-{}-{seed}", base.settings.hash())
+fn folder_name(kind: &str, player: Fingerprint, seed: u64) -> String {
+    format!("tune-{kind}-{player}-{seed}")
 }

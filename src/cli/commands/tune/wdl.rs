@@ -16,7 +16,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<Output> {
     if !args.has(DATA) {
         return Err(Failure::usage("`tune wdl` needs --data, a folder of `selfplay`"));
     }
-    let usual = Path::new(RUNS).join(folder_name("wdl", &base, args.value(SEED)?));
+    let usual = Path::new(RUNS).join(folder_name("wdl", base.settings.hash(), args.value(SEED)?));
     let folder = args.get(OUT)?.unwrap_or(usual);
     if let Some(Kind { command, .. }) = Kind::of(&folder) {
         let name = folder.display();

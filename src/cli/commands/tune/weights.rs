@@ -61,7 +61,7 @@ impl Experiment for Tuning {
     }
 
     fn folder_name(&self) -> Result<String> {
-        Ok(folder_name("weights", &self.0.base, self.0.seed))
+        Ok(folder_name("weights", self.0.base.settings.hash(), self.0.seed))
     }
 
     fn adopt(&mut self, stored: &Identity, _: &Path) -> Result {

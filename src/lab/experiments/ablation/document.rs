@@ -2,7 +2,7 @@
 
 use super::report::{AblationReport, Games, Metric, VariantResult};
 use super::workload::Pass;
-use crate::lab::experiments::variants::{self, SweptKey};
+use crate::lab::games::subject::{self, SweptKey};
 use crate::lab::output::html::{self, Forest, Interval, Panel, Plot, Point, Series, Tile};
 use crate::lab::output::text::{tidy, typeset};
 use crate::lab::output::{Cell, Document, Form, Table};
@@ -13,9 +13,9 @@ impl AblationReport {
         let mut document = Document::titled(&self.title(), &method.join(" "));
         document.only(&[Form::Text, Form::Markdown], |prose| _ = prose.sentences(method));
         document.figure(html::tiles(&self.tiles()));
-        if let Some(SweptKey { key, .. }) = self.plan.sweep.first() {
+        if let Some(SweptKey { name, .. }) = self.plan.sweep.first() {
             for &metric in self.metrics() {
-                let heading = format!("{} by {}", metric.title(), key.name);
+                let heading = format!("{} by {name}", metric.title());
                 document.section(&heading, "").figure(html::curves(&self.curves(metric)));
             }
         }
@@ -38,17 +38,17 @@ impl AblationReport {
     }
 
     fn title(&self) -> String {
-        format!("What each change does to {}", self.plan.base.settings.name())
+        format!("What each change does to {}", self.plan.subject.name())
     }
 
     /// What was measured, in sentences.
     fn method(&self) -> Vec<String> {
-        let super::Ablation { base, workload, rounds, shard, .. } = &self.plan;
+        let super::Ablation { subject, workload, rounds, shard, .. } = &self.plan;
         let repeats = if *rounds > 1 { format!(", timed {rounds} times") } else { String::new() };
         let searches = format!(
             "Base: {} ({}). Searches: {}, {} positions to depth {}{repeats}.",
-            base.settings.name(),
-            base.settings.hash(),
+            subject.name(),
+            subject.hash(),
             workload.name,
             workload.positions.len(),
             workload.depth,
@@ -62,6 +62,7 @@ impl AblationReport {
         document.sentence("Figures compare each variant with the base.").explain_mark().sentence(
             "Errors are 95% intervals. They cover the choice of positions as well as the timing.",
         );
+        document.sentences(subject::left_out_sentence(&self.plan.subject.knobs.left_out()));
         if self.results.iter().any(|result| result.pass.capped) {
             let cap = self.plan.cap;
             document
@@ -76,12 +77,15 @@ impl AblationReport {
 
     /// Each warning about the games once, with the variants that it concerns.
     fn add_warnings(&self, document: &mut Document) {
+        for (name, fault) in &self.failures {
+            document.warning(format!("{name} is left out: {fault}"));
+        }
         let mut all: Vec<(&str, Vec<String>)> = Vec::new();
         for result in self.sorted() {
             for warning in result.warnings() {
                 match all.iter_mut().find(|(known, _)| *known == warning.sentence) {
-                    Some((_, labels)) => labels.push(result.variant.label()),
-                    None => all.push((&warning.sentence, vec![result.variant.label()])),
+                    Some((_, labels)) => labels.push(result.variant.name.clone()),
+                    None => all.push((&warning.sentence, vec![result.variant.name.clone()])),
                 }
             }
         }
@@ -109,7 +113,7 @@ impl AblationReport {
         table.push(cells.into_iter().chain([Cell::figure(size, self.base_bytes)]));
         for result in self.sorted() {
             let growth = tidy((result.bytes as f64 - self.base_bytes as f64) / 1000.0, 1);
-            let mut cells = vec![Cell::from(result.variant.label())];
+            let mut cells = vec![Cell::from(result.variant.name.clone())];
             cells.extend(metrics().map(|metric| self.cell(result, metric)));
             cells.extend(solved(&result.pass));
             cells.push(Cell::figure(format!("{growth:+.1} kB"), result.bytes));
@@ -147,7 +151,7 @@ impl AblationReport {
         let [down, across] = &self.plan.sweep[..] else { return None };
         let metric = self.metrics()[0];
         let label =
-            |swept: &SweptKey, value: &String| variants::label(&[(swept.key, value.clone())]);
+            |swept: &SweptKey, value: &String| self.plan.subject.knobs.label(&swept.name, value);
         let heading = across.values.iter().map(|value| label(across, value));
         let mut table = Table::new([metric.title().to_owned()].into_iter().chain(heading));
         for (value, results) in down.values.iter().zip(self.results.chunks(across.values.len())) {
@@ -165,7 +169,7 @@ impl AblationReport {
             intervals: sorted.iter().map(|result| self.figure(result, metric)).collect(),
         };
         Forest {
-            labels: sorted.iter().map(|result| result.variant.label()).collect(),
+            labels: sorted.iter().map(|result| result.variant.name.clone()).collect(),
             panels: [self.metrics()[0], Metric::Nodes, Metric::Speed].map(panel).into(),
             remarks: sorted.iter().map(|result| result.doubts().join("; ")).collect(),
         }
@@ -193,14 +197,14 @@ impl AblationReport {
         let extremes = names.into_iter().zip([worst, best]).filter_map(|(name, extreme)| {
             let (_, text, result) = extreme?;
             let label = format!("{name}: {}", metric.title());
-            Some(Tile { label, value: typeset(text), note: result.variant.label() })
+            Some(Tile { label, value: typeset(text), note: result.variant.name.clone() })
         });
         [count].into_iter().chain(extremes).collect()
     }
 
     /// The first key of a sweep along the bottom, and a curve for each setting of the others.
     fn curves(&self, metric: Metric) -> Plot {
-        let SweptKey { key, values } = &self.plan.sweep[0];
+        let SweptKey { name, values } = &self.plan.sweep[0];
         let count = self.results.len() / values.len();
         let shown = |value: f64| if metric == Metric::Elo { value } else { 100.0 * value.exp_m1() };
         let point = |(index, result): (usize, &VariantResult)| {
@@ -210,11 +214,14 @@ impl AblationReport {
         };
         let series = |first: usize| {
             let results = self.results[first..].iter().step_by(count);
-            let name = variants::label(&self.results[first].variant.overrides[1..]);
+            let name = subject::label(
+                &*self.plan.subject.knobs,
+                &self.results[first].variant.overrides[1..],
+            );
             Series { name, points: results.enumerate().filter_map(point).collect() }
         };
         Plot {
-            x_label: key.name.into(),
+            x_label: name.clone(),
             y_label: if metric == Metric::Elo { "Elo" } else { "Change, %" }.into(),
             x_names: values.clone(),
             rules: vec![(0.0, "base".into())],

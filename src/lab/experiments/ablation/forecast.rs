@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::Ablation;
 use super::sampler::NODE_BUDGET;
-use crate::lab::experiments::against_base::PLIES_PER_GAME;
-use crate::lab::games::referee::{Limits, Timer};
+use crate::lab::games::referee::PLIES_PER_GAME;
 use crate::lab::games::speedtest::{BATCH, Timing};
+use crate::lab::games::subject::{NODES_A_SECOND, PlayerVariant};
 use crate::lab::output::note;
 use crate::lab::output::text::{count, duration};
 
@@ -15,7 +15,6 @@ const LIBRARY_SECONDS: f64 = 18.0;
 const ENGINE_SECONDS: f64 = 5.5;
 /// The time to start the engines of a pass, and to clear them between positions.
 const SETUP_SECONDS: f64 = 0.3;
-const NODES_A_SECOND: f64 = 4e6;
 /// The mean variant's nodes over the base's: most changes do harm.
 const GROWTH: f64 = 1.4;
 
@@ -35,11 +34,16 @@ impl Ablation {
         let turns = passes.div_ceil(jobs);
         let searching = turns as f64 * pass(GROWTH) + turns.div_ceil(BATCH) as f64 * pass(1.0);
         let mut stages = vec![("compiling".into(), compiling), ("searches".into(), searching)];
-        stages.extend(self.matches.as_ref().map(|matches| {
-            let games = self.total_games();
-            let seconds = games as f64 * PLIES_PER_GAME * move_seconds(matches.limits, speed);
-            (format!("{games} games, if none is played yet,"), seconds / jobs as f64)
-        }));
+        if let Some(matches) = &self.matches {
+            let plays =
+                |variant: &&PlayerVariant| variant.reach.why_equal(&matches.limits).is_none();
+            let games = self.variants.iter().filter(plays).count() as u64 * matches.games;
+            let by_nodes = matches.limits.nodes.map(|nodes| nodes as f64 / speed);
+            let each_move =
+                by_nodes.into_iter().chain(matches.limits.seconds_per_move()).reduce(f64::min);
+            let seconds = games as f64 * PLIES_PER_GAME * each_move.unwrap_or(0.0);
+            stages.push((format!("{games} games, if none is played yet,"), seconds / jobs as f64));
+        }
         stages.retain(|&(_, seconds)| seconds > 0.0);
 
         let total = stages.iter().fold(0.0, |total, (_, seconds)| total + seconds);
@@ -50,30 +54,13 @@ impl Ablation {
             parts => format!("about {} ({parts})", words(total)),
         };
         let variants = count(self.variants.len() as u64, "variant");
-        note!("{variants} of {}: {time}", self.base.settings.name());
+        note!("{variants} of {}: {time}", self.subject.name());
         total
     }
 
     /// The nodes of a pass of a base that has not run.
     fn guess_nodes(&self) -> f64 {
         let Some(depth) = self.depth else { return 0.75 * NODE_BUDGET as f64 };
-        let values = self.base.settings.values();
-        let (first_ply, branching) =
-            match (values.late_move_reductions.enabled, values.null_move.enabled) {
-                (true, _) => (200.0, 1.75f64),
-                (false, true) => (250.0, 3.2),
-                (false, false) => (200.0, 4.5),
-            };
-        first_ply * branching.powi(depth as i32 - 1) * self.workload.positions.len() as f64
+        self.subject.guess_nodes(depth) * self.workload.positions.len() as f64
     }
-}
-
-fn move_seconds(limits: Limits, speed: f64) -> f64 {
-    let first_move = Timer::new(limits).go(&[limits; 2].map(Timer::new));
-    let moves = first_move.moves_to_go.map_or(f64::MAX, f64::from).min(PLIES_PER_GAME / 2.0);
-    let on_clock = first_move.clocks[0]
-        .map(|clock| clock.remaining.as_secs_f64() / moves + clock.increment.as_secs_f64());
-    let by_nodes = limits.nodes.map(|nodes| nodes as f64 / speed);
-    let limits = [on_clock, limits.movetime.map(|time| time.as_secs_f64()), by_nodes];
-    limits.into_iter().flatten().reduce(f64::min).unwrap_or(0.0)
 }

@@ -14,16 +14,20 @@ mod workload;
 pub use folders::subfolder;
 pub use workload::Workload;
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
 
-use darkswitch::personality::{Fingerprint, Modifier, Settings};
+use darkswitch::personality::Fingerprint;
 
 use super::against_base::AgainstBase;
-use super::variants::{PlayerVariant, SweptKey};
 use crate::lab::games::Shard;
-use crate::lab::games::player::{BasePlayer, BuildOptions};
+use crate::lab::games::openings::Openings;
+use crate::lab::games::player::BuildOptions;
+use crate::lab::games::pool::Entrant;
 use crate::lab::games::process::interrupt;
-use crate::lab::output::Progress;
+use crate::lab::games::referee::Limits;
+use crate::lab::games::subject::{Finding, PlayerVariant, Probe, Reach, Subject, SweptKey};
+use crate::lab::output::{Progress, note};
 use crate::lab::store::{Folder, cannot, file_name};
 use folders::Folders;
 use report::{AblationReport, Games, MatchResult, VariantResult};
@@ -31,7 +35,7 @@ use sampler::{Sampler, covering};
 use samples::Samples;
 
 pub struct Ablation {
-    pub base: BasePlayer,
+    pub subject: Subject,
     pub variants: Vec<PlayerVariant>,
     /// The keys of a sweep, if the variants are the whole of one.
     pub sweep: Vec<SweptKey>,
@@ -58,90 +62,142 @@ impl Ablation {
         jobs: usize,
         is_forecast: bool,
     ) -> Result<AblationReport, String> {
-        let (base, binaries) = binaries.split_first().expect("the base is there");
+        let all = [&self.subject.base].into_iter().chain(&self.variants).zip(binaries);
+        let entrants = all.map(|(variant, binary)| self.timed(variant, binary));
+        let entrants = entrants.collect::<Result<Vec<_>, _>>()?;
+        let (base, entrants) = entrants.split_first().expect("the base is there");
         let folders = Folders::new(folder.path(), self.shard, &self.others);
         let mut stored = Samples::open(folder, &folders.of_timings())?;
         // The base's match against itself shows a wrong book or option before anything is timed.
         let describe = |matches: &AgainstBase| {
-            let run = matches.prepare(&self.base, &self.base.settings, [base; 2], 0.0);
+            let run = matches.prepare(
+                &self.subject,
+                &self.subject.base,
+                [&base.binary; 2].map(AsRef::as_ref),
+                0.0,
+            );
             run.map(|run| format!("{} games each, {}", matches.games, run.conditions()))
         };
         let conditions = self.matches.as_ref().map(describe).transpose()?;
         let base_pass = sampler::settle_depth(&mut self.workload, self.depth, base, &mut stored)?;
-        let mut sampler = Sampler { plan: &self, base, base_pass: &base_pass, stored };
+        let mut sampler =
+            Sampler { plan: &self, base, base_pass: &base_pass, stored, faults: HashMap::new() };
         if !is_forecast || self.depth.is_some() {
-            let owed = binaries.iter().map(|binary| sampler.owed(binary)).sum();
+            let owed = entrants.iter().map(|entrant| sampler.owed(entrant)).sum();
             self.forecast(0, Some((&base_pass.timing, owed)), jobs);
         }
-        sampler.run(binaries, jobs)?;
-        let games = self.play(base, binaries, &folders, jobs)?;
-        let size = |binary: &Path| binary.metadata().map_err(cannot("read", binary));
+        sampler.run(entrants, jobs)?;
+        let size =
+            |entrant: &Entrant| entrant.binary.metadata().map_err(cannot("read", &entrant.binary));
         let mut results = Vec::new();
-        for ((variant, binary), games) in self.variants.iter().zip(binaries).zip(games) {
-            let samples = sampler.samples(binary);
-            let bytes = size(binary)?.len();
-            results.push(VariantResult::new(variant.clone(), bytes, samples, &base_pass, games));
+        let mut sound = Vec::new();
+        let mut failures = Vec::new();
+        for (variant, entrant) in self.variants.iter().zip(entrants) {
+            if let Some(fault) = sampler.fault(entrant) {
+                failures.push((variant.name.clone(), fault.to_owned()));
+                continue;
+            }
+            let samples = sampler.samples(entrant);
+            let bytes = size(entrant)?.len();
+            results.push(VariantResult::new(
+                variant.clone(),
+                bytes,
+                samples,
+                &base_pass,
+                Games::NotAsked,
+            ));
+            sound.push(entrant);
+        }
+        if let Some(matches) = &self.matches {
+            self.spare_games(matches, &mut results, base_pass.signature, base, jobs)?;
+            self.play(matches, &mut results, base, &sound, &folders, jobs)?;
+        }
+        if !failures.is_empty() {
+            // What is left of a sweep is no grid.
+            self.sweep.clear();
         }
         let base_bytes = size(base)?.len();
-        Ok(AblationReport { plan: self, base_pass, base_bytes, conditions, results })
+        Ok(AblationReport { plan: self, base_pass, base_bytes, conditions, results, failures })
     }
 
+    /// A variant as it is timed. A personality's options are for its games alone.
+    fn timed(&self, variant: &PlayerVariant, binary: &PathBuf) -> Result<Entrant, String> {
+        let mut entrant = self.subject.entrant(variant, binary, Limits::default())?;
+        if self.subject.personality().is_some() {
+            entrant.options.clear();
+        } else {
+            entrant.hash = variant.hash;
+        }
+        Ok(entrant)
+    }
+
+    /// Marks the variants that must play just as the base does. An equal tree on the workload
+    /// proves little, since the change may wake in another position, or deeper. So the switch table
+    /// decides, and an executable is probed under the games' own limits.
+    fn spare_games(
+        &self,
+        matches: &AgainstBase,
+        results: &mut [VariantResult],
+        base_signature: Fingerprint,
+        base: &Entrant,
+        jobs: usize,
+    ) -> Result<(), String> {
+        for result in results.iter_mut() {
+            let why = result.variant.reach.why_equal(&matches.limits);
+            result.games = why.map_or(Games::NotAsked, Games::Pointless);
+        }
+        let mut suspects = Vec::from_iter(results.iter_mut().filter(|result| {
+            result.pass.signature == base_signature && result.variant.reach == Reach::Search
+        }));
+        if self.subject.personality().is_some() || matches.limits.is_timed() || suspects.is_empty()
+        {
+            return Ok(());
+        }
+        let base = self.subject.entrant(&self.subject.base, &base.binary, matches.limits)?;
+        let openings = Openings::load(&self.subject.openings(matches.book.clone(), matches.seed))?;
+        let changes = Vec::from_iter(suspects.iter().map(|result| &result.variant.overrides));
+        let probe = Probe::run(&base, self.subject.rules, &openings, &changes, jobs)?;
+        for (result, finding) in suspects.iter_mut().zip(probe.findings) {
+            if let Finding::Idle(_) = finding {
+                note!("note: {} {finding}, so it plays no games", result.variant.name);
+                result.games = Games::Pointless("it changes no search");
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays the matches that are not pointless. Each of `results` is of one of `entrants`.
     fn play(
         &self,
-        base: &Path,
-        binaries: &[PathBuf],
+        matches: &AgainstBase,
+        results: &mut [VariantResult],
+        base: &Entrant,
+        entrants: &[&Entrant],
         folders: &Folders,
         jobs: usize,
-    ) -> Result<Vec<Games>, String> {
-        let Some(matches) = &self.matches else {
-            return Ok(binaries.iter().map(|_| Games::NotAsked).collect());
-        };
-        let mut progress = Progress::new("games", self.total_games());
-        let mut is_first = true;
-        let play = |(variant, binary): (&PlayerVariant, &PathBuf)| {
-            if let Some(reason) = why_equal(matches, &self.base.settings, variant) {
-                return Ok(Games::Pointless(reason));
-            }
-            let run = matches.prepare(&self.base, &variant.settings, [binary, base], 0.0)?;
-            if std::mem::take(&mut is_first) {
+    ) -> Result<(), String> {
+        let is_due =
+            |(result, _): &(&mut VariantResult, _)| matches!(result.games, Games::NotAsked);
+        let due = Vec::from_iter(results.iter_mut().zip(entrants).filter(is_due));
+        let mut progress = Progress::new("games", due.len() as u64 * matches.games);
+        for (index, (VariantResult { variant, games, .. }, entrant)) in due.into_iter().enumerate()
+        {
+            let run =
+                matches.prepare(&self.subject, variant, [&entrant.binary, &base.binary], 0.0)?;
+            if index == 0 {
                 progress.warn(run.warnings());
             }
-            let id = covering(Fingerprint::EMPTY.with(run.id()), &[binary, base]);
-            let folder = folders.of_match(&format!("{}-{id}", file_name(variant.settings.name())));
-            let tally = matches.play(run, &variant.label(), &folder, jobs, &mut progress)?;
+            let id = covering(Fingerprint::EMPTY.with(run.id()), &[entrant, base]);
+            let folder = folders.of_match(&format!("{}-{id}", file_name(variant.player.name())));
+            let tally = matches.play(run, &variant.name, &folder, jobs, &mut progress)?;
             interrupt::check()?;
             let pairs = tally.pairs(0, 1);
-            Ok(Games::Played(MatchResult {
+            *games = Games::Played(MatchResult {
                 games: tally.games(),
                 pairs,
                 evidence: tally.evidence(),
-            }))
-        };
-        self.variants.iter().zip(binaries).map(play).collect()
-    }
-
-    fn total_games(&self) -> u64 {
-        let Some(matches) = &self.matches else { return 0 };
-        let plays = |variant: &&_| why_equal(matches, &self.base.settings, variant).is_none();
-        self.variants.iter().filter(plays).count() as u64 * matches.games
-    }
-}
-
-/// Why `variant` must play just as `base` does, going by the switch table. An equal tree on the
-/// workload proves nothing: the switch may wake in another position, or deeper.
-fn why_equal(
-    AgainstBase { limits, .. }: &AgainstBase,
-    base: &Settings,
-    variant: &PlayerVariant,
-) -> Option<&'static str> {
-    let only = |modifiers| variant.differs_only_in(base, modifiers);
-    if only(&[]) {
-        Some("it is the base")
-    } else if limits.tc.is_none() && only(&[Modifier::ClockOnly]) {
-        Some("it needs a clock")
-    } else if !limits.is_timed() && only(&[Modifier::SpeedOnly, Modifier::ClockOnly]) {
-        Some("it only changes speed")
-    } else {
-        None
+            });
+        }
+        Ok(())
     }
 }

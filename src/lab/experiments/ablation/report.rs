@@ -1,14 +1,12 @@
 //! What an ablation found, before it is given any form.
 
-use darkswitch::personality::Modifier;
-
 use super::Ablation;
 use super::samples::{self, Sample};
 use super::workload::Pass;
 use crate::lab::experiments::report::{Evidence, Warning};
-use crate::lab::experiments::variants::PlayerVariant;
 use crate::lab::games::speedtest::{Ratio, Ratios};
 use crate::lab::games::stats::{Estimate, NoElo, Pentanomial};
+use crate::lab::games::subject::{PlayerVariant, Reach};
 use crate::lab::output::html::Interval;
 use crate::lab::output::text::with_interval;
 
@@ -19,6 +17,8 @@ pub struct AblationReport {
     /// How games were played, in words, if any were.
     pub conditions: Option<String>,
     pub results: Vec<VariantResult>,
+    /// The name of each variant that could not finish its searches, and why.
+    pub failures: Vec<(String, String)>,
 }
 
 pub struct VariantResult {
@@ -141,23 +141,16 @@ impl AblationReport {
 
     pub fn notes(&self, result: &VariantResult) -> Vec<String> {
         let VariantResult { variant, pass, games, .. } = result;
-        let base = &self.plan.base.settings;
-        let only = |modifiers| variant.differs_only_in(base, modifiers);
-        // A heuristic that is turned off may have been powerless in the base.
-        let powerless = variant.overrides.iter().find_map(|(key, _)| {
-            let group = key.group();
-            let settings = if variant.settings.is_on(group) { &variant.settings } else { base };
-            Some(format!("{} cannot act: {}", group.name, settings.why_powerless(group)?))
-        });
-        let tree = match () {
-            () if pass.capped => Some("capped"),
-            () if !self.has_same_tree(result) => None,
-            () if only(&[]) => Some("the base itself"),
-            () if only(&[Modifier::ClockOnly]) => Some("acts only on a clock"),
-            () if only(&[Modifier::SpeedOnly]) => Some("same tree by design"),
-            () => powerless.is_none().then_some("changes nothing here"),
+        let powerless = variant.why_powerless.clone();
+        let tree = match variant.reach {
+            _ if pass.capped => Some("capped"),
+            _ if !self.has_same_tree(result) => None,
+            Reach::Nothing => Some("the base itself"),
+            Reach::Clock => Some("acts only on a clock"),
+            Reach::Speed => Some("same tree by design"),
+            _ => powerless.is_none().then_some("changes nothing here"),
         };
-        let dependents = variant.dependents(base);
+        let dependents = &variant.dependents;
         let lost = match dependents.len() {
             0 => None,
             1..=2 => Some(format!("also turns off {}", dependents.join(", "))),

@@ -1,7 +1,6 @@
 //! Which passes an ablation still needs, and the jobs that take them.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::collections::{HashMap, HashSet};
 
 use darkswitch::chess::{Depth, Rng};
 use darkswitch::personality::Fingerprint;
@@ -9,6 +8,7 @@ use darkswitch::personality::Fingerprint;
 use super::Ablation;
 use super::samples::{self, Sample, Samples};
 use super::workload::{Pass, Workload};
+use crate::lab::games::pool::Entrant;
 use crate::lab::games::speedtest::BATCH;
 use crate::lab::games::workers;
 use crate::lab::output::{Progress, note};
@@ -16,14 +16,18 @@ use crate::lab::output::{Progress, note};
 /// With no depth given, the base may search this many nodes in all.
 pub const NODE_BUDGET: u64 = 4_000_000;
 
-/// Adds binaries to a hash. The forge names a binary's folder by its settings, source and compiler.
-pub fn covering(start: Fingerprint, binaries: &[&Path]) -> Fingerprint {
-    let folders = binaries.iter().filter_map(|path| path.parent()?.file_name());
-    folders.fold(start, |id, folder| id.with(folder.as_encoded_bytes()))
+/// Adds engines to a hash. The forge names a binary's folder by its settings, source and compiler.
+pub fn covering(start: Fingerprint, engines: &[&Entrant]) -> Fingerprint {
+    engines.iter().fold(start, |id, engine| {
+        match engine.source.and(engine.binary.parent()).and_then(|folder| folder.file_name()) {
+            Some(folder) => id.with(folder.as_encoded_bytes()),
+            None => id.with(engine.hash.to_string()),
+        }
+    })
 }
 
-fn id(workload: &Workload, cap: Option<u64>, binaries: &[&Path]) -> Fingerprint {
-    covering(workload.fingerprint().with(cap.unwrap_or(0).to_le_bytes()), binaries)
+fn id(workload: &Workload, cap: Option<u64>, engines: &[&Entrant]) -> Fingerprint {
+    covering(workload.fingerprint().with(cap.unwrap_or(0).to_le_bytes()), engines)
 }
 
 /// Gives the workload the depth that is `asked` for, or else the greatest that `base` can afford,
@@ -31,13 +35,13 @@ fn id(workload: &Workload, cap: Option<u64>, binaries: &[&Path]) -> Fingerprint 
 pub fn settle_depth(
     workload: &mut Workload,
     asked: Option<u32>,
-    base: &Path,
+    base: &Entrant,
     stored: &mut Samples,
 ) -> Result<Pass, String> {
     let mut own_pass = |workload: &Workload, cap| {
         let id = id(workload, cap, &[base]);
         if stored.of(id).is_empty() {
-            let pass = workload.search(&[base], cap)?.remove(0);
+            let pass = workload.search(&[base], cap)?.remove(0)?;
             stored.add(id, Sample { base_seconds: pass.timing.seconds.clone(), pass })?;
         }
         Ok::<_, String>(stored.of(id)[0].pass.clone())
@@ -58,9 +62,11 @@ pub fn settle_depth(
 
 pub struct Sampler<'a> {
     pub plan: &'a Ablation,
-    pub base: &'a Path,
+    pub base: &'a Entrant,
     pub base_pass: &'a Pass,
     pub stored: Samples,
+    /// What each variant that has failed did, by its id.
+    pub faults: HashMap<Fingerprint, String>,
 }
 
 impl Sampler<'_> {
@@ -69,12 +75,12 @@ impl Sampler<'_> {
         Some(self.base_pass.timing.total_nodes().saturating_mul(self.plan.cap))
     }
 
-    fn id(&self, variant: &Path) -> Fingerprint {
+    fn id(&self, variant: &Entrant) -> Fingerprint {
         id(&self.plan.workload, self.cap(), &[self.base, variant])
     }
 
     /// The variant's samples that are wanted, though an earlier run may have left more.
-    pub fn samples(&self, variant: &Path) -> &[Sample] {
+    pub fn samples(&self, variant: &Entrant) -> &[Sample] {
         let samples = self.stored.of(self.id(variant));
         &samples[..samples.len().min(self.wanted(samples))]
     }
@@ -93,16 +99,20 @@ impl Sampler<'_> {
     }
 
     /// The passes that `variant` still needs.
-    pub fn owed(&self, variant: &Path) -> usize {
+    pub fn owed(&self, variant: &Entrant) -> usize {
         let samples = self.samples(variant);
-        self.wanted(samples) - samples.len()
+        if self.fault(variant).is_some() { 0 } else { self.wanted(samples) - samples.len() }
+    }
+
+    pub fn fault(&self, variant: &Entrant) -> Option<&str> {
+        self.faults.get(&self.id(variant)).map(String::as_str)
     }
 
     /// Takes the samples that are owed.
-    pub fn run(&mut self, variants: &[PathBuf], jobs: usize) -> Result<(), String> {
+    pub fn run(&mut self, variants: &[Entrant], jobs: usize) -> Result<(), String> {
         let mut seen = HashSet::new();
-        let mut open: Vec<&Path> = variants.iter().map(PathBuf::as_path).collect();
-        open.retain(|&path| seen.insert(path));
+        let mut open =
+            Vec::from_iter(variants.iter().filter(|variant| seen.insert(self.id(variant))));
         let owed = open.iter().map(|variant| self.owed(variant) as u64);
         let mut progress = Progress::new("timings", owed.sum::<u64>());
         let &mut Self { plan: Ablation { workload, .. }, base, .. } = self;
@@ -122,11 +132,16 @@ impl Sampler<'_> {
             };
             let mut jobs = vec![(); jobs.min(batches.len())];
             workers::in_order(&mut jobs, 0..batches.len() as u64, search, |(batch, passes)| {
-                for (variant, pass) in batch.iter().zip(&passes[1..]) {
+                let of_base = passes[0].clone()?.timing.seconds;
+                for (variant, pass) in batch.iter().zip(passes.into_iter().skip(1)) {
                     let owed = self.owed(variant);
-                    let base_seconds = passes[0].timing.seconds[..pass.timing.nodes.len()].to_vec();
-                    self.stored
-                        .add(self.id(variant), Sample { pass: pass.clone(), base_seconds })?;
+                    match pass {
+                        Ok(pass) => {
+                            let base_seconds = of_base[..pass.timing.nodes.len()].to_vec();
+                            self.stored.add(self.id(variant), Sample { pass, base_seconds })?;
+                        }
+                        Err(fault) => _ = self.faults.insert(self.id(variant), fault),
+                    }
                     progress.advance((owed - self.owed(variant)) as u64, "");
                 }
                 Ok(())

@@ -2,20 +2,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use darkswitch::forge::Snapshot;
-use darkswitch::personality::{Fingerprint, Key, Modifier, Settings, ShippedFiles, TABLE};
+use darkswitch::personality::{Fingerprint, Modifier, Settings, ShippedFiles, TABLE};
 
+use super::Ablation;
 use super::report::{AblationReport, Games, MatchResult, VariantResult};
 use super::samples::{Sample, Samples, confirmed};
 use super::workload::{Pass, Workload};
-use super::{Ablation, why_equal};
-use crate::lab::experiments::against_base::AgainstBase;
 use crate::lab::experiments::report::{Evidence, Setup, Tally};
-use crate::lab::experiments::variants::{self, PlayerVariant, SweptKey};
-use crate::lab::games::player::{BasePlayer, BuildOptions};
+use crate::lab::games::player::BuildOptions;
 use crate::lab::games::referee::Limits;
 use crate::lab::games::speedtest::{Ratios, Timing};
 use crate::lab::games::stats::Counts;
+use crate::lab::games::subject::tests::personality;
+use crate::lab::games::subject::{PlayerVariant, Steps};
 use crate::lab::output::Form;
 use crate::lab::store::{Folder, Kind};
 
@@ -24,13 +23,13 @@ fn darkthought() -> Settings {
 }
 
 fn variant(label: &str) -> PlayerVariant {
-    let all = variants::each_switch(&darkthought());
-    all.into_iter().find(|variant| variant.label() == label).unwrap_or_else(|| panic!("no {label}"))
+    let all = personality(darkthought()).knobs.each_change(Steps::Short);
+    all.into_iter().find(|variant| variant.name == label).unwrap_or_else(|| panic!("no {label}"))
 }
 
 fn grid(axes: &[&str]) -> Result<Vec<PlayerVariant>, String> {
-    let axes = axes.iter().map(|text| SweptKey::parse(text)).collect::<Result<Vec<_>, _>>()?;
-    variants::grid(&darkthought(), &axes)
+    let subject = personality(darkthought());
+    subject.grid(&axes.iter().map(|text| subject.swept(text)).collect::<Result<Vec<_>, _>>()?)
 }
 
 /// At the base's speed of a million nodes a second.
@@ -66,10 +65,10 @@ fn report(base: Settings) -> AblationReport {
         ("search.algorithm=minimax", [60_000, 0, 0, 0], true),
     ];
     let results = rows.map(row).into();
-    let base = BasePlayer { settings: base, snapshot: Box::leak(Box::new(Snapshot::embedded())) };
+    let subject = personality(base);
     let plan = Ablation {
-        workload: Workload::bench(base.rules()),
-        base,
+        workload: Workload::bench(&subject),
+        subject,
         variants: Vec::new(),
         sweep: Vec::new(),
         depth: None,
@@ -80,7 +79,14 @@ fn report(base: Settings) -> AblationReport {
         shard: None,
         others: Vec::new(),
     };
-    AblationReport { plan, base_pass, base_bytes: 1000, conditions: None, results }
+    AblationReport {
+        plan,
+        base_pass,
+        base_bytes: 1000,
+        conditions: None,
+        results,
+        failures: Vec::new(),
+    }
 }
 
 fn folder(test: &str) -> PathBuf {
@@ -91,10 +97,10 @@ fn folder(test: &str) -> PathBuf {
 fn every_heuristic_that_can_act_is_turned_off_or_on() {
     for name in ShippedFiles::EMBEDDED.names() {
         let base = Settings::shipped(name).unwrap();
-        let all = variants::each_switch(&base);
+        let all = personality(base.clone()).knobs.each_change(Steps::Short);
         let switches = TABLE.iter().filter_map(|group| group.switch());
         for key in switches.filter(|key| !key.has(Modifier::NotAblated)) {
-            let is_tried = all.iter().any(|variant| variant.overrides[0].0 == key);
+            let is_tried = all.iter().any(|variant| variant.overrides[0].0 == key.name);
             let lacks_file = key.name == "network.enabled"
                 && base.with_overrides(&[(key.name, "true")]).is_err();
             assert_eq!(
@@ -104,16 +110,17 @@ fn every_heuristic_that_can_act_is_turned_off_or_on() {
                 key.name
             );
         }
-        assert!(all.iter().all(|variant| !base.diff(&variant.settings).is_empty()));
+        assert!(
+            all.iter().all(|variant| !base.diff(variant.player.settings().unwrap()).is_empty())
+        );
     }
 }
 
 #[test]
 fn choices_and_steps_come_from_the_table() {
-    let all = variants::each_switch(&darkthought());
-    let values = |name| {
-        let of_key =
-            all.iter().filter(|variant| variant.overrides[0].0 == Key::find(name).unwrap());
+    let all = personality(darkthought()).knobs.each_change(Steps::Short);
+    let values = |name: &str| {
+        let of_key = all.iter().filter(|variant| variant.overrides[0].0 == name);
         of_key.map(|variant| variant.overrides[0].1.as_str()).collect::<Vec<_>>()
     };
     assert_eq!(values("tt.probes"), ["3", "5"]);
@@ -122,14 +129,14 @@ fn choices_and_steps_come_from_the_table() {
     assert_eq!(values("history.variant"), ["from-to", "piece-from-to"]);
     assert_eq!(values("check_extension.min_pieces"), ["2"], "a step down leaves the range");
     assert!(values("razoring.margin").is_empty(), "razoring is off");
-    assert_eq!(variant("null_move off").dependents(&darkthought()), ["deep_search"]);
+    assert_eq!(variant("null_move off").dependents, ["deep_search"]);
 }
 
 #[test]
 fn a_grid_shares_the_engines_that_are_equal() {
     let points = grid(&["null_move.enabled=true,false", " null_move.reduction = 2, 3"]).unwrap();
-    let names: Vec<_> = points.iter().map(|variant| variant.settings.name()).collect();
-    assert_eq!(points[1].label(), "null_move on, null_move.reduction=3");
+    let names: Vec<_> = points.iter().map(|variant| variant.player.name()).collect();
+    assert_eq!(points[1].name, "null_move on, null_move.reduction=3");
     assert_eq!((names[0], names[2]), ("darkthought", names[3]));
     assert_ne!(names[1], names[2]);
 }
@@ -284,9 +291,8 @@ fn a_name_stays_text() {
 #[test]
 fn games_are_spared_only_where_the_limits_hide_the_change() {
     let spared = |limits| {
-        let matches = AgainstBase { limits, ..AgainstBase::default() };
         let labels = ["killers off", "pawn_hash off", "time_extension off"];
-        labels.map(|label| why_equal(&matches, &darkthought(), &variant(label)).is_some())
+        labels.map(|label| variant(label).reach.why_equal(&limits).is_some())
     };
     let none = Limits::default();
     assert_eq!(spared(Limits { nodes: Some(1), ..none }), [false, true, true]);

@@ -5,13 +5,15 @@ use std::time::Duration;
 
 use darkswitch::chess::{Position, Variant};
 use darkswitch::personality::Fingerprint;
-use darkswitch::uci::bench_positions;
 
 use crate::lab::experiments::suite::Problem;
+use crate::lab::games::pool::Entrant;
 use crate::lab::games::process::Reply;
-use crate::lab::games::speedtest::{MAX_CHUNKS, Speedtest, TimedEngine, Timing};
+use crate::lab::games::referee::Limits;
+use crate::lab::games::speedtest::{self, MAX_CHUNKS, Speedtest, TimedEngine, Timing};
+use crate::lab::games::subject::Subject;
 
-/// Every search is limited by depth or nodes, so only an engine that hangs meets this.
+/// The wait for a search that has no cap. Its depth limits it, so only an engine that hangs meets this.
 const TIMEOUT: Duration = Duration::from_secs(24 * 3600);
 
 pub struct Workload {
@@ -34,8 +36,8 @@ pub struct Pass {
 }
 
 impl Workload {
-    pub fn bench(game: Variant) -> Self {
-        let positions = bench_positions(game);
+    pub fn bench(subject: &Subject) -> Self {
+        let positions = speedtest::positions(subject.rules, subject.plays_chess960);
         Self { name: "bench".into(), positions, problems: Vec::new(), depth: 1 }
     }
 
@@ -60,20 +62,28 @@ impl Workload {
         positions.chain(self.problems.iter().map(answer)).fold(start, Fingerprint::with)
     }
 
-    /// A pass for each binary, which stops once it has searched `cap` nodes.
-    pub fn search(&self, binaries: &[&Path], cap: Option<u64>) -> Result<Vec<Pass>, String> {
-        let named = binaries.iter().map(|path| (path.display().to_string(), path.to_path_buf()));
-        let mut test = Speedtest::new(named, Vec::new())?;
+    /// A pass for each engine, which stops once it has searched `cap` nodes. An inner error is the
+    /// fault of that engine alone.
+    pub fn search(
+        &self,
+        engines: &[&Entrant],
+        cap: Option<u64>,
+    ) -> Result<Vec<Result<Pass, String>>, String> {
+        let mut test = Speedtest::forgiving(engines.iter().copied().cloned())?;
         test.positions.clone_from(&self.positions);
         test.go.depth = Some(self.depth);
         test.cap = cap;
-        test.timeout = TIMEOUT;
+        test.timeout =
+            cap.map_or(TIMEOUT, |_| Limits { nodes: cap, ..Limits::default() }.hang_timeout());
         test.run_round()?;
-        let pass = |(index, TimedEngine { timing, replies, .. }): (usize, &_)| Pass {
-            timing: timing.clone(),
-            signature: replies.iter().map(outcome).fold(Fingerprint::EMPTY, Fingerprint::with),
-            solved: replies.iter().filter(|reply| self.is_solved(reply)).count(),
-            capped: test.is_capped(index),
+        let pass = |(index, TimedEngine { timing, replies, fault, .. }): (usize, &_)| {
+            fault.clone().map_or(Ok(()), Err)?;
+            Ok(Pass {
+                timing: timing.clone(),
+                signature: replies.iter().map(outcome).fold(Fingerprint::EMPTY, Fingerprint::with),
+                solved: replies.iter().filter(|reply| self.is_solved(reply)).count(),
+                capped: test.is_capped(index),
+            })
         };
         Ok(test.engines.iter().enumerate().map(pass).collect())
     }

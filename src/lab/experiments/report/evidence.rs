@@ -53,7 +53,10 @@ fn repeated_games(repeats: u64, games: u64) -> Option<Warning> {
 impl Warning {
     /// For a pool of games in which hardly any player appears twice, as in a survey.
     pub fn of_many_players(games: u64, repeats: u64, forfeits: u64) -> Vec<Self> {
-        let forfeited = format!("{} ended by forfeit.", count(forfeits, "game"));
+        let forfeited = format!(
+            "{} ended by forfeit. Pairs with such a game are not counted.",
+            count(forfeits, "game")
+        );
         let forfeits = (forfeits > 0).then(|| warning("forfeits", forfeited));
         [repeated_games(repeats, games), forfeits].into_iter().flatten().collect()
     }

@@ -77,7 +77,7 @@ mod tests {
 
     /// A fit of two rows that both lose.
     fn fit() -> Fit {
-        let row = RowTraits { family: Some(0), conflicts: Vec::new() };
+        let row = RowTraits { family: Some(0), ..RowTraits::default() };
         let layout = Layout { rows: vec![row; 2], interactions: Vec::new() };
         let mut pairs = Pairs::default();
         for half_points in [0, 1, 2].repeat(100) {

@@ -1,15 +1,21 @@
 //! A survey's report as a document, and its plot.
 
+use super::limit::Limit;
 use super::model::{Effect, least_discovery};
-use super::plan::{CHANGES, RowRole};
+use super::plan::{CHANGES, RowRole, SurveyPlan};
 use super::report::{Figure, LimitResult, SurveyReport};
 use crate::lab::games::stats::MIN_OBSERVATIONS;
+use crate::lab::games::subject::left_out_sentence;
 use crate::lab::output::html::{self, Forest, Interval, Plot, Point, Series};
 use crate::lab::output::text::{count, tidy};
 use crate::lab::output::{Cell, Document, Form, Table};
 
 const LEGEND: &str = "Each figure is the Elo of that change alone, with half its 95% interval. \
     A * marks a row that differs from zero, and at most 5% of the marks are expected to be chance.";
+const SCALING_LEGEND: &str = "Per doubling is the Elo that a change gains each time that the search \
+    doubles. Where its sign opposes the row's, the effect fades in longer games, and may turn.";
+const DEPTH_LEGEND: &str =
+    "At a fixed depth nodes are free, which flatters extensions and wrongs pruning.";
 /// The style sheet has this many colours.
 const CURVES_PER_PLOT: usize = 6;
 /// A survey that shows no loss says how many games would show one of this many Elo.
@@ -21,12 +27,17 @@ impl SurveyReport {
         document.only(&[Form::Text, Form::Markdown], |prose| _ = prose.sentence(self.method()));
         let forest = self.forest();
         document.section("Sorted by Elo", &forest.legend()).figure(forest.html());
-        document.section("Every row", "").main_table(self.table());
+        document.section("Every row", "").table(self.table(&[]));
+        let provenance = self.provenance();
+        document.csv_table(self.table(&provenance));
         self.add_depth_plots(&mut document);
         self.add_numbers(&mut document);
         self.add_interactions(&mut document);
         self.add_unmeasured(&mut document);
         document.conclusion(self.conclusion()).sentence(LEGEND);
+        document.sentences(self.scaling.as_ref().map(|_| SCALING_LEGEND));
+        document.sentences(matches!(self.main().limit, Limit::Depth(_)).then_some(DEPTH_LEGEND));
+        document.sentences(left_out_sentence(&self.plan.left_out));
         document.sentences(self.main().mean_elo_from_base().map(|elo| {
             format!(
                 "On average a player differed from {} in {:.1} changes, whose effects add up to {:+.0} Elo.",
@@ -35,14 +46,32 @@ impl SurveyReport {
                 tidy(elo, 0),
             )
         }));
+        document.sentences(provenance.iter().map(|(title, text)| format!("{title}: {text}")));
         self.warnings.iter().for_each(|warning| _ = document.warning(&warning.sentence));
         document
     }
 
     /// An SVG image that can stand alone.
     pub fn plot(&self) -> String {
-        let LimitResult { games, nodes, .. } = self.main();
-        self.forest().svg(&self.title(), &format!("{games} games at {nodes} nodes a move."))
+        let LimitResult { games, limit, .. } = self.main();
+        let provenance =
+            self.provenance().into_iter().map(|(title, text)| format!("\n{title}: {text}"));
+        self.forest().svg(
+            &self.title(),
+            &format!("{games} games at {limit}.{}", String::from_iter(provenance)),
+        )
+    }
+
+    /// What somebody else needs in order to repeat the survey.
+    fn provenance(&self) -> Vec<(&'static str, String)> {
+        let SurveyPlan { hash, source, engine_name, .. } = &self.plan;
+        let source = match source {
+            Some(source) => format!("settings {hash}, code {source}"),
+            None => format!("{}, binary {hash}", engine_name.as_deref().unwrap_or("an executable")),
+        };
+        let seeds = Vec::from_iter(self.seeds.iter().map(u64::to_string)).join(", ");
+        let command = self.command.clone().map(|command| ("Command", command));
+        command.into_iter().chain([("Seed", seeds), ("Source", source)]).collect()
     }
 
     fn title(&self) -> String {
@@ -51,13 +80,14 @@ impl SurveyReport {
 
     fn method(&self) -> String {
         let Self { plan, games, limits, .. } = self;
-        let words =
-            |limit: &LimitResult| format!("{} nodes (depth {:.0})", limit.nodes, limit.depth);
-        let limits = Vec::from_iter(limits.iter().map(words)).join(", ");
-        let speed =
-            if plan.charges_speed { "each switch charged for its speed" } else { "equal nodes" };
+        let limits = Vec::from_iter(limits.iter().map(reach)).join(", ");
+        let speed = match self.main().limit {
+            _ if plan.charges_speed => ", each switch charged for its speed",
+            Limit::Nodes(_) => ", equal nodes",
+            _ => "",
+        };
         format!(
-            "Survey of {}: {games} games at {limits}, {speed}; openings: {}.",
+            "Survey of {}: {games} games at {limits}{speed}; openings: {}.",
             plan.player, plan.book
         )
     }
@@ -77,9 +107,9 @@ impl SurveyReport {
             number => format!("{number} are shown to"),
         };
         let mut words = format!(
-            "{} at {} nodes. {} weaken {}. {} strengthen it. The median error is {error:.1} Elo.",
+            "{} at {}. {} weaken {}. {} strengthen it. The median error is {error:.1} Elo.",
             count(figures.len() as u64, "change"),
-            main.nodes,
+            main.limit,
             shown(&losses),
             self.plan.player,
             shown(&gains),
@@ -121,8 +151,9 @@ impl SurveyReport {
         Forest::of_elo(self.sorted().into_iter().filter_map(interval))
     }
 
-    /// The main table has only the columns in which some row has an entry.
-    fn table(&self) -> Table {
+    /// The main table has only the columns in which some row has an entry. Each of `constants` is a
+    /// column more, with one text in every row.
+    fn table(&self, constants: &[(&str, String)]) -> Table {
         let sorted = self.sorted();
         let mut columns: Vec<(String, Vec<Option<Cell>>)> = Vec::new();
         let mut add = |title: &str, cell: &dyn Fn(usize) -> Option<Cell>| {
@@ -130,19 +161,22 @@ impl SurveyReport {
             columns.extend(cells.iter().any(Option::is_some).then(|| (title.to_owned(), cells)));
         };
         add("Change", &|row| Some((&self.plan.rows[row].name).into()));
-        for LimitResult { nodes, figures, .. } in &self.limits {
-            let title =
-                if self.limits.len() == 1 { "Elo" } else { &format!("Elo at {nodes} nodes") };
-            add(title, &|row| {
-                let Figure { effect, is_discovery } = figures[row];
-                Some(cell(effect, if is_discovery { "* " } else { "" }, "").marked(is_discovery))
-            });
+        let marked = |Figure { effect, is_discovery }| {
+            cell(effect, if is_discovery { "* " } else { "" }, "").marked(is_discovery)
+        };
+        for LimitResult { limit, figures, .. } in &self.limits {
+            let title = if self.limits.len() == 1 { "Elo" } else { &format!("Elo at {limit}") };
+            add(title, &|row| Some(marked(figures[row])));
         }
+        add("Per doubling", &|row| {
+            Some(self.scaling.as_ref()?[row]).filter(|figure| figure.effect.is_ok()).map(marked)
+        });
         add("Speed", &|row| Some(self.speed(row)?.cell()));
         add("Direct match", &|row| self.direct_cell(row));
         add("Notes", &|row| {
             Some(self.notes(row).join("; ")).filter(|notes| !notes.is_empty()).map(Cell::from)
         });
+        constants.iter().for_each(|(title, text)| add(title, &|_| Some(text.into())));
         let row = |place: usize| {
             columns.iter().map(move |(_, cells)| cells[place].clone().unwrap_or_default())
         };
@@ -166,11 +200,9 @@ impl SurveyReport {
             let points = limits.filter_map(|(x, limit)| point(x, limit.figures[row])).collect();
             Series { name: self.plan.rows[row].name.clone(), points }
         };
-        let name = |limit: &LimitResult| format!("{} (depth {:.0})", limit.nodes, limit.depth);
         for rows in marked.chunks(CURVES_PER_PLOT).filter(|_| self.limits.len() > 1) {
-            let x_names = self.limits.iter().map(name).collect();
-            let plot =
-                Plot { x_names, ..elo_plot("Nodes a move", rows.iter().map(series).collect()) };
+            let x_names = self.limits.iter().map(reach).collect();
+            let plot = Plot { x_names, ..elo_plot("Limit", rows.iter().map(series).collect()) };
             let caption = "Rows that differ from zero at some limit.";
             document.section("Worth by depth", caption).figure(html::curves(&plot));
         }
@@ -207,11 +239,15 @@ impl SurveyReport {
     }
 
     fn add_interactions(&self, document: &mut Document) {
-        let mut table = Table::new(["Together", "Nodes", "Elo beyond their sum"]);
+        let mut table = Table::new(["Together", "Limit", "Elo beyond their sum"]);
         for (index, names) in self.plan.interaction_names().enumerate() {
-            for LimitResult { nodes, fit, .. } in &self.limits {
+            for LimitResult { limit, fit, .. } in &self.limits {
                 let effect = fit.interaction(index).map_err(|why| why.words());
-                table.push([names.join(" and ").into(), nodes.into(), cell(effect, "", "")]);
+                table.push([
+                    names.join(" and ").into(),
+                    limit.to_string().into(),
+                    cell(effect, "", ""),
+                ]);
             }
         }
         if !self.plan.interactions.is_empty() {
@@ -233,6 +269,15 @@ impl SurveyReport {
         if self.unmeasured().next().is_some() {
             document.section("Other changes", "What these games could not measure.").table(table);
         }
+    }
+}
+
+/// A limit, with the depth or the nodes that it came to.
+fn reach(LimitResult { limit, depth, nodes_searched, .. }: &LimitResult) -> String {
+    match (limit, nodes_searched) {
+        (Limit::Depth(_), Some(nodes)) => format!("{limit} ({nodes:.0} nodes)"),
+        (Limit::Depth(_), None) => limit.to_string(),
+        _ => format!("{limit} (depth {depth:.0})"),
     }
 }
 

@@ -2,8 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::model::{Layout, pairs_needed, stage_of};
-use super::results::Results;
+use super::model::stage_of;
 
 /// With fewer pairs for each row, the sizes of the effects are too vague for a rehearsal.
 pub const PAIRS_BEFORE_REHEARSAL: u64 = 10;
@@ -38,14 +37,13 @@ impl Forecast {
         }
     }
 
-    /// The pairs of all limits after which the errors will be within `goal`, and at least `due`.
-    pub fn pairs_for(&mut self, goal: f64, layout: &Layout, earlier: &Results, due: u64) -> u64 {
+    /// The pairs of all limits that an error will take, and at least `due`. `rehearse` works that out
+    /// anew, which is slow.
+    pub fn pairs_for(&mut self, due: u64, rehearse: impl FnOnce() -> u64) -> u64 {
         let has_time = self.rehearsing <= self.started.elapsed().mul_f64(REHEARSAL_SHARE);
         if has_time || self.rehearsed < Some(due) {
             let start = Instant::now();
-            let each =
-                earlier.by_limit.iter().map(|limit| pairs_needed(layout, &limit.pairs, goal));
-            let needed = each.max().unwrap_or(0).saturating_mul(earlier.by_limit.len() as u64);
+            let needed = rehearse();
             // A rehearsal has its luck, which the mean with the earlier ones evens out.
             self.rehearsed = Some(needed.midpoint(self.rehearsed.unwrap_or(needed)));
             self.rehearsing += start.elapsed();

@@ -1,15 +1,17 @@
 //! A survey's report as JSON.
 
 use super::model::Effect;
-use super::report::{LimitResult, SurveyReport};
+use super::report::{Figure, LimitResult, SurveyReport};
 use crate::lab::output::Json;
 
 impl SurveyReport {
     pub fn json(&self) -> Json {
         let plan = &self.plan;
         let limit = |limit: &LimitResult| {
-            let json = Json::object().with("nodes", limit.nodes).with("games", limit.games);
-            json.with("depth", limit.depth)
+            named(limit)
+                .with("games", limit.games)
+                .with("depth", limit.depth)
+                .with("nodes_searched", limit.nodes_searched.map(|nodes| nodes.round() as u64))
                 .with("median_error", self.median_error(limit))
                 .with("mean_changes", limit.fit.mean_changes)
                 .with("mean_elo_from_base", limit.mean_elo_from_base())
@@ -29,6 +31,10 @@ impl SurveyReport {
         Json::document(1)
             .with("player", &plan.player)
             .with("hash", &plan.hash)
+            .with("source", plan.source.as_deref())
+            .with("engine", plan.engine_name.as_deref())
+            .with("command", self.command.as_deref())
+            .with("seeds", Json::array(self.seeds.iter().copied()))
             .with("games", self.games)
             .with("charges_speed", plan.charges_speed)
             .with("median_error", self.median_error(self.main()))
@@ -37,12 +43,13 @@ impl SurveyReport {
             .with("numbers", Json::array(curves))
             .with("interactions", Json::array(interactions))
             .with("unmeasured", Json::array(unmeasured))
+            .with("left_out", Json::array(&plan.left_out))
             .with("warnings", Json::array(self.warnings.iter().map(|warning| &warning.sentence)))
     }
 
     /// Adds the fields of the greatest limit, and under `by_nodes` those of every limit.
     fn by_nodes(&self, json: Json, fields: impl Fn(Json, &LimitResult) -> Json) -> Json {
-        let each = |limit: &LimitResult| fields(Json::object().with("nodes", limit.nodes), limit);
+        let each = |limit: &LimitResult| fields(named(limit), limit);
         fields(json, self.main()).with("by_nodes", Json::array(self.limits.iter().map(each)))
     }
 
@@ -57,6 +64,13 @@ impl SurveyReport {
                 .with("games", 2 * players)
         };
         self.by_nodes(Json::object().with("name", &row.name).with("change", &row.change), fields)
+            .with(
+                "scaling",
+                self.scaling.as_ref().map(|figures| {
+                    let Figure { effect, is_discovery } = figures[index];
+                    with_effect(Json::object(), effect.ok()).with("significant", is_discovery)
+                }),
+            )
             .with("depends_on_company", self.interaction_of(index).is_some())
             .with("speed", self.speed(index).map(|speed| speed.log.exp()))
             .with("direct", self.direct_json(index))
@@ -67,6 +81,10 @@ impl SurveyReport {
         let (evidence, games) = self.direct[row].as_ref()?;
         Some(with_effect(Json::object(), evidence.elo.ok().map(Effect::from)).with("games", *games))
     }
+}
+
+fn named(LimitResult { limit, .. }: &LimitResult) -> Json {
+    Json::object().with("limit", limit.to_string()).with("nodes", limit.nodes())
 }
 
 fn with_effect(json: Json, effect: Option<Effect>) -> Json {

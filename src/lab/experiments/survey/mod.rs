@@ -5,8 +5,11 @@ mod document;
 mod forecast;
 pub mod improve;
 mod json;
+mod limit;
 mod model;
+mod pgn;
 mod plan;
+mod probes;
 mod report;
 mod results;
 pub mod rows;
@@ -14,8 +17,11 @@ mod run;
 mod speeds;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
-pub use plan::{RowRole, SurveyPlan};
+pub use limit::Limit;
+pub use plan::{Row, RowRole, SurveyPlan};
+pub use probes::{PROBES_FILE, Probes};
 pub use report::{SurveyReport, direct_folder};
 pub use run::{Goal, Survey};
 pub use speeds::{SPEEDS_FILE, Speeds};

@@ -5,9 +5,11 @@ use std::path::Path;
 
 use darkswitch::personality::toml::Value;
 
+use super::limit::Limit;
 use super::model::{Layout, RowIndex, RowTraits};
 use super::speeds::Speeds;
 use crate::lab::games::Shard;
+use crate::lab::games::pool::Options;
 use crate::lab::store::{ENGINE_SOURCE, Fields, Identity, Kind, Record};
 
 /// The roles of the real changes that get a figure.
@@ -56,8 +58,10 @@ impl RowRole {
         match self {
             Self::Played | Self::Placebo | Self::NodeDoubling | Self::Speed => None,
             Self::IgnoredSpeed => Some("changes only the speed, which is ignored"),
-            Self::Structural => Some("the live twin cannot vary it; --direct plays it"),
-            Self::Clock => Some("acts only on a clock; --direct plays it"),
+            Self::Structural => {
+                Some("the live twin cannot vary it; --direct or --confirm plays it")
+            }
+            Self::Clock => Some("acts only on a clock; --tc or --direct plays it"),
             Self::Powerless => Some("it cannot act in this personality"),
         }
     }
@@ -77,6 +81,8 @@ pub struct Row {
     pub conflicts: Vec<RowIndex>,
     /// The heuristics that go off with it.
     pub dependents: Vec<String>,
+    /// The changes of a group, which has its name for a key and no value.
+    pub members: Options,
 }
 
 impl Row {
@@ -90,12 +96,35 @@ impl Row {
 
     fn control(name: String, role: RowRole, family: &str) -> Self {
         let [change, family] = [role.name(), family].map(str::to_owned);
-        let (key, value, conflicts, dependents) = Default::default();
-        Self { name, role, change, key, value, numbers: None, family, conflicts, dependents }
+        let (key, value, conflicts, dependents, members) = Default::default();
+        Self {
+            name,
+            role,
+            change,
+            key,
+            value,
+            numbers: None,
+            family,
+            conflicts,
+            dependents,
+            members,
+        }
     }
 
     fn record(&self) -> Record {
-        let Self { name, role, change, key, value, numbers, family, conflicts, dependents } = self;
+        let Self {
+            name,
+            role,
+            change,
+            key,
+            value,
+            numbers,
+            family,
+            conflicts,
+            dependents,
+            members,
+        } = self;
+        let (keys, values): (Vec<_>, Vec<_>) = members.iter().cloned().unzip();
         Record::default()
             .text("name", name)
             .text("role", role.name())
@@ -106,6 +135,8 @@ impl Row {
             .text("family", family)
             .numbers("conflicts", conflicts)
             .texts("includes", dependents)
+            .texts_if_any("keys", keys)
+            .texts_if_any("values", values)
     }
 
     fn from_fields(fields: Fields) -> Option<Self> {
@@ -120,6 +151,7 @@ impl Row {
             family: fields.text("family")?,
             conflicts: integers(fields.0.get("conflicts")?)?,
             dependents: fields.texts("includes")?,
+            members: fields.texts("keys")?.into_iter().zip(fields.texts("values")?).collect(),
         })
     }
 }
@@ -127,11 +159,18 @@ impl Row {
 #[derive(Clone, Debug, PartialEq)]
 pub struct SurveyPlan {
     pub player: String,
-    /// The hashes of the personality's settings and of the engine's source.
+    /// Of a personality's settings, or of an executable's bytes.
     pub hash: String,
-    pub source: String,
-    /// The limits, from the least.
-    pub nodes: Vec<u64>,
+    /// The hash of a personality's code.
+    pub source: Option<String>,
+    /// What an executable calls itself.
+    pub engine_name: Option<String>,
+    /// The options, arguments and files that both players start with.
+    pub launch: Vec<String>,
+    /// An executable's options that are no rows unless the user asks.
+    pub left_out: Vec<String>,
+    /// Of one kind, from the least.
+    pub limits: Vec<Limit>,
     pub seed: u64,
     pub book: String,
     pub book_hash: String,
@@ -160,7 +199,10 @@ impl SurveyPlan {
             player,
             hash,
             source,
-            nodes,
+            engine_name,
+            launch,
+            left_out,
+            limits,
             seed,
             book,
             book_hash,
@@ -169,11 +211,18 @@ impl SurveyPlan {
             rows,
             interactions,
         } = self;
+        let limits = match limits.iter().map(|limit| limit.nodes()).collect::<Option<Vec<_>>>() {
+            Some(nodes) => Record::default().numbers("nodes", &nodes),
+            None => Record::default().texts("limits", limits.iter().map(|limit| limit.word())),
+        };
         let record = Record::default()
             .text("player", player)
             .text("hash", hash)
-            .text(ENGINE_SOURCE, source)
-            .numbers("nodes", nodes)
+            .text_if(ENGINE_SOURCE, source.as_ref())
+            .text_if("engine", engine_name.as_ref())
+            .texts_if_any("launch", launch)
+            .texts_if_any("left_out", left_out)
+            .then(limits)
             .text("seed", seed)
             .text("book", book)
             .text("openings", book_hash)
@@ -195,8 +244,14 @@ impl SurveyPlan {
         Some(Self {
             player: fields.text("player")?,
             hash: fields.text("hash")?,
-            source: fields.text(ENGINE_SOURCE)?,
-            nodes: integers(fields.0.get("nodes")?)?,
+            source: fields.text(ENGINE_SOURCE),
+            engine_name: fields.text("engine"),
+            launch: fields.texts("launch")?,
+            left_out: fields.texts("left_out")?,
+            limits: match fields.0.get("nodes") {
+                Some(nodes) => integers(nodes)?.into_iter().map(Limit::Nodes).collect(),
+                None => fields.each("limits", |word| Limit::from_word(word.as_str()?))?,
+            },
             seed: fields.text("seed")?.parse().ok()?,
             book: fields.text("book")?,
             book_hash: fields.text("openings")?,
@@ -211,7 +266,7 @@ impl SurveyPlan {
         let conflicts = self.rows.iter().flat_map(|row| &row.conflicts);
         let mut named = conflicts.chain(self.interactions.iter().flatten());
         let played = self.played();
-        !self.nodes.is_empty()
+        !self.limits.is_empty()
             && self.rows[played.len()..].iter().all(|row| !row.role.is_in_games())
             && named.all(|&row| usize::from(row) < played.len())
     }
@@ -234,13 +289,16 @@ impl SurveyPlan {
     /// What keeps the games of a `later` plan from being fitted with these, in the user's words.
     pub fn differences(&self, later: &Self) -> Vec<String> {
         let flags = |plan: &Self| {
-            let nodes = Vec::from_iter(plan.nodes.iter().map(u64::to_string)).join(",");
+            let limits = Vec::from_iter(plan.limits.iter().map(|limit| limit.value())).join(",");
+            let limits = format!("--{} {limits}", plan.limits[0].flag());
+            let launch = Some(plan.launch.join(", ")).filter(|terms| !terms.is_empty());
             let pairs = plan.interaction_names().map(|pair| format!("`{}`", pair.join(",")));
             let pairs = Some(Vec::from_iter(pairs).join(" and ")).filter(|pairs| !pairs.is_empty());
             [
-                ("the personality's hash", plan.hash.clone()),
-                (ENGINE_SOURCE, plan.source.clone()),
-                ("--nodes", nodes),
+                ("the player's hash", plan.hash.clone()),
+                (ENGINE_SOURCE, plan.source.clone().unwrap_or("none".into())),
+                ("what it starts with", launch.unwrap_or("nothing".into())),
+                ("the limit", limits),
                 ("--ignore-speed", if plan.charges_speed { "not given" } else { "given" }.into()),
                 ("--pair", pairs.unwrap_or("not given".into())),
             ]
@@ -279,15 +337,20 @@ impl SurveyPlan {
         }
     }
 
-    pub(super) fn layout(&self) -> Layout {
+    /// `is_withdrawn` says which rows get no more games.
+    pub(super) fn layout(&self, is_withdrawn: impl Fn(usize) -> bool) -> Layout {
         let rows = self.played();
-        let traits = |row: &Row| RowTraits {
+        let traits = |(index, row): (usize, &Row)| RowTraits {
+            is_withdrawn: is_withdrawn(index),
             family: rows
                 .iter()
                 .position(|other| other.family == row.family && other.role != RowRole::Placebo),
             conflicts: row.conflicts.clone(),
         };
-        Layout { rows: rows.iter().map(traits).collect(), interactions: self.interactions.clone() }
+        Layout {
+            rows: rows.iter().enumerate().map(traits).collect(),
+            interactions: self.interactions.clone(),
+        }
     }
 }
 

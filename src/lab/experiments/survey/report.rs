@@ -2,19 +2,24 @@
 
 use std::path::{Path, PathBuf};
 
+use darkswitch::personality::Fingerprint;
+
 use super::TWIN_FILE;
-use super::model::{Effect, Fit, Interaction, NoFigure, discoveries, median};
+use super::limit::Limit;
+use super::model::{Effect, Fit, Interaction, NoFigure, discoveries, median, per_doubling};
 use super::plan::{CHANGES, Row, RowRole, SurveyPlan};
-use super::results::{LimitPairs, Results};
-use super::speeds::{SPEEDS_FILE, Speeds};
+use super::probes::{PROBES_FILE, Probes};
+use super::results::{LimitPairs, Results, Withdrawal};
+use super::speeds::Speeds;
+use super::warnings::{self, of_folders};
 use crate::lab::experiments::report::{self, Choices, Evidence, Warning};
 use crate::lab::games::speedtest::Ratio;
 use crate::lab::games::stats::MIN_OBSERVATIONS;
-use crate::lab::output::text::count;
+use crate::lab::games::subject::Finding;
+use crate::lab::output::text::shell_line;
+use crate::lab::store::origin::Origin;
 use crate::lab::store::{Kind, file_name};
 
-/// A placebo this many deviations from zero is not chance.
-const PLACEBO_ALARM: f64 = 3.3;
 const NO_GAMES: &str = "pairs.txt is missing or empty, so no games are counted from there.";
 const OTHER_SPEEDS: &str = "the speeds differ from the first folder's, which are shown, so the same \
     row got other nodes. Time them once with --prepare, and give each part --from.";
@@ -24,15 +29,26 @@ pub struct SurveyReport {
     pub games: u64,
     /// The results at each of the plan's limits.
     pub limits: Vec<LimitResult>,
+    /// With several limits, each row's change in Elo for a doubling of the search.
+    pub scaling: Option<Vec<Figure>>,
+    /// The command of the first folder that records one.
+    pub command: Option<String>,
+    /// The seed of each part, once.
+    pub seeds: Vec<u64>,
     speeds: Speeds,
+    probes: Probes,
     /// For each row, what its direct match shows, and the games of that.
     pub direct: Vec<Option<(Evidence, u64)>>,
     pub warnings: Vec<Warning>,
 }
 
 pub struct LimitResult {
-    pub nodes: u64,
-    /// The games that count, which repeats do not.
+    pub limit: Limit,
+    /// The nodes of a typical move, if the engine counts them.
+    pub nodes_searched: Option<f64>,
+    /// For each row in the games, why it was withdrawn.
+    pub withdrawals: Vec<Option<Withdrawal>>,
+    /// The games that count, which repeats and forfeits do not.
     pub games: u64,
     pub depth: f64,
     pub fit: Fit,
@@ -50,7 +66,11 @@ pub struct Figure {
 
 /// Where a survey keeps the match of the row with this name.
 pub fn direct_folder(survey: &Path, row: &str) -> PathBuf {
-    survey.join("direct").join(file_name(row))
+    // An option's name may differ from another only in what a file's name cannot hold.
+    let name = file_name(row);
+    let is_plain = name == row.replace(' ', "_");
+    let hash = format!("-{:.8}", Fingerprint::EMPTY.with(row).to_string());
+    survey.join("direct").join(name + if is_plain { "" } else { &hash })
 }
 
 impl SurveyReport {
@@ -75,35 +95,48 @@ impl SurveyReport {
     fn of_parts(parts: &[(&Path, SurveyPlan)]) -> Result<Self, String> {
         let plan = parts[0].1.clone();
         let speeds = Speeds::read(parts[0].0)?;
+        let probes = Probes::read(parts[0].0)?;
         let mut results = Results::new(&plan);
         let mut empty = Vec::new();
         let mut retimed = Vec::new();
-        for &(folder, _) in parts {
+        for &(folder, ref part) in parts {
             let own = Speeds::read(folder)?;
             let differs = |row: &Row| plan.log_speed(row, &own) != plan.log_speed(row, &speeds);
-            let has_games = results.add(&plan, folder, u64::MAX)? > 0;
+            let has_games = results.add(&plan, folder)? > 0;
+            let is_prepared = folder.join(TWIN_FILE).exists()
+                || folder.join(PROBES_FILE).exists() && part.shard.is_none();
             if has_games && plan.played().iter().any(differs) {
                 retimed.push(folder);
-            } else if !has_games && !folder.join(TWIN_FILE).exists() {
+            } else if !has_games && !is_prepared {
                 empty.push(folder);
             }
         }
-        let limits = results.by_limit.iter().zip(&plan.nodes);
+        let limits = results.by_limit.iter().zip(&plan.limits);
         let limits = Vec::from_iter(
-            limits.map(|(pairs, &nodes)| LimitResult::new(&plan, nodes, pairs, &speeds)),
+            limits.map(|(pairs, &limit)| LimitResult::new(&plan, limit, pairs, &speeds, &probes)),
         );
         let direct = |row: &Row| {
             parts.iter().find_map(|(folder, _)| read_direct(folder, row).transpose()).transpose()
         };
         let direct = plan.rows.iter().map(direct).collect::<Result<_, _>>()?;
-        let games = 2 * results.played;
+        let games = 2 * results.played();
         let mut warnings = Warning::of_many_players(games, 2 * results.repeats, results.forfeits);
-        warnings.extend(few_games(&limits).into_iter().chain(missing_shards(parts)));
+        warnings.extend(warnings::faulty_rows(&plan, &limits));
+        warnings.extend(limits.iter().filter_map(warnings::overshoot));
+        warnings.extend(warnings::varying_engine(&plan, &probes));
+        warnings.extend(
+            warnings::few_games(&limits).into_iter().chain(warnings::missing_shards(parts)),
+        );
         warnings.extend(of_folders("missing games", &empty, NO_GAMES));
         warnings.extend(of_folders("different speeds", &retimed, OTHER_SPEEDS));
-        warnings.extend(limits.iter().find_map(|limit| failed_placebo(&plan, limit)));
-        warnings.extend(missing_speeds(&plan, &speeds));
-        Ok(Self { plan, games, limits, speeds, direct, warnings })
+        warnings.extend(limits.iter().find_map(|limit| warnings::failed_placebo(&plan, limit)));
+        warnings.extend(warnings::missing_speeds(&plan, &speeds, &limits[0]));
+        let scaling = (limits.len() > 1).then(|| scaling(&limits));
+        let command = parts.iter().find_map(|(folder, _)| command(folder));
+        let mut seeds = Vec::from_iter(parts.iter().map(|(_, part)| part.seed));
+        seeds.sort_unstable();
+        seeds.dedup();
+        Ok(Self { plan, games, limits, scaling, command, seeds, speeds, probes, direct, warnings })
     }
 
     /// The greatest limit, whose figures sort the rows.
@@ -139,6 +172,7 @@ impl SurveyReport {
             z.map_or(f64::NEG_INFINITY, |z| z.max(-2.0) + flagged + z / 100.0)
         };
         let mut rows = Vec::from_iter(self.plan.rows_of(&[RowRole::Played]));
+        rows.retain(|&row| self.main().withdrawals[row].is_none());
         rows.sort_by(|&left, &right| surprise(right).total_cmp(&surprise(left)));
         rows
     }
@@ -160,8 +194,14 @@ impl SurveyReport {
     }
 
     pub fn notes(&self, index: usize) -> Vec<String> {
-        let Row { dependents, role, .. } = &self.plan.rows[index];
+        let Row { name, dependents, role, members, .. } = &self.plan.rows[index];
         let mut notes = Vec::from_iter(self.interaction_of(index));
+        let members = Vec::from_iter(members.iter().map(|(key, value)| format!("{key}={value}")));
+        notes.extend((!members.is_empty()).then(|| members.join(", ")));
+        let limit = self.main().limit;
+        if limit.is_timed() && matches!(self.probes.finding(limit, name), Finding::Idle(_)) {
+            notes.push("changes no search to a fixed depth".into());
+        }
         notes.extend(
             (!dependents.is_empty()).then(|| format!("with {} off", dependents.join(", "))),
         );
@@ -173,19 +213,29 @@ impl SurveyReport {
 }
 
 impl LimitResult {
-    fn new(plan: &SurveyPlan, nodes: u64, played: &LimitPairs, speeds: &Speeds) -> Self {
-        let pairs = played.pairs.len();
-        let fit = Fit::new(&plan.layout(), &played.pairs);
-        let depth = played.depth_sum / pairs.max(1) as f64;
-        let effects = effects(plan, &fit, speeds);
-        let scores = Vec::from_iter(effects.iter().flatten().map(|effect| effect.z()));
-        let mut marks = discoveries(&scores).into_iter();
-        let mut limit = Self { nodes, games: 2 * pairs as u64, depth, fit, figures: Vec::new() };
-        for effect in effects {
-            let is_discovery = effect.is_ok() && marks.next() == Some(true) && !limit.is_small();
-            limit.figures.push(Figure { effect, is_discovery });
+    fn new(
+        plan: &SurveyPlan,
+        limit: Limit,
+        played: &LimitPairs,
+        speeds: &Speeds,
+        probes: &Probes,
+    ) -> Self {
+        let withdrawals = played.withdrawals(plan, limit, probes);
+        let fit = Fit::new(&plan.layout(|row| withdrawals[row].is_some()), &played.pairs);
+        let mut effects = effects(plan, &fit, speeds);
+        for (effect, withdrawal) in effects.iter_mut().zip(&withdrawals) {
+            withdrawal.iter().for_each(|why| *effect = Err(why.words()));
         }
-        limit
+        let pairs = played.pairs.len() as u64;
+        Self {
+            limit,
+            nodes_searched: played.mean_nodes(),
+            withdrawals,
+            games: 2 * pairs,
+            depth: played.mean_depth(),
+            fit,
+            figures: marked(effects, pairs >= MIN_OBSERVATIONS),
+        }
     }
 
     /// Whether there are so few games that the errors are rough, and show nothing.
@@ -197,6 +247,43 @@ impl LimitResult {
     pub fn mean_elo_from_base(&self) -> Option<f64> {
         self.figures.iter().any(|figure| figure.effect.is_ok()).then_some(self.fit.mean_strength)
     }
+}
+
+/// Marks the discoveries among `effects`, if there are enough games to go by.
+fn marked(effects: Vec<Result<Effect, &'static str>>, has_games: bool) -> Vec<Figure> {
+    let scores = Vec::from_iter(effects.iter().flatten().map(|effect| effect.z()));
+    let mut marks = discoveries(&scores).into_iter();
+    let figure = |effect: Result<_, _>| Figure {
+        effect,
+        is_discovery: effect.is_ok() && marks.next() == Some(true) && has_games,
+    };
+    effects.into_iter().map(figure).collect()
+}
+
+/// A doubling is one of time on a clock, and else of the nodes that were really searched.
+fn scaling(limits: &[LimitResult]) -> Vec<Figure> {
+    let goes_by_nodes =
+        limits.iter().all(|limit| limit.nodes_searched.is_some() && !limit.limit.is_timed());
+    let doublings = |limit: &LimitResult| {
+        limit.nodes_searched.filter(|_| goes_by_nodes).map_or(limit.limit.doublings(), f64::log2)
+    };
+    let slope = |row: usize| {
+        let point = |limit: &LimitResult| Some((doublings(limit), limit.figures[row].effect.ok()?));
+        per_doubling(&Vec::from_iter(limits.iter().filter_map(point))).ok_or("needs two limits")
+    };
+    marked(
+        (0..limits[0].figures.len()).map(slope).collect(),
+        !limits.iter().any(LimitResult::is_small),
+    )
+}
+
+/// The command of the survey in `folder`, without the number of jobs, which changes no result.
+fn command(folder: &Path) -> Option<String> {
+    let mut words = Origin::read(folder).ok()??.words;
+    if let Some(flag) = words.iter().position(|word| word == "--jobs") {
+        words.drain(flag..words.len().min(flag + 2));
+    }
+    Some(shell_line(&words))
 }
 
 fn effects(plan: &SurveyPlan, fit: &Fit, speeds: &Speeds) -> Vec<Result<Effect, &'static str>> {
@@ -230,49 +317,4 @@ fn read_direct(survey: &Path, row: &Row) -> Result<Option<(Evidence, u64)>, Stri
     let results = report::read(&[&folder], &Choices::default())?.results;
     let played = results.first().filter(|tally| tally.games() > 0);
     Ok(played.map(|tally| (tally.evidence(), tally.games())))
-}
-
-/// Each seed and each number of shards is a split of its own, which no other's shards complete.
-fn missing_shards(parts: &[(&Path, SurveyPlan)]) -> Vec<Warning> {
-    let mut shards =
-        Vec::from_iter(parts.iter().filter_map(|(_, plan)| Some((plan.seed, plan.shard?))));
-    shards.sort_by_key(|(seed, shard)| (*seed, shard.count));
-    let splits = shards.chunk_by(|one, other| one.0 == other.0 && one.1.count == other.1.count);
-    let splits = splits.map(|split| Vec::from_iter(split.iter().map(|&(_, shard)| shard)));
-    splits.filter_map(|split| Warning::of_shards(&split)).collect()
-}
-
-fn of_folders(kind: &'static str, folders: &[&Path], complaint: &str) -> Option<Warning> {
-    let names =
-        Vec::from_iter(folders.iter().map(|folder| folder.display().to_string())).join(", ");
-    (!folders.is_empty()).then(|| Warning { kind, sentence: format!("In {names}, {complaint}") })
-}
-
-fn few_games(limits: &[LimitResult]) -> Option<Warning> {
-    let size = |limit: &LimitResult| {
-        format!("{} at {} nodes", count(limit.games / 2, "pair"), limit.nodes)
-    };
-    let sizes = Vec::from_iter(limits.iter().filter(|limit| limit.is_small()).map(size));
-    let sentence = format!(
-        "The sample has only {}. Below {MIN_OBSERVATIONS}, errors mean little, and no row is marked.",
-        sizes.join(" and ")
-    );
-    (!sizes.is_empty()).then_some(Warning { kind: "few games", sentence })
-}
-
-fn failed_placebo(plan: &SurveyPlan, limit: &LimitResult) -> Option<Warning> {
-    let stands_out = |effect: Effect| effect.z().abs() > PLACEBO_ALARM;
-    let mut placebos = plan.rows_of(&[RowRole::Placebo]);
-    let name =
-        &plan.rows[placebos.find(|&row| limit.figures[row].effect.is_ok_and(stands_out))?].name;
-    let sentence = format!("{name} changes nothing, yet stands out: do not trust the errors.");
-    Some(Warning { kind: "placebo", sentence })
-}
-
-fn missing_speeds(plan: &SurveyPlan, speeds: &Speeds) -> Option<Warning> {
-    let missing = plan.rows.iter().filter(|row| plan.log_speed(row, speeds).is_none()).count();
-    let sentence = format!(
-        "{SPEEDS_FILE} lacks the speed of {missing} of the rows, so their errors may be too small."
-    );
-    (missing > 0).then_some(Warning { kind: "missing speeds", sentence })
 }

@@ -1,12 +1,14 @@
-//! `speeds.txt`: each compiled variant's nodes a second, over the base's.
+//! `speeds.txt`: each variant's nodes a second, over the base's.
 //!
 //! The games read their node limits from this file, so they repeat on any machine that has it.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::model::median;
-use crate::lab::games::speedtest::{BATCH, Ratio, Speedtest};
+use crate::lab::games::pool::Entrant;
+use crate::lab::games::referee::Limits;
+use crate::lab::games::speedtest::{BATCH, Ratio, Speedtest, TimedEngine};
 use crate::lab::output::Progress;
 use crate::lab::store::{Folder, read_lines};
 
@@ -43,14 +45,15 @@ impl Speeds {
         self.by_name.get(name).copied()
     }
 
-    /// Adds to the file each of `variants` that it lacks, by its row's name, and returns the file as
-    /// it then reads. The more nodes the survey's games will search, the longer the timing goes on.
+    /// Adds to the file each of `variants` that it lacks, by its row's name. Returns those that failed,
+    /// each with its fault. The more nodes the survey's games will search, the longer the timing goes on.
     pub fn measure(
         folder: &Folder,
-        base: &Path,
-        mut variants: Vec<(String, PathBuf)>,
+        base: &Entrant,
+        mut variants: Vec<(String, Entrant)>,
         survey_nodes: f64,
-    ) -> Result<Self, String> {
+    ) -> Result<Vec<(String, String)>, String> {
+        let mut faults = Vec::new();
         let known = Self::read(folder.path())?;
         variants.retain(|(name, _)| known.get(name).is_none());
         let mut log = folder.log(SPEEDS_FILE, known.length)?;
@@ -58,12 +61,17 @@ impl Speeds {
         for batch in variants.chunks(BATCH) {
             let share = batch.len() as f64 / variants.len() as f64;
             for ((name, _), speed) in batch.iter().zip(time(base, batch, share * survey_nodes)?) {
-                log.append(format!("{:.4} {:.4} {name}\n", speed.log.exp(), speed.error))?;
+                match speed {
+                    Ok(speed) => {
+                        log.append(format!("{:.4} {:.4} {name}\n", speed.log.exp(), speed.error))?
+                    }
+                    Err(fault) => faults.push((name.clone(), fault)),
+                }
             }
             progress.advance(batch.len() as u64, "");
         }
         log.sync()?;
-        Self::read(folder.path())
+        Ok(faults)
     }
 }
 
@@ -82,16 +90,27 @@ fn budget(survey_nodes: f64, nodes_per_round: f64) -> (usize, f64) {
 }
 
 /// The speed of each variant of `batch` over the base's. `survey_nodes` is their part of the survey.
-fn time(base: &Path, batch: &[(String, PathBuf)], survey_nodes: f64) -> Result<Vec<Ratio>, String> {
-    let binaries = [&[("the base".to_owned(), base.to_owned())], batch].concat();
-    let mut test = Speedtest::new(binaries, Vec::new())?;
+fn time(
+    base: &Entrant,
+    batch: &[(String, Entrant)],
+    survey_nodes: f64,
+) -> Result<Vec<Result<Ratio, String>>, String> {
+    let variants = batch.iter().map(|(_, variant)| variant);
+    let mut test = Speedtest::forgiving([base].into_iter().chain(variants).cloned())?;
     test.go.nodes = Some(NODES_PER_POSITION);
+    test.timeout = Limits { nodes: test.go.nodes, ..Limits::default() }.hang_timeout();
     test.run_round()?;
     let nodes: u64 = test.engines.iter().map(|engine| engine.timing.total_nodes()).sum();
     let (rounds, wanted_error) = budget(survey_nodes, nodes as f64);
-    let speeds = |test: &Speedtest| Vec::from_iter((1..=batch.len()).map(|at| test.speed(at)));
+    let speeds = |test: &Speedtest| {
+        let speed = |(index, engine): (usize, &TimedEngine)| match &engine.fault {
+            Some(fault) => Err(fault.replacen(&engine.entrant.name, "", 1).trim().to_owned()),
+            None => Ok(test.speed(index)),
+        };
+        Vec::from_iter(test.engines.iter().enumerate().skip(1).map(speed))
+    };
     for _ in 1..rounds {
-        if median(speeds(&test).iter().map(|speed| speed.error)) <= Some(wanted_error) {
+        if median(speeds(&test).iter().flatten().map(|speed| speed.error)) <= Some(wanted_error) {
             break;
         }
         test.run_round()?;

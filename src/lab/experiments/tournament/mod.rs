@@ -2,7 +2,7 @@
 
 mod engine_check;
 mod game;
-mod games_file;
+pub mod games_file;
 mod manifest;
 mod plan;
 mod run;

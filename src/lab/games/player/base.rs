@@ -20,14 +20,6 @@ pub struct BasePlayer {
 }
 
 impl BasePlayer {
-    /// Refuses a revision at once, since reading it would compile and run that revision's code.
-    pub fn parse(text: &str, snapshot: &'static Snapshot) -> Result<Self, String> {
-        if split_revision(split_overrides(text).0).1.is_some() {
-            return Err(of_another_version(&one_line(text)));
-        }
-        Self::of(&Player::parse(text, snapshot)?)
-    }
-
     pub fn of(player: &Player) -> Result<Self, String> {
         match &player.0 {
             Engine::Personality(base) => Ok(base.clone()),
@@ -92,6 +84,12 @@ impl BasePlayer {
         load(&path)?;
         Ok(path)
     }
+}
+
+/// For a command that cannot use a revision, since reading one would compile and run its code.
+pub fn refuse_revision(text: &str) -> Result<(), String> {
+    let revision = split_revision(split_overrides(text).0).1;
+    revision.map_or(Ok(()), |_| Err(of_another_version(&one_line(text))))
 }
 
 /// The comment that heads each file of results.

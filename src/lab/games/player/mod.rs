@@ -18,8 +18,10 @@ use darkswitch::forge::source::TABLE_PATHS;
 use darkswitch::forge::{self, BuildKind, BuildRequest, Forge, Snapshot, tree};
 use darkswitch::personality::{Fingerprint, Settings, is_toml_path, one_line, split_overrides};
 
-pub use base::{BasePlayer, made_by};
-use spelling::{explain, explain_overrides, split_revision};
+pub use base::{BasePlayer, made_by, refuse_revision};
+use spelling::{explain, explain_overrides, split_options, split_revision};
+
+use super::pool::Options;
 
 /// A personality of some version of the engine, or any UCI executable.
 #[derive(Clone, Debug)]
@@ -43,6 +45,7 @@ enum Engine {
     Executable {
         name: String,
         path: PathBuf,
+        options: Options,
     },
 }
 
@@ -66,8 +69,11 @@ impl BuildOptions {
 
 impl Player {
     /// Reads a shipped name or a `.toml` path, either with a revision and overrides, or the path of
-    /// an executable. A personality without a revision is of `snapshot`.
+    /// an executable with options. A personality without a revision is of `snapshot`.
     pub fn parse(text: &str, snapshot: &'static Snapshot) -> Result<Player, String> {
+        if let Some((path, options)) = split_options(text) {
+            return Ok(Self::executable(path)?.with_options(&options?));
+        }
         let (base, overrides) = split_overrides(text);
         let (base, revision) = split_revision(base);
         let is_path = base.contains(std::path::is_separator) || base.ends_with(".exe");
@@ -123,7 +129,25 @@ impl Player {
             return Err(refuse(&"it is not an executable file"));
         }
         let name = one_line(&path.file_name().unwrap_or_default().to_string_lossy());
-        Ok(Player(Engine::Executable { name, path }))
+        Ok(Player(Engine::Executable { name, path, options: Options::new() }))
+    }
+
+    /// An executable with more options, which join its name. A personality is left as it is.
+    pub fn with_options(mut self, more: &[(String, String)]) -> Self {
+        if let Engine::Executable { name, options, .. } = &mut self.0 {
+            name.extend(more.iter().map(|(option, value)| one_line(&format!("+{option}={value}"))));
+            options.extend_from_slice(more);
+        }
+        self
+    }
+
+    /// The options that an executable was named with.
+    pub fn options(&self) -> &[(String, String)] {
+        if let Engine::Executable { options, .. } = &self.0 { options } else { &[] }
+    }
+
+    pub fn executable_path(&self) -> Option<&Path> {
+        if let Engine::Executable { path, .. } = &self.0 { Some(path) } else { None }
     }
 
     /// A personality's name with its revision and overrides, or an executable's file name.

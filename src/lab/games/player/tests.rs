@@ -35,6 +35,18 @@ fn an_executable_stands_for_itself() {
 }
 
 #[test]
+fn options_follow_an_executable() {
+    let program = std::env::current_exe().unwrap();
+    let player = parse(&format!("{}+Mobility (a, b)=+5+tt.probes = 2+Net=a+b", program.display()));
+    let expected = [("Mobility (a, b)", "+5"), ("tt.probes", "2"), ("Net", "a+b")];
+    let player = player.unwrap();
+    assert!(player.options().iter().map(|(name, value)| (&name[..], &value[..])).eq(expected));
+    assert!(player.name().ends_with("+Mobility (a, b)=+5+tt.probes=2+Net=a+b"));
+    assert_eq!(player.executable_path(), Some(&*program));
+    assert!(parse(&format!("{}+Ponder", program.display())).unwrap_err().contains("+Name=value"));
+}
+
+#[test]
 fn mistakes_are_explained() {
     for (text, expected) in [
         ("turochump", "did you mean `turochamp`?"),

@@ -9,12 +9,24 @@ use darkswitch::chess::syzygy::Tablebases;
 use darkswitch::personality::Fingerprint;
 
 use crate::lab::games::player::Player;
-use crate::lab::games::process::{Engine, EngineError, READY_TIMEOUT};
+use crate::lab::games::process::{Engine, EngineError, READY_TIMEOUT, UciLog};
 use crate::lab::games::referee::Limits;
 use crate::lab::store::{Identity, hash_file};
 
 /// UCI options, as names and values.
 pub type Options = Vec<(String, String)>;
+
+/// What the command line says of how one player is started.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    /// A name in place of the player's own.
+    pub name: Option<String>,
+    /// Of two values of one option, the later counts.
+    pub options: Options,
+    pub arguments: Vec<String>,
+    pub directory: Option<PathBuf>,
+    pub log: Option<UciLog>,
+}
 
 #[derive(Clone, Debug)]
 pub struct Entrant {
@@ -36,7 +48,10 @@ pub struct Entrant {
     pub bench: Option<u64>,
     /// What its options and arguments name on disk, once [`Self::hash_files`] has looked.
     pub files: BTreeMap<String, Fingerprint>,
-    binary: PathBuf,
+    /// Whether each game needs a new process, as `ucinewgame` does not make it forget the last.
+    pub(super) restarts: bool,
+    pub binary: PathBuf,
+    log: Option<UciLog>,
     /// When an executable was written.
     modified: Option<SystemTime>,
 }
@@ -52,7 +67,7 @@ impl Entrant {
         Ok(Self {
             name: player.name().to_owned(),
             limits,
-            options: Vec::new(),
+            options: player.options().to_vec(),
             arguments: Vec::new(),
             directory: None,
             hash,
@@ -61,7 +76,9 @@ impl Entrant {
             bench: None,
             files: BTreeMap::new(),
             settings: description.map(|it| it.toml),
+            restarts: false,
             binary,
+            log: None,
             modified,
         })
     }
@@ -70,6 +87,16 @@ impl Entrant {
     pub fn set_option(&mut self, name: &str, value: &str) {
         self.options.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
         self.options.push((name.to_owned(), value.to_owned()));
+    }
+
+    pub fn launched(self, launch: &Launch) -> Self {
+        let Launch { name, options, arguments, directory, log } = launch.clone();
+        let name = name.unwrap_or(self.name);
+        Self { name, arguments, directory, log, ..self }.with_options(&options)
+    }
+
+    pub fn restarting(self, restarts: bool) -> Self {
+        Self { restarts, ..self }
     }
 
     pub fn with_options(mut self, options: &[(String, String)]) -> Self {
@@ -136,7 +163,8 @@ impl Entrant {
         if let Some(directory) = &self.directory {
             command.current_dir(directory);
         }
-        Engine::launch(command, &self.options, timeout.unwrap_or(READY_TIMEOUT))
+        let log = self.log.as_ref().map(|log| log.of(&self.name));
+        Engine::launch(command, &self.options, timeout.unwrap_or(READY_TIMEOUT), log)
             .map_err(|error| self.blame(&error))
     }
 

@@ -3,7 +3,7 @@
 mod entrant;
 mod worker;
 
-pub use entrant::{Entrant, Options, tidy_names};
+pub use entrant::{Entrant, Launch, Options, tidy_names};
 pub use worker::{Side, Worker};
 
 use std::collections::HashSet;

@@ -35,10 +35,12 @@ pub struct Side<'a> {
 pub struct PlayedPair {
     /// The first side's half points, from 0 to 4.
     pub half_points: u8,
-    /// The depth of each search.
-    pub depths: Vec<u32>,
     /// A warning for each forfeit.
     pub forfeits: Vec<String>,
+    /// Whether each side has forfeited a game.
+    pub has_forfeited: [bool; 2],
+    /// The first side is White in the first.
+    pub games: Vec<(GameRecord, Conclusion)>,
 }
 
 /// Of several warnings with one subject, only the first is shown.
@@ -111,6 +113,9 @@ impl<'a> Worker<'a> {
             return Err(CALLED_OFF.into());
         }
         let entrant = &self.entrants[index];
+        if entrant.restarts {
+            self.discard(index);
+        }
         if let Some(Err(error)) = self.engines[index].as_mut().map(|it| it.new_game(options, luck))
         {
             self.warn(format!("between games, {} {error}", entrant.name));
@@ -193,10 +198,13 @@ impl<'a> Worker<'a> {
                 Outcome::Win(winner) => 2 * u8::from(winner == first),
                 _ => 1,
             };
-            pair.depths.extend(sheet.depths);
+            if let Conclusion::Forfeit(loser, _) = conclusion {
+                pair.has_forfeited[usize::from(loser != first)] = true;
+            }
             let names = sides.map(|side| self.entrants[side.entrant].name.as_str());
             let game = 2 * number + 1 + first.index() as u64;
             pair.forfeits.extend(conclusion.forfeit_warning(names, game));
+            pair.games.push((sheet, conclusion));
             sides.reverse();
         }
         Ok(pair)

@@ -1,7 +1,7 @@
 //! The life of a child process, and a line-by-line conversation with it.
 
 use super::protocol::{first_word, is_complaint, quotable};
-use super::{EngineError, channel, interrupt};
+use super::{EngineError, UciLog, channel, interrupt};
 use darkswitch::forge::process_group::ProcessGroup;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::process::{self, Command, ExitStatus};
@@ -29,6 +29,7 @@ pub struct Child {
     answer: String,
     stderr_tail: Receiver<String>,
     pub complaints: Receiver<String>,
+    log: Option<UciLog>,
     _group: ProcessGroup,
 }
 
@@ -62,12 +63,13 @@ fn describe(end: ExitStatus) -> String {
 }
 
 impl Child {
-    pub fn spawn(command: Command) -> Result<Self, EngineError> {
+    pub fn spawn(command: Command, log: Option<UciLog>) -> Result<Self, EngineError> {
         let program = command.get_program().display().to_string();
-        Self::try_spawn(command).map_err(|error| EngineError::Start(format!("{program}: {error}")))
+        Self::try_spawn(command, log)
+            .map_err(|error| EngineError::Start(format!("{program}: {error}")))
     }
 
-    fn try_spawn(mut command: Command) -> io::Result<Self> {
+    fn try_spawn(mut command: Command, log: Option<UciLog>) -> io::Result<Self> {
         let (errors, stderr) = io::pipe()?;
         let (ending, stderr_tail) = mpsc::channel();
         let (complain, complaints) = mpsc::sync_channel(MAX_COMPLAINTS);
@@ -90,6 +92,7 @@ impl Child {
             answer,
             stderr_tail,
             complaints,
+            log,
             _group,
         })
     }
@@ -98,7 +101,14 @@ impl Child {
         self.process.id()
     }
 
+    fn log(&self, arrow: &str, text: &str) {
+        if let Some(log) = &self.log {
+            log.write(self.pid(), arrow, text);
+        }
+    }
+
     pub fn send(&mut self, text: &str, timeout: Duration) -> Result<(), EngineError> {
+        self.log("<-", text);
         let mut rest = text.as_bytes();
         let started = Instant::now();
         while !rest.is_empty() {
@@ -135,6 +145,7 @@ impl Child {
                 let line = str::from_utf8(bytes)
                     .map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
                 self.start += length + 1;
+                self.log("->", &line);
                 let (word, rest) = first_word(&line);
                 if word == awaited {
                     rest.clone_into(&mut self.answer);
@@ -175,10 +186,12 @@ impl Child {
 
     fn exit_reason(&mut self) -> EngineError {
         let status = self.await_exit().map_or("closed its output".into(), describe);
-        EngineError::Died(match self.stderr_tail.recv_timeout(EXIT_GRACE) {
+        let reason = match self.stderr_tail.recv_timeout(EXIT_GRACE) {
             Ok(words) if !words.is_empty() => format!("{status}; it said: {words}"),
             _ => status,
-        })
+        };
+        self.log("ended:", &reason);
+        EngineError::Died(reason)
     }
 
     fn await_exit(&mut self) -> Option<ExitStatus> {

@@ -7,12 +7,14 @@ mod options;
 mod protocol;
 mod reports;
 pub mod thought;
+mod uci_log;
 
+pub use options::{Advertised, OptionKind, UciOption};
 pub use protocol::{Clock, Go, Info};
+pub use uci_log::UciLog;
 
 use child::Child;
 use darkswitch::chess::{Game, Move, Position, Score, Variant};
-use options::Advertised;
 use protocol::{PositionCommand, is_complaint, quotable};
 use reports::Reports;
 use std::fmt::{self, Write};
@@ -130,23 +132,18 @@ pub fn chess960_option(start: &Position) -> Option<(String, String)> {
 impl Engine {
     /// Starts a program, shakes hands and sets options, each of which it must advertise.
     pub fn start(program: &Path, options: &[(String, String)]) -> Result<Self, EngineError> {
-        Self::launch(Command::new(program), options, READY_TIMEOUT)
+        Self::launch(Command::new(program), options, READY_TIMEOUT, None)
     }
 
-    /// As `start`, for searches of `positions` that are measured, so no book may answer in their place.
-    pub fn start_to_measure(
-        program: &Path,
-        options: &[(String, String)],
-        positions: &[Position],
-    ) -> Result<Self, EngineError> {
-        let mut engine = Self::start(program, options)?;
-        if engine.option("OwnBook").is_some() {
-            engine.set_option("OwnBook", "false")?;
+    /// Prepares searches of `positions` that are measured, so no book may answer in their place.
+    pub fn prepare_to_measure(&mut self, positions: &[Position]) -> Result<(), EngineError> {
+        if self.option("OwnBook").is_some() {
+            self.set_option("OwnBook", "false")?;
         }
         if positions.iter().any(Position::needs_chess960) {
-            engine.set_option(CHESS960, "true")?;
+            self.set_option(CHESS960, "true")?;
         }
-        Ok(engine)
+        Ok(())
     }
 
     /// As `start`, for any command and with another limit on the wait for `uciok` and `readyok`.
@@ -154,8 +151,9 @@ impl Engine {
         command: Command,
         options: &[(String, String)],
         ready_timeout: Duration,
+        log: Option<UciLog>,
     ) -> Result<Self, EngineError> {
-        let mut child = Child::spawn(command)?;
+        let mut child = Child::spawn(command, log)?;
         let mut name = String::new();
         let mut advertised = Advertised::default();
         let mut remarks = Remarks::default();
@@ -218,6 +216,10 @@ impl Engine {
     /// An option's value: as last set, or else its default.
     pub fn option(&self, name: &str) -> Option<&str> {
         self.options.value(name)
+    }
+
+    pub fn advertised(&self) -> &Advertised {
+        &self.options
     }
 
     /// The game that it plays, going by `UCI_Variant`.

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-#[derive(Debug, PartialEq)]
-enum OptionKind {
+#[derive(Clone, Debug, PartialEq)]
+pub enum OptionKind {
     Check,
     Spin(RangeInclusive<i64>),
     Combo(Vec<String>),
@@ -11,11 +11,13 @@ enum OptionKind {
     Text,
 }
 
-#[derive(Debug, PartialEq)]
-struct UciOption {
-    name: String,
-    kind: OptionKind,
-    value: String,
+#[derive(Clone, Debug, PartialEq)]
+pub struct UciOption {
+    pub name: String,
+    pub kind: OptionKind,
+    pub default: String,
+    /// As last set, or else the default.
+    pub value: String,
 }
 
 impl UciOption {
@@ -40,14 +42,22 @@ impl UciOption {
             "button" => OptionKind::Button,
             _ => OptionKind::Text,
         };
-        Some(Self {
-            name: name.join(" "),
-            kind,
-            value: fields("default").next().unwrap_or_default(),
-        })
+        let default = fields("default").next().unwrap_or_default();
+        let mut option = Self { name: name.join(" "), kind, value: default.clone(), default };
+        // Some engines write a default as `True`, or in another case than its `var`.
+        if let Ok(spelt) = option.accept(&option.default) {
+            option.value.clone_from(&spelt);
+            option.default = spelt;
+        }
+        Some(option)
     }
 
-    /// The value as the engine spells it, or what it takes instead.
+    /// The value as the engine spells it, or a complaint that follows the engine's name.
+    pub fn spell(&self, value: &str) -> Result<String, String> {
+        self.accept(value)
+            .map_err(|wanted| format!("takes {wanted} for {}, not {value:?}", self.name))
+    }
+
     fn accept(&self, value: &str) -> Result<String, String> {
         match &self.kind {
             _ if value.contains(char::is_control) => Err("one line of text".into()),
@@ -68,7 +78,7 @@ impl UciOption {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Advertised(Vec<UciOption>);
 
 impl Advertised {
@@ -76,25 +86,33 @@ impl Advertised {
         self.0.extend(UciOption::parse(declaration));
     }
 
-    fn find(&self, name: &str) -> Option<usize> {
-        self.0.iter().position(|option| option.name.eq_ignore_ascii_case(name))
+    pub fn iter(&self) -> impl Iterator<Item = &UciOption> {
+        self.0.iter()
+    }
+
+    fn find(&self, name: &str) -> Result<usize, String> {
+        self.0.iter().position(|option| option.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names: Vec<&str> = self.0.iter().map(|option| option.name.as_str()).collect();
+            let names = if names.is_empty() { "none".into() } else { names.join(", ") };
+            format!("has no option {name:?}; it has {names}")
+        })
+    }
+
+    /// The option of this name, in either case, or a complaint that follows the engine's name.
+    pub fn get(&self, name: &str) -> Result<&UciOption, String> {
+        Ok(&self.0[self.find(name)?])
     }
 
     pub fn value(&self, name: &str) -> Option<&str> {
-        Some(&self.0[self.find(name)?].value)
+        let option = self.iter().find(|option| option.name.eq_ignore_ascii_case(name));
+        Some(&option?.value)
     }
 
     /// Notes a new value and returns the command that sets it, or a complaint.
     pub fn set(&mut self, name: &str, value: &str) -> Result<String, String> {
-        let Some(index) = self.find(name) else {
-            let names: Vec<&str> = self.0.iter().map(|option| option.name.as_str()).collect();
-            let names = if names.is_empty() { "none".into() } else { names.join(", ") };
-            return Err(format!("has no option {name:?}; it has {names}"));
-        };
+        let index = self.find(name)?;
         let option = &mut self.0[index];
-        option.value = option
-            .accept(value)
-            .map_err(|wanted| format!("takes {wanted} for {}, not {value:?}", option.name))?;
+        option.value = option.spell(value)?;
         Ok(match option.kind {
             OptionKind::Button => format!("setoption name {}\n", option.name),
             _ => format!("setoption name {} value {}\n", option.name, option.value),

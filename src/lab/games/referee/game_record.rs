@@ -102,6 +102,8 @@ pub struct GameRecord {
     pub scores: Vec<Option<Score>>,
     /// The depth of each search that reported one.
     pub depths: Vec<u32>,
+    /// Likewise the nodes.
+    pub nodes: Vec<u64>,
     /// Each side's first lapse of each kind, with words that follow the engine's name.
     pub lapses: Vec<(Color, Lapse, String)>,
 }
@@ -112,6 +114,7 @@ impl GameRecord {
         Self {
             scores: vec![None; comments.len()],
             depths: Vec::new(),
+            nodes: Vec::new(),
             game: opening,
             comments,
             lapses: Vec::new(),
@@ -132,6 +135,7 @@ impl GameRecord {
         self.comments.push(comment);
         self.scores.push(reply.score);
         self.depths.extend(reply.depth);
+        self.nodes.extend(reply.nodes);
         self.game.push(mv);
     }
 

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use crate::lab::games::process::{Clock, Go};
 
+/// About the length of an adjudicated game.
+pub const PLIES_PER_GAME: f64 = 125.0;
 const MAX_SECONDS: f64 = 30.0 * 24.0 * 3600.0;
 
 /// `[moves/][minutes:]seconds[+increment]`, to the millisecond.
@@ -74,6 +76,20 @@ impl Limits {
         self.tc.is_some() || self.movetime.is_some()
     }
 
+    /// The command for a first move.
+    pub fn go(self) -> Go {
+        Timer::new(self).go(&[self; 2].map(Timer::new))
+    }
+
+    /// The mean time that a move may take, if the time is limited.
+    pub fn seconds_per_move(&self) -> Option<f64> {
+        let on_clock = self.tc.map(|TimeControl { moves, base, increment }| {
+            let moves = moves.map_or(f64::MAX, f64::from).min(PLIES_PER_GAME / 2.0);
+            seconds(base) / moves + seconds(increment)
+        });
+        on_clock.or(self.movetime.map(seconds))
+    }
+
     /// The value of a PGN `TimeControl` tag.
     pub fn tag(&self) -> String {
         match (self.tc, self.movetime) {
@@ -84,7 +100,7 @@ impl Limits {
     }
 
     /// How long a search with no time limit may last before the engine is taken to have hung.
-    pub(super) fn hang_timeout(&self) -> Duration {
+    pub fn hang_timeout(&self) -> Duration {
         let by_nodes = self.nodes.map(|nodes| 20 + nodes / 10_000);
         let by_depth = self.depth.map(|depth| 60 << (depth.clamp(8, 14) - 8));
         Duration::from_secs(by_nodes.or(by_depth).unwrap_or(60))

@@ -6,7 +6,7 @@ mod limits;
 
 pub use adjudication::{DrawRule, ResignRule, Streaks};
 pub use game_record::{Conclusion, Fault, GameRecord};
-pub use limits::{Limits, Timer};
+pub use limits::{Limits, PLIES_PER_GAME, TimeControl, Timer};
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;

@@ -5,14 +5,13 @@ mod ratio;
 
 pub use ratio::{Ratio, Ratios, Timing};
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use darkswitch::chess::{Game, Position};
+use darkswitch::chess::{Game, Position, Variant};
 use darkswitch::uci::bench_positions;
 
-use super::pool::Options;
-use super::process::{Engine, EngineError, Go, Reply};
+use super::pool::Entrant;
+use super::process::{CHESS960, Engine, EngineError, Go, Reply, interrupt};
 
 /// The variants that share one run of their base. More would follow the machine's load less closely.
 pub const BATCH: usize = 6;
@@ -30,53 +29,79 @@ pub struct Speedtest {
     pub timeout: Duration,
     /// Whether time is the processor's, which other work on the machine does not add to.
     pub by_cpu_time: bool,
+    /// Whether the test goes on without an engine that fails, unless that is the first.
+    is_forgiving: bool,
     has_threads: bool,
-    options: Options,
     chunks_done: usize,
 }
 
-#[derive(Default)]
 pub struct TimedEngine {
-    pub name: String,
-    binary: PathBuf,
+    pub entrant: Entrant,
+    /// Why a forgiving test has given it up.
+    pub fault: Option<String>,
     pub timing: Timing,
     /// Each search so far, with the index of its position. Its time is left out, so that equal
     /// trees give equal replies.
     pub replies: Vec<(usize, Reply)>,
 }
 
+/// The bench positions of `game` that an engine can search.
+pub fn positions(game: Variant, plays_chess960: bool) -> Vec<Position> {
+    let mut all = bench_positions(game);
+    all.retain(|position| plays_chess960 || !position.needs_chess960());
+    all
+}
+
 impl Speedtest {
-    /// A test of binaries, each with its name, on the bench positions of their game, with no limit
-    /// yet. Each is started once, so that a refusal comes before any search.
-    pub fn new(
-        binaries: impl IntoIterator<Item = (String, PathBuf)>,
-        options: Options,
-    ) -> Result<Self, String> {
+    /// A test on the bench positions of the engines' game, with no limit yet. Each is started once,
+    /// so that a refusal comes before any search.
+    pub fn new(entrants: impl IntoIterator<Item = Entrant>) -> Result<Self, String> {
+        Self::start(entrants.into_iter().collect(), false)
+    }
+
+    /// As [`Self::new`], but an engine that fails is only given up, unless it is the first.
+    pub fn forgiving(entrants: impl IntoIterator<Item = Entrant>) -> Result<Self, String> {
+        Self::start(entrants.into_iter().collect(), true)
+    }
+
+    fn start(entrants: Vec<Entrant>, is_forgiving: bool) -> Result<Self, String> {
         let mut engines: Vec<TimedEngine> = Vec::new();
         let mut game = None;
         let mut has_threads = false;
         let mut has_cpu_clock = true;
-        for (name, binary) in binaries {
-            let engine = Engine::start(&binary, &options).map_err(|why| format!("{name} {why}"))?;
+        let mut plays_chess960 = true;
+        for entrant in entrants {
+            let started = entrant.start(None);
+            engines.push(TimedEngine {
+                entrant,
+                fault: None,
+                timing: Timing::default(),
+                replies: Vec::new(),
+            });
+            let engine = match started {
+                // Its first search will meet the same fault, and note it.
+                Err(_) if is_forgiving && engines.len() > 1 => continue,
+                started => started?,
+            };
             has_threads |= engine.option("Threads").is_some_and(|count| count != "1");
+            plays_chess960 &= engine.option(CHESS960).is_some();
             has_cpu_clock &= cpu_clock::used_by(engine.pid()).is_some();
             let game = *game.get_or_insert(engine.variant());
             if engine.variant() != game {
-                let first = &engines[0].name;
+                let [first, name] = [0, engines.len() - 1].map(|at| &engines[at].entrant.name);
                 return Err(format!("{first} plays {}, but {name} does not", game.name()));
             }
-            engines.push(TimedEngine { name, binary, ..TimedEngine::default() });
         }
         Ok(Self {
             engines,
-            positions: game.map(bench_positions).unwrap_or_default(),
+            positions: game.map(|game| positions(game, plays_chess960)).unwrap_or_default(),
             go: Go::default(),
             cap: None,
             timeout: Duration::from_secs(600),
             // What several threads gain shows only on the wall clock.
             by_cpu_time: has_cpu_clock && !has_threads,
+            is_forgiving,
             has_threads,
-            options,
             chunks_done: 0,
         })
     }
@@ -109,21 +134,34 @@ impl Speedtest {
     pub fn run_chunk(&mut self) -> Result<(), String> {
         for turn in 0..self.engines.len() {
             let index = (turn + self.chunks_done) % self.engines.len();
-            let searched = if self.is_capped(index) { Ok(()) } else { self.search(index) };
-            let TimedEngine { name, timing, .. } = &self.engines[index];
-            searched.map_err(|error| format!("{name} {error}"))?;
-            if self.chunks_done + 1 == self.chunks() && timing.total_nodes() == 0 {
-                return Err(format!("{name} reports no node counts"));
+            if self.is_capped(index) || self.engines[index].fault.is_some() {
+                continue;
+            }
+            match self.search(index) {
+                Err(fault) if self.is_forgiving && index > 0 && !interrupt::requested() => {
+                    self.engines[index].fault = Some(fault);
+                }
+                searched => searched?,
             }
         }
         self.chunks_done += 1;
         Ok(())
     }
 
-    fn search(&mut self, index: usize) -> Result<(), EngineError> {
+    fn search(&mut self, index: usize) -> Result<(), String> {
+        let mut engine = self.engines[index].entrant.start(None)?;
+        let searched = self.search_chunk(index, &mut engine);
+        let TimedEngine { entrant, timing, .. } = &self.engines[index];
+        searched.map_err(|error| entrant.blame(&error))?;
+        if self.chunks_done + 1 == self.chunks() && timing.total_nodes() == 0 {
+            return Err(format!("{} reports no node counts", entrant.name));
+        }
+        Ok(())
+    }
+
+    fn search_chunk(&mut self, index: usize, engine: &mut Engine) -> Result<(), EngineError> {
         let chunk = self.chunks_done % self.chunks();
-        let binary = &self.engines[index].binary;
-        let mut engine = Engine::start_to_measure(binary, &self.options, &self.positions)?;
+        engine.prepare_to_measure(&self.positions)?;
         let pid = Some(engine.pid()).filter(|_| self.by_cpu_time);
         let start = Instant::now();
         let clock = || pid.and_then(cpu_clock::used_by).unwrap_or_else(|| start.elapsed());

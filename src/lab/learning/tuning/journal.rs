@@ -10,12 +10,9 @@ use crate::lab::store::{ENGINE_SOURCE, Folder, Identity, Kind, Record};
 pub const FILE: &str = "journal.txt";
 pub const DAMAGED: &str = "the line is damaged";
 
-/// `source` is `None` for a stored run that does not say which source began it.
-pub fn record(tunes: &str, base: &BasePlayer, source: Option<Fingerprint>) -> Record {
-    Record::default()
-        .text("tunes", tunes)
-        .text("player", base.settings.hash())
-        .text_if(ENGINE_SOURCE, source)
+/// `source` is `None` for an executable, or a stored run that does not say which source began it.
+pub fn record(tunes: &str, player: Fingerprint, source: Option<Fingerprint>) -> Record {
+    Record::default().text("tunes", tunes).text("player", player).text_if(ENGINE_SOURCE, source)
 }
 
 pub fn has_source(stored: &Identity) -> bool {

@@ -3,7 +3,6 @@
 mod corpus;
 mod fit;
 mod journal;
-mod parameters;
 mod prior;
 mod samples;
 mod schedule;
@@ -13,5 +12,3 @@ pub mod weights;
 pub mod win_rate;
 
 pub use fit::Method;
-pub use parameters::TunableKeys;
-pub use schedule::Parameter;

@@ -2,40 +2,22 @@
 
 use darkswitch::chess::Rng;
 
+use crate::lab::games::subject::Parameter;
+
 const ALPHA: f64 = 0.602;
 const GAMMA: f64 = 0.101;
 /// The stability constant A, as a share of the iterations.
 const STABILITY: f64 = 0.1;
 
-/// One integer that is tuned.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Parameter {
-    /// `table.key`.
-    pub name: &'static str,
-    pub start: i32,
-    pub min: i32,
-    pub max: i32,
-    /// The probe distance of the last iteration.
-    pub c_end: f64,
-    /// The learning rate of the last iteration.
-    pub r_end: f64,
-}
-
-impl Parameter {
-    /// The probe distance and the learning rate of iteration `k`, counted from 1, of `total`.
-    fn gains(&self, k: u64, total: u64) -> (f64, f64) {
-        let (k, total) = (k as f64, total as f64);
-        // A shorter probe would often give both sides the same integer.
-        let c = (self.c_end * (total / k).powf(GAMMA)).max(0.5);
-        let stability = STABILITY * total;
-        let a =
-            self.r_end * self.c_end.powi(2) * ((stability + total) / (stability + k)).powf(ALPHA);
-        (c, a / (c * c))
-    }
-
-    fn clamp(&self, value: f64) -> f64 {
-        value.clamp(self.min.into(), self.max.into())
-    }
+/// The probe distance and the learning rate of iteration `k`, counted from 1, of `total`.
+fn gains(parameter: &Parameter, k: u64, total: u64) -> (f64, f64) {
+    let Parameter { is_whole, c_end, r_end, .. } = *parameter;
+    let (k, total) = (k as f64, total as f64);
+    // A shorter probe would often give both sides the same integer.
+    let c = (c_end * (total / k).powf(GAMMA)).max(if is_whole { 0.5 } else { 0.0 });
+    let stability = STABILITY * total;
+    let a = r_end * c_end.powi(2) * ((stability + total) / (stability + k)).powf(ALPHA);
+    (c, a / (c * c))
 }
 
 /// The state of a run. It follows from the seed and the results so far, which is how a run resumes.
@@ -49,7 +31,7 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn new(parameters: &[Parameter], total: u64, seed: u64) -> Self {
-        let theta = parameters.iter().map(|parameter| parameter.start.into()).collect();
+        let theta = parameters.iter().map(|parameter| parameter.start).collect();
         Self { parameters: parameters.to_vec(), theta, seed, done: 0, total }
     }
 
@@ -66,6 +48,16 @@ impl Schedule {
         self.total = total;
     }
 
+    /// Keeps the parameter with this index within a narrower range, which holds its start.
+    pub fn confine(&mut self, index: usize, [min, max]: [f64; 2]) {
+        self.parameters[index].min = min;
+        self.parameters[index].max = max;
+    }
+
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.parameters
+    }
+
     pub fn theta(&self) -> &[f64] {
         &self.theta
     }
@@ -77,11 +69,16 @@ impl Schedule {
     }
 
     /// The values of the two sides that play the next iteration.
-    pub fn probes(&self) -> [Vec<i32>; 2] {
+    pub fn probes(&self) -> [Vec<f64>; 2] {
         [1.0, -1.0].map(|side| {
             let probe = |((parameter, theta), (delta, fraction)): ((&Parameter, _), (f64, f64))| {
-                let (c, _) = parameter.gains(self.done + 1, self.total);
-                parameter.clamp(theta + side * c * delta + fraction).floor() as i32
+                let (c, _) = gains(parameter, self.done + 1, self.total);
+                let value: f64 = theta + side * c * delta;
+                parameter.rounded(if parameter.is_whole {
+                    (value + fraction).floor()
+                } else {
+                    value
+                })
             };
             self.parameters.iter().zip(&self.theta).zip(self.draws()).map(probe).collect()
         })
@@ -94,8 +91,8 @@ impl Schedule {
         for ((parameter, theta), (delta, _)) in
             self.parameters.iter().zip(&mut self.theta).zip(draws)
         {
-            let (c, r) = parameter.gains(self.done, self.total);
-            *theta = parameter.clamp(*theta + r * c * f64::from(lead) * delta);
+            let (c, r) = gains(parameter, self.done, self.total);
+            *theta = (*theta + r * c * f64::from(lead) * delta).clamp(parameter.min, parameter.max);
         }
     }
 }
@@ -104,8 +101,15 @@ impl Schedule {
 mod tests {
     use super::*;
 
-    const MARGIN: Parameter =
-        Parameter { name: "a.b", start: 75, min: 30, max: 150, c_end: 5.0, r_end: 0.002 };
+    const MARGIN: Parameter = Parameter {
+        name: String::new(),
+        is_whole: true,
+        start: 75.0,
+        min: 30.0,
+        max: 150.0,
+        c_end: 5.0,
+        r_end: 0.002,
+    };
 
     #[test]
     fn the_worked_example() {
@@ -114,13 +118,13 @@ mod tests {
             (500, 5.362583, 0.00250434, 0.040289),
             (1000, 5.0, 0.002, 0.03),
         ] {
-            let gains = MARGIN.gains(k, 1000);
+            let gains = gains(&MARGIN, k, 1000);
             assert!((gains.0 - c).abs() < 1e-6 && (gains.1 - r).abs() < 1e-8, "{gains:?}");
             let mut schedule = Schedule::new(&[MARGIN], 1000, 1);
             (1..k).for_each(|_| schedule.advance(0));
             let [first, second] = schedule.probes();
             schedule.advance(3);
-            let towards_first = f64::from((first[0] - second[0]).signum());
+            let towards_first = (first[0] - second[0]).signum();
             assert!((schedule.theta()[0] - 75.0 - towards_first * change).abs() < 1e-6);
         }
     }
@@ -131,9 +135,9 @@ mod tests {
         let mut schedule = Schedule::new(&[fast.clone(), fast], 2000, 7);
         while schedule.done() < 2000 {
             let probes = schedule.probes();
-            assert!(probes.iter().flatten().all(|value| (30..=150).contains(value)));
-            let [first, second] = probes.map(|values| -(values[0] - 110).abs() - values[1]);
-            schedule.advance((first - second).signum());
+            assert!(probes.iter().flatten().all(|value| (30.0..=150.0).contains(value)));
+            let [first, second] = probes.map(|values| -(values[0] - 110.0).abs() - values[1]);
+            schedule.advance(((first - second) as i32).signum());
         }
         let theta = schedule.theta();
         assert!((theta[0] - 110.0).abs() < 4.0 && theta[1] < 33.0, "{theta:?}");

@@ -49,7 +49,9 @@ impl WeightsPlan {
         let Self { base, source, nodes, seed, games: _, data: _, method: _ } = self;
         Identity::new(
             Kind::TUNING,
-            journal::record(TUNES, base, *source).bare("nodes", nodes).text("seed", seed),
+            journal::record(TUNES, base.settings.hash(), *source)
+                .bare("nodes", nodes)
+                .text("seed", seed),
         )
     }
 

@@ -91,7 +91,11 @@ impl Forest {
 
     /// An image that stands alone.
     pub fn svg(&self, title: &str, method: &str) -> String {
-        self.draw(&[title, method, &self.legend()], false)
+        let legend = self.legend();
+        self.draw(
+            &Vec::from_iter([title].into_iter().chain(method.lines()).chain([&legend[..]])),
+            false,
+        )
     }
 
     /// A narrow drawing has only the first panel, with each label above its bar.

@@ -29,12 +29,12 @@ const DISPERSION: f64 = 0.4;
 const EFFECT_PRIOR: f64 = 500.0;
 /// Two effects of this many Elo may well interact by as many. Smaller ones do so in proportion to
 /// their product, and those of one family by `KINSHIP` times as much.
-const INTERACTION_SCALE: f64 = 52.0;
+const INTERACTION_SCALE: f64 = 43.0;
 const KINSHIP: f64 = 1.5;
 /// Other changes can hide much of a large effect, and then also hides how much there was to hide. So a
 /// row of over this many Elo gets more room for its drift, up to a limit, and a smaller one less.
 const ROOMY_SIZE: f64 = 30.0;
-const MAX_ROOM: f64 = 1.3;
+const MAX_ROOM: f64 = 2.2;
 /// In that product no size counts as less or more than these: a switch that seems worthless may
 /// only have a substitute.
 const SIZE_RANGE: (f64, f64) = (6.0, 200.0);
@@ -131,6 +131,8 @@ pub struct Fit {
     /// Why there is no figure, for each row and then each named interaction.
     obstacles: Vec<Option<NoFigure>>,
     appearances: Vec<usize>,
+    /// The rows that are not withdrawn.
+    in_play: Vec<usize>,
     interactions: Vec<Option<Interaction>>,
     /// The mean number of changes in a player, and the mean Elo that they add up to.
     pub mean_changes: f64,
@@ -192,6 +194,7 @@ impl Fit {
             mean_changes: real().map(share).sum(),
             mean_strength: real().map(|row| share(row) * model.coefficients[row]).sum(),
             appearances: census.appearances,
+            in_play: (0..rows).filter(|&row| !layout.rows[row].is_withdrawn).collect(),
             coefficients: model.coefficients,
             covariance,
             interactions,
@@ -202,20 +205,25 @@ impl Fit {
         self.combination(&[(row, 1.0)])
     }
 
+    /// A row's effect, even where that is too poorly known to be shown.
+    pub(super) fn raw_effect(&self, row: usize) -> Effect {
+        self.estimate(&[(row, 1.0)])
+    }
+
     /// Whether more games would be wasted on the row, if errors of `goal` will do.
     pub fn is_resolved(&self, row: usize, goal: f64) -> bool {
-        let estimate = self.estimate(&[(row, 1.0)]);
+        let estimate = self.raw_effect(row);
         self.obstacles[row] != Some(NoFigure::TooFewPairs)
             && estimate.error <= estimate.wanted_error(goal)
     }
 
     pub fn is_finished(&self, goal: f64) -> bool {
-        (0..self.rows()).all(|row| self.is_resolved(row, goal))
+        self.in_play.iter().all(|&row| self.is_resolved(row, goal))
     }
 
     /// The greatest factor by which a row's error exceeds the one that will do.
     pub(super) fn shortfall(&self, goal: f64) -> f64 {
-        let estimates = (0..self.rows()).map(|row| self.estimate(&[(row, 1.0)]));
+        let estimates = self.in_play.iter().map(|&row| self.raw_effect(row));
         estimates.map(|effect| effect.error / effect.wanted_error(goal)).fold(1.0, f64::max)
     }
 

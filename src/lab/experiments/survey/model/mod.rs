@@ -2,17 +2,21 @@
 
 mod design;
 mod fit;
+mod forfeits;
 mod matrix;
 mod pairs;
 mod rehearsal;
+mod scaling;
 mod selection;
 #[cfg(test)]
 mod simulation;
 
 pub use design::{Design, stage_of};
 pub use fit::{Effect, Fit, Interaction, NoFigure};
+pub use forfeits::{Culprit, Forfeit, culprits};
 pub use pairs::{Pairs, Players, RowIndex};
 pub use rehearsal::pairs_needed;
+pub use scaling::per_doubling;
 pub use selection::{discoveries, least_discovery, median, shrink};
 
 /// What the statistics must know of the rows.
@@ -30,4 +34,6 @@ pub struct RowTraits {
     pub family: Option<usize>,
     /// The rows that one player cannot have together with this one.
     pub conflicts: Vec<RowIndex>,
+    /// Whether no more players are to have it.
+    pub is_withdrawn: bool,
 }

@@ -42,7 +42,7 @@ pub fn pairs_needed(layout: &Layout, played: &Pairs, goal: f64) -> u64 {
         } else if done > played.len() as u64 + HORIZON || interrupt::requested() {
             return (done as f64 * fit.shortfall(goal).powf(GROWTH)) as u64;
         }
-        let design = Design::after(layout, &pairs, Some((goal, &fit)));
+        let design = Design::after(layout, &pairs, &fit, Some(goal));
         for _ in done..stage_of(done).end {
             let players = design.draw(&mut rng);
             let expected = score(players.each_ref().map(Vec::as_slice));

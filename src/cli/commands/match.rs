@@ -1,19 +1,18 @@
 //! `darkswitch match`.
 
-mod players;
-
 use std::path::Path;
 use std::time::Duration;
 
 use darkswitch::chess::syzygy::Tablebases;
 
 use crate::cli::driver::{
-    self, Args, Command, Context, Experiment, FORMS, Failure, Flag, JOBS, OUT, Output, Result,
+    self, Args, Command, Context, Experiment, FORMS, Failure, Flag, JOBS, LOG, OUT, Output, Result,
     Role, Session, SourceUse, choice, number,
 };
 use crate::cli::flags::{
     self, BOOK, DEPTH, GAMES, MOVETIME, NODES, OPTION, SEED, SHARD, SPRT, SPRT_TERMS, TC,
 };
+use crate::cli::player_flags::{self, FOR};
 use crate::lab::experiments::report::{self, Tally};
 use crate::lab::experiments::tournament::{Event, MatchPlan, Run};
 use crate::lab::games::openings::Order;
@@ -89,7 +88,7 @@ pub const COMMAND: Command = Command {
         &NODES,
         &DEPTH,
         &OPTION,
-        &players::FOR,
+        &FOR,
         &SPRT.excludes(&["shard"]),
         &SPRT_TERMS,
         &GAUNTLET,
@@ -108,6 +107,7 @@ pub const COMMAND: Command = Command {
         &JOBS,
         &SHARD,
         &OUT,
+        &LOG,
         &VERBOSE,
         &INTERIM,
         &FORMS,
@@ -143,7 +143,8 @@ fn run(args: &Args, context: &mut Context) -> Result<Output> {
 /// Finds the mistakes that need no engine to be seen.
 pub fn check(args: &Args, context: &mut Context) -> Result {
     conditions(args, context)?;
-    players::settings(args, &context.players(&args.operands)?).map(drop)
+    let players = context.players(&args.operands)?;
+    player_flags::settings(args, context, &players).map(drop)
 }
 
 /// All of the plan but its engines.
@@ -195,8 +196,10 @@ impl Experiment for Match {
         if let Some(games) = args.get(GAMES)?.filter(|games| games % 2 == 1) {
             note!("note: games are played in pairs, so {games} becomes {}", games + 1);
         }
-        let run =
-            Run::prepare(MatchPlan { entrants: players::entrants(args, context)?, ..conditions })?;
+        let run = Run::prepare(MatchPlan {
+            entrants: player_flags::entrants(args, context)?,
+            ..conditions
+        })?;
         Ok(Self { run, commentary: Commentary::default() })
     }
 
