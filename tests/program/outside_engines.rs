@@ -5,7 +5,8 @@ use crate::support::{Desk, Ended, assert_holds};
 
 /// A live twin in disguise. `Tactics, deep [q]` is its quiescence search, `Margin` that of delta
 /// pruning, and `Scale` a fraction that it only takes note of. `Fragile` crashes at 0 and 9, and with
-/// `Flaky` it crashes in the tenth search of a game. With the argument `stubborn` it never forgets.
+/// `Flaky` it crashes in the tenth search of a game. With the argument `stubborn` it never forgets,
+/// and crashes on the first bench position.
 const ENGINE: &str = r#"exec 3>&1
 option() { echo "option name $*" >&3; }
 set_key() { echo "setoption name $1 value $2"; }
@@ -35,6 +36,7 @@ while read -r line; do
         searches=$((searches + 1))
         case $fragile.$flaky.$searches in 0.* | 9.* | *.true.10) exit;; esac
         echo "$line";;
+    'position startpos') [ "$1" ] && exit; echo "$line";;
     *) echo "$line";;
     esac
 done | ./twin | grep --line-buffered -v '^option'"#;
@@ -82,6 +84,11 @@ fn a_survey_names_idle_and_faulty_options_and_measures_the_rest() {
     let pairs = desk.read("run/pairs.txt");
     assert!(pairs.lines().skip(64).all(|pair| !pair.contains("forfeited")), "{pairs}");
     assert_eq!(run(&desk, "resume run").stdout, stdout);
+    desk.fails(
+        "survey ./engine+Flaky=true --only Margin --depth 1",
+        1,
+        "forfeits 8 of 8 games even as it is",
+    );
     desk.fails("survey ./engine --only Margn", 2, "has no option \"Margn\"; it has Hash, ");
     desk.fails("survey ./engine --vary Margin=5000", 2, "from 0 to 1000");
     desk.fails(
@@ -96,7 +103,7 @@ fn an_engine_that_keeps_state_gets_a_new_process_for_each_game() {
     let desk = desk();
     let line = "survey ./engine --for 1:arg=stubborn --vary Margin=0 --depth 2 --games 16";
     run(&desk, &format!("{line} --prepare --out ready"));
-    assert_holds(&desk.read("ready/probes.txt"), &["depth=2\t\tkeeps state"]);
+    assert_holds(&desk.read("ready/probes.txt"), &["Margin=0\tacts", "depth=2\t\tkeeps state"]);
     for jobs in [1, 2] {
         run(&desk, &format!("{line} --from ready --jobs {jobs} --out jobs-{jobs}"));
     }

@@ -26,6 +26,8 @@ use crate::lab::store::Folder;
 
 /// Before any game, a survey is taken to need this many pairs for errors of one Elo.
 const PAIRS_FOR_ONE_ELO: f64 = 1e6;
+/// Later forfeits are only counted in the report.
+const MAX_FORFEITS_SHOWN: usize = 10;
 /// A pair records its nodes if they pass its limits by this factor.
 const OVERSHOOT: f64 = 1.2;
 
@@ -120,6 +122,7 @@ impl Survey {
             self.keeps_games.then(|| games_file::open(folder, |_| Ok(()))).transpose()?;
         let mut done = Vec::from_iter(stored.by_limit.iter().map(|limit| limit.played));
         let mut total = stored.played();
+        let mut forfeits = 0;
         if total > 0 {
             note!("Resuming after {} games", 2 * total);
         }
@@ -153,7 +156,11 @@ impl Survey {
                 games.iter_mut().try_for_each(|games| games.append(&pair.pgn))?;
                 done[limit] += 1;
                 total += 1;
-                progress.warn([warnings, pair.forfeits].concat());
+                progress.warn(warnings);
+                for forfeit in pair.forfeits {
+                    forfeits += 1;
+                    progress.warn((forfeits <= MAX_FORFEITS_SHOWN).then_some(forfeit));
+                }
                 let news =
                     expected.and_then(|all| forecast.news(total, all, forecast.started.elapsed()));
                 if let Some((games, time)) = news {

@@ -10,7 +10,7 @@ use darkswitch::chess::{Game, Variant};
 use crate::lab::games::openings::Openings;
 use crate::lab::games::pool::{Entrant, Options, Pool, Side, Worker};
 use crate::lab::games::process::{Engine, EngineError, Go, Reply, interrupt};
-use crate::lab::games::referee::{Limits, Referee};
+use crate::lab::games::referee::{Conclusion, Limits, Referee};
 use crate::lab::games::{speedtest, workers};
 use crate::lab::output::Progress;
 
@@ -18,6 +18,8 @@ use crate::lab::output::Progress;
 /// an option that changes no search may act all the same.
 const GAMES: u64 = 8;
 const TIMED_GAMES: u64 = 2;
+/// The base may fail on this many positions, which are then left out.
+const MAX_FAULTS: usize = 8;
 /// An option that acts at once is still given this many searches in which to fail.
 const LEAST_SEARCHES: usize = 20;
 /// This many are repeated in a used process, to see whether it has forgotten its work.
@@ -70,6 +72,8 @@ struct Trial<'a> {
     /// Each game, with the ply at which its searches begin.
     games: Vec<(Game, usize)>,
     expected: Vec<Answer>,
+    /// Whether the base itself has failed, so that an option may have merely met the same fault.
+    is_shaky: bool,
 }
 
 /// All of a search that should repeat: its reply without the time, and its last line.
@@ -119,16 +123,18 @@ impl<'a> Trial<'a> {
         let bench = speedtest::positions(rules, false).into_iter();
         let mut games = Vec::from_iter(bench.map(|position| (Game::new(position), 0)));
         let mut depths = Vec::new();
+        let mut forfeits = Vec::new();
         // New processes make the games the same, whichever job plays them.
         let entrants = [(); 2].map(|()| base.clone().restarting(true));
         let play = |worker: &mut Worker, number| {
             let side = |entrant| Side { entrant, limits, options: &[] };
             let opening = openings.get(number);
             let first = opening.moves().len();
-            Ok((worker.play(&Referee::adjudicating(), [0, 1].map(side), opening, number)?.0, first))
+            Ok((worker.play(&Referee::adjudicating(), [0, 1].map(side), opening, number)?, first))
         };
         let count = if limits.is_timed() { TIMED_GAMES } else { GAMES };
-        Pool::new(&entrants, jobs, None).run(0..count, play, |(mut record, first), _| {
+        Pool::new(&entrants, jobs, None).run(0..count, play, |((mut record, end), first), _| {
+            forfeits.extend(matches!(end, Conclusion::Forfeit(..)).then(|| end.reason()));
             depths.append(&mut record.depths);
             // The last position may have no move, or be the one that the engine failed on.
             if record.game.moves().len() > first {
@@ -138,7 +144,14 @@ impl<'a> Trial<'a> {
             Ok(ControlFlow::Continue(()))
         })?;
         interrupt::check()?;
-        if limits.is_timed() {
+        if let [reason, _, ..] = &forfeits[..] {
+            return Err(format!(
+                "at {limits}, {} forfeits {} of {count} games even as it is: {reason}. Give it a \
+                 greater limit, or one of another kind",
+                base.name,
+                forfeits.len()
+            ));
+        } else if limits.is_timed() {
             depths.sort_unstable();
             // The lower quartile is about the middlegame's, whose searches cost most.
             let depth = depths.get(depths.len() / 4).map_or(1, |&depth| depth.max(1));
@@ -150,6 +163,7 @@ impl<'a> Trial<'a> {
             timeout: limits.hang_timeout(),
             games,
             expected: Vec::new(),
+            is_shaky: !forfeits.is_empty(),
         })
     }
 
@@ -186,19 +200,32 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    /// Notes the base's answers. A position on which it fails is no option's fault, and ends the trial.
+    /// Notes the base's answers. A game in which it fails would show no option's fault, and is dropped.
     fn record(&mut self) -> Result<(), String> {
-        let mut expected = Vec::new();
-        let searched = self.search(&mut self.start()?, |answer| {
-            expected.push(answer);
-            true
-        });
-        self.expected = expected;
-        match searched {
-            Err(error) if error.is_fatal() || self.expected.is_empty() => {
-                Err(self.base.blame(&error))
+        let mut faults = 0;
+        loop {
+            let mut expected = Vec::new();
+            let searched = self.search(&mut self.start()?, |answer| {
+                expected.push(answer);
+                true
+            });
+            match searched {
+                Ok(()) => {
+                    self.expected = expected;
+                    return Ok(());
+                }
+                Err(error) if error.is_fatal() || faults == MAX_FAULTS => {
+                    return Err(format!("after `{}`, {}", self.go, self.base.blame(&error)));
+                }
+                Err(_) => faults += 1,
             }
-            _ => Ok(()),
+            let mut searches = 0;
+            let failed = self.games.iter().position(|(game, first)| {
+                searches += game.moves().len() + 1 - first;
+                searches > expected.len()
+            });
+            self.games.remove(failed.expect("a search was due"));
+            self.is_shaky = true;
         }
     }
 
@@ -209,6 +236,9 @@ impl<'a> Trial<'a> {
         for _ in 0..2 {
             match self.compare(&mut self.start()?, options, most) {
                 Ok(verdict) => return Ok(verdict),
+                Err(EngineError::IllegalMove(_)) if self.is_shaky => {
+                    return Ok((Finding::Acts, false));
+                }
                 Err(error) => fault = error.to_string(),
             }
             interrupt::check()?;
