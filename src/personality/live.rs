@@ -3,7 +3,16 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Inputs, Settings, Values};
+use super::{Inputs, Key, Modifier, Settings, Values};
+
+impl Settings {
+    /// The keys that a twin cannot change and that decide its tree, with all others at their
+    /// defaults. So one twin serves all personalities with the same rules and evaluator.
+    pub fn structure(&self) -> Self {
+        let keys = Key::all().filter(|key| key.is_compiled_in() && !key.has(Modifier::SpeedOnly));
+        Self::default().taking_unchecked(self, &Vec::from_iter(keys)).named("twin")
+    }
+}
 
 /// Searches exactly the nodes of the fixed build of the same settings. `S` stands for the
 /// structural keys, which are types even here; the caller makes sure that it agrees with them.

@@ -149,6 +149,11 @@ impl Key {
         structural(self) || (self.is_switch() && self.group().keys.iter().any(structural))
     }
 
+    /// Whether even the live twin has it as a constant.
+    pub fn is_compiled_in(&self) -> bool {
+        self.is_structural() || self.kind == Kind::Path
+    }
+
     pub fn step(&self) -> Option<i32> {
         self.modifiers.iter().find_map(|modifier| match modifier {
             Modifier::Step(step) => Some(*step),

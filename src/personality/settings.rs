@@ -72,6 +72,11 @@ impl Settings {
         Self { name: one_line(name.as_ref()), ..self }
     }
 
+    #[must_use]
+    pub fn described(self, description: String) -> Self {
+        Self { description, ..self }
+    }
+
     /// The value that the search sees for `table.key`, if there is such a key.
     pub fn get(&self, name: &str) -> Option<Value> {
         Key::find(name).map(|key| self.value(key))

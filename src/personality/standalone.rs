@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::network::Shape;
 use super::settings::{KING_BUCKETS, NETWORK, WEIGHTS};
-use super::{Attachment, Error, Fingerprint, Settings, Value, check, network};
+use super::{Attachment, Error, Fingerprint, Key, Settings, Value, check, network};
 
 /// The names of the attachments beside a standalone file.
 pub const WEIGHTS_FILE: &str = "weights.txt";
@@ -64,6 +64,23 @@ impl Settings {
         changed.set("network.scale", &scale.to_string())?;
         network::settle(&mut changed).map_err(Error::new)?;
         Ok(changed)
+    }
+
+    /// These settings with `other`'s values for `keys`. What has no effect here is forgotten, so no
+    /// heuristic comes on merely because its need is now met.
+    pub fn taking(&self, other: &Self, keys: &[&Key]) -> Result<Self, Error> {
+        let mut changed = self.taking_unchecked(other, keys);
+        network::settle(&mut changed).map_err(Error::new)?;
+        Ok(changed)
+    }
+
+    pub(super) fn taking_unchecked(&self, other: &Self, keys: &[&Key]) -> Self {
+        let value = |key: &'static Key| {
+            let value = if keys.contains(&key) { other } else { self }.value(key);
+            (value != key.default).then_some((key.name, value))
+        };
+        let written = Key::all().filter_map(value).collect();
+        Self { written, shipped: other.shipped, ..Self::default() }.named(self.name())
     }
 
     fn attach(&mut self, key: &'static str, file: Attachment) {

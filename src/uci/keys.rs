@@ -9,8 +9,17 @@ pub const R_END: f64 = 0.002;
 /// Keys that can change at run time and have no conventional option of their own.
 pub fn changeable() -> impl Iterator<Item = &'static Key> {
     Key::all().filter(|key| {
-        !key.is_structural() && key.group().name != "book" && key.name != "random_choice.seed"
+        !key.is_compiled_in() && key.group().name != "book" && key.name != "random_choice.seed"
     })
+}
+
+/// The options that turn a twin which plays as `before` into `after`.
+pub fn twin_options(
+    before: &Settings,
+    after: &Settings,
+) -> impl Iterator<Item = (&'static str, String)> {
+    let keys = changeable().filter(|key| before.value(key) != after.value(key));
+    keys.map(|key| (key.name, after.value(key).to_string()))
 }
 
 pub fn declarations(settings: &Settings) -> Vec<Declaration> {

@@ -32,7 +32,7 @@ use backend::Blueprint;
 pub use backend::{Backend, backend};
 pub use bench::{default_depth as bench_depth, positions as bench_positions};
 pub use input::is_command;
-pub use keys::{R_END, changeable as changeable_keys};
+pub use keys::{R_END, changeable as changeable_keys, twin_options};
 use output::Output;
 use session::{ScriptError, UciSession};
 #[cfg(feature = "trace")]

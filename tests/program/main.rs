@@ -22,6 +22,7 @@ mod match_settings;
 mod outside_engines;
 mod pioneers;
 mod play;
+mod progression;
 mod released;
 mod report;
 mod stored;

@@ -55,6 +55,7 @@ pin! {
     maniac: "maniac", depth 3, "4dbf4bd68d0fa336", 1_148_372, "1f077a9176d3e4cb";
     shannon_a: "shannon-a", depth 3, "1ee0d8e8702f163d", 1_148_372, "70911d02d2ad4283";
     shannon_b: "shannon-b", "c4711d782862cc77", 200_569, "f9cf1b62d09d90e6";
+    starter: "starter", depth 4, "56ea35aa3f2714e1", 387_680, "3f0791332f9d2832";
     turochamp: "turochamp", "9acbd08bd0d20bd9", 11_242, "574328bb02f75340";
     saved_flagship: SAVED_FLAGSHIP, "ba4004e3499ea018", 1_217_470, "9ff03d74d35cf380";
 }

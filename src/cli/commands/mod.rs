@@ -10,6 +10,7 @@ mod explain;
 mod list;
 mod r#match;
 mod play;
+mod progression;
 mod queue;
 mod report;
 mod resume;
@@ -41,6 +42,7 @@ pub const COMMANDS: &[&Command] = &[
     &suite::COMMAND,
     &ablate::COMMAND,
     &survey::COMMAND,
+    &progression::COMMAND,
     &tune::COMMAND,
     &selfplay::COMMAND,
     &train::COMMAND,

@@ -6,6 +6,7 @@ use crate::cli::driver::{
     Args, Command, Context, FORMS, Failure, Flag, HTML, MANY, Output, Result, SVG, SourceUse,
 };
 use crate::cli::flags::{self, SPRT, SPRT_TERMS};
+use crate::lab::experiments::progression::Road;
 use crate::lab::experiments::report::{self, Choices};
 use crate::lab::experiments::survey::SurveyReport;
 use crate::lab::output::Json;
@@ -44,7 +45,9 @@ fn run(args: &Args, _: &mut Context) -> Result<Output> {
         Choices { first: args.get(FIRST)?, sprt: flags::sprt(args)?, pool: args.has(POOL) };
     let output = output(&Vec::from_iter(args.operands.iter().map(Path::new)), &choices)?;
     if args.has(SVG) && output.plot.is_none() {
-        return Err(Failure::usage("--svg draws one survey; name its folder or its shards alone"));
+        return Err(Failure::usage(
+            "--svg draws one survey or progression; name its folder or its shards alone",
+        ));
     }
     Ok(output)
 }
@@ -52,15 +55,21 @@ fn run(args: &Args, _: &mut Context) -> Result<Output> {
 pub fn output(paths: &[&Path], choices: &Choices) -> Result<Output> {
     let report = report::read(paths, choices)?;
     let surveys = SurveyReport::read_each(&report.surveys)?;
-    let document = report.document(surveys.iter().map(SurveyReport::document).collect());
-    Ok(match &surveys[..] {
+    let roads = report.progressions.iter().map(|folder| Road::read(folder));
+    let roads = roads.collect::<std::result::Result<Vec<_>, _>>()?;
+    let others = surveys.iter().map(SurveyReport::document).chain(roads.iter().map(Road::document));
+    let document = report.document(others.collect());
+    Ok(match (&report.results[..], &surveys[..], &roads[..]) {
         // The parts of one survey give the same JSON and plot as the whole would.
-        [only] if report.results.is_empty() => {
-            Output::new(document, only.json()).with_plot(only.plot())
+        ([], [only], []) => Output::new(document, only.json()).with_plot(only.plot()),
+        ([], [], [only]) => Output::new(document, only.json()).with_plot(only.plot()),
+        _ => {
+            let json =
+                report.json().with("surveys", Json::array(surveys.iter().map(SurveyReport::json)));
+            Output::new(
+                document,
+                json.with("progressions", Json::array(roads.iter().map(Road::json))),
+            )
         }
-        _ => Output::new(
-            document,
-            report.json().with("surveys", Json::array(surveys.iter().map(SurveyReport::json))),
-        ),
     })
 }

@@ -87,6 +87,11 @@ impl<T> Flag<T> {
         self
     }
 
+    pub const fn placeholder(mut self, placeholder: &'static str) -> Self {
+        self.declaration.placeholder = Some(placeholder);
+        self
+    }
+
     pub const fn default(mut self, text: &'static str) -> Self {
         self.declaration.default = Some(text);
         self

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use darkswitch::personality::Fingerprint;
 use darkswitch::personality::toml;
 
+use crate::lab::experiments::progression::Road;
 use crate::lab::experiments::report::{self, Choices, Tally};
 use crate::lab::experiments::survey::{Limit, SurveyReport};
 use crate::lab::experiments::tournament::Manifest;
 use crate::lab::games::stats::Verdict;
 use crate::lab::games::{pgn, workers};
 use crate::lab::output::Json;
-use crate::lab::output::text::shell_word;
-use crate::lab::output::text::tidy;
+use crate::lab::output::text::{count, shell_word, tidy};
 use crate::lab::output::{Cell, Table};
 use crate::lab::store::origin::{KEPT, Origin};
 use crate::lab::store::{self, Fields, Identity, Kind, Record, cannot};
@@ -221,6 +221,7 @@ impl Summary {
         Ok(match kind {
             Kind::MATCH => Self::of_match(&Manifest::read(folder)?, &tallies()?[0]),
             Kind::SURVEY => Self::of_survey(&SurveyReport::read(folder)?),
+            Kind::PROGRESSION => Self::of_road(&Road::read(folder)?),
             Kind::ABLATION | Kind::QUEUE => {
                 let games = Some(tallies()?.iter().map(Tally::games).sum()).filter(|&it| it > 0);
                 Self { subject: asked, games, ..Self::default() }
@@ -277,6 +278,16 @@ impl Summary {
             games: Some(findings.games),
             verdict: error.map(|error| format!("median error {error:.1}")).unwrap_or_default(),
             warnings: kinds.join(", "),
+            ..Self::default()
+        }
+    }
+
+    fn of_road(road: &Road) -> Self {
+        Self {
+            subject: format!("{} from {}", count(road.steps.len() as u64, "step"), road.from),
+            limits: road.conditions.split([',', ';']).next().unwrap_or_default().to_owned(),
+            games: Some(road.games),
+            elo: road.total().map(|total| [total.elo, total.error]),
             ..Self::default()
         }
     }

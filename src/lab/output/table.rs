@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::html::{self, Html};
+use super::html::{self, Html, Target};
 use super::text::{markdown_inline, printable, typeset};
 
 /// What a table shows in one place. Anything that can be displayed converts to one.
@@ -13,8 +13,8 @@ pub struct Cell {
     pub(super) parts: Vec<(&'static str, String)>,
     /// On a page, a tint from -1 (bad) to 1 (good).
     shade: f64,
-    /// On a page, the relative path that the text leads to.
-    link: Option<String>,
+    /// On a page, what the text leads to.
+    link: Option<Target>,
 }
 
 impl<T: Display> From<T> for Cell {
@@ -63,8 +63,14 @@ impl Cell {
         Self { shade, ..self }
     }
 
-    pub fn linked(self, link: Option<String>) -> Self {
-        Self { link, ..self }
+    /// Leads to the file at this path from the page.
+    pub fn linked(self, path: Option<String>) -> Self {
+        Self { link: path.map(Target::File), ..self }
+    }
+
+    /// Leads to this term of the page's [definitions](html::definitions).
+    pub fn leading_to(self, term: Option<&'static str>) -> Self {
+        Self { link: term.map(Target::Term), ..self }
     }
 }
 

@@ -46,6 +46,10 @@ impl Kind {
             &["pairs.txt", "speeds.txt", "probes.txt", "games.pgn", "direct", "twin", "twin.exe"],
         )
     };
+    pub const PROGRESSION: Self = Self {
+        incidentals: &["book"],
+        ..Self::new("progression", "progression.toml", &["steps.toml", "speeds.txt", "step-1"])
+    };
     pub const SELF_PLAY: Self =
         Self::new("selfplay", "selfplay.toml", &["games.vf", "static.marlin", "repeats.txt"]);
     pub const TRAINING: Self = Self::new(
@@ -57,12 +61,13 @@ impl Kind {
         Self::new("cycle", "cycle.toml", &["rounds.txt", "round-1", "best.toml", "network.bin"]);
     pub const QUEUE: Self = Self::new("queue", "queue.toml", &[]);
 
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 10] = [
         Self::MATCH,
         Self::ABLATION,
         Self::TUNING,
         Self::SUITE,
         Self::SURVEY,
+        Self::PROGRESSION,
         Self::SELF_PLAY,
         Self::TRAINING,
         Self::CYCLE,
@@ -75,6 +80,11 @@ impl Kind {
         contents: &'static [&'static str],
     ) -> Self {
         Self { command, file, contents, incidentals: &[] }
+    }
+
+    /// For reading another of the run's files that has a `format`.
+    pub const fn kept_in(self, file: &'static str) -> Self {
+        Self { file, ..self }
     }
 
     /// The kind of run that a folder holds, if any.

@@ -11,7 +11,7 @@ pub mod origin;
 mod output_file;
 mod record;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use darkswitch::forge::cannot;
 pub use folder::{Folder, is_in_use};

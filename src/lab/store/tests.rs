@@ -2,10 +2,10 @@ use super::folder::LOCK_FILE;
 use super::*;
 
 /// A folder that does not exist yet, and goes when this does.
-struct Scratch(PathBuf);
+pub struct Scratch(pub PathBuf);
 
 impl Scratch {
-    fn new(name: &str) -> Self {
+    pub fn new(name: &str) -> Self {
         Self(std::env::temp_dir().join(format!("darkswitch-run-{name}-{}", std::process::id())))
     }
 

@@ -5,7 +5,9 @@ use crate::cli::driver::{Result, Session};
 use crate::cli::improvement::{DirectMatch, Published};
 use crate::lab::experiments::against_base::AgainstBase;
 use crate::lab::experiments::report::{self, Tally};
-use crate::lab::experiments::survey::{RowRole, Speeds, SurveyReport, direct_folder, improve};
+use crate::lab::experiments::survey::{
+    Care, RowRole, Speeds, SurveyReport, direct_folder, improve,
+};
 use crate::lab::games::process::interrupt;
 use crate::lab::games::referee::Limits;
 use crate::lab::games::subject::{Parameter, PlayerVariant};
@@ -91,7 +93,7 @@ impl SurveyCommand {
             let base = subject.entrant(&subject.base, &binaries[1], Limits::default())?;
             let own = (name.to_owned(), subject.entrant(variant, &binaries[0], Limits::default())?);
             // A variant that cannot be timed plays at equal nodes, and its forfeits are then named.
-            Speeds::measure(&session.folder, &base, vec![own], 0.0)?;
+            Speeds::measure(&session.folder, &base, vec![own], 0.0, Care::ToPublish)?;
             log_speed =
                 Speeds::read(session.folder.path())?.get(name).map_or(0.0, |speed| speed.log);
         }

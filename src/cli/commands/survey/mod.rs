@@ -19,6 +19,7 @@ use crate::lab::games::process::interrupt;
 use crate::lab::output::Json;
 use crate::lab::store::{Identity, Kind, file_name};
 use plan::SurveyCommand;
+pub use plan::{DEPTH, IGNORE_SPEED, MOVETIME, NODES, TC};
 
 pub const COMMAND: Command = Command {
     name: "survey",

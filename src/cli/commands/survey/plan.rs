@@ -165,6 +165,7 @@ impl SurveyCommand {
             survey: Survey {
                 goal: goal(args, &plan)?,
                 keeps_games: args.has(PGN),
+                race: None,
                 subject,
                 plan,
                 variants,

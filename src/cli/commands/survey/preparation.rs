@@ -8,7 +8,7 @@ use darkswitch::forge;
 use super::plan::SurveyCommand;
 use crate::cli::driver::{Output, Result, Session};
 use crate::lab::experiments::survey::{
-    PROBES_FILE, Probes, RowRole, SPEEDS_FILE, Speeds, Survey, SurveyPlan, TWIN_FILE,
+    Care, PROBES_FILE, Probes, RowRole, SPEEDS_FILE, Speeds, Survey, SurveyPlan, TWIN_FILE,
 };
 use crate::lab::games::player::BuildOptions;
 use crate::lab::games::referee::{Limits, PLIES_PER_GAME};
@@ -73,9 +73,13 @@ impl SurveyCommand {
                 .push((variant.name.clone(), subject.entrant(variant, binary, Limits::default())?));
         }
         let (_, base) = entrants.pop().expect("the base is last");
-        for (row, fault) in
-            Speeds::measure(&session.folder, &base, entrants, self.survey.nodes_expected())?
-        {
+        for (row, fault) in Speeds::measure(
+            &session.folder,
+            &base,
+            entrants,
+            self.survey.nodes_expected(),
+            Care::ToPublish,
+        )? {
             for &limit in &plan.limits {
                 probes.store_fault(&session.folder, limit, &row, &fault)?;
             }

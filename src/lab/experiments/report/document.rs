@@ -18,9 +18,9 @@ const MAX_PAIRINGS_DRAWN: usize = 28;
 const PAIR_SCORES: [&str; 5] = ["0–2", "½–1½", "1–1", "1½–½", "2–0"];
 
 impl Report {
-    /// `surveys` are the documents of its surveys.
-    pub fn document(&self, surveys: Vec<Document>) -> Document {
-        let mut whole = match self.results.len() + surveys.len() {
+    /// `others` are the documents of its surveys and progressions.
+    pub fn document(&self, others: Vec<Document>) -> Document {
+        let mut whole = match self.results.len() + others.len() {
             0 | 1 => Document::default(),
             results => Document::titled(&count(results as u64, "result"), ""),
         };
@@ -28,7 +28,7 @@ impl Report {
         for tally in &self.results {
             whole.append(document_with(tally, true));
         }
-        surveys.into_iter().for_each(|survey| whole.append(survey));
+        others.into_iter().for_each(|other| whole.append(other));
         self.unfinished.iter().rev().for_each(|sentence| _ = whole.warn_first(sentence));
         whole
     }

@@ -19,6 +19,7 @@ pub struct Run {
 pub struct Files {
     pub runs: Vec<Run>,
     pub surveys: Vec<PathBuf>,
+    pub progressions: Vec<PathBuf>,
     /// PGN files that no manifest describes.
     pub loose: Vec<PathBuf>,
     /// A sentence for each path that holds no games.
@@ -60,6 +61,10 @@ impl Files {
             return Ok(true);
         } else if Kind::of(folder) == Some(Kind::SURVEY) {
             self.surveys.push(folder.into());
+            return Ok(true);
+        } else if Kind::of(folder) == Some(Kind::PROGRESSION) {
+            self.has_other_runs = true;
+            self.progressions.push(folder.into());
             return Ok(true);
         }
         let mut has_runs = false;

@@ -42,7 +42,7 @@ impl Tally {
         let encounters: Vec<_> = (self.standings())
             .filter_map(|([a, b], standing)| Some(standing.encounter([place(a)?, place(b)?])))
             .collect();
-        let ratings = stats::ratings(group.len(), &encounters);
+        let ratings = stats::ratings(group.len(), &encounters, None);
         let merit = |player: usize| {
             let rating = place(player).and_then(|place| Some(ratings.as_ref()?[place]));
             let is_above = group.first().is_some_and(|&member| chains[player][member]);

@@ -31,6 +31,7 @@ pub struct Report {
     pub results: Vec<Tally>,
     /// The folders of surveys, which have no games to count.
     pub surveys: Vec<PathBuf>,
+    pub progressions: Vec<PathBuf>,
     /// What was passed over or kept apart, to be read before the results.
     pub preface: Vec<String>,
     /// A sentence for each run that has more to do.
@@ -70,10 +71,22 @@ pub fn read(paths: &[&Path], choices: &Choices) -> Result<Report, String> {
     }
     explain_division(&mut sets, &mut preface);
     let results = sets.into_iter().map(|set| set.finish(choices)).collect::<Result<_, _>>()?;
-    let runs = files.runs.iter().map(|run| &run.folder).chain(&files.surveys).map(PathBuf::as_path);
+    let runs = files
+        .runs
+        .iter()
+        .map(|run| &run.folder)
+        .chain(&files.surveys)
+        .chain(&files.progressions)
+        .map(PathBuf::as_path);
     let folders = BTreeSet::from_iter(runs.chain(paths.iter().copied()));
     let unfinished = folders.into_iter().filter_map(origin::unfinished).collect();
-    Ok(Report { results, surveys: files.surveys.clone(), preface, unfinished })
+    Ok(Report {
+        results,
+        surveys: files.surveys.clone(),
+        progressions: files.progressions.clone(),
+        preface,
+        unfinished,
+    })
 }
 
 /// Runs go whole into the first set that they fit. The shards of a run always stay together.

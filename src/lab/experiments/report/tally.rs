@@ -275,6 +275,10 @@ impl Tally {
         self.is_mirrored() || self.is_exhausted()
     }
 
+    pub fn mean_depth(&self, player: usize) -> Option<f64> {
+        self.profiles[player].effort.depth.value()
+    }
+
     /// The pairs between two players, seen from `player`.
     pub fn pairs(&self, player: usize, opponent: usize) -> Pentanomial {
         self.standing(player, opponent).pairs

@@ -68,6 +68,7 @@ fn theirs(games: &[String]) -> Tally {
 fn page(tally: Tally) -> String {
     Report {
         surveys: Vec::new(),
+        progressions: Vec::new(),
         results: vec![tally],
         preface: Vec::new(),
         unfinished: Vec::new(),

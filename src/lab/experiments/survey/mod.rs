@@ -20,11 +20,12 @@ mod tests;
 mod warnings;
 
 pub use limit::Limit;
+pub use model::{Effect, Race, Standing};
 pub use plan::{Row, RowRole, SurveyPlan};
 pub use probes::{PROBES_FILE, Probes};
 pub use report::{SurveyReport, direct_folder};
-pub use run::{Goal, Survey};
-pub use speeds::{SPEEDS_FILE, Speeds};
+pub use run::{Engines, Goal, Survey};
+pub use speeds::{Care, SPEEDS_FILE, Speeds};
 
 /// What `--prepare` calls the live twin in its folder.
 pub const TWIN_FILE: &str = if cfg!(windows) { "twin.exe" } else { "twin" };

@@ -7,7 +7,7 @@ use darkswitch::chess::Rng;
 
 use super::forecast::{Forecast, PAIRS_BEFORE_REHEARSAL};
 use super::limit::Limit;
-use super::model::{Design, Fit, Layout, median, pairs_needed, stage_of};
+use super::model::{Aim, Design, Fit, Layout, Race, median, pairs_needed, stage_of};
 use super::pgn::{self, Seat};
 use super::plan::{RowRole, SurveyPlan};
 use super::probes::{Conduct, Probes};
@@ -48,10 +48,21 @@ pub struct Survey {
     pub goal: Goal,
     /// Whether the games are written as PGN too.
     pub keeps_games: bool,
+    /// For a survey that seeks only its best row, and ends once it has found that.
+    pub race: Option<Race>,
+}
+
+/// The engines that play a survey. Each starts as the base.
+pub struct Engines {
+    pub entrants: Vec<Entrant>,
+    /// For each row, the engine of a player that has it. Rows that name other engines than the
+    /// first must all conflict.
+    pub of_row: Vec<usize>,
 }
 
 /// What a row does to a player that has it.
 struct Handicap {
+    engine: usize,
     options: Options,
     /// The logarithm of the factor on the player's nodes.
     log_speed: f64,
@@ -108,13 +119,21 @@ impl Survey {
 
     /// Plays the pairs that the folder lacks, until the goal is met.
     pub fn play(&self, folder: &Folder, engine: &Path, jobs: usize) -> Result<(), String> {
+        let entrants = vec![self.entrant(engine, self.plan.limits[0])?];
+        self.play_on(folder, &Engines { entrants, of_row: vec![0; self.plan.rows.len()] }, jobs)
+    }
+
+    /// As [`Self::play`], where some rows need engines of their own.
+    pub fn play_on(&self, folder: &Folder, engines: &Engines, jobs: usize) -> Result<(), String> {
         let Self { plan, goal, .. } = self;
         let probes = Probes::read(folder.path())?;
-        let handicaps = self.handicaps(&Speeds::read(folder.path())?, &probes)?;
+        let handicaps = self.handicaps(&Speeds::read(folder.path())?, &probes, engines)?;
         let restarts =
             plan.limits.iter().any(|&limit| probes.conduct(limit) == Some(Conduct::KeepsState));
-        let entrant = self.entrant(engine, plan.limits[0])?.restarting(restarts);
-        let entrants = [entrant.clone(), entrant];
+        let for_each_side = engines.entrants.iter().flat_map(|entrant| [entrant; 2]);
+        let entrants = Vec::from_iter(for_each_side.map(|it| it.clone().restarting(restarts)));
+        let aim =
+            self.race.as_ref().map_or(goal.error.map_or(Aim::Even, Aim::Error), |_| Aim::Best);
         let mut pool = Pool::new(&entrants, jobs, None);
         let mut stored = Results::new(plan);
         let mut log = folder.log(PAIRS_FILE, stored.add(plan, folder.path())?)?;
@@ -144,7 +163,7 @@ impl Survey {
             progress.set_total(expected.map(|pairs| 2 * pairs));
             let designs =
                 Vec::from_iter(stages.iter().map(|Stage { earlier, layout, fit, .. }| {
-                    Design::after(layout, &earlier.pairs, fit, goal.error)
+                    Design::after(layout, &earlier.pairs, fit, aim)
                 }));
             let status = self.status(&stages);
             let play = |worker: &mut Worker, task: u64| {
@@ -184,11 +203,14 @@ impl Survey {
         let starts = Vec::from_iter(done.iter().map(|&done| stage_of(done).start));
         results.add_up_to(plan, folder.path(), &starts)?;
         let stage = |(index, earlier): (usize, LimitPairs)| {
-            let layout = earlier.layout(plan, plan.limits[index], probes);
+            let mut layout = earlier.layout(plan, plan.limits[index], probes);
             let fit = Fit::new(&layout, &earlier.pairs);
+            let standing = self.race.as_ref().map(|race| race.standing(&fit));
+            standing.iter().for_each(|standing| standing.narrow(&mut layout));
             let is_over = plan.rows_of(&[RowRole::Played]).all(|row| layout.rows[row].is_withdrawn)
                 && plan.rows_of(&[RowRole::Speed]).next().is_none()
-                || goal.error.is_some_and(|error| fit.is_finished(error));
+                || goal.error.is_some_and(|error| fit.is_finished(error))
+                || standing.is_some_and(|standing| standing.is_decided());
             if !is_over
                 && goal.games.is_none()
                 && 10 * (earlier.pairs.len() as u64) < earlier.played
@@ -222,7 +244,7 @@ impl Survey {
             each.fold(0, u64::saturating_add)
         };
         let Some(error) = self.goal.error.filter(|_| self.pairs_allowed(0) > first_pairs) else {
-            return Some(sum(&|_| u64::MAX));
+            return self.race.is_none().then(|| sum(&|_| u64::MAX));
         };
         let is_vague = |stage: &Stage| !stage.due.is_empty() && stage.earlier.played < first_pairs;
         let rehearse = || sum(&|stage| pairs_needed(&stage.layout, &stage.earlier.pairs, error));
@@ -238,9 +260,14 @@ impl Survey {
     }
 
     /// The handicap of each row in the games.
-    fn handicaps(&self, speeds: &Speeds, probes: &Probes) -> Result<Vec<Handicap>, String> {
-        let handicap = |(row, variant): (&super::Row, &Option<PlayerVariant>)| {
-            let options = variant.as_ref().and_then(|variant| variant.options.clone());
+    fn handicaps(
+        &self,
+        speeds: &Speeds,
+        probes: &Probes,
+        engines: &Engines,
+    ) -> Result<Vec<Handicap>, String> {
+        let handicap = |(index, row): (usize, &super::Row)| {
+            let options = self.variants[index].as_ref().and_then(|variant| variant.options.clone());
             let fails =
                 |&limit: &Limit| matches!(probes.finding(limit, &row.name), Finding::Fails(_));
             let log_speed = self.plan.log_speed(row, speeds).or(self
@@ -251,11 +278,12 @@ impl Survey {
                 .then_some(0.0));
             let missing = || format!("{SPEEDS_FILE} has no speed for {}", row.name);
             Ok(Handicap {
+                engine: engines.of_row[index],
                 options: options.unwrap_or_default(),
                 log_speed: log_speed.ok_or_else(missing)?,
             })
         };
-        self.plan.played().iter().zip(&self.variants).map(handicap).collect()
+        self.plan.played().iter().enumerate().map(handicap).collect()
     }
 
     /// Plays the pair with this `number` at the limit with this `index`.
@@ -275,9 +303,10 @@ impl Survey {
         let rows = |player: usize| players[player].iter().map(|&row| &handicaps[usize::from(row)]);
         let options: [Options; 2] =
             [0, 1].map(|player| rows(player).flat_map(|row| row.options.clone()).collect());
-        let sides = [0, 1].map(|entrant| {
-            let limits = charged(limit.limits(), rows(entrant).map(|row| row.log_speed).sum());
-            Side { entrant, limits, options: &options[entrant] }
+        let sides = [0, 1].map(|side| {
+            let limits = charged(limit.limits(), rows(side).map(|row| row.log_speed).sum());
+            let engine = rows(side).map(|row| row.engine).max().unwrap_or(0);
+            Side { entrant: 2 * engine + side, limits, options: &options[side] }
         });
         let opening = self.openings.get(number);
         let luck = [rng.next_u64(), rng.next_u64()];

@@ -23,6 +23,18 @@ const USUAL_ROUNDS: f64 = 10.0;
 const PART_OF_NODES: f64 = 0.02;
 const MAX_ROUNDS: f64 = 100.0;
 
+/// A rough speedtest has shorter searches, and may stop after this many chunks of its first round.
+const ROUGH_NODES_PER_POSITION: u64 = 10_000;
+const ROUGH_CHUNKS: usize = 4;
+
+/// How well speeds must be known.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Care {
+    ToPublish,
+    /// They only help to choose a row, whose worth is then measured afresh.
+    ToChoose,
+}
+
 #[derive(Default)]
 pub struct Speeds {
     by_name: HashMap<String, Ratio>,
@@ -52,6 +64,7 @@ impl Speeds {
         base: &Entrant,
         mut variants: Vec<(String, Entrant)>,
         survey_nodes: f64,
+        care: Care,
     ) -> Result<Vec<(String, String)>, String> {
         let mut faults = Vec::new();
         let known = Self::read(folder.path())?;
@@ -60,7 +73,9 @@ impl Speeds {
         let mut progress = Progress::new("variants", variants.len() as u64);
         for batch in variants.chunks(BATCH) {
             let share = batch.len() as f64 / variants.len() as f64;
-            for ((name, _), speed) in batch.iter().zip(time(base, batch, share * survey_nodes)?) {
+            for ((name, _), speed) in
+                batch.iter().zip(time(base, batch, share * survey_nodes, care)?)
+            {
                 match speed {
                     Ok(speed) => {
                         log.append(format!("{:.4} {:.4} {name}\n", speed.log.exp(), speed.error))?
@@ -94,14 +109,16 @@ fn time(
     base: &Entrant,
     batch: &[(String, Entrant)],
     survey_nodes: f64,
+    care: Care,
 ) -> Result<Vec<Result<Ratio, String>>, String> {
     let variants = batch.iter().map(|(_, variant)| variant);
     let mut test = Speedtest::forgiving([base].into_iter().chain(variants).cloned())?;
-    test.go.nodes = Some(NODES_PER_POSITION);
+    let is_rough = care == Care::ToChoose;
+    test.go.nodes = Some(if is_rough { ROUGH_NODES_PER_POSITION } else { NODES_PER_POSITION });
     test.timeout = Limits { nodes: test.go.nodes, ..Limits::default() }.hang_timeout();
-    test.run_round()?;
-    let nodes: u64 = test.engines.iter().map(|engine| engine.timing.total_nodes()).sum();
-    let (rounds, wanted_error) = budget(survey_nodes, nodes as f64);
+    let nodes = |test: &Speedtest| {
+        test.engines.iter().map(|engine| engine.timing.total_nodes()).sum::<u64>() as f64
+    };
     let speeds = |test: &Speedtest| {
         let speed = |(index, engine): (usize, &TimedEngine)| match &engine.fault {
             Some(fault) => Err(fault.replacen(&engine.entrant.name, "", 1).trim().to_owned()),
@@ -109,6 +126,15 @@ fn time(
         };
         Vec::from_iter(test.engines.iter().enumerate().skip(1).map(speed))
     };
+    if is_rough {
+        (0..ROUGH_CHUNKS).try_for_each(|_| test.run_chunk())?;
+        while nodes(&test) < PART_OF_NODES * survey_nodes {
+            test.run_chunk()?;
+        }
+        return Ok(speeds(&test));
+    }
+    test.run_round()?;
+    let (rounds, wanted_error) = budget(survey_nodes, nodes(&test));
     for _ in 1..rounds {
         if median(speeds(&test).iter().flatten().map(|speed| speed.error)) <= Some(wanted_error) {
             break;

@@ -27,7 +27,7 @@ impl Encounter {
     }
 }
 
-/// Elo against the average player, and half its 95% interval.
+/// Elo against the average player or a chosen one, and half its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rating {
     pub elo: f64,
@@ -36,7 +36,12 @@ pub struct Rating {
 
 /// `None` unless games connect all the players. The errors come from the variance that was
 /// observed, so they allow for draws and for the two games of a pair being correlated.
-pub fn ratings(players: usize, encounters: &[Encounter]) -> Option<Vec<Rating>> {
+/// The rating of the `anchor` is zero, or without one their average is.
+pub fn ratings(
+    players: usize,
+    encounters: &[Encounter],
+    anchor: Option<usize>,
+) -> Option<Vec<Rating>> {
     if !connected(players, encounters) {
         return None;
     }
@@ -53,7 +58,14 @@ pub fn ratings(players: usize, encounters: &[Encounter]) -> Option<Vec<Rating>> 
             *elo += step * (MAX_STEP / longest).min(1.0);
         }
     }
-    let (_, inverse) = newton_terms(&elos, encounters);
+    let (_, mut inverse) = newton_terms(&elos, encounters);
+    if let Some(anchor) = anchor {
+        let (zero, its_row) = (elos[anchor], inverse[anchor].clone());
+        elos.iter_mut().for_each(|elo| *elo -= zero);
+        for row in &mut inverse {
+            row.iter_mut().zip(&its_row).for_each(|(cell, its_cell)| *cell -= its_cell);
+        }
+    }
     let rate = |(&elo, sensitivity): (&f64, Vec<f64>)| {
         let share = |it: &Encounter| {
             (it.games_each * it.lead(&sensitivity)).powi(2) * it.results.total * it.results.variance

@@ -104,7 +104,7 @@ fn check_coverage(trials: usize, rng: &mut Rng) {
     // A chain of three with equal steps: the last is one step below the average.
     check_rate(&what("rating"), 0.95, trials, || {
         let chain = [[0, 1], [1, 2]].map(|two| Encounter::new(two, &players.sample(PAIRS, rng)));
-        let last = ratings(3, &chain).unwrap()[2];
+        let last = ratings(3, &chain, None).unwrap()[2];
         (last.elo + players.truth(Logistic)).abs() < last.error
     });
 }

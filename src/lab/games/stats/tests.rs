@@ -87,7 +87,8 @@ fn every_figure_is_finite() {
         let Estimate { elo, error, los, nelo, .. } = pairs.estimate();
         let bounds = rng.pick(&[[-200., 200.], [199., 200.], [0., 0.01]]).unwrap();
         let llr = sprt(bounds, Normalized).llr(&pairs) + sprt(bounds, Logistic).llr(&pairs);
-        let rated = ratings(2, &[Encounter::new([0, 1], &pairs)]).map_or(0.0, |all| all[0].error);
+        let rated =
+            ratings(2, &[Encounter::new([0, 1], &pairs)], None).map_or(0.0, |all| all[0].error);
         assert!(
             (elo + error + los + llr + rated + nelo.unwrap_or_default().0).is_finite(),
             "{pairs:?}"
@@ -111,8 +112,8 @@ fn a_tilted_distribution_meets_its_constraint() {
 #[test]
 fn two_ratings_share_the_match_estimate() {
     let pairs = Counts([120, 950, 2100, 1080, 150]);
-    let rated = ratings(2, &[Encounter::new([0, 1], &pairs)]).unwrap();
+    let rated = ratings(2, &[Encounter::new([0, 1], &pairs)], None).unwrap();
     assert_near(rated[0].elo - rated[1].elo, pairs.estimate().elo, 1e-3);
     assert_near(rated[0].error * 2.0, pairs.estimate().error, 1e-2);
-    assert_eq!(ratings(3, &[Encounter::new([0, 1], &pairs)]), None);
+    assert_eq!(ratings(3, &[Encounter::new([0, 1], &pairs)], None), None);
 }

@@ -81,7 +81,9 @@ impl Knobs for BasePlayer {
         keys(&other.overrides).any(|key| {
             // Naming a key of a heuristic that is off turns that on.
             let key = key.group().switch().filter(|_| !base.is_on(key.group())).unwrap_or(key);
-            changed.why_idle(key).is_some() || changed.value(key) != base.value(key)
+            // A key that is idle in the base has its needs met by its own group.
+            changed.why_idle(key).is_some() && base.why_idle(key).is_none()
+                || changed.value(key) != base.value(key)
         })
     }
 
@@ -121,6 +123,16 @@ impl Knobs for BasePlayer {
 }
 
 impl BasePlayer {
+    /// The variant that has `settings`, as a group of all the keys in which they differ.
+    pub fn group_of(&self, name: &str, settings: &Settings) -> PlayerVariant {
+        let differences = self.settings.diff(settings).into_iter();
+        let overrides =
+            differences.filter_map(|it| Some((it.key.name.to_owned(), it.right?.to_string())));
+        let variant =
+            self.describe(ChangeKind::Group, overrides.collect(), settings.clone().named(name));
+        PlayerVariant { name: name.into(), ..variant }
+    }
+
     /// The variant that has `settings`, which `overrides` have led to.
     pub(super) fn describe(
         &self,

@@ -119,3 +119,10 @@ fn names_and_values_may_hold_commas() {
     );
     assert_eq!(listed[1].option(0.123_456_789).1, "0.123457");
 }
+
+#[test]
+fn a_twin_cannot_take_other_weights() {
+    let weights = ("eval.weights".into(), "shipped:weights/classical.txt".into());
+    let variant = personality(Settings::default()).knobs.variant(ChangeKind::Sweep, vec![weights]);
+    assert_eq!(variant.unwrap().options, None);
+}

@@ -90,9 +90,29 @@ pub(super) fn code(text: &str) -> Html {
     Html(format!("<pre class=\"scroll\">{}</pre>", escape(text)))
 }
 
-/// A cell whose text leads to a file beside the page.
-pub(super) fn link_cell(text: &str, path: &str) -> Html {
-    cell(false, text_class(text), &link(text, path).0)
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Target {
+    /// A file, by its path from the page.
+    File(String),
+    /// One of the page's [`definitions`].
+    Term(&'static str),
+}
+
+pub(super) fn link_cell(text: &str, target: &Target) -> Html {
+    let link = match target {
+        Target::File(path) => link(text, path).0,
+        Target::Term(term) => format!("<a href=\"#{}\">{}</a>", escape(term), wrappable(text)),
+    };
+    cell(false, text_class(text), &link)
+}
+
+/// Terms, each with its paragraphs.
+pub fn definitions<'a>(terms: impl IntoIterator<Item = (&'a str, Vec<String>)>) -> Html {
+    let entries = each(terms, |(term, paragraphs)| {
+        let term = escape(term);
+        format!("<dt id=\"{term}\">{term}</dt><dd>{}</dd>\n", escape(&paragraphs.join(" ")))
+    });
+    Html(format!("<dl class=\"terms\">{entries}</dl>"))
 }
 
 /// Leads to a file by its path from the page.

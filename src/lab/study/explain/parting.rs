@@ -1,6 +1,6 @@
 //! The first step in which two searches differ, and the switches that are to blame.
 
-use super::tracer::{TraceOptions, Tracer, run_all, spelt};
+use super::tracer::{TraceOptions, Tracer, run_all};
 use super::tree::{Item, Visit, decisions, line_of};
 use super::verdict::quoting;
 use super::{Explanation, Question, Side, line};
@@ -99,7 +99,7 @@ fn mixed(tracer: &Tracer, donor: &Settings, keys: &[&Key]) -> Tracer {
     let mut mixed = tracer.clone();
     let own = mixed.settings.as_mut().expect("both players have settings");
     for key in keys {
-        own.set(key.name, &spelt(&donor.value(key))).expect("a key takes its own values");
+        own.set(key.name, &donor.value(key).to_string()).expect("a key takes its own values");
     }
     mixed
 }

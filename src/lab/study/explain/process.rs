@@ -1,9 +1,10 @@
 //! The traced twin as a process, which is started for each search.
 
-use super::tracer::{Tracer, Twin, options, structure};
+use super::tracer::{Tracer, Twin};
 use crate::lab::games::player::Player;
 use darkswitch::chess::Game;
 use darkswitch::personality::Settings;
+use darkswitch::uci::twin_options;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -11,7 +12,7 @@ use std::sync::Arc;
 
 /// What to build, live and traced, in order to explain `player`.
 pub fn twin(player: &Player) -> Player {
-    player.base().map_or_else(|| player.clone(), |base| base.variant(structure(&base.settings)))
+    player.base().map_or_else(|| player.clone(), |base| base.variant(base.settings.structure()))
 }
 
 impl Tracer {
@@ -68,5 +69,6 @@ impl Twin for Program {
 fn set_options(settings: &Settings) -> String {
     let seed = ("Seed", settings.values().random_choice.seed.to_string());
     let set = |(name, value)| format!("setoption name {name} value {value}\n");
-    options(settings).chain([seed]).map(set).collect()
+    let plain = Settings::default();
+    twin_options(&plain, settings).chain([seed]).map(set).collect()
 }

@@ -7,33 +7,9 @@ use super::Question;
 use super::account::Account;
 use super::line::Line;
 use darkswitch::chess::{Depth, Game, Move};
-use darkswitch::personality::{Key, Kind, Modifier, Settings, Value};
-use darkswitch::uci::changeable_keys;
+use darkswitch::personality::Settings;
 use std::sync::Arc;
 use std::thread;
-
-/// The keys that a twin cannot change and that decide its tree, with all others at their defaults.
-pub fn structure(settings: &Settings) -> Settings {
-    let mut twin = settings.clone().named("twin");
-    for key in Key::all().filter(|key| key.kind != Kind::Path) {
-        let is_built_in = key.is_structural() && !key.has(Modifier::SpeedOnly);
-        let value = if is_built_in { settings.value(key) } else { key.default.clone() };
-        twin.set(key.name, &spelt(&value)).expect("a key takes its own values");
-    }
-    twin
-}
-
-/// The options that take a twin from its `structure` to `settings`.
-pub fn options(settings: &Settings) -> impl Iterator<Item = (&'static str, String)> {
-    let values = changeable_keys().map(|key| (key, settings.value(key)));
-    let changed = values.filter(|(key, value)| key.kind != Kind::Path && *value != key.default);
-    changed.map(|(key, value)| (key.name, spelt(&value)))
-}
-
-/// A value as a UCI option takes it.
-pub fn spelt(value: &Value) -> String {
-    if let Value::Name(name) = value { (*name).to_owned() } else { value.to_string() }
-}
 
 /// What a search should record. By default it records nothing, and runs at full speed.
 #[derive(Clone, Default)]
@@ -128,6 +104,8 @@ mod tests {
     use super::*;
     use crate::lab::games::player::Player;
     use crate::lab::study::explain::twin;
+    use darkswitch::personality::{Key, Kind, Modifier};
+    use darkswitch::uci::twin_options;
 
     #[test]
     fn personalities_of_one_structure_share_a_twin() {
@@ -167,8 +145,8 @@ mod tests {
             }) {
                 let mut player = base;
                 player.set(key.name, value).unwrap();
-                let mut twin = structure(&player);
-                for (name, value) in options(&player) {
+                let mut twin = player.structure();
+                for (name, value) in twin_options(&Settings::default(), &player) {
                     assert!(!Key::find(name).unwrap().is_structural(), "{name}");
                     twin.set(name, &value).unwrap();
                 }

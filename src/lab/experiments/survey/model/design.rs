@@ -80,6 +80,17 @@ fn shares(rows: usize, small: &[SmallRow], placebos: &[SmallRow], pairs: usize) 
     shares
 }
 
+/// What a survey's games are for.
+#[derive(Clone, Copy)]
+pub enum Aim {
+    /// To know all rows about equally well.
+    Even,
+    /// To know each row to this error. Those that are so well known retire.
+    Error(f64),
+    /// To find the best row, of those that are not withdrawn.
+    Best,
+}
+
 pub struct Design<'a> {
     layout: &'a Layout,
     /// For each row, the chance that an ordinary player has it.
@@ -89,15 +100,15 @@ pub struct Design<'a> {
 }
 
 impl<'a> Design<'a> {
-    /// The design that follows these pairs and their fit. Rows whose error is within a `goal` retire.
-    pub fn after(layout: &'a Layout, pairs: &Pairs, fit: &Fit, goal: Option<f64>) -> Self {
+    /// The design that follows these pairs and their fit.
+    pub fn after(layout: &'a Layout, pairs: &Pairs, fit: &Fit, aim: Aim) -> Self {
         let rows = layout.rows.len();
         let rough = rough_effects(layout, pairs);
         let usual_error = median(rough.iter().map(|effect| effect.error)).unwrap_or(1.0);
-        let doubt = |row: usize| match goal {
-            Some(goal) if fit.is_resolved(row, goal) => RETIRED,
-            Some(_) => 1.0,
-            None => (1.3 * rough[row].error / rough[row].wanted_error(usual_error))
+        let doubt = |row: usize| match aim {
+            Aim::Error(goal) if fit.is_resolved(row, goal) => RETIRED,
+            Aim::Error(_) | Aim::Best => 1.0,
+            Aim::Even => (1.3 * rough[row].error / rough[row].wanted_error(usual_error))
                 .powi(2)
                 .clamp(RETIRED, 1.0),
         };
@@ -107,9 +118,10 @@ impl<'a> Design<'a> {
         let large_claim = |row: usize| {
             let Effect { elo, error } = fit.raw_effect(row);
             let wanted = (LARGE_ERROR * median_error).max(LARGE_PART * elo.abs());
-            goal.map_or((error / wanted).powi(CLAIM_POWER).clamp(RETIRED, MAX_CLAIM), |_| {
-                doubt(row)
-            })
+            match aim {
+                Aim::Even => (error / wanted).powi(CLAIM_POWER).clamp(RETIRED, MAX_CLAIM),
+                _ => doubt(row),
+            }
         };
         let beliefs = shrink(&rough);
         let mut foci = Vec::new();

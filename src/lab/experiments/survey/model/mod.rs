@@ -5,16 +5,18 @@ mod fit;
 mod forfeits;
 mod matrix;
 mod pairs;
+mod race;
 mod rehearsal;
 mod scaling;
 mod selection;
 #[cfg(test)]
 mod simulation;
 
-pub use design::{Design, stage_of};
+pub use design::{Aim, Design, stage_of};
 pub use fit::{Effect, Fit, Interaction, NoFigure};
 pub use forfeits::{Culprit, Forfeit, culprits};
 pub use pairs::{Pairs, Players, RowIndex};
+pub use race::{Race, Standing};
 pub use rehearsal::pairs_needed;
 pub use scaling::per_doubling;
 pub use selection::{discoveries, least_discovery, median, shrink};

@@ -6,7 +6,7 @@
 use darkswitch::chess::Rng;
 
 use super::fit::{expected_score, rough_effects};
-use super::{Design, Fit, Layout, Pairs, RowIndex, shrink, stage_of};
+use super::{Aim, Design, Fit, Layout, Pairs, RowIndex, shrink, stage_of};
 use crate::lab::games::process::interrupt;
 
 /// A rehearsal plays at most this many pairs, so that it takes little time beside the games.
@@ -42,7 +42,7 @@ pub fn pairs_needed(layout: &Layout, played: &Pairs, goal: f64) -> u64 {
         } else if done > played.len() as u64 + HORIZON || interrupt::requested() {
             return (done as f64 * fit.shortfall(goal).powf(GROWTH)) as u64;
         }
-        let design = Design::after(layout, &pairs, &fit, Some(goal));
+        let design = Design::after(layout, &pairs, &fit, Aim::Error(goal));
         for _ in done..stage_of(done).end {
             let players = design.draw(&mut rng);
             let expected = score(players.each_ref().map(Vec::as_slice));

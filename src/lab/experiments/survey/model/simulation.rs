@@ -131,7 +131,7 @@ impl World {
             if done == count {
                 return fit;
             }
-            let design = Design::after(&self.layout, &pairs, &fit, None);
+            let design = Design::after(&self.layout, &pairs, &fit, Aim::Even);
             for _ in done..stage_of(done).end.min(count) {
                 let players = design.draw(rng);
                 let clash = |rows: &Vec<RowIndex>| rows.contains(&0) && rows.contains(&20);
@@ -236,7 +236,7 @@ fn simulate_scaling(surveys: u64, pairs: u64) -> [f64; 3] {
 
 #[test]
 fn changes_for_a_doubling_cover_the_truth_and_few_marks_are_false() {
-    let [coverage, false_discovery_rate, power] = simulate_scaling(12, 1500);
+    let [coverage, false_discovery_rate, power] = simulate_scaling(10, 2500);
     assert!((0.93..0.975).contains(&coverage) && false_discovery_rate <= 0.05 && power > 0.1);
 }
 
@@ -246,7 +246,7 @@ fn a_row_that_forfeits_is_blamed_and_its_company_is_not() {
         let rng = &mut Rng::new(5);
         let layout = World::new(rng).layout;
         let (mut sound, mut forfeited) = (Pairs::default(), Vec::new());
-        let design = Design::after(&layout, &sound, &Fit::new(&layout, &sound), None);
+        let design = Design::after(&layout, &sound, &Fit::new(&layout, &sound), Aim::Even);
         for _ in 0..count {
             let players = design.draw(rng);
             let by = players.each_ref().map(|rows| {
@@ -282,7 +282,7 @@ fn a_rehearsal_foresees_the_pairs_that_an_error_takes() {
             if pairs.len() >= 10 * world.effects.len() {
                 forecast.get_or_insert_with(|| pairs_needed(&world.layout, &pairs, GOAL));
             }
-            let design = Design::after(&world.layout, &pairs, &fit, Some(GOAL));
+            let design = Design::after(&world.layout, &pairs, &fit, Aim::Error(GOAL));
             for _ in stage_of(pairs.len() as u64) {
                 let players = design.draw(rng);
                 pairs.push(&players, world.play(&players, rng));
@@ -350,7 +350,8 @@ fn at_full_size() {
     let effects: Vec<f64> = (0..300).map(|_| 10.0 * normal(rng)).collect();
     let world = World { layout, effects, interactions: vec![vec![0.0; 300]; 300], chance: 1.0 };
     for count in [10_000, 990_000] {
-        let design = Design::after(&world.layout, &pairs, &Fit::new(&world.layout, &pairs), None);
+        let design =
+            Design::after(&world.layout, &pairs, &Fit::new(&world.layout, &pairs), Aim::Even);
         for players in
             (0..count).map(|_| design.draw(&mut Rng::new(rng.next_u64()))).collect::<Vec<_>>()
         {

@@ -2,11 +2,12 @@
 
 use super::playing::game_of;
 use super::{Host, Request, Result, Service, players};
-use crate::lab::study::explain::tracer::{self, Twin};
+use crate::lab::study::explain::tracer::Twin;
 use crate::lab::study::explain::{Explanation, Question, Tracer, line, page_data, question};
 use darkswitch::chess::notation::parse_move;
 use darkswitch::chess::{Depth, Game};
 use darkswitch::personality::Settings;
+use darkswitch::uci::twin_options;
 use std::sync::Arc;
 
 const USUAL_NODES: u64 = 100_000;
@@ -21,7 +22,8 @@ impl Twin for OwnTwin {
         let keys = keys.unwrap_or(&self.structure);
         let search = || {
             let mut settings = self.structure.clone();
-            tracer::options(keys).try_for_each(|(name, value)| settings.set(name, &value))?;
+            twin_options(&Settings::default(), keys)
+                .try_for_each(|(name, value)| settings.set(name, &value))?;
             let seed = keys.values().random_choice.seed as u64;
             (self.host.trace)(&mut *(self.host.engine)(settings)?, game, arguments, seed)
         };
@@ -57,7 +59,7 @@ impl Service {
         let tracer = |settings: Settings| Tracer {
             name: settings.name().to_owned(),
             hash: settings.hash().to_string(),
-            twin: Arc::new(OwnTwin { host: self.host, structure: tracer::structure(&settings) }),
+            twin: Arc::new(OwnTwin { host: self.host, structure: settings.structure() }),
             settings: Some(settings),
         };
         let tracers = Vec::from_iter(players.into_iter().map(tracer));
