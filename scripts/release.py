@@ -104,7 +104,7 @@ def check(archive: Path, scratch: Path, players: list[str]) -> None:
         expect(f"annotate {name}.pgn --with {name} --nodes 500", "[%eval")
         expect(f"match {name} {name} --nodes 200 --games 2", "Games: 2")
         expect(f"explain {name} --depth 2", f"{name} plays")
-        expect(f"survey {name} --nodes 100 --games 4 --ignore-speed", f"Survey of {name}")
+        expect(f"survey {name} --nodes 30 --games 1000 --ignore-speed", f"Survey of {name}")
     expect(f"build {players[0]}+search.default_depth=9", "a compiler is needed", code=1)
 
 
