@@ -109,3 +109,13 @@ fn a_line_is_opened_and_a_small_tree_is_drawn() {
     let graph = ask("--depth 1 --dot").unwrap();
     assert!(graph.starts_with("digraph") && graph.matches("->").count() >= 20, "{graph}");
 }
+
+#[test]
+fn a_choice_among_equal_moves_gives_its_reason() {
+    for asked in ["e3", "e4"] {
+        let why = explain(&["turochamp", "--depth", "2", "--why", asked]).unwrap();
+        let reason =
+            "  position_play: e3 has the better position play, 146 tenths\n  move choice: e3";
+        assert_eq!(why.matches(reason).count(), 1, "{why}");
+    }
+}

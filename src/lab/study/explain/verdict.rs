@@ -1,10 +1,14 @@
 //! What became of a move or a line in a tree, in sentences.
 
 use super::line::{self, Line};
-use super::tree::{Decision, Visit, line_of};
+use super::tree::{Decision, Item, Visit, decisions, line_of};
 use super::{Explanation, Side, nodes};
 use darkswitch::chess::Move;
 use darkswitch::search::sentence::score_in_words;
+
+/// The decision that takes one of the root moves that score alike, and all that speak of that choice.
+const CHOICE: &str = "move choice";
+const CHOOSERS: [&str; 3] = ["position_play", "random_choice", CHOICE];
 
 /// A tree, entered at the pass over the root that has most to say about a line.
 pub struct Walk<'a> {
@@ -85,11 +89,18 @@ impl<'a> Walk<'a> {
         reason.or(visit.cause()).into_iter().collect()
     }
 
-    /// What a choice among equally good moves last made of `mv`.
-    fn root_choice(&self, mv: Option<Move>) -> Option<&'a Decision> {
-        self.search
-            .decisions()
-            .rfind(|decision| decision.switch == "move choice" && decision.subject == mv)
+    /// What the choice among equally good moves, after this pass, said of `mv` and of the move that
+    /// it took.
+    fn root_choice(&self, mv: Option<Move>) -> Vec<&'a Decision> {
+        let is_pass =
+            |item: &Item| matches!(item, Item::Visit(it) if std::ptr::eq(&**it, self.path[0]));
+        let start = self.search.items.iter().position(is_pass).unwrap_or_default();
+        let later = decisions(&self.search.items[start..]).take_while(|it| it.switch != "search");
+        let mut choice = Vec::from_iter(later.filter(|it| CHOOSERS.contains(&it.heuristic())));
+        let taken =
+            choice.iter().find(|it| it.switch == CHOICE && it.succeeded).and_then(|it| it.subject);
+        choice.retain(|decision| [mv, taken].contains(&decision.subject));
+        choice
     }
 
     /// Follows the best replies from `path[ply]` to the node that settled their score.

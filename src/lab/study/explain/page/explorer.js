@@ -227,7 +227,7 @@ export class Explorer {
   }
 
   /**
-   * Draws the position of `visit`, with the last move tinted and the best move as an arrow.
+   * Draws the position of `visit`, with the last move tinted and the move to play as an arrow.
    * @param {Visit} visit
    */
   drawBoard(visit) {
@@ -237,7 +237,7 @@ export class Explorer {
     }
     const label = visit.line.length ? `The board after ${this.numbering.of(visit.line)}` : "The board at the root";
     const move = visit.path.findLast((step) => !step.isInPlace)?.move;
-    this.board.show({ pieces, label, move, arrow: visit.best?.move.slice(0, 4) });
+    this.board.show({ pieces, label, move, arrow: visit.played?.move.slice(0, 4) });
   }
 
   howToOpen() {

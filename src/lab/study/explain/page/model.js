@@ -31,6 +31,8 @@
 /** Stands among a visit's items for the place where the players part. */
 export const PARTING = -1;
 const [MATE, TABLEBASE_WIN] = [32000, 31500];
+const CHOICE = "move choice";
+const CHOOSERS = ["position_play", "random_choice", CHOICE];
 
 /** @type {(data: Explanation) => Decision[]} */
 export const decisionsOf = (data) => data.decisions.map(([heuristic, flags, subject, sentence]) => (
@@ -112,6 +114,20 @@ export class Visit {
 
   /** @returns {Visit | undefined} */
   get best() { return this.children.find((child) => child.isBest); }
+
+  /** Of a pass: what was said after it, when a move was chosen among others that score alike. */
+  get choice() {
+    const items = this.isPass && this.parent?.items || [];
+    const later = /** @type {Decision[]} */ (items.slice(items.indexOf(this) + 1));
+    const end = later.findIndex(({ heuristic }) => heuristic === "search");
+    return later.slice(0, end < 0 ? undefined : end).filter(({ heuristic }) => CHOOSERS.includes(heuristic));
+  }
+
+  /** @returns {Visit | undefined} The move to play here, which is the best unless a choice fell on another. */
+  get played() {
+    const taken = this.choice.find(({ heuristic, succeeded }) => heuristic === CHOICE && succeeded);
+    return taken ? this.after(taken.subject) : this.best;
+  }
 
   get kind() {
     if (this.score === null) return "unfinished";

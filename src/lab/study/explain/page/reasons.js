@@ -43,8 +43,9 @@ export function fateOf(visit, name, link) {
   while (end.best) end = end.best;
   const alone = visit.score === null ? "in an unfinished search" : "and no move beat alpha";
   const rival = child.isBest ? "and was the best move" : visit.best ? `while ${visit.best.name} scored ${visit.best.scoreText()}` : alone;
+  const choice = visit.choice.filter(({ subject }) => subject === name || subject === visit.played?.name);
   return [
     element("p", {}, `${name} scored ${child.scoreText()}, ${rival}. That score comes from `, link(end)),
-    ...[...about, ...(end.cause ? [end.cause] : [])].map((it) => reason(it)),
+    ...[...about, ...choice, ...(end.cause ? [end.cause] : [])].map((it) => reason(it)),
   ];
 }
