@@ -83,4 +83,5 @@ onPage("two surveys make one page, with names beside their dots", "surveys.html"
   const { x, width } = await plot.boundingBox();
   assert.ok(x + width <= page.viewportSize().width && await plot.locator(".dot").count() > 2);
   assert.match(await plot.textContent(), /placebo 1/);
+  await shows(page, "section:has(.forest)", /negative figure .* helps\. A placebo changes nothing/);
 });

@@ -12,6 +12,8 @@ use crate::lab::output::{Cell, Document, Form, Table};
 
 const LEGEND: &str = "Each figure is the Elo of that change alone, with half its 95% interval. \
     A * marks a row that differs from zero, and at most 5% of the marks are expected to be chance.";
+const SIGN_LEGEND: &str = " So a negative figure for turning a heuristic off means that it helps. \
+    A placebo changes nothing, and shows how far chance alone moves a row.";
 const SCALING_LEGEND: &str = "Per doubling is the Elo that a change gains each time that the search \
     doubles. Where its sign opposes the row's, the effect fades in longer games, and may turn.";
 const DEPTH_LEGEND: &str =
@@ -26,7 +28,7 @@ impl SurveyReport {
         let mut document = Document::titled(&self.title(), &self.method());
         document.only(&[Form::Text, Form::Markdown], |prose| _ = prose.sentence(self.method()));
         let forest = self.forest();
-        document.section("Sorted by Elo", &forest.legend()).figure(forest.html());
+        document.section("Sorted by Elo", &(forest.legend() + SIGN_LEGEND)).figure(forest.html());
         document.section("Every row", "").table(self.table(&[]));
         let provenance = self.provenance();
         document.csv_table(self.table(&provenance));
@@ -192,18 +194,18 @@ impl SurveyReport {
     }
 
     fn add_depth_plots(&self, document: &mut Document) {
-        let matters =
-            |&row: &usize| self.limits.iter().any(|limit| limit.figures[row].is_discovery);
-        let marked = Vec::from_iter(self.sorted().into_iter().filter(matters));
+        let is_measured =
+            |&row: &usize| self.limits.iter().any(|it| it.figures[row].effect.is_ok());
+        let measured = Vec::from_iter(self.sorted().into_iter().filter(is_measured));
         let series = |&row: &usize| {
             let limits = (0..).zip(&self.limits);
             let points = limits.filter_map(|(x, limit)| point(x, limit.figures[row])).collect();
             Series { name: self.plan.rows[row].name.clone(), points }
         };
-        for rows in marked.chunks(CURVES_PER_PLOT).filter(|_| self.limits.len() > 1) {
+        for rows in measured.chunks(CURVES_PER_PLOT).filter(|_| self.limits.len() > 1) {
             let x_names = self.limits.iter().map(reach).collect();
             let plot = Plot { x_names, ..elo_plot("Limit", rows.iter().map(series).collect()) };
-            let caption = "Rows that differ from zero at some limit.";
+            let caption = "Rows of about the same worth share a plot.";
             document.section("Worth by depth", caption).figure(html::curves(&plot));
         }
     }
