@@ -92,6 +92,22 @@ onPage("a long search leaves the page free, and can be stopped", "page.html#play
   await shows(page, ".why", /In iteration \d+, 1\./);
 });
 
+onPage("Turing's machine says why it moved", "page.html#play?player=turochamp&side=black", ["laptop"], async (page) => {
+  await page.getByRole("link", { name: "Why 1.e3?" }).click();
+  await shows(page, ".why", "e3 has the better position play");
+  assert.equal(await page.locator(".result > .parting").count(), 0);
+  await page.locator(".path button").first().click();
+  const [arrow, target] = await Promise.all([".arrow", "[data-square=e3]"].map((part) => page.locator(part).boundingBox()));
+  assert.ok(arrow.x >= target.x && arrow.x + arrow.width <= target.x + target.width, "the arrow shows the move that is played");
+  await page.getByLabel("Why not").selectOption("e4");
+  await shows(page, ".answer", "e3 has the better position play");
+});
+
+onPage("a new search that prefers another move says so", "page.html#play?player=flagship&level=900&moves=e4 h5", ["phone"], async (page) => {
+  await page.getByRole("link", { name: "Why 1…h5?" }).click();
+  await shows(page, ".result > .parting", "In the game it played h5.");
+});
+
 onPage("a damaged address is named, and the page goes on", `page.html#play?player=${encodeURIComponent(HOSTILE)}`, ["phone"], async (page) => {
   await shows(page, ".complaint", "no shipped personality is named `<img");
   assert.equal(await pieceOn(page, "e1"), "K");

@@ -2,14 +2,14 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { DESK, HOSTILE, attempt, darkswitch, onPage, press, saved, shows, type, write } from "./support.js";
+import { ALL_SCREENS, DESK, HOSTILE, areInView, attempt, darkswitch, onPage, press, saved, shows, type, write } from "./support.js";
 
 write("own.txt", "format = 1\n");
 write("<img src=x>.toml", `description = "${HOSTILE}"\nextends = "darkthought"\neval.weights = "own.txt"\n`);
 darkswitch("web", "--out", "page.html");
 darkswitch("web", "<img src=x>.toml", "turochamp+search.default_depth=1", "--out", "named.html");
 
-onPage("switches are flipped, and saved as a file that builds to the same tree", "page.html#switches", ["laptop", "phone"], async (page) => {
+onPage("switches are flipped, and saved as a file that builds to the same tree", "page.html#switches", ALL_SCREENS, async (page) => {
   await page.getByRole("switch", { name: "late_move_reductions", exact: true }).check();
   await page.getByRole("switch", { name: "history", exact: true }).uncheck();
   await page.locator("[data-table=null_move] summary").click();
@@ -19,6 +19,7 @@ onPage("switches are flipped, and saved as a file that builds to the same tree",
   await page.getByLabel("null_move.reduction", { exact: true }).fill("3");
   await type(page, "Enter");
   await shows(page, ".effect[aria-busy=false]", "The searches first part");
+  assert.ok(await areInView(page, ".effect", "[aria-label='null_move.reduction']"), "a switch and what it does are seen together");
   await shows(page, "[data-table=history_gravity]", "Needs");
   await saved(page, "Save TOML");
   const spelling = "darkthought+late_move_reductions.enabled=true+history.enabled=false+null_move.reduction=3";

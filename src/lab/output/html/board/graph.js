@@ -37,7 +37,7 @@ export class ScoreGraph {
     drawing("line", { class: "even", x2: "100%", y1: "50%", y2: "50%" }),
     [100, 50, 0].map((share) => drawing("text", { class: "scale", x: -4, y: `${100 - share}%`, dy: 4 }, `${share}%`)),
     steps.map(tick), this.cursor, steps.map(dot));
-    const key = (/** @type {string} */ side) => [element("i", { class: side.toLowerCase() }), `${side}'s error`];
+    const key = (/** @type {string} */ side) => element("span", {}, element("i", { class: side.toLowerCase() }), `${side}'s error`);
     this.element = element("figure", { class: "graph" }, plot,
       element("figcaption", {}, "White's expected score, by move", key("White"), key("Black")));
   }

@@ -160,7 +160,8 @@ export class PlayTab {
     const index = viewer.current?.index ?? 0;
     const step = game.steps[index];
     const depth = String(this.player.keys["search.default_depth"].value || "");
-    this.why.href = addressOf("why", { a: state.player, fen: state.fen, moves: this.movesTo(Math.max(index - 1, 0)), why: step.name ?? "", depth });
+    const played = step.name && step.byBlack !== (state.side === "black") ? step.name : "";
+    this.why.href = addressOf("why", { a: state.player, fen: state.fen, moves: this.movesTo(Math.max(index - 1, 0)), why: step.name ?? "", depth, played });
     fill(this.why, step.name ? `Why ${moveText(step)}?` : "Ask why");
   }
 

@@ -79,6 +79,7 @@ export class SwitchesTab {
   story = element("div", { class: "story" });
   effect = element("div", { class: "effect", "aria-live": "polite" });
   links = element("div", { class: "buttons" });
+  outcome = element("div", { class: "outcome" }, this.effect, this.links);
   search = element("input", { type: "search", placeholder: "Find a switch, such as LMR", "aria-label": "Find a switch", oninput: () => this.sift() });
   shown = element("select", { "aria-label": "Show", onchange: () => this.sift() }, ["All", "On", "Changed"].map((text) => new Option(text)));
   controls = catalogue.tables.map((table) => tableControl(table, (key, value) => (
@@ -91,7 +92,7 @@ export class SwitchesTab {
       element("div", {}, this.controls.filter((_, place) => catalogue.tables[place].family === title).map((control) => control.element)));
     this.element = element("div", { class: "switches" },
       element("div", { class: "card summary" },
-        field("Personality", this.menu), this.story, this.effect, this.links,
+        field("Personality", this.menu), this.story, this.outcome,
         element("div", { class: "buttons" },
           button("Save TOML", () => this.save()), button("Load TOML", () => picker.click()), picker,
           button("Reset", () => this.attempt(() => this.player.base))),
@@ -110,6 +111,7 @@ export class SwitchesTab {
     this.controls.forEach((control) => control.update(this.player));
     const rival = spelling !== base && describePlayer(base).size === this.player.size ? base : "";
     const question = { a: spelling, b: rival, ...SAMPLE, ...(this.player.size === 8 ? {} : { moves: "" }) };
+    this.outcome.classList.toggle("changed", spelling !== base);
     fill(this.links,
       element("a", { class: "button primary", href: addressOf("why", question) }, rival ? "Compare trees" : "See its tree"),
       element("a", { class: "button", href: addressOf("play", { player: spelling }) }, "Play it"),
@@ -132,7 +134,7 @@ export class SwitchesTab {
     const { players, parting } = explanation;
     const names = players.length > 1 ? ["Yours", this.player.base] : [this.player.base];
     fill(this.effect, element("h3", {}, question.moves ? `After ${question.moves}` : "At the start"),
-      players.map(({ result }, place) => element("p", {}, element("b", {}, names[place]), ` ${result}.`)), parting && element("p", {}, parting));
+      players.map(({ result }, place) => element("p", {}, element("b", {}, names[place]), ` ${result}.`)), parting && element("p", { class: "aside" }, parting));
     this.effect.ariaBusy = "false";
   }
 

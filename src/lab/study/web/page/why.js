@@ -20,6 +20,14 @@ function lessonCard(place) {
     element("div", { class: "buttons" }, link(place - 1, "Previous"), link(place + 1, "Next lesson")));
 }
 
+/**
+ * Says so if a search did not repeat the move that the engine played in a game.
+ * @param {string | undefined} played
+ * @param {import("../../explain/page/model.js").Explanation} explanation
+ */
+const disagreement = (played, { players }) => played && played !== players[0].pv[0] && element("p", { class: "parting" },
+  `In the game it played ${played}. This is a new search, without the game's level, time, book or luck, and it prefers another move.`);
+
 export class WhyTab {
   /** @type {State} */
   state = {};
@@ -57,7 +65,7 @@ export class WhyTab {
     offerPlayers(this.players.b, wanted.b ?? "", [["", "Nobody"]]);
     for (const [name, input] of Object.entries(this.inputs)) input.value = wanted[name] ?? "";
     // On a phone the form would push the answer out of sight.
-    this.question.open = !wanted.lesson && (!state.a || matchMedia("(min-width: 700px)").matches);
+    this.question.open = !wanted.lesson && (!state.a || matchMedia("(min-width: 700px) and (min-height: 451px)").matches);
     if (isShown) remember("why", this.state);
     else this.search(wanted);
   }
@@ -81,7 +89,7 @@ export class WhyTab {
       });
       const scrolled = scrollY;
       this.discard();
-      this.result.append((this.explorer = explorer).element);
+      fill(this.result, disagreement(state.played, data), (this.explorer = explorer).element);
       if (unfolded) explorer.continueFrom(unfolded);
       explorer.start(state.visit);
       if (unfolded) explorer.focus();
@@ -92,5 +100,6 @@ export class WhyTab {
   discard() {
     this.explorer?.remove();
     this.explorer = undefined;
+    fill(this.result);
   }
 }
