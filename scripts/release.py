@@ -33,6 +33,8 @@ In a terminal, these need nothing else, for the shipped personalities that `dark
 An engine with other settings must be compiled, which needs Rust (https://rustup.rs). So do a
 survey without --ignore-speed, `ablate` and `web`. The page can play and match any settings.
 
+On Linux and macOS, type ./darkswitch in this folder, or put the folder on your PATH.
+
 Keep the program beside darkswitch.engines, engines/ and twins/. For a chess GUI, choose a file in
 engines/: x86-64-v3 is faster, and needs a processor with AVX2.
 """
