@@ -18,3 +18,20 @@ fn any_code_page_passes_through_to_a_file_and_to_standard_output() {
         assert!(printed.windows(part.len()).any(|window| window == part), "{part:?}");
     }
 }
+
+#[test]
+fn a_better_line_goes_beyond_its_first_move() {
+    let desk = Desk::new();
+    desk.write(
+        "in.pgn",
+        "1. d4 Na6 2. d5 d6 3. Nh3 Bg4 4. g3 e6 5. f3 Bxh3 6. Bxh3 Nb4 7. dxe6 Qf6 8. c3 Nc6 \
+         9. exf7+ Qxf7 10. O-O Qc4 *",
+    );
+    let annotate = |nodes| desk.succeeds(&format!("annotate in.pgn --nodes {nodes}")).stdout;
+    let reviews = [300, 1000, 3000].map(annotate).concat();
+    let lines = Vec::from_iter(reviews.split('(').skip(1).filter_map(|rest| rest.split_once(')')));
+    assert!(lines.len() >= 3, "{reviews}");
+    for (line, _) in lines {
+        assert!(line.split_whitespace().count() > 1, "{line}");
+    }
+}

@@ -97,9 +97,24 @@ impl Review {
             opinions.push(Opinion { score: Score(score.0 * position.side_to_move().sign()), line });
             if rest.pop().is_none() {
                 opinions.reverse();
-                return Ok(Self { game, opinions });
+                return Self { game, opinions }.with_whole_lines(engine, go);
             }
         }
+    }
+
+    /// A search that ends just as it finds a better move has no line behind that move yet.
+    fn with_whole_lines(mut self, engine: &mut Engine, go: &Go) -> Result<Self, EngineError> {
+        let mut rest = self.game.clone();
+        while rest.pop().is_some() {
+            let ply = rest.moves().len();
+            let Some((_, &[better])) = self.error(ply) else { continue };
+            rest.push(better);
+            if rest.ending().is_none() {
+                self.opinions[ply].line.extend(engine.think(&rest, go)?.line);
+            }
+            rest.pop();
+        }
+        Ok(self)
     }
 
     pub fn mover(&self, ply: usize) -> Color {
