@@ -205,7 +205,7 @@ impl SurveyReport {
         for rows in measured.chunks(CURVES_PER_PLOT).filter(|_| self.limits.len() > 1) {
             let x_names = self.limits.iter().map(reach).collect();
             let plot = Plot { x_names, ..elo_plot("Limit", rows.iter().map(series).collect()) };
-            let caption = "Rows of about the same worth share a plot.";
+            let caption = "The rows come in the order of the table.";
             document.section("Worth by depth", caption).figure(html::curves(&plot));
         }
     }

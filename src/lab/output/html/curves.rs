@@ -47,7 +47,8 @@ pub fn curves(plot: &Plot) -> Html {
         let line = frame.line(&series.points, from_middle * room);
         format!("<g class=\"{}\">{line}</g>\n", look(index))
     });
-    let named = plot.series.iter().enumerate().filter(|_| plot.series.len() > 1);
+    let needs_names = plot.series.len() > 1 || !plot.x_names.is_empty();
+    let named = plot.series.iter().enumerate().filter(|_| needs_names);
     let legend = each(named, |(index, series)| {
         format!("<span><i class=\"{}\"></i>{}</span>", look(index), escape(&series.name))
     });
@@ -57,7 +58,7 @@ pub fn curves(plot: &Plot) -> Html {
         "<div class=\"legend\">{legend}</div><div class=\"plot\">\
          <svg role=\"img\" aria-label=\"{y_label} by {x_label}\">{}\n{rules}{lines}\
          <text class=\"start\" x=\"-44\" y=\"-14\">{y_label}</text>\
-         <text x=\"50%\" y=\"100%\" dy=\"40\">{x_label}</text></svg></div>",
+         <text x=\"50%\" y=\"100%\" dy=\"44\">{x_label}</text></svg></div>",
         frame.scales(plot)
     ))
 }
@@ -104,7 +105,11 @@ impl Frame {
         };
         let below = each(x_ticks, |(value, label)| {
             let x = self.x.place(value);
-            format!("<text x=\"{x}%\" y=\"100%\" dy=\"18\">{}</text>", escape(&label))
+            // On a phone, a name has no room beside it for its part in brackets.
+            let label = escape(&label).replacen(" (", "\n(", 1);
+            each((0..).zip(label.lines()), |(row, words): (i32, _)| {
+                format!("<text x=\"{x}%\" y=\"100%\" dy=\"{}\">{words}</text>", 16 + 13 * row)
+            })
         });
         let beside = each(self.y.ticks(0.0), |(value, label)| {
             let line = self.across(if value == 0.0 { "zero" } else { "grid" }, value);

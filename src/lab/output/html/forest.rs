@@ -18,6 +18,8 @@ const LABEL_CHARS: usize = 56;
 const NARROW_LABEL_CHARS: usize = 44;
 /// An Elo beyond this says "hopeless" and no more, and would squeeze the others together.
 const ELO_LIMIT: f64 = 600.0;
+/// So many rows deserve the scale, even if none of them is significant.
+const CROWD: usize = 10;
 
 const SHAPES: &str = "\
 .ablation{font:12px system-ui,sans-serif}.ablation .faint{font-size:11px}\
@@ -203,7 +205,8 @@ impl Panel {
         rows.sort_by(|one, other| other.value.abs().total_cmp(&one.value.abs()));
         let without = |outliers: usize| {
             let reach = rows[outliers..].iter().map(|it| it.high.max(-it.low)).fold(0.0, f64::max);
-            let others_matter = rows[outliers..].iter().any(|it| it.is_significant);
+            let others = &rows[outliers..];
+            let others_matter = others.len() >= CROWD || others.iter().any(|it| it.is_significant);
             (others_matter && rows[outliers - 1].value.abs() > 2.0 * reach)
                 .then_some(1.2 * reach.max(10.0))
         };

@@ -54,3 +54,13 @@ fn two_huge_rows_leave_the_scale_to_the_others() {
     assert!(squeezed.contains(">−40<") && squeezed.matches("<path class=\"dot\"").count() == 2);
     assert!(!plot([-500.0, -400.0, -300.0, -200.0, -5.0, 10.0]).contains("<path class=\"dot\""));
 }
+
+#[test]
+fn one_huge_row_leaves_the_scale_to_a_crowd_of_doubtful_ones() {
+    let row = |elo: f64| (String::new(), Interval::around(elo, 40.0, String::new()));
+    let is_cut_off = |others: usize| {
+        let rows = [-500.0].into_iter().chain(vec![10.0; others]).map(row);
+        Forest::of_elo(rows).svg("", "").contains("<path class=\"dot\"")
+    };
+    assert_eq!([3, 20].map(is_cut_off), [false, true]);
+}
