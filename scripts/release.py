@@ -19,6 +19,9 @@ from common import ROOT
 
 EXE = ".exe" if os.name == "nt" else ""
 PAGE = "darkswitch.html"
+# It gives the hints in `play los-alamos`.
+SMALL_BOARD_ADVISER = "classical+search.rules=los-alamos"
+SURVEY = "--changes off,on --nodes 30 --games 1000"
 START_HERE = f"""\
 Open {PAGE} in a browser to play, flip switches and follow the course.
 
@@ -68,8 +71,9 @@ def fill(folder: Path, program: Path, players: list[str], page: Path | None) -> 
         shutil.copy(page, folder / PAGE)
     else:
         run(program, "web", "--out", folder / PAGE, "--source", "embedded")
+    engines = [*players, SMALL_BOARD_ADVISER] if "los-alamos" in players else players
     for cpu in processors():
-        run(program, "build", *players, "--kit", folder, "--cpu", cpu, "--source", "embedded")
+        run(program, "build", *engines, "--kit", folder, "--cpu", cpu, "--source", "embedded")
     for name in ("README.md", "LICENSE"):
         shutil.copy(ROOT / name, folder)
     for name in ("docs", "personalities"):
@@ -92,7 +96,7 @@ def check(archive: Path, scratch: Path, players: list[str]) -> None:
             [str(program), *line.split()],
             cwd=scratch,
             env=environment,
-            input="quit\n",
+            input="hint\nquit\n",
             capture_output=True,
             encoding="utf-8",
             check=False,
@@ -102,12 +106,13 @@ def check(archive: Path, scratch: Path, players: list[str]) -> None:
             raise SystemExit(f"without Rust, `darkswitch {line}` printed:\n{printed}")
 
     for name in players:
-        expect(f"play {name} --side black --nodes 500 --pgn {name}.pgn", "Your move")
+        expect(f"play {name} --side black --nodes 500 --pgn {name}.pgn", "Try ")
         expect(f"annotate {name}.pgn --with {name} --nodes 500", "[%eval")
         expect(f"match {name} {name} --nodes 200 --games 2", "Games: 2")
         expect(f"explain {name} --depth 2", f"{name} plays")
-        expect(f"survey {name} --nodes 30 --games 1000 --ignore-speed", f"Survey of {name}")
-    expect(f"build {players[0]}+search.default_depth=9", "a compiler is needed", code=1)
+        expect(f"survey {name} {SURVEY} --ignore-speed", f"Survey of {name}")
+    for line in (f"build {players[0]}+search.default_depth=9", f"survey {players[0]} {SURVEY}"):
+        expect(line, "a compiler is needed", code=1)
 
 
 def main() -> None:
