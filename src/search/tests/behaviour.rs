@@ -179,13 +179,12 @@ fn context_for(key: &Key) -> Settings {
 
 #[test]
 fn stored_static_scores_change_the_tree_only_by_crowding_the_table() {
-    let game = Game::new(position(KIWIPETE));
+    let games = MIDDLEGAMES.map(|fen| Game::new(position(fen)));
     let nodes = |hash_mb| {
         ["tt.store_eval=false", "tt.store_eval=true"].map(|change| {
             let live = Live::<Usual>::new(changed(shipped("classical"), change));
-            run_on(&mut SearchEngine::with_hash(live, hash_mb).unwrap(), &game, &to_depth(9))
-                .outcome
-                .nodes
+            let mut engine = SearchEngine::with_hash(live, hash_mb).unwrap();
+            games.each_ref().map(|game| run_on(&mut engine, game, &to_depth(9)).outcome.nodes)
         })
     };
     let roomy = nodes(16);

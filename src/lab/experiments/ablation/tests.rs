@@ -236,7 +236,8 @@ fn no_form_gives_an_elo_without_its_doubts() {
     let json = format!("{:#}", report.json());
     assert_eq!(json.matches("\"elo\": null").count(), 2);
     let [page, plot] = [report.document().render(Form::Html), report.plot()];
-    assert!(plot.contains(">few games") && !plot.contains('~') && !page.contains('~'));
+    let (_, after_style_sheet) = page.split_once("</style>").unwrap();
+    assert!(plot.contains(">few games") && !plot.contains('~') && !after_style_sheet.contains('~'));
     for form in [report.document().render(Form::Text), json, page] {
         assert!(form.contains("few games") && form.contains("The sample has only 0"), "{form}");
     }
