@@ -256,6 +256,8 @@ fn every_table_is_csv_in_which_a_name_is_no_formula() {
             "{csv}"
         );
     }
+    let diff = "diff darkthought darkthought+tt.read_depth=-2 --csv";
+    desk.expect(diff, 0, &["\ntt.read_depth,-1,-2\n"]);
     desk.expect("report runs/-m --csv", 0, &["\n'=cmd,'@b,", "warning: The sample has only"]);
 }
 

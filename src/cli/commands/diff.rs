@@ -4,7 +4,7 @@ use darkswitch::personality::{Difference, Value};
 
 use super::show;
 use crate::cli::driver::{Args, Command, Context, FORMS, Output, Result, SourceUse};
-use crate::lab::output::{Document, Json, Table};
+use crate::lab::output::{Cell, Document, Json, Table};
 
 pub const COMMAND: Command = Command {
     name: "diff",
@@ -23,7 +23,11 @@ fn run(args: &Args, context: &mut Context) -> Result<Output> {
     let right = context.base(&args.operands[1])?.settings;
     [&left, &right].into_iter().for_each(show::notes);
     let differences = left.diff(&right);
-    let cell = |value: &Option<Value>| value.as_ref().map_or("-".to_owned(), Value::to_toml);
+    let cell = |value: &Option<Value>| match value {
+        Some(Value::Int(number)) => Cell::figure(number, number),
+        Some(other) => other.to_toml().into(),
+        None => Cell::figure("-", ""),
+    };
     let row =
         |Difference { key, left, right }: &Difference| [key.name.into(), cell(left), cell(right)];
     let table = Table::new(["key", left.name(), right.name()]).text_columns(0..3);
