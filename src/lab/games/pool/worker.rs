@@ -9,7 +9,7 @@ use darkswitch::chess::{Color, Game};
 
 use super::{Entrant, Options};
 use crate::lab::games::pgn::Outcome;
-use crate::lab::games::process::{Engine, EngineError, interrupt};
+use crate::lab::games::process::{Engine, EngineError, interrupt, scheduling};
 use crate::lab::games::referee::{Conclusion, Fault, GameRecord, Limits, Referee};
 
 /// In a larger field, idle engines and their hash tables would take too much memory.
@@ -170,6 +170,9 @@ impl<'a> Worker<'a> {
             engines.reverse();
         }
         let limits = sides.map(|side| side.limits);
+        if !limits.iter().any(Limits::is_timed) {
+            scheduling::let_lines_gather();
+        }
         let conclusion = referee.play(&mut engines, limits, &mut sheet, &self.called_off);
         let conclusion = conclusion.ok_or(CALLED_OFF)?;
         referee

@@ -6,6 +6,7 @@ pub mod interrupt;
 mod options;
 mod protocol;
 mod reports;
+pub mod scheduling;
 pub mod thought;
 mod uci_log;
 
