@@ -59,6 +59,20 @@ impl<'a> RunArena<'a> {
         Rng::stream(self.plan.seed, Fingerprint::EMPTY.with(folder).0).next_u64()
     }
 
+    fn player(&self, number: usize, step: &Candidate) -> BasePlayer {
+        let from = self.plan.from.settings.name();
+        let description = format!("Step {number} from {from}, which adds {}", step.name);
+        let settings = step.settings.clone().named(format!("step-{number}")).described(description);
+        BasePlayer { settings, ..self.plan.from.clone() }
+    }
+
+    /// One batch keeps every processor busy.
+    fn compile(&self, steps: impl IntoIterator<Item = BasePlayer>) -> Result<()> {
+        let all = [self.plan.from.clone()].into_iter().chain(steps);
+        let players = Vec::from_iter(all.map(|base| base.player()));
+        self.session.context.build(&players, &BuildOptions::default()).map(drop).map_err(message)
+    }
+
     fn compiled(&self, player: &BasePlayer) -> Result<Entrant> {
         let player = player.player();
         let binary = self.session.context.build_one(&player, &BuildOptions::default());
@@ -112,19 +126,18 @@ impl Arena for RunArena<'_> {
         Ok(outcome)
     }
 
+    fn expect(&mut self, steps: &[Candidate]) -> Result<()> {
+        self.compile((1..).zip(steps).map(|(number, step)| self.player(number, step)))
+    }
+
     fn take(&mut self, step: &Candidate, games: u64) -> Result<Taken> {
         let Session { folder, command, .. } = self.session;
         let number = self.players.len();
-        let name = format!("step-{number}");
-        let from = self.plan.from.settings.name();
-        let description = format!("Step {number} from {from}, which adds {}", step.name);
-        let settings = step.settings.clone().named(&name).described(description);
-        let player = BasePlayer { settings, ..self.plan.from.clone() };
+        let player = self.player(number, step);
+        let name = player.settings.name().to_owned();
         let own = Folder::lock_for(&folder.path().join(&name), super::COMMAND.name)?;
         let path = player.publish(&own, &name, &player.settings, command)?;
-        // The step's opponent is compiled in the same batch.
-        let both = [&self.players[number - 1].0, &player].map(BasePlayer::player);
-        self.session.context.build(&both, &BuildOptions::default()).map_err(message)?;
+        self.compile([player.clone()])?;
         let speed = self.time(&player, games)?;
         self.players.push((player, speed.map_or(0.0, |speed| speed.log)));
         self.surveys = 0;

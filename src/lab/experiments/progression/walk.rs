@@ -22,6 +22,11 @@ pub trait Arena {
         most_games: u64,
     ) -> Result<(Standing, u64), String>;
 
+    /// Hears of all the steps at once, where they are known beforehand.
+    fn expect(&mut self, _steps: &[Candidate]) -> Result<(), String> {
+        Ok(())
+    }
+
     /// Makes `step` the last personality. It will play about so many games.
     fn take(&mut self, step: &Candidate, games: u64) -> Result<Taken, String>;
 
@@ -91,6 +96,7 @@ pub fn walk(
 
 impl<A: Arena> Walk<'_, A> {
     fn follow(&mut self, steps: &[Candidate]) -> Result<(), String> {
+        self.arena.expect(steps)?;
         for (done, step) in steps.iter().enumerate() {
             let Some(share) = self.budget.share(steps.len() - done, 1, 0) else {
                 self.run_out();
