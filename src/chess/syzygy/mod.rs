@@ -17,10 +17,9 @@ pub use probe::Wdl;
 pub use root::{Rank, RankedMoves};
 
 use super::{Position, Rng};
-use file::OpenFiles;
+use file::{OpenFiles, PageCache, TableFile, TableId};
 use material::MaterialKey;
 use std::collections::HashMap;
-use std::fs::File;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -36,11 +35,13 @@ pub struct Tablebases {
     endings: HashMap<MaterialKey, [FileSlot; 2]>,
     most_pieces: usize,
     open_files: OpenFiles,
+    pages: PageCache,
     complaints: Mutex<Vec<String>>,
 }
 
 /// One file, whose header is read by the first probe that needs it.
 struct FileSlot {
+    id: TableId,
     name: String,
     path: Option<PathBuf>,
     table: OnceLock<Result<SyzygyTable, TableError>>,
@@ -82,9 +83,10 @@ impl Tablebases {
             return Err(complaints.join("; "));
         }
         complaints.iter_mut().for_each(|complaint| *complaint += "; going on without it");
-        let slot = |material: MaterialKey, table_kind: TableKind| {
+        let slot = |number: usize, material: MaterialKey, table_kind: TableKind| {
             let name = format!("{material}.{}", table_kind.extension());
             FileSlot {
+                id: TableKind::ALL.len() * number + table_kind as usize,
                 path: paths.get(std::ffi::OsStr::new(&name.to_ascii_lowercase())).cloned(),
                 name,
                 table: OnceLock::new(),
@@ -92,9 +94,10 @@ impl Tablebases {
                 has_complained: AtomicBool::new(false),
             }
         };
-        let endings = MaterialKey::all()
-            .map(|material| (material, TableKind::ALL.map(|table_kind| slot(material, table_kind))))
-            .collect();
+        let slots = |(number, material)| {
+            (material, TableKind::ALL.map(|table_kind| slot(number, material, table_kind)))
+        };
+        let endings = MaterialKey::all().enumerate().map(slots).collect();
         let mut tables = Self { endings, complaints: Mutex::new(complaints), ..Self::default() };
         tables.most_pieces = tables.largest(TableKind::Wdl);
         let largest = tables.most_pieces.max(tables.largest(TableKind::Dtz));
@@ -149,7 +152,7 @@ impl Tablebases {
         &self,
         position: &Position,
         table_kind: TableKind,
-        question: impl FnOnce(&SyzygyTable, &File) -> Result<T, TableError>,
+        question: impl FnOnce(&SyzygyTable, &TableFile) -> Result<T, TableError>,
     ) -> Option<T> {
         let material = MaterialKey::of(position).stronger_first();
         let slot = &self.endings.get(&material)?[table_kind as usize];
@@ -158,8 +161,15 @@ impl Tablebases {
         }
         let answer = || {
             let path = slot.path.as_ref().ok_or(TableError::Missing)?;
-            let file = self.open_files.get((material, table_kind), path)?;
-            let table = slot.table.get_or_init(|| SyzygyTable::read(&file, material, table_kind));
+            let file =
+                TableFile { id: slot.id, path, open_files: &self.open_files, pages: &self.pages };
+            let table = match slot.table.get() {
+                Some(table) => table,
+                None => {
+                    let open = file.open()?;
+                    slot.table.get_or_init(|| SyzygyTable::read(&open, material, table_kind))
+                }
+            };
             question(table.as_ref().map_err(TableError::clone)?, &file)
         };
         answer().inspect_err(|error| self.complain(slot, error)).ok()

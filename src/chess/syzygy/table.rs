@@ -3,7 +3,7 @@
 //! With pawns there is a part for each file of the lead pawn, from a to d. A WDL table has one for
 //! each side to move as well, while a DTZ table stores only one side.
 
-use super::file::{Header, check};
+use super::file::{Header, TableFile, check};
 use super::index::{Numbering, PieceSquares, Pieces, twist};
 use super::material::MaterialKey;
 use super::values::CompressedValues;
@@ -94,7 +94,7 @@ impl SyzygyTable {
     }
 
     /// What is stored, which may be worse than the truth if a capture is best.
-    pub fn wdl(&self, file: &File, position: &Position) -> Result<Wdl, TableError> {
+    pub fn wdl(&self, file: &TableFile, position: &Position) -> Result<Wdl, TableError> {
         let (part, swaps) = self.part(position);
         let value = part.value(file, position, swaps)?;
         Wdl::ALL.get(usize::from(value)).copied().ok_or(TableError::Damaged(BAD_VALUE))
@@ -104,7 +104,7 @@ impl SyzygyTable {
     /// to move is stored.
     pub fn dtz(
         &self,
-        file: &File,
+        file: &TableFile,
         position: &Position,
         wdl: Wdl,
     ) -> Result<Option<i32>, TableError> {
@@ -180,7 +180,7 @@ impl Part {
         Ok(())
     }
 
-    fn value(&self, file: &File, position: &Position, swaps: bool) -> Result<u16, TableError> {
+    fn value(&self, file: &TableFile, position: &Position, swaps: bool) -> Result<u16, TableError> {
         let values = match &self.contents {
             Contents::Constant(value) => return Ok(*value),
             Contents::Compressed(values) => values,

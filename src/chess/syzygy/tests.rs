@@ -119,11 +119,31 @@ fn few_files_stay_open_and_a_closed_one_is_opened_again() {
     scratch.write("KQvK.rtbw", constant_table());
     let tables = tables(&scratch.0);
     let won = position("8/8/8/4k3/8/8/Q7/K7 w - - 0 1");
-    for material in MaterialKey::all().take(3 * file::MAX_OPEN_FILES) {
-        tables.open_files.get((material, TableKind::Dtz), &scratch.0.join("KQvK.rtbw")).unwrap();
+    for id in 0..3 * file::MAX_OPEN_FILES {
+        tables.open_files.get(usize::MAX - id, &scratch.0.join("KQvK.rtbw")).unwrap();
         assert_eq!(tables.wdl(&won), Some(Wdl::Win));
     }
     assert_eq!(tables.open_files.count(), file::MAX_OPEN_FILES);
+}
+
+#[test]
+fn cached_reads_give_the_bytes_of_their_own_file() {
+    let scratch = Scratch::new("syzygy-pages");
+    let mut rng = Rng::new(1);
+    let (open_files, pages) = (&OpenFiles::default(), &PageCache::default());
+    // More files than may be open, with ids that compete for the same places.
+    let files = Vec::from_iter((0..40).map(|number| {
+        let bytes = Vec::from_iter((0..5000).map(|_| rng.next_u64() as u8));
+        scratch.write(&number.to_string(), &bytes);
+        (number << 11, scratch.0.join(number.to_string()), bytes)
+    }));
+    for _ in 0..2000 {
+        let (id, path, bytes) = &files[rng.below(files.len())];
+        let (start, mut buffer) = (rng.below(5100), vec![0; 1 + rng.below(2500)]);
+        let read =
+            TableFile { id: *id, path, open_files, pages }.read_at(start as u64, &mut buffer);
+        assert_eq!(read.ok().map(|()| &buffer[..]), bytes.get(start..start + buffer.len()));
+    }
 }
 
 #[test]

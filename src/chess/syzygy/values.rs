@@ -4,8 +4,7 @@
 //! or for a pair of symbols. A sparse index says roughly which block holds a given value.
 
 use super::TableError;
-use super::file::{Header, check, read_at};
-use std::fs::File;
+use super::file::{Header, TableFile, check};
 
 const MAX_BLOCK_BYTES: usize = 4096;
 const MAX_CODE_BITS: u8 = 56;
@@ -66,22 +65,22 @@ impl CompressedValues {
         })
     }
 
-    pub fn get(&self, file: &File, index: u64) -> Result<u16, TableError> {
+    pub fn get(&self, file: &TableFile, index: u64) -> Result<u16, TableError> {
         let (block, place) = self.locate(file, index)?;
         // The spare bytes let the last code be read as a whole word.
         let mut bytes = [0; MAX_BLOCK_BYTES + 8];
         let start = self.section_starts[2] + block * self.block_bytes as u64;
-        read_at(file, start, &mut bytes[..self.block_bytes])?;
+        file.read_at(start, &mut bytes[..self.block_bytes])?;
         self.decode(&bytes[..self.block_bytes + 8], place)
             .ok_or(TableError::Damaged("a block is garbled"))
     }
 
     /// The block that holds a value, and the value's place in it.
-    fn locate(&self, file: &File, index: u64) -> Result<(u64, u32), TableError> {
+    fn locate(&self, file: &TableFile, index: u64) -> Result<(u64, u32), TableError> {
         let mut entry = [0; 6];
         let offset = SPARSE_ENTRY_BYTES * (index >> self.sparse_bits);
         check(offset < self.section_bytes[0], BAD_OFFSET)?;
-        read_at(file, self.section_starts[0] + offset, &mut entry)?;
+        file.read_at(self.section_starts[0] + offset, &mut entry)?;
         let [block @ .., low, high] = entry;
         let mut block = u64::from(u32::from_le_bytes(block));
         let span = 1 << self.sparse_bits;
@@ -96,7 +95,7 @@ impl CompressedValues {
             check(block < all, BAD_OFFSET)?;
             if first_read.replace(first) != Some(first) {
                 let wanted = &mut lengths[..LENGTHS_PER_READ.min(all - first) as usize];
-                read_at(file, self.section_starts[1] + 2 * first, wanted.as_flattened_mut())?;
+                file.read_at(self.section_starts[1] + 2 * first, wanted.as_flattened_mut())?;
             }
             Ok(i64::from(u16::from_le_bytes(lengths[(block - first) as usize])) + 1)
         };
