@@ -3,6 +3,8 @@
 use super::source::{Source, is_line_end};
 use crate::chess::notation::text::{excerpt, utf8_or_latin1};
 
+const USUAL_WORD_BYTES: usize = 16;
+
 pub enum Lexeme {
     Tag(String, String),
     Comment(String),
@@ -21,7 +23,7 @@ pub fn skip_blanks(source: &mut Source) {
 }
 
 pub fn rest_of_line(source: &mut Source) -> String {
-    utf8_or_latin1(&source.take_while(|byte| !is_line_end(byte)))
+    utf8_or_latin1(&source.take_while(Vec::new(), |byte| !is_line_end(byte)))
 }
 
 /// Whether the input has ended. A machine that loses power can leave zeros for the last bytes.
@@ -52,9 +54,9 @@ pub fn next(source: &mut Source) -> Result<Lexeme, String> {
         b')' => Lexeme::Close,
         b'*' => Lexeme::Word("*".to_string()),
         first => {
-            let mut bytes = source.take_while(|byte| !ends_word(byte));
-            bytes.insert(0, first);
-            Lexeme::Word(decode(bytes))
+            let mut bytes = Vec::with_capacity(USUAL_WORD_BYTES);
+            bytes.push(first);
+            Lexeme::Word(decode(source.take_while(bytes, |byte| !ends_word(byte))))
         }
     })
 }
@@ -73,15 +75,17 @@ fn decode(bytes: Vec<u8>) -> String {
 }
 
 fn comment(source: &mut Source) -> Result<Lexeme, String> {
-    let text = decode(source.take_while(|byte| byte != b'}'));
+    let first_line = source.line();
+    let text = decode(source.take_while(Vec::new(), |byte| byte != b'}'));
+    let has_lines = source.line() > first_line;
     // Without this, a missing brace would silently swallow the games that follow.
-    if text.split(['\n', '\r']).skip(1).any(is_tag_line) {
+    if has_lines && text.split(['\n', '\r']).skip(1).any(is_tag_line) {
         return Err("the comment that opens here is not closed before the next game".to_string());
     }
     if source.next_if(|_| true).is_none() {
         return Ok(Lexeme::Cut);
     }
-    let is_tidy = !text.contains(['\n', '\r']) && text.trim().len() == text.len();
+    let is_tidy = !has_lines && text.trim().len() == text.len();
     let tidied = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     Ok(Lexeme::Comment(if is_tidy { text } else { tidied(&text) }))
 }

@@ -105,8 +105,21 @@ impl Source {
         while self.next_if(&wanted).is_some() {}
     }
 
-    pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> Vec<u8> {
-        std::iter::from_fn(|| self.next_if(&wanted)).collect()
+    /// Adds to `bytes`. Only line ends and the buffer's end need care, so all between goes at once.
+    pub fn take_while(&mut self, mut bytes: Vec<u8>, wanted: impl Fn(u8) -> bool) -> Vec<u8> {
+        loop {
+            let rest = &self.buffer[self.next..self.filled];
+            let end = rest.iter().position(|&byte| !wanted(byte) || is_line_end(byte));
+            let run = &rest[..end.unwrap_or(rest.len())];
+            bytes.extend_from_slice(run);
+            self.copy.iter_mut().for_each(|copy| copy.extend_from_slice(run));
+            self.previous = run.last().copied().unwrap_or(self.previous);
+            self.next += run.len();
+            match self.next_if(&wanted) {
+                Some(byte) => bytes.push(byte),
+                None => return bytes,
+            }
+        }
     }
 
     #[cold]
