@@ -2,10 +2,10 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 
-use darkswitch::chess::Color;
+use darkswitch::chess::{Color, Game};
 
 use super::play;
 use crate::cli::driver::{
@@ -19,7 +19,9 @@ use crate::lab::games::process::{Go, chess960_option};
 use crate::lab::output::text::printable;
 use crate::lab::output::{Progress, console};
 use crate::lab::store::{FileKind, OutputFile, cannot};
-use crate::lab::study::annotation::{Error, Review, ReviewPage, annotated, bytes_of, unchanged};
+use crate::lab::study::annotation::{
+    Error, Opinion, Review, ReviewPage, annotated, bytes_of, opinions, stretches, unchanged,
+};
 
 /// So many games for each job are in memory at a time.
 const GAMES_PER_JOB: usize = 8;
@@ -81,14 +83,7 @@ fn run(args: &Args, context: &mut Context) -> Result<Output> {
         if batch.is_empty() {
             break;
         }
-        let work = |worker: &mut Worker, task: u64| {
-            let record = batch[task as usize].as_ref().map_err(String::clone)?;
-            Ok((record, review(worker, &judge[0], record, &go)?))
-        };
-        pool.run(0..batch.len() as u64, work, |(record, review), warnings| {
-            results.progress.warn(warnings);
-            results.add(record, review).map(ControlFlow::Continue)
-        })?;
+        review_all(&batch, &mut pool, &judge[0], &go, &mut results)?;
     }
 
     if results.games == 0 {
@@ -107,29 +102,59 @@ fn judge(args: &Args, context: &mut Context) -> Result<Entrant> {
     player_flags::entrant(args, context, &player, program)
 }
 
+/// Each stretch of each game is a task, so that even one game keeps all the jobs busy.
+fn review_all(
+    batch: &[std::result::Result<PgnGame, String>],
+    pool: &mut Pool,
+    judge: &Entrant,
+    go: &Go,
+    results: &mut Results,
+) -> std::result::Result<(), String> {
+    let games = Vec::from_iter(batch.iter().map(|record| record.as_ref()?.game()));
+    let tasks = Vec::from_iter(games.iter().enumerate().flat_map(|(index, game)| {
+        // A game that cannot be replayed has one task, which reports it in its turn.
+        let stretches = game.as_ref().map_or(vec![Range::default()], |it| stretches(it).collect());
+        stretches.into_iter().map(move |stretch| (index, stretch))
+    }));
+    let work = |worker: &mut Worker, task: u64| {
+        let (index, stretch) = tasks[task as usize].clone();
+        let record = batch[index].as_ref().map_err(String::clone)?;
+        let found = match &games[index] {
+            Ok(game) => judged(worker, judge, record, game, stretch, go)?.map(|it| (game, it)),
+            Err(why) => Err(why.clone()),
+        };
+        let ends_game = tasks.get(task as usize + 1).is_none_or(|next| next.0 != index);
+        Ok((record, found, ends_game))
+    };
+    let mut opinions = Vec::new();
+    pool.run(0..tasks.len() as u64, work, |(record, mut found, ends_game), warnings| {
+        results.progress.warn(warnings);
+        found.iter_mut().for_each(|(_, more)| opinions.append(more));
+        if ends_game {
+            let opinions = std::mem::take(&mut opinions);
+            results.add(record, found.map(|(game, _)| Review { game: game.clone(), opinions }))?;
+        }
+        Ok(ControlFlow::Continue(()))
+    })
+}
+
 /// The inner error concerns this game alone.
-fn review(
+fn judged(
     worker: &mut Worker,
     judge: &Entrant,
     record: &PgnGame,
+    game: &Game,
+    stretch: Range<usize>,
     go: &Go,
-) -> std::result::Result<std::result::Result<Review, String>, String> {
-    let game = match record.game() {
-        Ok(game) => game,
-        Err(why) => return Ok(Err(why)),
-    };
+) -> std::result::Result<std::result::Result<Vec<Opinion>, String>, String> {
     let chess960 = chess960_option(game.start());
     let engine = worker.ready(0, chess960.as_slice(), 0)?.map_err(|error| judge.blame(&error))?;
     let rules = game.start().variant();
     if engine.variant() != rules {
-        return Ok(Err(format!(
-            "line {}: {} does not play {}",
-            record.line,
-            judge.name,
-            rules.name()
-        )));
+        let (line, name) = (record.line, &judge.name);
+        return Ok(Err(format!("line {line}: {name} does not play {}", rules.name())));
     }
-    Review::by(engine, game, go).map(Ok).map_err(|error| judge.blame(&error))
+    opinions(engine, game, stretch, go).map(Ok).map_err(|error| judge.blame(&error))
 }
 
 impl Results {

@@ -5,15 +5,16 @@ mod authors_notes;
 mod earlier;
 mod movetext;
 mod page;
+mod stretch;
 #[cfg(test)]
 mod tests;
 mod text;
 
 pub use page::ReviewPage;
+pub use stretch::{opinions, stretches};
 pub use text::{annotated, bytes_of, unchanged};
 
-use crate::lab::games::process::{Engine, EngineError, Go};
-use darkswitch::chess::{Color, Game, Move, Ply, Position, Score, Variant};
+use darkswitch::chess::{Color, Game, Move, Position, Score, Variant};
 
 /// So much of a better line is shown.
 const LINE_PLIES: usize = 8;
@@ -77,46 +78,6 @@ pub struct Review {
 }
 
 impl Review {
-    /// Works from the last position back, so that the table already knows where each move led.
-    pub fn by(engine: &mut Engine, game: Game, go: &Go) -> Result<Self, EngineError> {
-        let mut rest = game.clone();
-        let mut opinions = Vec::new();
-        loop {
-            let position = *rest.position();
-            let is_over =
-                !position.has_legal_move() || opinions.is_empty() && rest.ending().is_some();
-            let (score, line) = if position.is_checkmate() {
-                (Score::mated_in(Ply::ROOT), Vec::new())
-            } else if is_over {
-                (Score::DRAW, Vec::new())
-            } else {
-                let thought = engine.think(&rest, go)?;
-                let unscored = || EngineError::Option("gave no score with its move".to_owned());
-                (thought.score.ok_or_else(unscored)?, thought.line)
-            };
-            opinions.push(Opinion { score: Score(score.0 * position.side_to_move().sign()), line });
-            if rest.pop().is_none() {
-                opinions.reverse();
-                return Self { game, opinions }.with_whole_lines(engine, go);
-            }
-        }
-    }
-
-    /// A search that ends just as it finds a better move has no line behind that move yet.
-    fn with_whole_lines(mut self, engine: &mut Engine, go: &Go) -> Result<Self, EngineError> {
-        let mut rest = self.game.clone();
-        while rest.pop().is_some() {
-            let ply = rest.moves().len();
-            let Some((_, &[better])) = self.error(ply) else { continue };
-            rest.push(better);
-            if rest.ending().is_none() {
-                self.opinions[ply].line.extend(engine.think(&rest, go)?.line);
-            }
-            rest.pop();
-        }
-        Ok(self)
-    }
-
     pub fn mover(&self, ply: usize) -> Color {
         self.game.positions()[ply].side_to_move()
     }
