@@ -60,7 +60,8 @@ fn step(
         }
     }
     let step = destination.bundle(here, &changes, &wanted).ok_or("this step cannot act")?;
-    let family = family(names[0]).filter(|_| names.len() == 1);
+    // `quiescence` names the heuristic, and `Quiescence` its family.
+    let family = family(names[0]).filter(|_| names.len() == 1 && Group::find(names[0]).is_none());
     Ok(Candidate { name: family.map_or(step.name, str::to_owned), ..step })
 }
 

@@ -98,6 +98,7 @@ fn an_order_names_heuristics_keys_and_families() {
         "tt.probes=1",
     ];
     assert_eq!(names(&steps), all);
+    assert_eq!(names(&read("quiescence").unwrap()), ["quiescence"]);
     let last = "futility.margin = 300\nhistory.penalty = true\nnull_move.reduction = 3\ntt.probes = 1\n\
                 [history_gravity]\n[mobility]\n[threats]";
     assert_eq!(steps[5].settings.hash(), settings(last).hash());
