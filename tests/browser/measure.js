@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 import { launch } from "./chromium.js";
 
 const ROUNDS = 7;
-const MILLISECONDS = 10_000;
+const MILLISECONDS = 4000;
 const [file, twin] = process.argv.slice(2);
 const median = (/** @type {number[]} */ values) => values.sort((one, other) => one - other)[values.length >> 1];
 
