@@ -1,6 +1,7 @@
 use super::movetext::{to_bytes, undecoded};
 use super::*;
 use crate::lab::games::pgn::{PgnGame, Reader};
+use darkswitch::chess::Ply;
 use darkswitch::chess::notation::parse_move;
 
 const FOOLS_MATE: &str = r#"[Event "<script>"]
