@@ -124,6 +124,12 @@ fn few_files_stay_open_and_a_closed_one_is_opened_again() {
         assert_eq!(tables.wdl(&won), Some(Wdl::Win));
     }
     assert_eq!(tables.open_files.count(), file::MAX_OPEN_FILES);
+
+    // A constant table is never read after its header, so the probes above reopen nothing.
+    let (path, mut bytes) = (&scratch.0.join("KQvK.rtbw"), [0; 4]);
+    let Tablebases { open_files, pages, .. } = &tables;
+    TableFile { id: usize::MAX, path, open_files, pages }.read_at(0, &mut bytes).unwrap();
+    assert_eq!(bytes, constant_table()[..4]);
 }
 
 #[test]

@@ -9,8 +9,6 @@ use super::file::{Header, TableFile, check};
 const MAX_BLOCK_BYTES: usize = 4096;
 const MAX_CODE_BITS: u8 = 56;
 const SPARSE_ENTRY_BYTES: u64 = 6;
-/// So many block lengths are read at a time.
-const LENGTHS_PER_READ: u64 = 64;
 const LEAF: u16 = 0xfff;
 const BAD_OFFSET: &str = "its index leads nowhere";
 
@@ -87,24 +85,22 @@ impl CompressedValues {
         // The entry tells of the value in the middle of its span.
         let mut place = i64::from(u16::from_le_bytes([low, high])) + index as i64 % span - span / 2;
 
-        let mut lengths = [[0; 2]; LENGTHS_PER_READ as usize];
-        let mut first_read = None;
-        let mut values_in = |block: u64| -> Result<i64, TableError> {
-            let first = block - block % LENGTHS_PER_READ;
-            let all = self.section_bytes[1] / 2;
-            check(block < all, BAD_OFFSET)?;
-            if first_read.replace(first) != Some(first) {
-                let wanted = &mut lengths[..LENGTHS_PER_READ.min(all - first) as usize];
-                file.read_at(self.section_starts[1] + 2 * first, wanted.as_flattened_mut())?;
-            }
-            Ok(i64::from(u16::from_le_bytes(lengths[(block - first) as usize])) + 1)
+        let values_in = |block: u64| -> Result<i64, TableError> {
+            check(block < self.section_bytes[1] / 2, BAD_OFFSET)?;
+            let mut length = [0; 2];
+            file.read_at(self.section_starts[1] + 2 * block, &mut length)?;
+            Ok(i64::from(u16::from_le_bytes(length)) + 1)
         };
         while place < 0 {
             block = block.wrapping_sub(1);
             place += values_in(block)?;
         }
-        while place >= values_in(block)? {
-            place -= values_in(block)?;
+        loop {
+            let values = values_in(block)?;
+            if place < values {
+                break;
+            }
+            place -= values;
             block += 1;
         }
         check(block < self.blocks, BAD_OFFSET)?;
