@@ -79,16 +79,17 @@ impl<'a> RunArena<'a> {
         Entrant::new(&player, binary.map_err(message)?, Limits::default())
     }
 
-    /// Every step is timed against the first personality, so that the errors do not add up.
+    /// A step is timed against the one before: unlike engines differ too much from one position to
+    /// the next for a small gain to show.
     fn time(&self, player: &BasePlayer, games: u64) -> Result<Option<Ratio>> {
         let Some(nodes) = self.plan.limit.nodes().filter(|_| self.plan.charges_speed) else {
             return Ok(None);
         };
         let name = player.settings.name();
         let timed = vec![(name.to_owned(), self.compiled(player)?)];
-        let first = self.compiled(&self.plan.from)?;
+        let before = self.compiled(&self.players[self.players.len() - 1].0)?;
         let nodes = (games * nodes) as f64 * PLIES_PER_GAME;
-        let faults = Speeds::measure(&self.session.folder, &first, timed, nodes, Care::ToPublish)?;
+        let faults = Speeds::measure(&self.session.folder, &before, timed, nodes, Care::ToPublish)?;
         match faults.first() {
             Some((_, fault)) => Err(format!("{name} {fault}")),
             None => Ok(Speeds::read(self.session.folder.path())?.get(name)),
@@ -139,7 +140,8 @@ impl Arena for RunArena<'_> {
         let path = player.publish(&own, &name, &player.settings, command)?;
         self.compile([player.clone()])?;
         let speed = self.time(&player, games)?;
-        self.players.push((player, speed.map_or(0.0, |speed| speed.log)));
+        let log_speed = self.players[number - 1].1 + speed.map_or(0.0, |speed| speed.log);
+        self.players.push((player, log_speed));
         self.surveys = 0;
         let file = path.strip_prefix(folder.path()).unwrap_or(&path).display().to_string();
         Ok(Taken { file, speed })

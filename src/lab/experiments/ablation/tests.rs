@@ -95,7 +95,7 @@ fn folder(test: &str) -> PathBuf {
 
 #[test]
 fn every_heuristic_that_can_act_is_turned_off_or_on() {
-    for name in ShippedFiles::EMBEDDED.names() {
+    for name in ShippedFiles::embedded().names() {
         let base = Settings::shipped(name).unwrap();
         let all = personality(base.clone()).knobs.each_change(Steps::Short);
         let switches = TABLE.iter().filter_map(|group| group.switch());

@@ -6,8 +6,10 @@ use crate::lab::games::stats::MIN_OBSERVATIONS;
 const LEAST_MATCH: u64 = 2 * MIN_OBSERVATIONS;
 const LEAST_SURVEY: u64 = 128;
 const LEAST_FOR_CANDIDATE: u64 = 10;
-/// A step's match gets this part of its share, and its survey at most the rest.
+/// A step's match gets this part of its share, and its survey the rest.
 const MATCH_PERCENT: u64 = 35;
+/// One survey that finds nothing ends the single steps, so it may first take this many times its share.
+const PATIENCE: u64 = 3;
 const SPAN_PERCENT: u64 = 20;
 /// A single game would know a gain of this many Elo to an eighth, if errors fell with the root alone.
 const GAIN_OF_ONE_GAME: f64 = 5000.0;
@@ -22,8 +24,10 @@ pub struct Budget {
 /// The games of one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Share {
-    /// The most for its survey. What that leaves goes to the later steps.
+    /// For its survey. What that leaves goes to the later steps.
     pub survey: u64,
+    /// The most for a survey that has found no gain by then.
+    pub long_survey: u64,
     pub measure: u64,
 }
 
@@ -66,7 +70,10 @@ impl Budget {
             0 | 1 => games,
             _ => (games * MATCH_PERCENT / 100).clamp(LEAST_MATCH, games - (least - LEAST_MATCH)),
         };
-        Some(Share { survey: (games - measure) / 2 * 2, measure: measure / 2 * 2 })
+        let survey = games - measure;
+        let long_survey = (PATIENCE * survey).min(free - measure);
+        let [survey, long_survey, measure] = [survey, long_survey, measure].map(|it| it / 2 * 2);
+        Some(Share { survey, long_survey, measure })
     }
 
     pub fn spend(&mut self, games: u64) {

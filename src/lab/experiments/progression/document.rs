@@ -4,7 +4,6 @@ use darkswitch::personality::{Group, Key};
 
 use super::road::{Road, RunnerUp, Step};
 use crate::lab::experiments::survey::Effect;
-use crate::lab::games::speedtest::Ratio;
 use crate::lab::output::html::{self, Forest, Interval, Plot, Point, Series};
 use crate::lab::output::text::{count, tidy};
 use crate::lab::output::{Cell, Document, Form, Json, Table};
@@ -64,7 +63,7 @@ impl Road {
                 .with("changes", Json::array(&step.changes))
                 .with("games", step.encounter.pairs.games())
                 .with("depth", step.encounter.depths.map(|[_, own]| own))
-                .with("speed", step.speed.map(|speed| speed.log.exp()))
+                .with("speed", self.speed_at(index + 1))
                 .with("runners_up", Json::array(step.runners_up.iter().map(runner_up)))
         };
         let spans = self.spans.iter().map(|it| {
@@ -139,7 +138,6 @@ impl Road {
         };
         let first = [0.into(), (&self.from).into()].into_iter().chain(vec![Cell::default(); 3]);
         table.push(first.chain([depth(&self.steps[0], 0)]));
-        let mut speed_before = Ratio { log: 0.0, error: 0.0 };
         for (index, step) in self.steps.iter().enumerate() {
             let gain = self.gain(&step.encounter);
             let name = Cell::from(&step.name);
@@ -153,11 +151,7 @@ impl Road {
                 totals.get(index).copied().map_or_else(Cell::default, cell),
                 depth(step, 1),
             ];
-            if let Some(speed) = step.speed {
-                let before = std::mem::replace(&mut speed_before, speed);
-                let error = speed.error.hypot(before.error);
-                cells.push(Ratio { log: speed.log - before.log, error }.cell());
-            }
+            cells.extend(step.speed.map(|speed| speed.cell()));
             cells.extend(is_for_page.then(|| sentence(step).into()));
             table.push(cells);
         }

@@ -35,7 +35,7 @@ pub struct Step {
     pub changes: Vec<String>,
     /// Its personality, within the run's folder.
     pub file: String,
-    /// Its nodes a second over the first personality's, where those are charged.
+    /// Its nodes a second over those of the step before, where those are charged.
     pub speed: Option<Ratio>,
     pub runners_up: Vec<RunnerUp>,
     /// Its match against the step before.

@@ -45,9 +45,13 @@ impl Road {
         ratings.into_iter().flatten().enumerate().skip(1).map(total).collect()
     }
 
+    /// A step's nodes a second over the first personality's, where those are charged.
+    pub(super) fn speed_at(&self, step: usize) -> Option<f64> {
+        self.steps[..step].iter().map(|step| Some(step.speed?.log.exp())).product()
+    }
+
     fn with_speed_errors(&self, elo: f64, error: f64, span: [usize; 2]) -> Effect {
-        let speeds =
-            span.into_iter().filter_map(|step| self.steps.get(step.checked_sub(1)?)?.speed);
+        let speeds = self.steps[span[0]..span[1]].iter().filter_map(|step| step.speed);
         let errors = speeds.map(|speed| speed.error / LN_2 * ELO_FOR_DOUBLING);
         Effect { elo, error: errors.fold(error, f64::hypot) }
     }

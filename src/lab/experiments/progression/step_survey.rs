@@ -122,7 +122,7 @@ impl StepSurvey {
         self.survey.play_on(&folder, &engines, jobs)?;
         let report = SurveyReport::read(path)?;
         let race = race.as_ref().expect("a step's survey is a race");
-        Ok((race.standing(&report.main().fit), report.games))
+        Ok((race.standing(&report.main().fit, report.games / 2), report.games))
     }
 }
 

@@ -41,7 +41,7 @@ pub trait Arena {
 pub struct Taken {
     /// The step's file, within the run's folder.
     pub file: String,
-    /// Its nodes a second over the first personality's, where those are charged.
+    /// Its nodes a second over those of the step before, where those are charged.
     pub speed: Option<Ratio>,
 }
 
@@ -123,7 +123,7 @@ impl<A: Arena> Walk<'_, A> {
                 // The survey of a family of one would only be this one over again.
                 let must_choose = singles.len() == families.len();
                 let sizes = singles.iter().map(|single| single.changes.len()).collect();
-                if self.choose(&singles, Race { sizes }, share, must_choose)? {
+                if self.choose(&singles, sizes, share, must_choose)? {
                     continue;
                 }
             }
@@ -140,7 +140,7 @@ impl<A: Arena> Walk<'_, A> {
                 self.run_out();
                 break;
             };
-            self.choose(&families, Race { sizes: vec![1; families.len()] }, share, true)?;
+            self.choose(&families, vec![1; families.len()], share, true)?;
         }
         Ok(())
     }
@@ -149,14 +149,16 @@ impl<A: Arena> Walk<'_, A> {
     fn choose(
         &mut self,
         candidates: &[Candidate],
-        race: Race,
+        sizes: Vec<usize>,
         share: Share,
         must: bool,
     ) -> Result<bool, String> {
         if let [only] = candidates {
             return self.take(only, Vec::new(), share).map(|()| true);
         }
-        let (standing, games) = self.arena.race(candidates, race, share.survey)?;
+        let race = Race { sizes, enough_pairs: share.survey / 2 };
+        let most_games = if must { share.survey } else { share.long_survey };
+        let (standing, games) = self.arena.race(candidates, race, most_games)?;
         self.budget.spend(games);
         self.road.games += games;
         let leader = standing.order[0];

@@ -205,12 +205,12 @@ impl Survey {
         let stage = |(index, earlier): (usize, LimitPairs)| {
             let mut layout = earlier.layout(plan, plan.limits[index], probes);
             let fit = Fit::new(&layout, &earlier.pairs);
-            let standing = self.race.as_ref().map(|race| race.standing(&fit));
+            let standing = self.race.as_ref().map(|race| race.standing(&fit, earlier.played));
             standing.iter().for_each(|standing| standing.narrow(&mut layout));
             let is_over = plan.rows_of(&[RowRole::Played]).all(|row| layout.rows[row].is_withdrawn)
                 && plan.rows_of(&[RowRole::Speed]).next().is_none()
                 || goal.error.is_some_and(|error| fit.is_finished(error))
-                || standing.is_some_and(|standing| standing.is_decided());
+                || standing.is_some_and(|standing| standing.is_decided);
             if !is_over
                 && goal.games.is_none()
                 && 10 * (earlier.pairs.len() as u64) < earlier.played

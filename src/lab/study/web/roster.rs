@@ -91,7 +91,7 @@ mod tests {
             shipped("darkthought").with_weights("format = 1\n").unwrap(),
             Settings::from_text("[tt]").unwrap().named("<a+b.c=d/>"),
         ];
-        let roster = Roster::new(ShippedFiles::EMBEDDED, named.clone()).unwrap();
+        let roster = Roster::new(ShippedFiles::embedded(), named.clone()).unwrap();
         let names = Vec::from_iter(roster.offered.iter().map(Settings::name));
         assert_eq!(names, ["darkthought+null_move.reduction=3", "darkthought'", "<a_b.c=d_>"]);
         let files = roster.files.clone().leak().iter().map(|(path, bytes)| (&path[..], &bytes[..]));
@@ -105,8 +105,8 @@ mod tests {
 
     #[test]
     fn every_shipped_personality_has_a_story() {
-        let roster = Roster::new(ShippedFiles::EMBEDDED, Vec::new()).unwrap();
-        for name in ShippedFiles::EMBEDDED.names() {
+        let roster = Roster::new(ShippedFiles::embedded(), Vec::new()).unwrap();
+        for name in ShippedFiles::embedded().names() {
             assert!(roster.story(name).len() > 60, "{name}");
         }
     }

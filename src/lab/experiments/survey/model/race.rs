@@ -17,6 +17,8 @@ const LIKELY_Z: f64 = 1.5;
 pub struct Race {
     /// For each row, the number of changes among which its Elo is shared.
     pub sizes: Vec<usize>,
+    /// From this many pairs on, any leader that is clear of zero will do.
+    pub enough_pairs: u64,
 }
 
 /// How a race stands.
@@ -26,13 +28,13 @@ pub struct Standing {
     pub effects: Vec<Result<Effect, NoFigure>>,
     /// Whether the first row is shown to gain.
     pub is_clear: bool,
-    is_settled: bool,
+    pub is_decided: bool,
     /// Whether each row needs more games.
     contends: Vec<bool>,
 }
 
 impl Race {
-    pub fn standing(&self, fit: &Fit) -> Standing {
+    pub fn standing(&self, fit: &Fit, pairs: u64) -> Standing {
         let rows = 0..self.sizes.len();
         let effects = Vec::from_iter(rows.clone().map(|row| fit.effect(row)));
         let shared = Vec::from_iter(rows.clone().map(|row| {
@@ -55,21 +57,14 @@ impl Race {
                 || elo + LIKELY_Z * deviation.hypot(doubt) > GOOD_ENOUGH * lead
         });
         let is_clear = effects[leader].is_ok() && lead > CLEAR_Z * doubt;
-        Standing {
-            contends: contends.collect(),
-            order,
-            effects,
-            is_clear,
-            is_settled: is_clear && lead > SETTLED_Z * doubt,
-        }
+        let contends = Vec::from_iter(contends);
+        let is_settled = lead > SETTLED_Z * doubt && contends.iter().filter(|&&it| it).count() == 1;
+        let is_decided = is_clear && (is_settled || pairs >= self.enough_pairs);
+        Standing { order, effects, is_clear, is_decided, contends }
     }
 }
 
 impl Standing {
-    pub fn is_decided(&self) -> bool {
-        self.is_settled && self.contends.iter().filter(|&&contends| contends).count() == 1
-    }
-
     /// Keeps the rows that are behind out of the next stage. They come back if the leader falls.
     pub fn narrow(&self, layout: &mut Layout) {
         for (row, contends) in layout.rows.iter_mut().zip(&self.contends) {
@@ -95,9 +90,9 @@ impl Race {
         loop {
             let mut layout = Layout { rows: rows.clone(), interactions: Vec::new() };
             let fit = Fit::new(&layout, &pairs);
-            let standing = self.standing(&fit);
             let done = pairs.len() as u64;
-            if standing.is_decided() || done == most_pairs {
+            let standing = self.standing(&fit, done);
+            if standing.is_decided || done == most_pairs {
                 return (standing, done);
             }
             standing.narrow(&mut layout);

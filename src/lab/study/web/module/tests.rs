@@ -11,7 +11,7 @@ fn ask(parts: &[&str]) -> Result {
         report: drop,
     };
     let framed = |part: &&str| [&(part.len() as u32).to_le_bytes(), part.as_bytes()].concat();
-    let mut service = Service { players: Players(ShippedFiles::EMBEDDED), ..Service::new(host) };
+    let mut service = Service { players: Players(ShippedFiles::embedded()), ..Service::new(host) };
     service.answer(&Vec::from_iter(parts.iter().flat_map(framed)))
 }
 
@@ -35,7 +35,7 @@ fn a_spelling_keeps_only_the_overrides_that_count() {
 
 #[test]
 fn a_saved_file_loads_to_the_same_settings_after_any_edits() {
-    let players = Players(ShippedFiles::EMBEDDED);
+    let players = Players(ShippedFiles::embedded());
     let keys = Vec::from_iter(Key::all().filter(|key| key.kind == Kind::Bool));
     let mut rng = Rng::new(1);
     for name in ["flagship", "classical", "darkthought", "los-alamos"] {
