@@ -10,10 +10,10 @@ mod forge;
 mod personality;
 
 use std::path::Path;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use forge::emit::Invocation;
-use forge::{Result, Snapshot, Source, cannot, codegen, tree};
+use forge::{Result, Snapshot, Source, cannot, codegen, prebuilt, tree};
 use personality::{Settings, ShippedFiles};
 
 /// The personality that `darkswitch` itself plays as.
@@ -37,15 +37,17 @@ fn run() -> Result {
     let strongest = named(&STRONGEST).ok_or_else(|| {
         format!("personalities/{STRONGEST}.toml is missing, and the program itself plays as it")
     })?;
-    write(&build.out_dir.join("strongest.rs"), codegen::definition(strongest))?;
+    write(&build.out_dir.join("strongest.rs"), codegen::module(strongest))?;
     if let Some((name, bytes)) = codegen::included(strongest) {
         write(&build.out_dir.join(name), bytes)?;
     }
     write(&build.out_dir.join("shipped.rs"), tree::embedding(snapshot.shipped))?;
-    write(&build.out_dir.join("source.rs"), tree::embedding(source.0))?;
     // A new commit alone runs nothing again: the old one and its diff still describe this source.
     let commit = snapshot.commit().map(|commit| (&commit.id, &commit.diff));
-    write(&build.out_dir.join("commit.rs"), format!("{commit:?}"))?;
+    let (files, checkout) = (tree::embedding(source.0), build.checkout.to_string_lossy());
+    let origin =
+        format!("Origin {{ source: {files}, commit: {commit:?}, checkout: {checkout:?} }}");
+    write(&build.out_dir.join("origin.rs"), origin)?;
     println!("cargo::rustc-cfg=embedded");
 
     // Nobody would get the binaries of a dependency, of a lint run or of `cargo install`.
@@ -59,7 +61,26 @@ fn run() -> Result {
         return Ok(());
     }
     build.remove_orphans(&shipped.names());
-    emit(&build, source, &wanted?.iter().filter_map(named).collect::<Vec<_>>())
+    let wanted = Vec::from_iter(wanted?.iter().filter_map(named));
+    thread::scope(|scope| {
+        // Another profile may ask for other code than `[profile.release]` does.
+        if build.profile_dir().ends_with("release") {
+            scope.spawn(|| prebuild(&build, source, strongest));
+        }
+        emit(&build, source, &wanted)
+    })
+}
+
+/// If this fails, cargo compiles the program as usual, and tells of any mistake in it.
+fn prebuild(build: &Invocation, source: Source, strongest: &Settings) {
+    watch(&build.checkout.join("src"));
+    match prebuilt::build(build, source, strongest) {
+        Ok(libraries) => {
+            println!("cargo::rustc-link-search={}", libraries.display());
+            println!("cargo::rustc-cfg=prebuilt");
+        }
+        Err(failure) => eprintln!("{failure}"),
+    }
 }
 
 fn invocation() -> Invocation {

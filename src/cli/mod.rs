@@ -22,7 +22,7 @@ enum Taker {
 }
 
 /// Runs the command named by the process arguments, or `engine` when they are meant for it.
-pub fn main(engine: impl FnOnce() -> ExitCode) -> ExitCode {
+pub fn main(engine: fn() -> ExitCode) -> ExitCode {
     let result = match arguments().and_then(|words| dispatch(&words)) {
         Ok(Taker::Engine) => return engine(),
         Ok(Taker::Laboratory) => console::check().map_err(Failure::from),

@@ -36,6 +36,11 @@ fn main(settings: &Settings, live: bool) -> String {
     )
 }
 
+/// The engine as a module of another program, which calls its `main`.
+pub fn module(settings: &Settings) -> String {
+    main(settings, false).replace("\nfn main()", "\n#[inline(never)]\npub fn main()")
+}
+
 /// Defines `Forged`, the zero-sized type that stands for `settings`.
 pub fn definition(settings: &Settings) -> String {
     let groups: String = TABLE.iter().map(|group| fixed_type(settings, group)).collect();

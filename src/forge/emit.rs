@@ -196,8 +196,8 @@ mod tests {
 
     #[test]
     fn every_feature_has_its_file() {
-        let names = ShippedFiles::EMBEDDED.names();
-        for feature in Source::EMBEDDED.features().unwrap() {
+        let names = ShippedFiles::embedded().names();
+        for feature in Source::embedded().features().unwrap() {
             let feature = feature.as_str();
             assert!(names.contains(&feature) || OTHER_FEATURES.contains(&feature), "{feature}");
         }

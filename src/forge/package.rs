@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::source::{self, CargoManifest};
 use super::{Files, Result, Source};
-use crate::personality::{Fingerprint, toml};
+use crate::personality::Fingerprint;
 
 /// `#[inline]` and one codegen unit do the work of LTO in a fraction of its time. Symbols stay, so
 /// that a profiler can name functions and anyone can see which heuristics are absent.
@@ -137,20 +137,9 @@ impl Crates<'_> {
         self.root.lines().map(rewrite).collect()
     }
 
-    /// The crate's `Cargo.toml`, with no build script to start another forge. `parts` is the path
-    /// to the other crates.
+    /// The crate's `Cargo.toml`. `parts` is the path to the other crates.
     fn manifest(&self, part: &Crate, name: &str, parts: &str) -> String {
-        let pair = |key: &str, text: &str| format!("{key} = {}\n", toml::quote(text));
-        let mut text = format!("[package]\nname = \"{name}\"\nbuild = false\n");
-        for key in ["version", "edition", "rust-version"] {
-            text.extend(self.manifest.package(key).map(|value| pair(key, value)));
-        }
-        text += "\n[lints.rust]\nwarnings = \"allow\"\n\n[dependencies]\n";
-        for (name, dependency) in self.manifest.section("dependencies") {
-            // `cargo package` rewrites `name = "1"` as a table.
-            let version = dependency.as_table().and_then(|table| table.get("version"));
-            text.extend(version.unwrap_or(dependency).as_str().map(|version| pair(name, version)));
-        }
+        let mut text = self.manifest.for_part(name);
         // Cargo tells crates of one name apart only if they are given a `package`.
         for owner in BTreeSet::from_iter(part.uses.iter().map(|module| self.owner(module))) {
             text += &format!("{owner} = {{ package = \"{owner}\", path = \"{parts}{owner}\" }}\n");
@@ -235,7 +224,7 @@ mod tests {
         let edit = |&(path, bytes): &(&'static str, &'static [u8])| {
             (path, if path == changed { &b"// edited"[..] } else { bytes })
         };
-        Package::new(Source(&Vec::from_iter(Source::EMBEDDED.0.iter().map(edit))), features)
+        Package::new(Source(&Vec::from_iter(Source::embedded().0.iter().map(edit))), features)
             .unwrap()
     }
 
@@ -258,7 +247,7 @@ mod tests {
             stats.files.iter().any(|file| file.0 == path && !plain.files.contains(file))
         };
         assert!(differs("parts/part_search/Cargo.toml") && !differs("parts/part_chess/Cargo.toml"));
-        let lacking = Package::new(Source::EMBEDDED, &["absent"]).err().unwrap();
+        let lacking = Package::new(Source::embedded(), &["absent"]).err().unwrap();
         assert!(lacking.contains("no feature `absent`"));
     }
 

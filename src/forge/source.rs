@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Result;
+use super::origin::ORIGIN;
 use crate::personality::{Fingerprint, toml};
 
 /// `Cargo.toml`, `Cargo.lock` and the files of the library, sorted: each one's path and bytes.
@@ -13,11 +14,9 @@ pub struct Source<'a>(pub &'a [(&'a str, &'a [u8])]);
 pub const TABLE_PATHS: [&str; 2] = ["src/personality/", "src/forge/codegen"];
 
 impl<'a> Source<'a> {
-    /// What the build script embedded. A forged engine has no build script, and forges nothing.
-    #[cfg(embedded)]
-    pub const EMBEDDED: Source<'static> = Source(include!(concat!(env!("OUT_DIR"), "/source.rs")));
-    #[cfg(not(embedded))]
-    pub const EMBEDDED: Source<'static> = Source(&[]);
+    pub fn embedded() -> Source<'static> {
+        Source(ORIGIN.source)
+    }
 
     /// The files whose paths begin with any of `starts`.
     pub fn within(self, starts: &[&str]) -> Vec<(&'a str, &'a [u8])> {
@@ -68,6 +67,23 @@ impl CargoManifest {
         table.into_iter().flat_map(toml::Table::entries).map(|(key, entry)| (key, &entry.value))
     }
 
+    /// The manifest of a crate that holds part of this package, up to its dependencies on others.
+    /// It has no build script, which would start another forge.
+    pub fn for_part(&self, name: &str) -> String {
+        let pair = |key: &str, text: &str| format!("{key} = {}\n", toml::quote(text));
+        let mut text = format!("[package]\nname = \"{name}\"\nbuild = false\n");
+        for key in ["version", "edition", "rust-version"] {
+            text.extend(self.package(key).map(|value| pair(key, value)));
+        }
+        text += "\n[lints.rust]\nwarnings = \"allow\"\n\n[dependencies]\n";
+        for (name, dependency) in self.section("dependencies") {
+            // `cargo package` rewrites `name = "1"` as a table.
+            let version = dependency.as_table().and_then(|table| table.get("version"));
+            text.extend(version.unwrap_or(dependency).as_str().map(|version| pair(name, version)));
+        }
+        text
+    }
+
     /// The text under `key` in `[package]`.
     pub fn package(&self, key: &str) -> Option<&str> {
         self.0.get("package")?.as_table()?.get(key)?.as_str()
@@ -80,7 +96,7 @@ mod tests {
 
     #[test]
     fn the_library_is_embedded_and_the_laboratory_is_not() {
-        let has = |start| !Source::EMBEDDED.within(&[start]).is_empty();
+        let has = |start| !Source::embedded().within(&[start]).is_empty();
         assert!(has("src/lib.rs") && has("src/search/") && has("Cargo.lock"));
         assert!(!has("src/lab") && !has("src/cli") && !has("src/main.rs"));
         assert!(TABLE_PATHS.into_iter().all(has));

@@ -101,6 +101,15 @@ impl ToolchainChoice {
         cargo
     }
 
+    /// As [`Self::cargo_build`], for a build script. It hands on its own flags, and sets `cfg`.
+    pub fn cargo_with_cfg(&self, folder: &Path, target: &str, cfg: &str) -> Command {
+        let mut flags = flags_in_environment().unwrap_or_default();
+        flags.push(format!("--cfg={cfg}"));
+        let mut cargo = self.cargo_build(folder, target);
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join(SEPARATOR));
+        cargo
+    }
+
     fn rustc(&self, arguments: &[&str]) -> Result<String> {
         let output = run(self.tool("RUSTC", "rustc").args(arguments))?;
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())

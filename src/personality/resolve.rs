@@ -12,18 +12,18 @@ pub const MAX_CHAIN: usize = 32;
 impl Settings {
     /// A personality of `personalities/`, as it was when the program was built.
     pub fn shipped(name: &str) -> Result<Self, Error> {
-        ShippedFiles::EMBEDDED.load(name)
+        ShippedFiles::embedded().load(name)
     }
 
     /// The personality in a file, named after it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        ShippedFiles::EMBEDDED.load_path(path.as_ref())
+        ShippedFiles::embedded().load_path(path.as_ref())
     }
 
     /// A personality named `custom`. Paths in `text` are relative to the working directory.
     pub fn from_text(text: &str) -> Result<Self, Error> {
         let file = TomlFile { location: &Location::text(), bytes: text.as_bytes() };
-        Ok(file.resolve_whole(ShippedFiles::EMBEDDED)?.named("custom"))
+        Ok(file.resolve_whole(ShippedFiles::embedded())?.named("custom"))
     }
 
     /// Changes one key and nothing else, as a UCI option does: the value must suit the key, but it

@@ -11,13 +11,28 @@ use super::network;
 /// Marks a path as one inside the shipped `personalities/`.
 const SHIPPED: &str = "shipped:";
 
+#[cfg(embedded)]
+static EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
+
+// Left to the linker, an edited file spares a release build 100 CPU-seconds of compiling.
+// SAFETY: `lib.rs` defines this symbol, with this type, whenever it links the prebuilt library.
+#[cfg(linked_in)]
+unsafe extern "Rust" {
+    #[link_name = "DARKSWITCH_SHIPPED"]
+    safe static EMBEDDED: &'static [(&'static str, &'static [u8])];
+}
+
+/// A forged engine has no build script, and ships nothing.
+#[cfg(not(any(embedded, linked_in)))]
+static EMBEDDED: &[(&str, &[u8])] = &[];
+
 /// The files of one version's `personalities/`: the path of each within it, and its bytes.
 #[derive(Clone, Copy)]
 pub struct ShippedFiles(pub &'static [(&'static str, &'static [u8])]);
 
 impl Default for ShippedFiles {
     fn default() -> Self {
-        Self::EMBEDDED
+        Self::embedded()
     }
 }
 
@@ -34,11 +49,10 @@ pub(super) enum Location {
 }
 
 impl ShippedFiles {
-    /// What the build script embedded. A forged engine has no build script, and ships nothing.
-    #[cfg(embedded)]
-    pub const EMBEDDED: Self = Self(include!(concat!(env!("OUT_DIR"), "/shipped.rs")));
-    #[cfg(not(embedded))]
-    pub const EMBEDDED: Self = Self(&[]);
+    /// What the build script embedded.
+    pub fn embedded() -> Self {
+        Self(EMBEDDED)
+    }
 
     /// The names of the personalities, sorted.
     pub fn names(self) -> Vec<&'static str> {

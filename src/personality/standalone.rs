@@ -107,7 +107,7 @@ mod tests {
         for (name, bytes) in &files {
             scratch.write(name, bytes);
         }
-        let attachments = ShippedFiles::EMBEDDED.0.iter().filter(|(path, _)| path.contains('/'));
+        let attachments = ShippedFiles::embedded().0.iter().filter(|(path, _)| path.contains('/'));
         let shipped = ShippedFiles(attachments.copied().collect::<Vec<_>>().leak());
         let again = shipped.load_path(&scratch.write("p.toml", toml)).unwrap();
         assert_eq!(again.hash(), settings.hash(), "{}", settings.name());

@@ -243,7 +243,7 @@ fn random_settings(rng: &mut Rng) -> Settings {
 fn shown_text_reads_back_to_the_same_personality() {
     let mut rng = Rng::new(2);
     let shipped =
-        ShippedFiles::EMBEDDED.names().into_iter().map(|name| Settings::shipped(name).unwrap());
+        ShippedFiles::embedded().names().into_iter().map(|name| Settings::shipped(name).unwrap());
     for settings in shipped.chain((0..40).map(|_| random_settings(&mut rng))) {
         let again = read(&settings.to_toml());
         assert_eq!((again.hash(), again.values()), (settings.hash(), settings.values()));

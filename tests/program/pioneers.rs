@@ -167,7 +167,7 @@ fn type_a_grabs_a_defended_pawn_at_its_horizon_and_the_others_do_not() {
 
 #[test]
 fn every_personality_has_no_move_when_mated_or_stalemated() {
-    for name in ShippedFiles::EMBEDDED.names() {
+    for name in ShippedFiles::embedded().names() {
         let [mated, stalemated] = if plays_small_board(name) {
             ["R4k/6/4K1/6/6/6 b - - 0 1", "5k/3Q2/4K1/6/6/6 b - - 0 1"]
         } else {
@@ -186,7 +186,7 @@ fn every_personality_obeys_stop_clocks_and_node_limits() {
     let endless = to_depth(100);
     let clock =
         |millis| PlayerClock { remaining: Duration::from_millis(millis), ..PlayerClock::default() };
-    for name in ShippedFiles::EMBEDDED.names() {
+    for name in ShippedFiles::embedded().names() {
         let fen = if plays_small_board(name) { start_for(name) } else { MIDDLEGAME };
         let limited = [
             SearchLimits { clock: Some(clock(100)), ..endless.clone() },

@@ -5,16 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::git::{self, Commit};
+use super::origin::ORIGIN;
 use super::source::TABLE_PATHS;
 use super::tree::{self, PERSONALITIES};
 use super::{Cache, Files, Result, Source, files};
 use crate::personality::{Fingerprint, ShippedFiles, one_line};
-
-/// The id and the diff that the build script found, if the program was built in a git checkout.
-#[cfg(embedded)]
-const EMBEDDED_COMMIT: Option<(&str, &str)> = include!(concat!(env!("OUT_DIR"), "/commit.rs"));
-#[cfg(not(embedded))]
-const EMBEDDED_COMMIT: Option<(&str, &str)> = None;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Provenance {
@@ -38,9 +33,9 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn embedded() -> Self {
-        let commit = EMBEDDED_COMMIT.map(|(id, diff)| Commit { id: id.into(), diff: diff.into() });
-        let source = Source::EMBEDDED;
-        let shipped = ShippedFiles::EMBEDDED.0;
+        let commit = ORIGIN.commit.map(|(id, diff)| Commit { id: id.into(), diff: diff.into() });
+        let source = Source::embedded();
+        let shipped = ShippedFiles::embedded().0;
         Self { provenance: Provenance::Embedded, source, shipped, commit: commit.into() }
     }
 
@@ -133,7 +128,7 @@ impl Snapshot {
             Provenance::Archive => None,
             // An installed program must not trust whatever now lies where it was once compiled.
             Provenance::Embedded => {
-                let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
+                let checkout = Path::new(ORIGIN.checkout);
                 let program = std::env::current_exe().ok()?;
                 program.starts_with(checkout).then(|| checkout.to_owned())
             }
@@ -142,7 +137,7 @@ impl Snapshot {
 
     /// Whether this program was built from the same files, of those whose paths have these `starts`.
     pub fn matches_program(&self, starts: &[&str]) -> bool {
-        self.source.within(starts) == Source::EMBEDDED.within(starts)
+        self.source.within(starts) == Source::embedded().within(starts)
     }
 
     /// A copy of `file` as this revision has it, among the other files of that time, which it may

@@ -130,7 +130,7 @@ fn later_release(changes: &str) -> ShippedFiles {
     let flagship = format!("extends = 'today'\ntt.probes = 7\n{changes}");
     let style = b"extends = 'flagship'\nstyle.attack_percent = 333\neval.piece_squares = false";
     let mut files = vec![("flagship.toml", flagship.leak().as_bytes())];
-    for &(path, bytes) in ShippedFiles::EMBEDDED.0 {
+    for &(path, bytes) in ShippedFiles::embedded().0 {
         files.push(match path {
             "flagship.toml" => ("today.toml", bytes),
             "attacker.toml" | "positional.toml" | "classical.toml" => (path, &style[..]),
@@ -143,7 +143,7 @@ fn later_release(changes: &str) -> ShippedFiles {
 /// A run's folder, in which shipped attachments stand for the results.
 fn run_folder(test: &str) -> Scratch {
     let scratch = Scratch::new(test);
-    let shipped = |path| ShippedFiles::EMBEDDED.get(path).unwrap();
+    let shipped = |path| ShippedFiles::embedded().get(path).unwrap();
     scratch.write("network.bin", shipped("networks/flagship-3.bin"));
     scratch.write("weights.txt", shipped("weights/flagship.txt"));
     scratch.write("mine.toml", "extends = 'flagship'\nquiescence.enabled = false");
@@ -223,7 +223,7 @@ fn other_files_and_overrides_follow_the_flagship() {
 
 #[test]
 fn every_table_that_an_evaluator_reads_counts_as_evaluation() {
-    let evaluators = Source::EMBEDDED.within(&["src/eval/"]);
+    let evaluators = Source::embedded().within(&["src/eval/"]);
     let code: String = evaluators.iter().map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect();
     let read: Vec<_> =
         TABLE.iter().filter(|group| code.contains(&format!("p.{}()", group.name))).collect();
