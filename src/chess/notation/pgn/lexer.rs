@@ -3,7 +3,7 @@
 use super::source::{Source, is_line_end};
 use crate::chess::notation::text::{excerpt, utf8_or_latin1};
 
-const USUAL_WORD_BYTES: usize = 16;
+const USUAL_TAG_BYTES: usize = 64;
 
 pub enum Lexeme {
     Tag(String, String),
@@ -28,12 +28,11 @@ pub fn rest_of_line(source: &mut Source) -> String {
 
 /// Whether the input has ended. A machine that loses power can leave zeros for the last bytes.
 fn at_end(source: &mut Source) -> Result<bool, String> {
-    let zeros = source.peek() == Some(0);
-    source.skip_while(|byte| byte == 0);
-    match source.peek() {
-        Some(_) if zeros => Err("the file is binary, not text".to_string()),
-        next => Ok(next.is_none()),
+    if source.peek().is_some_and(|byte| byte != 0) {
+        return Ok(false);
     }
+    source.skip_while(|byte| byte == 0);
+    source.peek().map_or(Ok(true), |_| Err("the file is binary, not text".to_string()))
 }
 
 /// Blanks must have been skipped.
@@ -54,7 +53,8 @@ pub fn next(source: &mut Source) -> Result<Lexeme, String> {
         b')' => Lexeme::Close,
         b'*' => Lexeme::Word("*".to_string()),
         first => {
-            let mut bytes = Vec::with_capacity(USUAL_WORD_BYTES);
+            let mut bytes = std::mem::take(&mut source.spare);
+            bytes.clear();
             bytes.push(first);
             Lexeme::Word(decode(source.take_while(bytes, |byte| !ends_word(byte))))
         }
@@ -96,7 +96,7 @@ fn is_tag_line(line: &str) -> bool {
 
 /// The value ends at a quote that is followed by the bracket, so quotes inside need no escape.
 fn tag(source: &mut Source) -> Result<Lexeme, String> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(USUAL_TAG_BYTES);
     let (mut escaped, mut quotes, mut after_quote) = (false, 0, false);
     while let Some(byte) = source.next_if(|byte| !is_line_end(byte) && byte != 0) {
         bytes.push(byte);
@@ -129,6 +129,9 @@ fn split_tag(text: &str) -> Option<Lexeme> {
 }
 
 fn unescape(text: &str) -> String {
+    if !text.contains(['\\']) {
+        return text.to_owned();
+    }
     let mut chars = text.chars().peekable();
     let unescaped = || match chars.next()? {
         '\\' => chars.next_if(|next| matches!(next, '"' | '\\')).or(Some('\\')),

@@ -155,6 +155,7 @@ impl Reader {
                         self.read_past_result()?;
                         return self.finish(Some((line, outcome))).map(Some);
                     }
+                    self.source.spare = text.into_bytes();
                 }
                 Lexeme::Cut => self.draft.cut_at(line, "the file ends inside a tag or comment"),
                 Lexeme::End => return self.end_of_file(),
@@ -219,8 +220,8 @@ impl Reader {
                     Role::Result
                 }
                 Word::Move(text) => self.draft.add_move(text, line).map(|()| Role::Move)?,
-                Word::Ornament if is_glyph(word) => Role::Glyph,
                 Word::Ornament if is_number(word) => Role::Number,
+                Word::Ornament if is_glyph(word) => Role::Glyph,
                 Word::Result(_) | Word::Ornament => Role::Remark,
                 Word::Unknown => {
                     self.add_unknown(word, line, is_last)?;

@@ -23,6 +23,8 @@ pub struct Source {
     failure: Option<String>,
     /// The bytes that have been read and not yet claimed, for a reader that keeps them.
     pub copy: Option<Vec<u8>>,
+    /// The memory of the last word, for the next.
+    pub spare: Vec<u8>,
 }
 
 impl Source {
@@ -51,6 +53,7 @@ impl Source {
             previous: b'\n',
             failure: None,
             copy: None,
+            spare: Vec::new(),
         })
     }
 

@@ -25,7 +25,7 @@ impl<'a> Word<'a> {
             return Self::Result(outcome);
         }
         let text = without_number(text);
-        if is_move(text) {
+        if !text.is_empty() && is_move(text) {
             Self::Move(text)
         } else if is_ornament(text) {
             Self::Ornament
@@ -53,7 +53,9 @@ fn is_move(text: &str) -> bool {
         let marks = text.chars().filter(|c| c.is_alphanumeric());
         (2..=3).contains(&marks.clone().count()) && marks.clone().all(|c| "Oo0".contains(c))
     };
-    let is_short = text.chars().filter(|c| c.is_alphanumeric()).count() <= "Qa1xb2ep".len();
+    const LONGEST: usize = "Qa1xb2ep".len();
+    let is_short =
+        text.len() <= LONGEST || text.chars().filter(|c| c.is_alphanumeric()).count() <= LONGEST;
     is_short && text.as_bytes().windows(2).any(is_square)
         || is_castling()
         || NULL_MOVES.contains(&text)

@@ -1,4 +1,7 @@
 //! What the comment after a move says of the search, in the forms that runners and sites write.
+//!
+//! Patterns are arrays even for one character: a `char` or a `&str` sets up a search for long texts,
+//! which took a quarter of a report's time.
 
 /// Larger figures are not believed, and their sums stay finite.
 const MAX_FIGURE: f64 = 1e18;
@@ -24,19 +27,21 @@ impl MoveComment {
         let after_line = text.strip_prefix('(').and_then(|rest| rest.split_once(')'));
         let text = after_line.map(|(_, rest)| rest).filter(|rest| !rest.is_empty()).unwrap_or(text);
         let unnamed = text.split(['[', '"']).next().unwrap_or_default();
-        let mut unnamed = unnamed.split(',').take_while(|field| !field.contains('='));
+        let mut unnamed = unnamed.split([',']).take_while(|field| !field.contains(['=']));
         comment.read_head(unnamed.next().unwrap_or_default());
         // Some runners give the time a field of its own: `+0.31/14, 0.212s`.
-        let is_time = |field: &&str| field.ends_with('s') || field.contains(':');
+        let is_time = |field: &&str| field.ends_with('s') || field.contains([':']);
         let mut times = unnamed.map(str::trim).filter(is_time);
         comment.seconds = comment.seconds.or_else(|| times.find_map(seconds));
         // A quoted value is the engine's own text.
-        let unquoted = text.split('"').step_by(2);
-        for (key, value) in unquoted.clone().flat_map(|part| part.split(',')).flat_map(assignments)
+        let unquoted = text.split(['"']).step_by(2);
+        for (key, value) in
+            unquoted.clone().flat_map(|part| part.split([','])).flat_map(assignments)
         {
             comment.read_field(key, value);
         }
-        for command in unquoted.flat_map(|part| part.split("[%").skip(1)) {
+        let bracketed = unquoted.flat_map(|part| part.split(['[']).skip(1));
+        for command in bracketed.filter_map(|rest| rest.strip_prefix('%')) {
             comment.read_command(command.split(']').next().unwrap_or_default());
         }
         comment
@@ -52,16 +57,16 @@ impl MoveComment {
 
     /// The figures that have no names.
     fn read_head(&mut self, head: &str) {
-        let mut words = head.split_whitespace();
+        let mut words = head.split_ascii_whitespace();
         let [first, second, third, fourth] = [(); 4].map(|()| words.next().unwrap_or_default());
-        let (score, depth) = first.split_once('/').unwrap_or((first, ""));
+        let (score, depth) = first.split_once(['/']).unwrap_or((first, ""));
         let name = score.trim_matches(['(', ')']);
         if name.eq_ignore_ascii_case("book") || name == "B" && third.is_empty() {
             self.is_book = true;
         } else if !is_score(score) {
             // cutechess writes the time alone for an engine that gave no score.
             self.seconds = first.ends_with('s').then(|| seconds(first)).flatten();
-        } else if let Some(depth) = number(depth.split('/').next().unwrap_or_default()) {
+        } else if let Some(depth) = number(depth.split(['/']).next().unwrap_or_default()) {
             // Nearly everyone: `+0.31/14 0.212s`.
             self.depth = Some(depth);
             self.seconds = seconds(second);
@@ -77,7 +82,7 @@ impl MoveComment {
 
     /// `n=20000` of fastchess, and TCEC's `d=30, mt=12345, s=1500000, wv=0.31`.
     fn read_field(&mut self, key: &str, value: &str) {
-        let word = value.split_whitespace().next().unwrap_or_default();
+        let word = value.split_ascii_whitespace().next().unwrap_or_default();
         match key {
             "n" => self.nodes = number(word),
             "d" => self.depth = number(word),
@@ -112,16 +117,18 @@ impl MoveComment {
 
 /// OpenBench ends a comment with `line=` and whatever the engine said, in no quotes.
 fn without_engine_text(text: &str) -> &str {
-    let starts_it = |&(at, key): &(usize, &str)| {
-        (at == 0 || text[..at].ends_with([' ', ','])) && !text[at + key.len()..].starts_with('"')
+    let start = |(at, _): (usize, _)| {
+        let before = text[..at].strip_suffix("line")?;
+        let is_key = before.is_empty() || before.ends_with([' ', ',']);
+        (is_key && !text[at + 1..].starts_with('"')).then_some(before)
     };
-    text.match_indices("line=").find(starts_it).map_or(text, |(at, _)| &text[..at])
+    text.match_indices(['=']).find_map(start).unwrap_or(text)
 }
 
 /// Each `key=value` of a field. A value runs on to the field's end, as it may have a unit.
 fn assignments(field: &str) -> impl Iterator<Item = (&str, &str)> {
-    field.match_indices('=').map(|(at, _)| {
-        (field[..at].rsplit(' ').next().unwrap_or_default(), field[at + 1..].trim_start())
+    field.match_indices(['=']).map(|(at, _)| {
+        (field[..at].rsplit([' ']).next().unwrap_or_default(), field[at + 1..].trim_start())
     })
 }
 
@@ -142,7 +149,7 @@ pub fn seconds(text: &str) -> Option<f64> {
     if let Some(milliseconds) = text.strip_suffix("ms") {
         return Some(number(milliseconds)? / 1e3);
     }
-    let mut parts = text.trim_end_matches('s').splitn(3, ':');
+    let mut parts = text.trim_end_matches('s').splitn(3, [':']);
     parts.try_fold(0.0, |total, part| Some(60.0 * total + number(part)?))
 }
 

@@ -8,7 +8,7 @@ use super::conditions::Conditions;
 use super::files::{Files, Run};
 use super::tally::MAX_PLAYERS;
 use super::{Setup, Tally, Warning};
-use crate::lab::games::pgn::{PgnGame, Reader};
+use crate::lab::games::pgn::{self, PgnGame, Reader};
 use crate::lab::games::stats::Sprt;
 use crate::lab::output::text::{count, shell_word};
 use crate::lab::store::origin;
@@ -152,11 +152,10 @@ fn read_games(
     file: &Path,
     mut count: impl FnMut(&PgnGame) -> Result<(), String>,
 ) -> Result<Vec<String>, String> {
-    let (mut reader, name) = (Reader::open(file)?, file.display());
+    let name = file.display();
     let (mut warnings, mut conflicts) = (Vec::new(), 0);
-    for game in reader.by_ref() {
-        let game = game?;
-        count(&game).map_err(|why| format!("{name}: line {}: {why}", game.line))?;
+    let torn = pgn::read_ahead(file, |game| {
+        count(game).map_err(|why| format!("{name}: line {}: {why}", game.line))?;
         conflicts += usize::from(game.conflict.is_some());
         if let Some((line, ending)) = game.conflict.filter(|_| conflicts <= MAX_NAMED) {
             warnings.push(format!(
@@ -167,11 +166,12 @@ fn read_games(
                 game.outcome
             ));
         }
-    }
+        Ok(())
+    })?;
     if conflicts > MAX_NAMED {
         warnings.push(format!("{name}: in all, {conflicts} games have two different results."));
     }
-    warnings.extend(reader.torn().map(|torn| {
+    warnings.extend(torn.map(|torn| {
         format!("{name}: line {}: the last game is cut short, and is left out.", torn.line)
     }));
     Ok(warnings)

@@ -6,5 +6,5 @@ mod tests;
 mod writer;
 
 pub use darkswitch::chess::notation::pgn::{Outcome, PgnGame, Reader, Role, Span, braced};
-pub use file::reopen;
+pub use file::{read_ahead, reopen};
 pub use writer::{adjudication, date, reason, score, timestamp, write};
