@@ -2,7 +2,8 @@
 
 use crate::personality::network::Shape;
 use crate::personality::{
-    EvalKind, Group, HistoryVariant, Kind, Layout, RulesKind, Settings, Sliders, TABLE, Value,
+    EvalKind, Group, HistoryVariant, Inputs, Key, Kind, Layout, RulesKind, Settings, Sliders,
+    TABLE, Value,
 };
 
 /// Among an engine's files, this names a cargo feature that its library needs.
@@ -11,38 +12,85 @@ pub const FEATURE_FILE: &str = "feature";
 /// The whole program of one engine, or of its live twin: `main.rs`, and any file that it includes
 /// from beside itself. The resolver compiles this module with nothing but `personality`.
 pub fn files(settings: &Settings, live: bool) -> Vec<(String, Vec<u8>)> {
-    let main = ("main.rs".to_owned(), main(settings, live).into_bytes());
+    with_main(settings, if live { main(settings, &run_twin("()")) } else { main(settings, RUN) })
+}
+
+/// As [`files`], for a narrow twin: it heeds only the `varied` keys, and is faster for that.
+pub fn narrow_files(settings: &Settings, varied: &[&'static Key]) -> Vec<(String, Vec<u8>)> {
+    with_main(settings, main(settings, &run_twin("Narrow")) + &constants(settings, varied))
+}
+
+fn with_main(settings: &Settings, main: String) -> Vec<(String, Vec<u8>)> {
     let feature = match settings.values().storage.sliders {
         Sliders::Pext => None,
         sliders => Some((FEATURE_FILE.to_owned(), format!("{}-sliders", sliders.name()).into())),
     };
+    let main = ("main.rs".to_owned(), main.into_bytes());
     [main].into_iter().chain(included(settings)).chain(feature).collect()
 }
 
-/// The file that must lie beside the [`definition`], if any.
+/// The file that must lie beside the [`module`], if any.
 pub fn included(settings: &Settings) -> Option<(String, Vec<u8>)> {
     Some(("network.bin".to_owned(), settings.network_file()?.to_vec()))
 }
 
-fn main(settings: &Settings, live: bool) -> String {
-    let run = if live {
-        "main_live::<Forged>(personality::Live::new(personality::Settings::of(&Forged)))"
-    } else {
-        "main(Forged)"
-    };
-    let definition = definition(settings);
+/// The engine as a module of another program, which calls its `main`.
+pub fn module(settings: &Settings) -> String {
+    main(settings, RUN)
+}
+
+const RUN: &str = "main(Forged)";
+
+fn run_twin(constants: &str) -> String {
     format!(
-        "{definition}\nfn main() -> std::process::ExitCode {{\n    darkswitch::uci::{run}\n}}\n"
+        "main_live::<Forged, {constants}>(personality::Live::new(personality::Settings::of(&Forged)))"
     )
 }
 
-/// The engine as a module of another program, which calls its `main`.
-pub fn module(settings: &Settings) -> String {
-    main(settings, false).replace("\nfn main()", "\n#[inline(never)]\npub fn main()")
+/// Out of line, the engine is compiled with its own crate, and not with each one that calls it.
+fn main(settings: &Settings, run: &str) -> String {
+    format!(
+        "{}\n#[inline(never)]\npub fn main() -> std::process::ExitCode {{\n    darkswitch::uci::{run}\n}}\n",
+        definition(settings)
+    )
+}
+
+/// Defines `Narrow`, which takes all that `varied` cannot change from `Forged`.
+fn constants(settings: &Settings, varied: &[&'static Key]) -> String {
+    let live = settings.live_keys(varied);
+    let function = |group: &Group| {
+        let Group { name, type_name, .. } = group;
+        let own = Vec::from_iter(live.iter().filter(|key| key.group().name == *name));
+        let fields =
+            String::from_iter(own.iter().map(|key| format!("{0}: live.{0}, ", key.short_name())));
+        let mut rest = format!("personality::Personality::{name}(&Forged)");
+        if own.iter().any(|key| key.is_switch()) {
+            rest = format!("if live.enabled {{ {rest} }} else {{ Default::default() }}");
+        }
+        format!(
+            "    #[inline(always)]\n    \
+             fn {name}(live: personality::{type_name}) -> personality::{type_name} {{\n        \
+             personality::{type_name} {{ {fields}..{rest} }}\n    }}\n"
+        )
+    };
+    let [Inputs(least), Inputs(most)] = settings.bounds_of_inputs(&live);
+    format!(
+        "
+struct Narrow;
+
+impl personality::Constants for Narrow {{
+    #[inline(always)]
+    fn inputs(live: personality::Inputs) -> personality::Inputs {{
+        personality::Inputs(live.0 & {most} | {least})
+    }}
+{}}}
+",
+        String::from_iter(TABLE.iter().map(function))
+    )
 }
 
 /// Defines `Forged`, the zero-sized type that stands for `settings`.
-pub fn definition(settings: &Settings) -> String {
+fn definition(settings: &Settings) -> String {
     let groups: String = TABLE.iter().map(|group| fixed_type(settings, group)).collect();
     let structure: String = structure(settings)
         .map(|(name, choice)| format!("    type {name} = darkswitch::{choice};\n"))

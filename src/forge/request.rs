@@ -3,7 +3,7 @@
 use std::env::consts::EXE_SUFFIX;
 
 use super::{Files, Source, codegen, safe_name};
-use crate::personality::{Fingerprint, Settings};
+use crate::personality::{Fingerprint, Key, Settings};
 
 /// How an engine is built. The default is the one that plays matches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,6 +36,17 @@ impl BuildRequest {
     /// A request for `settings`. `source` must have the switch table of this program.
     pub fn new(source: Source<'static>, settings: &Settings, build: BuildKind) -> Self {
         let files = codegen::files(settings, build.live);
+        Self { source, build, file_name: file_name(settings), files }
+    }
+
+    /// A request for a twin of `settings` that heeds only the `varied` keys.
+    pub fn narrow_twin(
+        source: Source<'static>,
+        settings: &Settings,
+        build: BuildKind,
+        varied: &[&'static Key],
+    ) -> Self {
+        let files = codegen::narrow_files(settings, varied);
         Self { source, build, file_name: file_name(settings), files }
     }
 

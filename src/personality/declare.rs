@@ -125,7 +125,23 @@ macro_rules! switches {
             })*
         }
 
-        impl<S: 'static> Personality for super::Live<S> {
+        /// What a narrow twin has as constants. Each function is given the values that were set at run
+        /// time, and returns the same ones, but with those that cannot vary spelt out.
+        pub trait Constants: 'static {
+            #[inline(always)]
+            fn inputs(live: super::Inputs) -> super::Inputs {
+                live
+            }
+
+            $(#[inline(always)]
+            fn $table(live: $name) -> $name {
+                live
+            })*
+        }
+
+        impl Constants for () {}
+
+        impl<S: 'static, C: Constants> Personality for super::Live<S, C> {
             fn name(&self) -> &str {
                 self.settings().name()
             }
@@ -148,12 +164,12 @@ macro_rules! switches {
 
             #[inline(always)]
             fn uses(&self, input: super::Input) -> bool {
-                self.inputs().contains(input)
+                C::inputs(self.inputs()).contains(input)
             }
 
             $(#[inline(always)]
             fn $table(&self) -> $name {
-                self.values().$table
+                C::$table(self.values().$table)
             })*
         }
 

@@ -32,7 +32,7 @@ impl Input {
 
 /// A set of inputs. For a fixed personality it is a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Inputs(u32);
+pub struct Inputs(pub u32);
 
 impl Inputs {
     pub const NONE: Self = Self(0);

@@ -256,6 +256,27 @@ fn shown_text_reads_back_to_the_same_personality() {
 }
 
 #[test]
+fn no_key_but_the_live_ones_follows_those_that_vary() {
+    let mut rng = Rng::new(3);
+    for _ in 0..60 {
+        let base = Settings::from_values(&random_settings(&mut rng).values());
+        let varied = Key::all().filter(|key| !key.is_compiled_in() && rng.below(12) == 0);
+        let varied = Vec::from_iter(varied);
+        let live = base.live_keys(&varied);
+        let twin = base.taking_unchecked(&random_settings(&mut rng), &varied);
+        for key in Key::all().filter(|key| live.iter().all(|it| it.name != key.name)) {
+            let is_off = key.group().switch().is_some() && !twin.is_on(key.group());
+            let is_default = is_off && base.is_on(key.group()) && !key.is_switch();
+            let expected = if is_default { key.default.clone() } else { base.value(key) };
+            assert_eq!(twin.value(key), expected, "{}", key.name);
+        }
+        let ([Inputs(least), Inputs(most)], Inputs(used)) =
+            (base.bounds_of_inputs(&live), twin.values().inputs());
+        assert_eq!(used & most | least, used);
+    }
+}
+
+#[test]
 fn a_difference_leaves_out_the_side_where_the_key_is_idle() {
     let differences = read("killers.slots = 1").diff(&read(""));
     let rows: Vec<_> = differences.into_iter().map(|d| (d.key.name, d.left, d.right)).collect();

@@ -25,7 +25,7 @@ impl<R: Rules, B: Board, M: MoveLists, E: Evaluator> Structure for StructureOf<R
     type Evaluator = E;
 }
 
-impl<S: Structure> Structure for Live<S> {
+impl<S: Structure, C: 'static> Structure for Live<S, C> {
     type Rules = S::Rules;
     type Board = S::Board;
     type MoveLists = S::MoveLists;

@@ -4,7 +4,7 @@ use super::options::{Declaration, UciOptions};
 use super::{bench, keys};
 use crate::chess::{Game, Move, Position, Rules, Score, Variant};
 use crate::eval::Breakdown;
-use crate::personality::{Fingerprint, Live, Values, one_line};
+use crate::personality::{Constants, Fingerprint, Live, Values, one_line};
 #[cfg(feature = "trace")]
 use crate::search::trace::Recorder;
 use crate::search::{
@@ -59,10 +59,10 @@ impl Blueprint {
         Blueprint::new(personality, Vec::new(), refuse_key)
     }
 
-    pub fn live<S: Structure>(personality: Live<S>) -> Blueprint {
+    pub fn live<S: Structure, C: Constants>(personality: Live<S, C>) -> Blueprint {
         let keys = keys::declarations(personality.settings());
         let spsa = keys::spsa(personality.settings());
-        let set_key: SetKey<Live<S>> = |engine, name, value| {
+        let set_key: SetKey<Live<S, C>> = |engine, name, value| {
             let mut settings = engine.personality().settings().clone();
             settings.set(name, value).map_err(|error| error.to_string())?;
             engine.set_personality(Live::new(settings));

@@ -26,7 +26,7 @@ mod trace;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::personality::Live;
+use crate::personality::{Constants, Live};
 use crate::search::{Config, Structure};
 use backend::Blueprint;
 pub use backend::{Backend, backend};
@@ -52,7 +52,7 @@ pub fn main<P: Config>(personality: P) -> ExitCode {
 }
 
 /// As [`main`], with the personality's keys as options.
-pub fn main_live<S: Structure>(personality: Live<S>) -> ExitCode {
+pub fn main_live<S: Structure, C: Constants>(personality: Live<S, C>) -> ExitCode {
     run(Blueprint::live(personality))
 }
 

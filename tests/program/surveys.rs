@@ -42,6 +42,18 @@ fn a_direct_match_confirms_a_row_and_is_kept_with_the_survey() {
 }
 
 #[test]
+fn the_narrow_twin_of_a_long_survey_plays_the_games_of_the_whole_one() {
+    let desk = Desk::new();
+    for (games, folder) in [(60, "whole"), (1_000_000, "narrow")] {
+        desk.succeeds(&format!("{SURVEY} --games {games} --prepare --out {folder}"));
+        desk.succeeds(&format!("{SURVEY} --games 60 --from {folder} --out by-{folder}"));
+    }
+    let twin = |folder| fs::read(desk.path(&format!("{folder}/twin"))).unwrap();
+    assert!(twin("narrow") != twin("whole"));
+    assert_eq!(desk.read("by-narrow/pairs.txt"), desk.read("by-whole/pairs.txt"));
+}
+
+#[test]
 fn shards_need_no_compiler_and_merge() {
     let desk = Desk::new();
     desk.succeeds(&format!("{SURVEY} --prepare --out ready"));

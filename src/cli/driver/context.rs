@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use darkswitch::forge::Snapshot;
+use darkswitch::personality::Key;
 
 use super::{Args, Flag, Result, source};
 use crate::lab::games::pgn;
@@ -130,6 +131,24 @@ impl Context {
 
     pub fn build_one(&self, player: &Player, options: &BuildOptions) -> Result<PathBuf> {
         Ok(self.build(std::slice::from_ref(player), options)?.remove(0))
+    }
+
+    /// The engine that takes a subject's options, in games that last so many `cpu_seconds`: the
+    /// executable itself, or a live twin that heeds at least the `varied` keys.
+    pub fn build_twin(
+        &self,
+        player: &Player,
+        options: &BuildOptions,
+        varied: Vec<&'static Key>,
+        cpu_seconds: f64,
+    ) -> Result<PathBuf> {
+        /// Games that last longer repay the compiling of a narrow twin.
+        const LONG_RUN: f64 = 120.0;
+        let whole = BuildOptions { live: true, ..options.clone() };
+        let narrow = BuildOptions { varied: Some(varied), ..whole.clone() };
+        let narrow = (cpu_seconds > LONG_RUN).then(|| self.build_one(player, &narrow));
+        // Without a compiler, a kit may still have the whole twin.
+        narrow.and_then(Result::ok).map_or_else(|| self.build_one(player, &whole), Ok)
     }
 
     /// The binaries of the players that were handed out, for a run that needs no more of them.

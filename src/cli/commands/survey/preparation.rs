@@ -8,9 +8,8 @@ use darkswitch::forge;
 use super::plan::SurveyCommand;
 use crate::cli::driver::{Output, Result, Session};
 use crate::lab::experiments::survey::{
-    Care, PROBES_FILE, Probes, RowRole, SPEEDS_FILE, Speeds, Survey, SurveyPlan, TWIN_FILE,
+    Care, Limit, PROBES_FILE, Probes, RowRole, SPEEDS_FILE, Speeds, Survey, SurveyPlan, TWIN_FILE,
 };
-use crate::lab::games::player::BuildOptions;
 use crate::lab::games::referee::{Limits, PLIES_PER_GAME};
 use crate::lab::games::subject::{Finding, Probe, left_out_sentence};
 use crate::lab::output::text::{count, duration, shell_word};
@@ -21,9 +20,11 @@ impl SurveyCommand {
     /// Sees that the folder has every probe and speed, and returns the engine that takes the rows'
     /// options: the executable itself, or a personality's live twin.
     pub fn prepare(&self, session: &Session, jobs: usize) -> Result<PathBuf> {
-        let subject = &self.survey.subject;
-        let live = BuildOptions { live: true, ..self.build.clone() };
-        let engine = session.context.build_one(&subject.base.player, &live)?;
+        let Survey { subject, variants, .. } = &self.survey;
+        let varied = subject.keys(variants.iter().flatten().flat_map(|it| it.varied_keys()));
+        let seconds = subject.personality().map_or(Ok(0.0), |_| self.cpu_seconds())?;
+        let engine =
+            session.context.build_twin(&subject.base.player, &self.build, varied, seconds)?;
         let mut probes = Probes::read(session.folder.path())?;
         // A twin is known to heed its keys, and to forget each game.
         if subject.personality().is_none() {
@@ -150,16 +151,22 @@ impl SurveyCommand {
         Ok(std::path::absolute(engine).map_err(cannot("find", engine))?)
     }
 
+    /// About how long all the games take on one processor.
+    fn cpu_seconds(&self) -> Result<f64> {
+        let of_limit = |(limit, pairs): (Limit, f64)| {
+            Ok(2.0
+                * pairs
+                * PLIES_PER_GAME
+                * self.survey.subject.seconds_per_move(limit.limits())?)
+        };
+        self.survey.pairs_expected().map(of_limit).sum()
+    }
+
     /// The rows, and about what their games would cost from nothing.
     pub fn dry_run(&self, jobs: usize) -> Result<Output> {
         let Survey { subject, plan, .. } = &self.survey;
-        let mut games = 0;
-        let mut seconds = 0.0;
-        for (limit, pairs) in self.survey.pairs_expected() {
-            games += 2 * pairs as u64;
-            seconds += 2.0 * pairs * PLIES_PER_GAME * subject.seconds_per_move(limit.limits())?
-                / jobs as f64;
-        }
+        let games: u64 = self.survey.pairs_expected().map(|(_, pairs)| 2 * pairs as u64).sum();
+        let seconds = self.cpu_seconds()? / jobs as f64;
         let why = |role: RowRole| role.why_unmeasured().unwrap_or_default();
         let rows = plan.rows.iter().map(|row| [&row.name, &row.change, why(row.role)]);
         let table = Table::new(["Row", "Kind", "Not played, because"]).text_columns(0..3);

@@ -13,6 +13,7 @@ use crate::lab::experiments::against_base::AgainstBase;
 use crate::lab::experiments::report;
 use crate::lab::games::openings::Openings;
 use crate::lab::games::player::BuildOptions;
+use crate::lab::games::referee::PLIES_PER_GAME;
 use crate::lab::games::subject::{Parameter, Reach, Tunable};
 use crate::lab::learning::tuning::spsa::{SpsaPlan, SpsaRun};
 use crate::lab::output::{Cell, Document, Json, Table, note};
@@ -115,8 +116,14 @@ impl Experiment for Tuning {
         let mut run = SpsaRun::open(&self.plan, &session.folder)?;
         let subject = &self.plan.subject;
         if !run.is_over() {
-            let live = BuildOptions { live: true, ..BuildOptions::default() };
-            let engine = session.context.build_one(&subject.base.player, &live)?;
+            let SpsaPlan { parameters, iterations, pairs, limits, .. } = &self.plan;
+            let varied = subject.keys(parameters.iter().map(|parameter| parameter.name.as_str()));
+            let moves = (2 * iterations * pairs) as f64 * PLIES_PER_GAME;
+            let pace =
+                subject.personality().map_or(Ok(0.0), |_| subject.seconds_per_move(*limits))?;
+            let options = BuildOptions::default();
+            let engine =
+                session.context.build_twin(&subject.base.player, &options, varied, moves * pace)?;
             run.play(engine, session.jobs.of(subject.threads))?;
         }
         let tuned = run.tuned()?;

@@ -16,7 +16,9 @@ use darkswitch::forge::process_group::ProcessGroup;
 use darkswitch::forge::resolver::Resolved;
 use darkswitch::forge::source::TABLE_PATHS;
 use darkswitch::forge::{self, BuildKind, BuildRequest, Forge, Snapshot, tree};
-use darkswitch::personality::{Fingerprint, Settings, is_toml_path, one_line, split_overrides};
+use darkswitch::personality::{
+    Fingerprint, Key, Settings, is_toml_path, one_line, split_overrides,
+};
 
 pub use base::{BasePlayer, made_by, refuse_revision};
 use spelling::{explain, explain_overrides, split_options, split_revision};
@@ -57,6 +59,8 @@ pub struct BuildOptions {
     /// A `target-cpu` of rustc; without one, this machine's.
     pub cpu: Option<String>,
     pub live: bool,
+    /// The only keys that a live twin must heed.
+    pub varied: Option<Vec<&'static Key>>,
     pub stats: bool,
     pub trace: bool,
 }
@@ -188,13 +192,16 @@ impl Player {
     }
 
     /// `None` for a player that needs no compiling.
-    fn request(&self, build: BuildKind) -> Option<Result<BuildRequest, String>> {
+    fn request(&self, options: &BuildOptions) -> Option<Result<BuildRequest, String>> {
+        let build = options.build();
         Some(match &self.0 {
             Engine::Personality(BasePlayer { settings, snapshot }) => {
-                if snapshot.matches_program(&TABLE_PATHS) {
-                    Ok(BuildRequest::new(snapshot.source, settings, build))
-                } else {
+                if !snapshot.matches_program(&TABLE_PATHS) {
                     Resolved::of_settings(snapshot, settings).map(|theirs| theirs.request(build))
+                } else if let Some(varied) = &options.varied {
+                    Ok(BuildRequest::narrow_twin(snapshot.source, settings, build, varied))
+                } else {
+                    Ok(BuildRequest::new(snapshot.source, settings, build))
                 }
             }
             Engine::Resolved { personality, .. } => Ok(personality.request(build)),
@@ -269,7 +276,7 @@ pub fn build_all(
     checkout: Option<PathBuf>,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<Vec<PathBuf>, String> {
-    let requests = players.iter().filter_map(|player| player.request(options.build()));
+    let requests = players.iter().filter_map(|player| player.request(options));
     let requests = requests.collect::<Result<Vec<_>, _>>()?;
     let mut forged = Vec::new().into_iter();
     // Executables alone need no compiler.

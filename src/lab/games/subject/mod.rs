@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use darkswitch::chess::{Game, Position, Variant};
-use darkswitch::personality::Fingerprint;
+use darkswitch::personality::{Fingerprint, Key};
 
 use super::openings::{Order, Spec};
 use super::player::{BasePlayer, Player};
@@ -86,6 +86,17 @@ pub struct PlayerVariant {
 }
 
 impl PlayerVariant {
+    /// The keys that it sets in a twin, but not those that only go off with their heuristic.
+    pub fn varied_keys(&self) -> impl Iterator<Item = &str> {
+        let counts = |name: &&str| {
+            let both = Key::find(name).zip(self.player.base());
+            both.is_none_or(|(key, own)| {
+                key.group().switch().is_none() || key.is_switch() || own.settings.is_on(key.group())
+            })
+        };
+        self.options.iter().flatten().map(|(name, _)| name.as_str()).filter(counts)
+    }
+
     /// Whether it changes this key or option, or a key of this table.
     pub fn touches(&self, name: &str) -> bool {
         let is_in_table = |key: &str| key.split_once('.').is_some_and(|(table, _)| table == name);
@@ -210,6 +221,13 @@ impl Subject {
             entrant.hash_files()?;
         }
         Ok(terms(&entrant))
+    }
+
+    /// The keys with these `names`, and any that its launch sets.
+    pub fn keys<'a>(&'a self, names: impl IntoIterator<Item = &'a str>) -> Vec<&'static Key> {
+        let launched = self.launch.options.iter().map(|(name, _)| name.as_str());
+        let names = Vec::from_iter(names.into_iter().chain(launched));
+        Key::all().filter(|key| names.iter().any(|it| it.eq_ignore_ascii_case(key.name))).collect()
     }
 
     /// The openings of its game, from a book or else generated.
