@@ -211,6 +211,23 @@ def check_failures(box: Sandbox) -> None:
     undo()
 
 
+def check_release(box: Sandbox) -> None:
+    build = ("cargo", "build", "--release", "--features")
+    program = box.checkout / "target" / "release" / "darkswitch"
+    box.run(*build, "flagship")
+    undo = box.append("personalities/mine.toml", "", before="description = 'Just edited'\n")
+    box.run(*build, "flagship,custom")
+    again = {"library", "laboratory", "strongest"} & set(box.compiled.read_text().split())
+    require(not again, "a release keeps the program's code for other files and features")
+    listing = box.run(program, "list", cwd=box.folder)
+    require("Just edited" in listing, "and the program has the edited file")
+    undo()
+    undo = box.append("src/cli/mod.rs", "const BROKEN: u8 = missing;\n")
+    output = box.run("cargo", "check", "--release", ok=False)
+    require("--> src/cli/mod.rs:" in output, "an edit to the program's code is seen")
+    undo()
+
+
 def check_dependent(box: Sandbox) -> None:
     dependent = box.folder / "dependent"
     box.run("cargo", "new", "--vcs", "none", dependent)
@@ -235,7 +252,7 @@ def emission(box: Sandbox) -> None:
     for check in (check_selection, check_freshness, check_build_dir):
         check(box)
     undo()
-    for check in (check_failures, check_dependent):
+    for check in (check_release, check_failures, check_dependent):
         check(box)
 
 

@@ -99,7 +99,8 @@ impl StepSurvey {
         twins: &[PathBuf],
         jobs: usize,
     ) -> Result<(Standing, u64), String> {
-        let Survey { plan, variants, race, .. } = &self.survey;
+        let Survey { plan, variants, race, goal, .. } = &self.survey;
+        let race = race.as_ref().expect("a step's survey is a race");
         let folder = Folder::open(path, &plan.identity()?)?;
         let as_base = options(&Settings::default(), &self.base.settings);
         let entrant =
@@ -111,9 +112,11 @@ impl StepSurvey {
                 let options = variant.options.as_deref().unwrap_or_default();
                 (variant.name.clone(), entrants[twin].clone().with_options(options))
             });
-            let nodes = self.survey.nodes_expected();
-            let faults =
-                Speeds::measure(&folder, &entrants[0], timed.collect(), nodes, Care::ToChoose)?;
+            // Few races go on past their share.
+            let most_games = goal.games.unwrap_or_default().max(1);
+            let share = (2.0 * race.enough_pairs as f64 / most_games as f64).min(1.0);
+            let (nodes, care) = (share * self.survey.nodes_expected(), Care::ToChoose { jobs });
+            let faults = Speeds::measure(&folder, &entrants[0], timed.collect(), nodes, care)?;
             if let Some((name, fault)) = faults.first() {
                 return Err(format!("with {name}, the engine {fault}"));
             }
@@ -121,7 +124,6 @@ impl StepSurvey {
         let engines = Engines { entrants, of_row: self.twin_of_row.clone() };
         self.survey.play_on(&folder, &engines, jobs)?;
         let report = SurveyReport::read(path)?;
-        let race = race.as_ref().expect("a step's survey is a race");
         Ok((race.standing(&report.main().fit, report.games / 2), report.games))
     }
 }

@@ -9,6 +9,7 @@ use super::model::median;
 use crate::lab::games::pool::Entrant;
 use crate::lab::games::referee::Limits;
 use crate::lab::games::speedtest::{BATCH, Ratio, Speedtest, TimedEngine};
+use crate::lab::games::workers;
 use crate::lab::output::Progress;
 use crate::lab::store::{Folder, read_lines};
 
@@ -31,8 +32,11 @@ const ROUGH_CHUNKS: usize = 4;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Care {
     ToPublish,
-    /// They only help to choose a row, whose worth is then measured afresh.
-    ToChoose,
+    /// They only help to choose a row, whose worth is then measured afresh. So many batches are
+    /// timed side by side.
+    ToChoose {
+        jobs: usize,
+    },
 }
 
 #[derive(Default)]
@@ -71,20 +75,29 @@ impl Speeds {
         variants.retain(|(name, _)| known.get(name).is_none());
         let mut log = folder.log(SPEEDS_FILE, known.length)?;
         let mut progress = Progress::new("variants", variants.len() as u64);
-        for batch in variants.chunks(BATCH) {
-            let share = batch.len() as f64 / variants.len() as f64;
-            for ((name, _), speed) in
-                batch.iter().zip(time(base, batch, share * survey_nodes, care)?)
-            {
-                match speed {
-                    Ok(speed) => {
-                        log.append(format!("{:.4} {:.4} {name}\n", speed.log.exp(), speed.error))?
+        let batches = Vec::from_iter(variants.chunks(BATCH));
+        let jobs = if let Care::ToChoose { jobs } = care { jobs } else { 1 };
+        workers::in_order(
+            &mut vec![(); jobs],
+            0..batches.len() as u64,
+            |(), index| {
+                let batch = batches[index as usize];
+                let share = batch.len() as f64 / variants.len() as f64;
+                Ok((batch, time(base, batch, share * survey_nodes, care)?))
+            },
+            |(batch, speeds)| {
+                for ((name, _), speed) in batch.iter().zip(speeds) {
+                    match speed {
+                        Ok(Ratio { log: ratio, error }) => {
+                            log.append(format!("{:.4} {error:.4} {name}\n", ratio.exp()))?
+                        }
+                        Err(fault) => faults.push((name.clone(), fault)),
                     }
-                    Err(fault) => faults.push((name.clone(), fault)),
                 }
-            }
-            progress.advance(batch.len() as u64, "");
-        }
+                progress.advance(batch.len() as u64, "");
+                Ok(())
+            },
+        )?;
         log.sync()?;
         Ok(faults)
     }
@@ -113,7 +126,7 @@ fn time(
 ) -> Result<Vec<Result<Ratio, String>>, String> {
     let variants = batch.iter().map(|(_, variant)| variant);
     let mut test = Speedtest::forgiving([base].into_iter().chain(variants).cloned())?;
-    let is_rough = care == Care::ToChoose;
+    let is_rough = care != Care::ToPublish;
     test.go.nodes = Some(if is_rough { ROUGH_NODES_PER_POSITION } else { NODES_PER_POSITION });
     test.timeout = Limits { nodes: test.go.nodes, ..Limits::default() }.hang_timeout();
     let nodes = |test: &Speedtest| {
