@@ -55,7 +55,8 @@ fn main(settings: &Settings, run: &str) -> String {
     )
 }
 
-/// Defines `Narrow`, which takes all that `varied` cannot change from `Forged`.
+/// Defines `Narrow`, which takes all that `varied` cannot change from `Forged`. A player flips few
+/// switches, and telling the compiler so makes a survey of all of them about 3% faster.
 fn constants(settings: &Settings, varied: &[&'static Key]) -> String {
     let live = settings.live_keys(varied);
     let function = |group: &Group| {
@@ -65,7 +66,10 @@ fn constants(settings: &Settings, varied: &[&'static Key]) -> String {
             String::from_iter(own.iter().map(|key| format!("{0}: live.{0}, ", key.short_name())));
         let mut rest = format!("personality::Personality::{name}(&Forged)");
         if own.iter().any(|key| key.is_switch()) {
-            rest = format!("if live.enabled {{ {rest} }} else {{ Default::default() }}");
+            let flipped = if settings.is_on(group) { "Default::default()" } else { &rest };
+            rest = format!(
+                "if live.enabled == {rest}.enabled {{ {rest} }} else {{ rarely(); {flipped} }}"
+            );
         }
         format!(
             "    #[inline(always)]\n    \
@@ -77,6 +81,10 @@ fn constants(settings: &Settings, varied: &[&'static Key]) -> String {
     format!(
         "
 struct Narrow;
+
+#[cold]
+#[inline(always)]
+fn rarely() {{}}
 
 impl personality::Constants for Narrow {{
     #[inline(always)]
