@@ -9,7 +9,7 @@ pub fn perft<R: Rules, B: Board>(board: &mut B, depth: u32) -> u64 {
         0 => 1,
         1 => board.position().count_moves::<R>() as u64,
         2 => last_two_plies::<R>(board.position()),
-        _ => sum_over_moves::<R, B>(board, |board| perft::<R, B>(board, depth - 1)),
+        _ => sum_over_moves::<R, B>(board, depth - 1),
     }
 }
 
@@ -28,13 +28,13 @@ fn last_two_plies<R: Rules>(position: &Position) -> u64 {
 }
 
 #[inline(never)]
-fn sum_over_moves<R: Rules, B: Board>(board: &mut B, count: impl Fn(&mut B) -> u64) -> u64 {
+fn sum_over_moves<R: Rules, B: Board>(board: &mut B, depth: u32) -> u64 {
     let mut moves = MoveList::new();
     board.position().generate::<R, AllMoves>(&mut |mv| moves.push(mv));
     let mut total = 0;
     for &mv in &moves {
         let undo = board.make(mv);
-        total += count(board);
+        total += perft::<R, B>(board, depth);
         board.unmake(mv, &undo);
     }
     total
