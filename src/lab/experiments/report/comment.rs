@@ -57,7 +57,7 @@ impl MoveComment {
 
     /// The figures that have no names.
     fn read_head(&mut self, head: &str) {
-        let mut words = head.split_ascii_whitespace();
+        let mut words = head.split_whitespace();
         let [first, second, third, fourth] = [(); 4].map(|()| words.next().unwrap_or_default());
         let (score, depth) = first.split_once(['/']).unwrap_or((first, ""));
         let name = score.trim_matches(['(', ')']);
@@ -82,7 +82,7 @@ impl MoveComment {
 
     /// `n=20000` of fastchess, and TCEC's `d=30, mt=12345, s=1500000, wv=0.31`.
     fn read_field(&mut self, key: &str, value: &str) {
-        let word = value.split_ascii_whitespace().next().unwrap_or_default();
+        let word = value.split_whitespace().next().unwrap_or_default();
         match key {
             "n" => self.nodes = number(word),
             "d" => self.depth = number(word),
